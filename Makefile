@@ -1,0 +1,69 @@
+# `make help` lists the targets. Each part of the project keeps its rules in a .mk file of its own.
+
+VARIANT ?= release
+BUILD := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
+PROGRAM := $(BUILD)/wireframe
+LIBRARY := $(BUILD)/libwireframe.a
+
+CORE_LIBS := -lcjson -ldeflate -lminizip -lexpat -lm -pthread
+SERVER_LIBS := -lmicrohttpd -lxxhash
+
+CFLAGS ?= -O3 -g
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
+# No fused multiply-add: results are the same on every processor.
+# No strict aliasing: lists of every item type share their code.
+LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-strict-aliasing -Iinclude -Isrc
+FLAGS_asan := -O1 -DWF_PLAIN_MALLOC -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS_tsan := -O1 -DWF_PLAIN_MALLOC -fsanitize=thread
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fstack-protector-strong \
+	$(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+CORE_OBJECTS := $(call objects,$(wildcard src/core/*.c src/core/*/*.c))
+PROGRAM_OBJECTS := $(call objects,$(wildcard src/server/*.c src/cli/*.c))
+
+# Debian packages. `make deps GOAL...` installs those of the build, and PACKAGES_GOAL for each goal.
+PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libdeflate-dev libminizip-dev \
+	libexpat1-dev libxxhash-dev zlib1g-dev
+WANTED_PACKAGES = $(sort $(PACKAGES) $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal))))
+# Order-only prerequisite of whatever needs the packages, so that `make -j deps run` works.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+.PHONY: all run deps clean help
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(PROGRAM) $(LIBRARY) ## build the program and the library into build/
+
+run: $(PROGRAM) ## serve on 127.0.0.1:8080
+	$(PROGRAM) serve
+
+deps: ## install the packages that the other goals on the command line need
+	@missing=$$(for package in $(WANTED_PACKAGES); do \
+		dpkg-query -W -f='$${db:Status-Status}\n' $$package 2>/dev/null | grep -qx installed \
+			|| echo $$package; done); \
+	[ -z "$$missing" ] || { \
+		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+		$$sudo apt-get update && $$sudo env DEBIAN_FRONTEND=noninteractive \
+			apt-get install -y --no-install-recommends $$missing; }
+
+clean: ## remove build/
+	rm -rf build
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
+
+$(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(CORE_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(PROGRAM): $(PROGRAM_OBJECTS) $(LIBRARY)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(SERVER_LIBS) $(CORE_LIBS) -o $@
+
+include $(wildcard src/*/*.mk docker/*.mk docs/*.mk tests/*.mk tests/*/*.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

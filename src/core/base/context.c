@@ -1,0 +1,81 @@
+#include "core/base/context.h"
+
+#include "core/base/parallel.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+wf_settings wf_settings_default(void) {
+    return (wf_settings){
+        /* Three corners a triangle, each with its own vertex, leave an index's top bits free. */
+        .max_triangles = 1 << 28, .max_pixels = 1 << 30, .max_inflated_bytes = SIZE_MAX,
+        .max_memory = SIZE_MAX,   .threads = 1,
+    };
+}
+
+typedef struct {
+    wf_context context;
+    wf_shared shared;
+} context_block;
+
+wf_context *wf_context_create(const wf_settings *settings) {
+    context_block *block = malloc(sizeof *block);
+    if (!block)
+        return NULL;
+    wf_settings widest = wf_settings_default();
+    wf_context *context = &block->context;
+    *context = (wf_context){.settings = settings ? *settings : widest, .shared = &block->shared};
+    if (context->settings.max_triangles > widest.max_triangles)
+        context->settings.max_triangles = widest.max_triangles;
+    if (context->settings.max_pixels > widest.max_pixels)
+        context->settings.max_pixels = widest.max_pixels;
+
+    wf_heap_init(&block->shared.heap, context->settings.pool, context->settings.max_memory);
+    pthread_mutex_init(&block->shared.progress_lock, NULL);
+    block->shared.team = NULL;
+    block->shared.stage = WF_STAGE_READ;
+    block->shared.cancelled = false;
+    return context;
+}
+
+void wf_context_destroy(wf_context *context) {
+    if (!context)
+        return;
+    wf_parallel_stop(context);
+    wf_heap_finish(&context->shared->heap);
+    pthread_mutex_destroy(&context->shared->progress_lock);
+    free(context);
+}
+
+void wf_record_error(wf_context *context, wf_status status, const char *field, const char *format,
+                     ...) {
+    if (wf_failed(context))
+        return;
+    wf_error *error = &context->error;
+    error->status = status;
+    snprintf(error->field, sizeof error->field, "%s", field);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+bool wf_report_progress(wf_context *context) {
+    const wf_settings *settings = &context->settings;
+    wf_shared *shared = context->shared;
+    context->work = 0;
+    if (!settings->progress)
+        return true;
+    pthread_mutex_lock(&shared->progress_lock);
+    bool cancelled = shared->cancelled || !settings->progress(settings->user, shared->stage);
+    shared->cancelled = cancelled;
+    pthread_mutex_unlock(&shared->progress_lock);
+    return !cancelled || wf_fail(context, WF_ERROR_CANCELLED, "the job was cancelled");
+}
+
+bool wf_begin_stage(wf_context *context, wf_stage stage) {
+    context->shared->stage = stage;
+    return wf_report_progress(context);
+}

@@ -1,0 +1,158 @@
+#include "core/base/heap.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+/* Under a sanitizer every allocation is a malloc of its own, so that overruns are seen. */
+#ifdef WF_PLAIN_MALLOC
+enum { ARENA_ALLOCATION_MAX = 0 };
+static const size_t POOLED_MIN = SIZE_MAX;
+#else
+enum { ARENA_ALLOCATION_MAX = 4 << 10 };
+static const size_t POOLED_MIN = (size_t)2 * WF_POOL_GRANULE;
+#endif
+
+void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
+    pthread_mutex_init(&heap->lock, NULL);
+    if (!pool) {
+        pool = &heap->own_pool;
+        wf_pool_init(pool, SIZE_MAX);
+    }
+    heap->pool = pool;
+    heap->blocks = (wf_block){.older = &heap->blocks, .newer = &heap->blocks};
+    heap->limit = limit < pool->limit ? limit : pool->limit;
+    heap->held = heap->peak = heap->charged = 0;
+    heap->serial = heap->failing_serial = heap->arena_used = 0;
+}
+
+void wf_heap_finish(wf_heap *heap) {
+    wf_heap_free_since(heap, 0, NULL);
+    if (heap->charged)
+        wf_heap_refund(heap, heap->charged);
+    if (heap->pool == &heap->own_pool)
+        wf_pool_finish(heap->pool);
+    pthread_mutex_destroy(&heap->lock);
+}
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+static size_t block_size(size_t payload) {
+    size_t size = payload + sizeof(wf_block);
+    return size >= POOLED_MIN ? round_up(size, WF_POOL_GRANULE) : size;
+}
+
+static void hold(wf_heap *heap, size_t size) {
+    heap->held += size;
+    if (heap->held > heap->peak)
+        heap->peak = heap->held;
+}
+
+static wf_block *obtain_block(wf_pool *pool, size_t size) {
+    if (size >= POOLED_MIN)
+        return wf_pool_take(pool, size);
+    if (!wf_pool_reserve(pool, size))
+        return NULL;
+    wf_block *block = malloc(size);
+    if (!block)
+        wf_pool_release(pool, size);
+    return block;
+}
+
+static wf_status allocate_locked(wf_heap *heap, size_t size, void **memory) {
+    if (++heap->serial == heap->failing_serial)
+        return WF_ERROR_BUSY;
+    if (size < ARENA_ALLOCATION_MAX && size < WF_HEAP_ARENA_SIZE - heap->arena_used) {
+        *memory = heap->arena + heap->arena_used;
+        heap->arena_used += round_up(size, 16);
+        return WF_OK;
+    }
+    if (size > SIZE_MAX / 2 || block_size(size) > heap->limit - heap->held)
+        return WF_ERROR_LIMIT;
+    wf_block *block = obtain_block(heap->pool, block_size(size));
+    if (!block)
+        return WF_ERROR_BUSY;
+    *block = (wf_block){heap->blocks.older, &heap->blocks, block_size(size), heap->serial};
+    block->older->newer = block;
+    heap->blocks.older = block;
+    hold(heap, block->size);
+    *memory = block + 1;
+    return WF_OK;
+}
+
+wf_status wf_heap_allocate(wf_heap *heap, size_t size, void **memory) {
+    pthread_mutex_lock(&heap->lock);
+    wf_status status = allocate_locked(heap, size, memory);
+    pthread_mutex_unlock(&heap->lock);
+    return status;
+}
+
+wf_status wf_heap_charge(wf_heap *heap, size_t size) {
+    wf_status status = WF_OK;
+    pthread_mutex_lock(&heap->lock);
+    if (size > heap->limit - heap->held) {
+        status = WF_ERROR_LIMIT;
+    } else if (++heap->serial == heap->failing_serial || !wf_pool_reserve(heap->pool, size)) {
+        status = WF_ERROR_BUSY;
+    } else {
+        heap->charged += size;
+        hold(heap, size);
+    }
+    pthread_mutex_unlock(&heap->lock);
+    return status;
+}
+
+void wf_heap_refund(wf_heap *heap, size_t size) {
+    pthread_mutex_lock(&heap->lock);
+    heap->charged -= size;
+    heap->held -= size;
+    pthread_mutex_unlock(&heap->lock);
+    wf_pool_release(heap->pool, size);
+}
+
+/* NULL for memory in the arena, which lasts as long as the heap. */
+static wf_block *block_of(const wf_heap *heap, const void *memory) {
+    bool in_arena = (uintptr_t)memory - (uintptr_t)heap->arena < WF_HEAP_ARENA_SIZE;
+    return !memory || in_arena ? NULL : (wf_block *)memory - 1;
+}
+
+void wf_heap_free(wf_heap *heap, const void *memory) {
+    wf_block *block = block_of(heap, memory);
+    if (!block)
+        return;
+    size_t size = block->size;
+    pthread_mutex_lock(&heap->lock);
+    block->older->newer = block->newer;
+    block->newer->older = block->older;
+    heap->held -= size;
+    pthread_mutex_unlock(&heap->lock);
+    if (size >= POOLED_MIN) {
+        wf_pool_give(heap->pool, block, size);
+    } else {
+        free(block);
+        wf_pool_release(heap->pool, size);
+    }
+}
+
+void wf_heap_shrink(wf_heap *heap, void *memory, size_t size) {
+    wf_block *block = block_of(heap, memory);
+    size_t kept = block_size(size) < POOLED_MIN ? POOLED_MIN : block_size(size);
+    if (!block || kept >= block->size)
+        return;
+    wf_pool_give(heap->pool, (char *)block + kept, block->size - kept);
+    pthread_mutex_lock(&heap->lock);
+    heap->held -= block->size - kept;
+    block->size = kept;
+    pthread_mutex_unlock(&heap->lock);
+}
+
+void wf_heap_free_since(wf_heap *heap, size_t serial, const void *kept) {
+    wf_block *block = heap->blocks.older;
+    while (block->serial > serial) {
+        wf_block *older = block->older;
+        if (block + 1 != kept)
+            wf_heap_free(heap, block + 1);
+        block = older;
+    }
+}

@@ -1,0 +1,216 @@
+#include "core/base/parallel.h"
+
+#include "core/base/memory.h"
+#include "core/base/vector.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_HELPERS = 15,
+    /* Waking a sleeping core takes longer than most gaps between one loop and the next. */
+    YIELDS_BEFORE_SLEEP = 2000,
+};
+
+typedef struct {
+    wf_task *task;
+    void *shared;
+    size_t count, slice_size;
+    wf_context context; /* what each thread starts from */
+    atomic_size_t next_slice;
+    size_t failed_slice; /* guarded by the team's lock, like `error` */
+    wf_error error;
+} loop;
+
+typedef struct wf_team {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    loop *open;        /* the loop that helpers may still join */
+    atomic_uint round; /* rises with each loop, and at the end */
+    atomic_uint busy;  /* helpers inside the loop */
+    bool stopping;
+    size_t helper_count;
+    pthread_t helpers[MAX_HELPERS];
+} team;
+
+static bool run_slice(wf_context *context, const loop *work, size_t index) {
+    size_t begin = index * work->slice_size;
+    wf_slice slice = {index, begin, wf_min_size(begin + work->slice_size, work->count)};
+    return (index == 0 || wf_report_progress(context)) && work->task(context, work->shared, slice);
+}
+
+/* Slices are claimed in order, so all those before a failed one do run. */
+static void run_slices(team *crew, loop *work) {
+    wf_context context = work->context;
+    size_t slices = wf_slice_count(work->count, work->slice_size);
+    for (size_t index; (index = atomic_fetch_add(&work->next_slice, 1)) < slices;) {
+        if (run_slice(&context, work, index))
+            continue;
+        atomic_store(&work->next_slice, slices);
+        pthread_mutex_lock(&crew->lock);
+        if (index < work->failed_slice) {
+            work->failed_slice = index;
+            work->error = context.error;
+        }
+        pthread_mutex_unlock(&crew->lock);
+    }
+}
+
+static void *help(void *argument) {
+    team *crew = argument;
+    for (unsigned seen = 0;;) {
+        for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->round) == seen; i++)
+            sched_yield();
+        pthread_mutex_lock(&crew->lock);
+        while (atomic_load(&crew->round) == seen)
+            pthread_cond_wait(&crew->changed, &crew->lock);
+        seen = atomic_load(&crew->round);
+        loop *work = crew->open;
+        bool stopping = crew->stopping;
+        if (work)
+            atomic_fetch_add(&crew->busy, 1);
+        pthread_mutex_unlock(&crew->lock);
+        if (stopping)
+            return NULL;
+        if (!work)
+            continue;
+        run_slices(crew, work);
+        pthread_mutex_lock(&crew->lock);
+        atomic_fetch_sub(&crew->busy, 1);
+        pthread_cond_broadcast(&crew->changed);
+        pthread_mutex_unlock(&crew->lock);
+    }
+}
+
+/* Helpers that cannot be started are not missed: the caller takes their slices. */
+static team *start_team(unsigned threads) {
+    team *crew = calloc(1, sizeof *crew);
+    if (!crew)
+        return NULL;
+    pthread_mutex_init(&crew->lock, NULL);
+    pthread_cond_init(&crew->changed, NULL);
+    while (crew->helper_count < wf_min_size(threads - 1, MAX_HELPERS) &&
+           pthread_create(&crew->helpers[crew->helper_count], NULL, help, crew) == 0)
+        crew->helper_count++;
+    return crew;
+}
+
+/* With no loop, the helpers stop. */
+static void announce(team *crew, loop *work) {
+    pthread_mutex_lock(&crew->lock);
+    crew->open = work;
+    crew->stopping = !work;
+    atomic_fetch_add(&crew->round, 1);
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
+}
+
+static void wait_for_helpers(team *crew) {
+    for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->busy) > 0; i++)
+        sched_yield();
+    pthread_mutex_lock(&crew->lock);
+    crew->open = NULL;
+    while (atomic_load(&crew->busy) > 0)
+        pthread_cond_wait(&crew->changed, &crew->lock);
+    pthread_mutex_unlock(&crew->lock);
+}
+
+static bool run_with_team(wf_context *context, team *crew, loop *work) {
+    work->context = *context;
+    work->context.settings.threads = 1; /* a loop inside a task runs in place */
+    work->failed_slice = SIZE_MAX;
+    atomic_init(&work->next_slice, 0);
+    announce(crew, work);
+    run_slices(crew, work);
+    wait_for_helpers(crew);
+    if (work->failed_slice != SIZE_MAX)
+        context->error = work->error;
+    return !wf_failed(context);
+}
+
+bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *task,
+                 void *shared) {
+    if (count <= slice_size)
+        return count == 0 || task(context, shared, (wf_slice){0, 0, count});
+    loop work = {.task = task, .shared = shared, .count = count, .slice_size = slice_size};
+    if (context->settings.threads > 1) {
+        if (!context->shared->team)
+            context->shared->team = start_team(context->settings.threads);
+        if (context->shared->team)
+            return run_with_team(context, context->shared->team, &work);
+    }
+    for (size_t index = 0; index < wf_slice_count(count, slice_size); index++)
+        if (!run_slice(context, &work, index))
+            return false;
+    return true;
+}
+
+void wf_parallel_stop(wf_context *context) {
+    team *crew = context->shared->team;
+    if (!crew)
+        return;
+    announce(crew, NULL);
+    for (size_t i = 0; i < crew->helper_count; i++)
+        pthread_join(crew->helpers[i], NULL);
+    pthread_cond_destroy(&crew->changed);
+    pthread_mutex_destroy(&crew->lock);
+    free(crew);
+    context->shared->team = NULL;
+}
+
+typedef struct {
+    wf_collect_task *task;
+    void *shared;
+    wf_buffer *lists; /* one a slice */
+    size_t item_size;
+    char *joined;
+} collection;
+
+static bool collect_slice(wf_context *context, void *shared, wf_slice slice) {
+    collection *all = shared;
+    wf_buffer found = {0}; /* on the stack, so that threads share no cache line */
+    if (!all->task(context, all->shared, slice, &found))
+        return false;
+    memcpy(&all->lists[slice.index], &found, sizeof found);
+    wf_shrink(context, all->lists[slice.index].items,
+              all->lists[slice.index].count * all->item_size);
+    return true;
+}
+
+/* By now a list's `capacity` is where it goes in the joined list. */
+static bool join_slices(wf_context *context, void *shared, wf_slice slice) {
+    collection *all = shared;
+    for (const wf_buffer *list = all->lists + slice.begin; list < all->lists + slice.end; list++) {
+        if (list->count)
+            memcpy(all->joined + list->capacity * all->item_size, list->items,
+                   list->count * all->item_size);
+        wf_free(context, list->items);
+    }
+    return true;
+}
+
+bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect_task *task,
+                void *shared, void *list, size_t item_size) {
+    wf_buffer result;
+    memcpy(&result, list, sizeof result);
+    if (count <= slice_size && !result.items)
+        return count == 0 || task(context, shared, (wf_slice){0, 0, count}, list);
+    size_t slices = wf_slice_count(count, slice_size), total = 0;
+    collection all = {task, shared, WF_NEW(context, wf_buffer, slices), item_size, NULL};
+    if (!all.lists || !wf_parallel(context, count, slice_size, collect_slice, &all))
+        return false;
+    for (size_t i = 0; i < slices; i++) {
+        all.lists[i].capacity = result.count + total;
+        total += all.lists[i].count;
+    }
+    if (total > result.capacity - result.count && !wf_list_grow(context, &result, total, item_size))
+        return false;
+    all.joined = result.items;
+    result.count += total;
+    memcpy(list, &result, sizeof result);
+    bool joined = wf_parallel(context, slices, 8, join_slices, &all);
+    wf_free(context, all.lists);
+    return joined;
+}

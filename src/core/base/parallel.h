@@ -1,0 +1,37 @@
+/* Spreads a loop over the job's threads. The loop is cut the same way whatever their number, so
+ * results, and which error is reported, never depend on it. */
+#ifndef WF_BASE_PARALLEL_H
+#define WF_BASE_PARALLEL_H
+
+#include "core/base/context.h"
+
+typedef struct {
+    size_t index;      /* which slice this is, from 0 */
+    size_t begin, end; /* its items */
+} wf_slice;
+
+/* A task uses the context that it is given, and not its caller's. */
+typedef bool wf_task(wf_context *context, void *shared, wf_slice slice);
+
+static inline size_t wf_slice_count(size_t count, size_t slice_size) {
+    return (count + slice_size - 1) / slice_size;
+}
+
+/* Runs `task` on each slice of [0, count), and reports progress between slices. A slice should be
+ * 0.05 to 2 ms of work. If slices fail, the error is the first one's. */
+bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *task, void *shared);
+
+/* The same, for tasks that each make a list: their lists are appended to `list` in order.
+ * `found` is the slice's own empty list, of the same type. */
+typedef bool wf_collect_task(wf_context *context, void *shared, wf_slice slice, void *found);
+
+#define WF_COLLECT(context, count, slice_size, task, shared, list)                                 \
+    wf_collect(context, count, slice_size, task, shared, list, sizeof *(list)->items)
+
+bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect_task *task,
+                void *shared, void *list, size_t item_size);
+
+/* Ends the helper threads. The next wf_parallel starts them again. */
+void wf_parallel_stop(wf_context *context);
+
+#endif

@@ -1,0 +1,37 @@
+/* A memory budget that jobs share, and a store of large blocks whose pages are already mapped:
+ * faulting in fresh memory can cost more than parsing the file that fills it. */
+#ifndef WF_BASE_POOL_H
+#define WF_BASE_POOL_H
+
+#include "wireframe.h"
+
+#include <pthread.h>
+
+enum { WF_POOL_GRANULE = 64 << 10, WF_POOL_MAX_SPARES = 64 };
+
+typedef struct {
+    char *start;
+    size_t size;
+} wf_extent;
+
+/* used + spare_bytes never passes the limit. */
+struct wf_pool {
+    pthread_mutex_t lock;
+    size_t limit, used, spare_bytes;
+    size_t spare_count;
+    wf_extent spares[WF_POOL_MAX_SPARES];
+};
+
+void wf_pool_init(wf_pool *pool, size_t limit);
+void wf_pool_finish(wf_pool *pool);
+
+/* Counts memory that is allocated elsewhere against the budget. False if it does not fit. */
+bool wf_pool_reserve(wf_pool *pool, size_t size);
+void wf_pool_release(wf_pool *pool, size_t size);
+size_t wf_pool_used(wf_pool *pool);
+
+/* Sizes are multiples of WF_POOL_GRANULE. Any such part of a block may be given back. */
+void *wf_pool_take(wf_pool *pool, size_t size);
+void wf_pool_give(wf_pool *pool, void *start, size_t size);
+
+#endif

@@ -1,0 +1,38 @@
+/* Pointer-and-length strings. They may hold any bytes, and need not end in a NUL. */
+#ifndef WF_BASE_TEXT_H
+#define WF_BASE_TEXT_H
+
+#include "wireframe.h"
+
+#include <string.h>
+
+typedef wf_bytes wf_text;
+
+static inline wf_text wf_text_of(const char *string) {
+    return (wf_text){string, strlen(string)};
+}
+
+static inline char wf_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+/* Whether the text is `word`, which is in lower case, in any letter case. */
+static inline bool wf_text_is(wf_text text, const char *word) {
+    size_t i = 0;
+    while (i < text.size && word[i] && wf_lower(text.data[i]) == word[i])
+        i++;
+    return i == text.size && !word[i];
+}
+
+/* The length of the well-formed UTF-8 character that the text starts with, or 0. */
+size_t wf_utf8_length(wf_text text);
+
+/* Users' text made fit for a message: short, valid UTF-8, with other bytes as \xNN.
+ * Use it in place: wf_fail(..., "'%s' is not a number", wf_excerpt(token).text). */
+typedef struct {
+    char text[64];
+} wf_quote;
+
+wf_quote wf_excerpt(wf_text text);
+
+#endif

@@ -1,0 +1,64 @@
+/* A mesh's faces as welded, mended triangles that know their neighbours.
+ *
+ * Side s belongs to triangle s / 3, and runs from corner s to corner wf_next_side(s). */
+#ifndef WF_MESH_SURFACE_H
+#define WF_MESH_SURFACE_H
+
+#include "core/mesh/mesh.h"
+
+typedef struct {
+    float x, y, z;
+} wf_normal;
+
+/* Where two parts cut each other. */
+typedef struct {
+    uint32_t ends[2];  /* in wf_surface.seam_points */
+    uint32_t along[2]; /* the sides, if any, that the seam runs along; else WF_NONE */
+} wf_seam;
+
+typedef WF_LIST(wf_seam) wf_seams;
+
+typedef struct {
+    const wf_vec3 *vertices; /* the mesh's */
+    size_t vertex_count;
+    wf_indices corners; /* three vertices a triangle */
+    wf_indices faces;   /* the polygon that each triangle came from; empty if all were triangles */
+    /* The sides along one edge form a ring: each names the next, and a border names itself.
+     * The lowest side leads the ring, and is the only one with ring[s] >= s. */
+    uint32_t *ring;
+    wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
+    double tolerance;   /* how far a point may lie off a face and still count as on it */
+
+    wf_points seam_points; /* set by wf_surface_find_seams, like `seams` */
+    wf_seams seams;
+} wf_surface;
+
+static inline uint32_t wf_next_side(uint32_t side) {
+    return side % 3 == 2 ? side - 2 : side + 1;
+}
+
+/* Whether two sides of one ring run opposite ways, as they do when their faces are wound alike. */
+static inline bool wf_wound_alike(const wf_surface *surface, uint32_t side, uint32_t other) {
+    return surface->corners.items[side] != surface->corners.items[other];
+}
+
+/* The angle between the faces on two sides of one ring, however they are wound, as the squared
+ * distance between their normals: 0 when flat, 4 when folded shut. */
+static inline float wf_bend(const wf_surface *surface, uint32_t side, uint32_t other) {
+    wf_normal a = surface->normals[side / 3], b = surface->normals[other / 3];
+    float sign = wf_wound_alike(surface, side, other) ? 1 : -1;
+    float x = a.x - sign * b.x, y = a.y - sign * b.y, z = a.z - sign * b.z;
+    return x * x + y * y + z * z;
+}
+
+/* An edge is a crease if its bend is above this. The slack keeps a twelve-sided prism, whose faces
+ * meet at just 30 degrees, from showing creases at the whim of rounding. */
+static inline float wf_crease_bend(double crease_angle) {
+    const double slack = 2e-4;
+    return crease_angle + slack >= WF_PI ? 5 : (float)(2 - 2 * cos(crease_angle + slack));
+}
+
+bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surface);
+bool wf_surface_find_seams(wf_context *context, wf_surface *surface);
+
+#endif

@@ -1,0 +1,69 @@
+/* The options of a drawing. One table serves the query, the JSON body, the flags and OpenAPI. */
+#ifndef WF_OPTIONS_OPTIONS_H
+#define WF_OPTIONS_OPTIONS_H
+
+#include "core/base/text.h"
+#include "core/mesh/mesh.h"
+
+struct cJSON;
+
+typedef enum { WF_LINES_LISTED, WF_LINES_ALL, WF_LINES_FEATURE } wf_lines;
+typedef enum { WF_HIDDEN_SHOW, WF_HIDDEN_REMOVE, WF_HIDDEN_DASH } wf_hidden;
+typedef enum { WF_UNIT_PX, WF_UNIT_MM } wf_canvas_unit;
+
+typedef enum {
+    WF_FORMAT_DETECT,
+    WF_FORMAT_JSON,
+    WF_FORMAT_OBJ,
+    WF_FORMAT_STL,
+    WF_FORMAT_PLY,
+    WF_FORMAT_OFF,
+    WF_FORMAT_GLTF,
+    WF_FORMAT_GLB,
+    WF_FORMAT_3MF,
+} wf_format;
+
+/* Bits of wf_options.fields. */
+enum {
+    WF_FIELD_CAMERA = 1 << 0,
+    WF_FIELD_MESH = 1 << 1,
+    WF_FIELD_POINTS = 1 << 2,
+    WF_FIELD_EDGES = 1 << 3,
+    WF_FIELD_PATHS = 1 << 4,
+    WF_FIELD_HIDDEN_PATHS = 1 << 5,
+    WF_FIELD_VISIBLE = 1 << 6,
+};
+
+typedef struct {
+    uint8_t red, green, blue, alpha; /* `none` has alpha 0; `currentColor` is black in a PNG */
+    char text[24];                   /* as SVG 1.1 spells it, without the alpha */
+} wf_colour;
+
+/* Zeroed, it has nothing given. */
+typedef struct {
+    uint64_t given; /* a bit for each option */
+    wf_format format;
+    wf_text vertices, edges, faces; /* a mesh in the query; `data` is NULL if not given */
+    wf_lines lines;
+    wf_hidden hidden;
+    double crease; /* radians */
+    wf_canvas_unit unit;
+    wf_colour stroke, background, fill;
+    double stroke_width;
+    wf_text title;
+    int precision;
+    unsigned fields;
+} wf_options;
+
+/* Sets an option from a query, a form field or a flag. The text is copied if it is kept. */
+bool wf_options_set(wf_context *context, wf_options *options, wf_text name, wf_text value);
+
+/* Sets an option from a member of a JSON body; the member's key is the name. */
+bool wf_options_set_json(wf_context *context, wf_options *options, const struct cJSON *member);
+
+/* Takes from the body's options whatever `options` does not give, then fills in the defaults for
+ * this mesh and output. Those that depend on the projected mesh are left to wf_view_choose. */
+bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
+                        const wf_mesh *mesh, wf_output output);
+
+#endif

@@ -1,0 +1,35 @@
+/* A camera and a canvas, ready to project with.
+ *
+ * In eye space the target is the origin, x runs right, y up and z toward the eye, which is at
+ * z = rho. A canvas point keeps a third coordinate, its nearness: it grows toward the eye, is in
+ * canvas units at the target's depth, and is linear across the canvas along any line or face. */
+#ifndef WF_VIEW_VIEW_H
+#define WF_VIEW_VIEW_H
+
+#include "core/options/options.h"
+
+typedef struct {
+    wf_camera camera;
+    double width, height;
+    wf_vec3 right, up, toward; /* eye space's axes, in the mesh's own */
+    double near_z; /* in eye space, geometry past this is clipped; infinite if orthographic */
+} wf_view;
+
+/* Settles what the resolved options leave open: the eye, the fit, the scale and the canvas. */
+bool wf_view_choose(wf_context *context, const wf_options *options, const wf_mesh *mesh,
+                    wf_view *view);
+
+static inline wf_vec3 wf_view_to_eye(const wf_view *view, wf_vec3 point) {
+    wf_vec3 p = wf_sub(point, view->camera.target);
+    return (wf_vec3){wf_dot(view->right, p), wf_dot(view->up, p), wf_dot(view->toward, p)};
+}
+
+/* For a point in eye space with z <= near_z. */
+static inline wf_vec3 wf_view_to_canvas(const wf_view *view, wf_vec3 eye) {
+    const wf_camera *camera = &view->camera;
+    double zoom = camera->d / (camera->orthographic ? camera->rho : camera->rho - eye.z);
+    return (wf_vec3){camera->center.x + zoom * eye.x, camera->center.y - zoom * eye.y,
+                     zoom * eye.z};
+}
+
+#endif

@@ -1,0 +1,42 @@
+# The test suites. Set CORPUS to a folder with models/ and cases/ to run over those files too.
+export CORPUS
+export WIREFRAME := $(abspath $(PROGRAM))
+export PYTHONDONTWRITEBYTECODE := 1
+
+# Each tests/unit/test_*.c is a cmocka program; the other files there are shared by all of them.
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
+UNIT_SUPPORT := $(BUILD)/tests/libsupport.a
+
+PACKAGES_test := libcmocka-dev curl jq python3 libxml2-utils librsvg2-bin
+PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck flake8
+
+.PHONY: test unit-test http-test lint format
+
+test: unit-test http-test ## run the unit tests, then those that call the real program
+
+unit-test: $(UNIT_TESTS)
+	@set -e; for program in $^; do echo $$program; $$program; done
+
+http-test: $(PROGRAM) | unit-test
+	python3 -m unittest discover -s tests/http
+
+$(UNIT_SUPPORT): $(call objects,$(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c)))
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/tests/test_%: $(BUILD)/obj/tests/unit/test_%.o $(UNIT_SUPPORT) $(LIBRARY)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ -lcmocka $(CORE_LIBS) -o $@
+
+C_FILES = $(shell find include src tests docs -name '*.[ch]')
+
+lint: | $(AFTER_DEPS) ## check the format and run the linters
+	clang-format --dry-run --Werror $(C_FILES)
+	printf '%s\n' $(filter %.c,$(C_FILES)) | \
+		xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE)
+	shellcheck .ci/run $(shell find src tests docker docs -name '*.sh')
+	flake8 --max-line-length 100 tests docs
+
+format: ## format the C code in place
+	clang-format -i $(C_FILES)
