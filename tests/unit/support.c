@@ -1,0 +1,64 @@
+#include "support.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* SplitMix64. */
+uint64_t random_bits(uint64_t *seed) {
+    uint64_t bits = *seed += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+size_t random_below(uint64_t *seed, size_t limit) {
+    return random_bits(seed) % limit;
+}
+
+double random_between(uint64_t *seed, double low, double high) {
+    return low + (high - low) * ((double)(random_bits(seed) >> 11) * 0x1p-53);
+}
+
+static char *allocate(size_t size) {
+    char *data = malloc(size ? size : 1);
+    if (!data)
+        abort();
+    return data;
+}
+
+wf_bytes read_file(const char *path) {
+    struct stat status = {0};
+    FILE *file = fopen(path, "rb");
+    if (!file || fstat(fileno(file), &status) != 0)
+        fail_msg("cannot open %s", path);
+    size_t size = (size_t)status.st_size;
+    char *data = allocate(size);
+    assert_int_equal(fread(data, 1, size, file), size);
+    fclose(file);
+    return (wf_bytes){data, size};
+}
+
+wf_bytes copy_bytes(const void *data, size_t size) {
+    return (wf_bytes){memcpy(allocate(size), data, size), size};
+}
+
+void free_bytes(wf_bytes bytes) {
+    free((void *)bytes.data);
+}
+
+void check_near(double actual, double expected, double tolerance, const char *file, int line) {
+    if (fabs(actual - expected) <= tolerance)
+        return;
+    print_error("%.17g is not within %g of %.17g\n", actual, tolerance, expected);
+    _fail(file, line);
+}
+
+void check_contains(const char *text, const char *part, const char *file, int line) {
+    if (strstr(text, part))
+        return;
+    print_error("\"%s\" does not contain \"%s\"\n", text, part);
+    _fail(file, line);
+}
