@@ -1,0 +1,41 @@
+/* A k-d tree over points in the plane, of which a changing subset is present. */
+#ifndef WF_MESH_POINT_TREE_H
+#define WF_MESH_POINT_TREE_H
+
+#include "core/base/memory.h"
+
+typedef struct {
+    wf_vec2 low, high;
+} wf_tree_box;
+
+typedef struct {
+    wf_vec2 at;
+    uint32_t point;
+    bool present;
+} wf_tree_slot;
+
+typedef struct {
+    wf_tree_box *boxes;  /* around each node's present points; node n has children 2n and 2n + 1 */
+    wf_tree_slot *slots; /* the points, leaf after leaf */
+    uint32_t *slot_of;   /* for each point */
+    size_t count, first_leaf;
+} wf_point_tree;
+
+/* No point is present at first. */
+bool wf_point_tree_build(wf_context *context, wf_point_tree *tree, const wf_vec2 *points,
+                         size_t count);
+void wf_point_tree_free(wf_context *context, wf_point_tree *tree);
+void wf_point_tree_set(wf_point_tree *tree, uint32_t point, bool present);
+
+typedef struct {
+    wf_vec2 corners[3]; /* anticlockwise */
+    double margin;      /* points this near the triangle count as in it */
+    bool (*accepts)(const void *user, uint32_t point);
+    const void *user;
+    size_t work; /* the search adds the nodes that it visits */
+} wf_tree_search;
+
+/* Whether `accepts` is true of a present point. It is asked about all those in the triangle. */
+bool wf_point_tree_find(const wf_point_tree *tree, wf_tree_search *search);
+
+#endif
