@@ -1,0 +1,58 @@
+#include "core/raster/colours.h"
+
+#include <string.h>
+
+static bool needs_colour(wf_colour colour) {
+    return colour.alpha && (colour.red != colour.green || colour.red != colour.blue);
+}
+
+static wf_vec3 channels_of(wf_colour colour) {
+    return (wf_vec3){colour.red, colour.green, colour.blue};
+}
+
+static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
+    const wf_options *options = colours->options;
+    /* Each layer's share of the pixel, from the top down. */
+    double stroke = ink * (1.0 / 255);
+    double face =
+        (1 - stroke) * shade.samples * options->fill.alpha * (1.0 / 255 / WF_FACE_SAMPLES);
+    double paper = (1 - stroke - face) * options->background.alpha * (1.0 / 255);
+    double alpha = stroke + face + paper;
+
+    wf_vec3 sum = wf_add(wf_scale(channels_of(options->stroke), stroke),
+                         wf_scale(channels_of(options->background), paper));
+    if (shade.samples)
+        sum = wf_add(sum, wf_scale(wf_light_colour(channels_of(options->fill), shade.tone), face));
+    /* A clear pixel has the ink's colour, so that careless scaling leaves no fringe. */
+    wf_vec3 colour = alpha > 0 ? wf_scale(sum, 1 / alpha) : channels_of(options->stroke);
+    uint8_t opacity = (uint8_t)(alpha * 255 + 0.5);
+    return (wf_pixel){{(uint8_t)(colour.x + 0.5),
+                       colours->channels <= 2 ? opacity : (uint8_t)(colour.y + 0.5),
+                       (uint8_t)(colour.z + 0.5), opacity}};
+}
+
+void wf_colours_prepare(const wf_options *options, wf_colours *colours) {
+    bool coloured = needs_colour(options->stroke) || needs_colour(options->background) ||
+                    needs_colour(options->fill);
+    colours->options = options;
+    colours->channels = (coloured ? 3U : 1U) + (options->background.alpha < 255);
+    for (unsigned i = 0; i < 256; i++) {
+        colours->by_ink[i] = mix(colours, i, (wf_shade){0});
+        colours->by_tone[i] = mix(colours, 0, (wf_shade){WF_FACE_SAMPLES, (uint8_t)i});
+    }
+}
+
+void wf_colours_mix_row(const wf_colours *colours, const uint8_t *ink, const wf_shade *shades,
+                        size_t width, uint8_t *out) {
+    size_t channels = colours->channels;
+    for (size_t x = 0; x < width; x++, out += channels) {
+        wf_pixel pixel;
+        if (!shades || !shades[x].samples)
+            pixel = colours->by_ink[ink[x]];
+        else if (shades[x].samples == WF_FACE_SAMPLES && !ink[x])
+            pixel = colours->by_tone[shades[x].tone];
+        else
+            pixel = mix(colours, ink[x], shades[x]);
+        memcpy(out, &pixel, sizeof pixel); /* the next pixel overwrites the unused channels */
+    }
+}

@@ -1,0 +1,236 @@
+/* A stroked path is the union of a capsule round each segment. Every pixel has 16 by 16 samples,
+ * a bit each, so strokes that cross or overlap are counted once, as an SVG renderer counts them. */
+#include "core/raster/strokes.h"
+
+#include "core/raster/lanes.h"
+
+#include <string.h>
+
+enum { SAMPLES = 16, TILE_PIXELS = 4, QUADS = SAMPLES / 4 };
+
+/* Four pixels in a row. Each has one bit mask for each of its rows of samples. */
+typedef uint16_t sample_rows __attribute__((vector_size(16)));
+
+typedef struct {
+    sample_rows pixels[TILE_PIXELS][2];
+} tile;
+
+/* The samples of one row of pixels. A tile is cleared when it is first touched. */
+typedef struct {
+    tile *tiles;
+    uint8_t *touched, *full;
+} tile_row;
+
+/* In pixels from the band's corner, and running down. */
+typedef struct {
+    float x, y, dx, dy;
+    float per_dy, radius;
+    float side_dy; /* from the axis to where the left side touches a cap */
+} capsule;
+
+static bool is_segment(const wf_paths *paths, size_t step) {
+    return !(paths->steps.items[step] & WF_PATH_START);
+}
+
+bool wf_strokes_prepare(wf_context *context, const wf_raster *raster, const wf_paths *paths,
+                        double width, unsigned opacity, wf_strokes *strokes) {
+    /* A stroke that could slip between two rows of samples is drawn wider and fainter. */
+    double wanted = width * raster->zoom / 2;
+    double radius = wf_clamp(wanted, 0.5 / SAMPLES, (double)raster->width + raster->height);
+    opacity = (unsigned)(opacity * wf_min(wanted / radius, 1) + 0.5);
+    *strokes = (wf_strokes){raster, paths, (float)radius, opacity, {0}};
+    if (!opacity || !paths->steps.count)
+        return true;
+    wf_reach *reaches = WF_NEW(context, wf_reach, paths->steps.count);
+    if (!reaches)
+        return false;
+    for (size_t step = 0; step < paths->steps.count; step++) {
+        reaches[step] = WF_NO_REACH;
+        if (is_segment(paths, step)) {
+            double a = wf_path_point(paths, step - 1).y * raster->zoom;
+            double b = wf_path_point(paths, step).y * raster->zoom;
+            reaches[step] = wf_reach_of(raster, wf_min(a, b) - radius, wf_max(a, b) + radius);
+        }
+    }
+    bool filled = wf_bins_fill(context, raster, reaches, paths->steps.count, &strokes->bins);
+    wf_free(context, reaches);
+    return filled;
+}
+
+static capsule capsule_of(const wf_strokes *strokes, size_t step, wf_band band) {
+    wf_vec3 a = wf_path_point(strokes->paths, step - 1), b = wf_path_point(strokes->paths, step);
+    double zoom = strokes->raster->zoom, x = a.y <= b.y ? a.x : b.x;
+    float dx = (float)((a.y <= b.y ? b.x - a.x : a.x - b.x) * zoom);
+    float dy = (float)wf_max(fabs(b.y - a.y) * zoom, 1e-6);
+    return (capsule){.x = (float)(x * zoom),
+                     .y = (float)(wf_min(a.y, b.y) * zoom - band.top),
+                     .dx = dx,
+                     .dy = dy,
+                     .per_dy = 1 / dy,
+                     .radius = strokes->radius,
+                     .side_dy = strokes->radius * dx / sqrtf(dx * dx + dy * dy)};
+}
+
+/* The outline's x at heights below the segment's top, on the left (-1) or the right (1). It lies
+ * on the circle round the point of the axis that reaches farthest that way. */
+static inline wf_floats outline(const capsule *shape, wf_floats y, float side) {
+    wf_floats along = wf_lanes_clamp((y + side * shape->side_dy) * shape->per_dy, 0, 1);
+    wf_floats rise = y - along * shape->dy;
+    wf_floats run = wf_lanes_max(shape->radius * shape->radius - rise * rise, wf_lanes_of(0));
+    return shape->x + along * shape->dx + side * wf_lanes_sqrt(run);
+}
+
+/* 1 << count, with `count` cut to a pixel's samples. It is made as a float's exponent, because
+ * the baseline x86-64 cannot shift lanes by different amounts. */
+static inline wf_ints bit_at(wf_floats count) {
+    wf_ints whole = __builtin_convertvector(wf_lanes_clamp(count, 0, SAMPLES), wf_ints);
+    return __builtin_convertvector((wf_floats)((whole + 127) << 23), wf_ints);
+}
+
+/* `left` and `right` are in samples. Which lane holds which row does not matter to a count. */
+static inline void cover_pixel(sample_rows pixel[2], const wf_floats *left, const wf_floats *right,
+                               int x) {
+    float origin = (float)x * SAMPLES;
+    for (size_t half = 0; half < 2; half++) {
+        wf_ints upper = bit_at(right[2 * half] - origin) - bit_at(left[2 * half] - origin);
+        wf_ints lower = bit_at(right[2 * half + 1] - origin) - bit_at(left[2 * half + 1] - origin);
+        pixel[half] |= (sample_rows)upper | (sample_rows)(lower << SAMPLES);
+    }
+}
+
+static void cover_pixels(tile_row row, const wf_floats *left, const wf_floats *right, int begin,
+                         int end) {
+    for (int x = begin; x < end; x++) {
+        unsigned index = (unsigned)x / TILE_PIXELS;
+        if (!row.touched[index]) {
+            row.touched[index] = true;
+            row.tiles[index] = (tile){0};
+        }
+        cover_pixel(row.tiles[index].pixels[(unsigned)x % TILE_PIXELS], left, right, x);
+    }
+}
+
+static void cover_row(const capsule *shape, int y, int width, tile_row row) {
+    /* Each row of samples is shifted by its own part of a sample, so that an upright edge gets
+     * 256 shades and not 16. */
+    static const wf_floats shifts[QUADS] = {
+        {0.5F, 7.5F, 14.5F, 5.5F},
+        {12.5F, 3.5F, 10.5F, 1.5F},
+        {8.5F, 15.5F, 6.5F, 13.5F},
+        {4.5F, 11.5F, 2.5F, 9.5F},
+    };
+    wf_floats left[QUADS], right[QUADS];
+    wf_floats outer_left = wf_lanes_of(INFINITY), inner_left = -outer_left;
+    wf_floats outer_right = inner_left, inner_right = outer_left;
+    for (int i = 0; i < QUADS; i++) {
+        wf_floats heights = ((wf_floats){0.5F, 1.5F, 2.5F, 3.5F} + 4 * (float)i) / SAMPLES;
+        heights += (float)y - shape->y;
+        wf_floats from = outline(shape, heights, -1);
+        wf_floats to = wf_lanes_max(outline(shape, heights, 1), from);
+        outer_left = wf_lanes_min(outer_left, from), inner_left = wf_lanes_max(inner_left, from);
+        outer_right = wf_lanes_max(outer_right, to), inner_right = wf_lanes_min(inner_right, to);
+        left[i] = from * SAMPLES + shifts[i] / SAMPLES;
+        right[i] = to * SAMPLES + shifts[i] / SAMPLES;
+    }
+    wf_floats limits = {wf_lanes_least(outer_left), wf_lanes_most(inner_left) + TILE_PIXELS,
+                        wf_lanes_least(inner_right), wf_lanes_most(outer_right) + 1};
+    wf_ints at = __builtin_convertvector(wf_lanes_clamp(limits, 0, (float)width), wf_ints);
+    int first_full = at[1] / TILE_PIXELS, end_full = at[2] / TILE_PIXELS;
+    if (first_full < end_full) {
+        memset(row.full + first_full, true, (size_t)(end_full - first_full));
+        cover_pixels(row, left, right, at[0], first_full * TILE_PIXELS);
+        at[0] = end_full * TILE_PIXELS;
+    }
+    cover_pixels(row, left, right, at[0], at[3]);
+}
+
+static size_t tiles_across(const wf_raster *raster) {
+    return wf_slice_count((size_t)raster->width, TILE_PIXELS);
+}
+
+static tile_row row_at(tile_row first, size_t across, int y) {
+    size_t offset = across * (size_t)y;
+    return (tile_row){first.tiles + offset, first.touched + offset, first.full + offset};
+}
+
+static bool cover_capsule(wf_context *context, const capsule *shape, wf_band band, size_t across,
+                          tile_row first) {
+    int width = (int)across * TILE_PIXELS;
+    int top = (int)wf_clamp(shape->y - shape->radius, 0, band.rows);
+    int bottom = (int)wf_clamp(shape->y + shape->dy + shape->radius + 1, 0, band.rows);
+    /* Wide strokes soon find that others have filled their place. */
+    bool wide = shape->radius > TILE_PIXELS;
+    double left = shape->x + wf_min(shape->dx, 0) - shape->radius;
+    double right = shape->x + wf_max(shape->dx, 0) + shape->radius;
+    size_t begin = (size_t)wf_clamp(left, 0, width - 1) / TILE_PIXELS;
+    size_t count = (size_t)wf_clamp(right, 0, width - 1) / TILE_PIXELS + 1 - begin;
+    for (int y = top; y < bottom; y++) {
+        tile_row row = row_at(first, across, y);
+        if (!wide || memchr(row.full + begin, false, count))
+            cover_row(shape, y, width, row);
+    }
+    return wf_poll(context, (size_t)(bottom - top) + count + 1);
+}
+
+static unsigned count_samples(const sample_rows pixel[2]) {
+    sample_rows sums = {0};
+    for (int half = 0; half < 2; half++) {
+        sample_rows pairs = pixel[half] - (pixel[half] >> 1 & 0x5555);
+        sums += (pairs & 0x3333) + (pairs >> 2 & 0x3333);
+    }
+    sums = (sums & 0x0F0F) + (sums >> 4 & 0x0F0F);
+    sums = (sums & 0xFF) + (sums >> 8);
+    uint64_t words[2];
+    memcpy(words, &sums, sizeof words);
+    return (unsigned)((words[0] + words[1]) * 0x0001000100010001U >> 48);
+}
+
+static void ink_row(const wf_strokes *strokes, tile_row row, uint8_t *ink) {
+    enum { ALL = SAMPLES * SAMPLES, OPAQUE = 255 * ALL };
+    size_t width = (size_t)strokes->raster->width;
+    for (size_t index = 0; index * TILE_PIXELS < width; index++) {
+        if (!(row.touched[index] | row.full[index]))
+            continue;
+        for (size_t x = index * TILE_PIXELS; x < wf_min_size((index + 1) * TILE_PIXELS, width);
+             x++) {
+            unsigned samples =
+                row.full[index] ? ALL : count_samples(row.tiles[index].pixels[x % TILE_PIXELS]);
+            ink[x] +=
+                (uint8_t)(((255U - ink[x]) * samples * strokes->opacity + OPAQUE / 2) / OPAQUE);
+        }
+    }
+}
+
+static bool cover_band(wf_context *context, const wf_strokes *strokes, wf_band band,
+                       tile_row first) {
+    size_t across = tiles_across(strokes->raster), count = across * (size_t)band.rows;
+    for (size_t level = 0; level < strokes->bins.level_count; level++) {
+        wf_bin bin = wf_bins_at(&strokes->bins, level, band);
+        for (const uint32_t *step = bin.begin; step < bin.end; step++) {
+            if (first.full[0] && !memchr(first.full, false, count))
+                return true;
+            capsule shape = capsule_of(strokes, *step, band);
+            if (!cover_capsule(context, &shape, band, across, first))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool wf_strokes_paint(wf_context *context, const wf_strokes *strokes, wf_band band, uint8_t *ink) {
+    if (!strokes->bins.level_count)
+        return true;
+    size_t across = tiles_across(strokes->raster), count = across * (size_t)band.rows;
+    tile *tiles = WF_NEW(context, tile, count);
+    uint8_t *flags = WF_NEW_ZEROED(context, uint8_t, 2 * count);
+    if (!tiles || !flags)
+        return false;
+    tile_row first = {tiles, flags, flags + count};
+    if (!cover_band(context, strokes, band, first))
+        return false;
+    for (int y = 0; y < band.rows; y++)
+        ink_row(strokes, row_at(first, across, y), ink + (ptrdiff_t)y * strokes->raster->width);
+    wf_free(context, flags);
+    wf_free(context, tiles);
+    return true;
+}

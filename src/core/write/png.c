@@ -1,0 +1,118 @@
+/* Paints a drawing band by band, straight into the rows that the PNG file compresses. */
+#include "core/raster/colours.h"
+#include "core/raster/strokes.h"
+#include "core/write/png_file.h"
+#include "core/write/write.h"
+
+#include <string.h>
+
+#define PIXELS_PER_MM (96 / 25.4)
+
+/* The longest side that libpng reads, and the most pixels whose data always fits one chunk. */
+enum { MAX_SIDE = 1000000, MAX_PIXELS = 400000000 };
+
+typedef struct {
+    wf_raster raster;
+    wf_strokes hidden, visible;
+    bool shaded;
+    wf_faces faces;
+    wf_colours colours;
+    wf_png_image image;
+} picture;
+
+static double zoom_of(const wf_options *options) {
+    return options->unit == WF_UNIT_MM ? PIXELS_PER_MM : 1;
+}
+
+/* Rounded up, as SVG converters do, unless it is whole but for rounding. */
+static double pixels_in(const wf_options *options, double length) {
+    return wf_max(ceil(length * zoom_of(options) - 1e-6), 1);
+}
+
+bool wf_png_check_size(wf_context *context, const wf_options *options, const wf_view *view) {
+    double width = pixels_in(options, view->width), height = pixels_in(options, view->height);
+    size_t limit = wf_min_size(context->settings.max_pixels, MAX_PIXELS);
+    if (!(width * height <= (double)limit))
+        return wf_fail(context, WF_ERROR_LIMIT,
+                       "a PNG of %.0f by %.0f pixels is past the limit of %zu pixels (max-pixels)",
+                       width, height, limit);
+    if (wf_max(width, height) > MAX_SIDE)
+        return wf_fail(context, WF_ERROR_LIMIT, "a side of a PNG can be at most %d pixels",
+                       MAX_SIDE);
+    return true;
+}
+
+static wf_raster raster_of(const wf_options *options, const wf_view *view) {
+    enum { TALLEST_BAND_SHIFT = 4, BAND_PIXELS = 1 << 15 };
+    wf_raster raster = {(int)pixels_in(options, view->width), (int)pixels_in(options, view->height),
+                        zoom_of(options), TALLEST_BAND_SHIFT};
+    while (raster.band_shift > 0 && raster.width << raster.band_shift > BAND_PIXELS)
+        raster.band_shift--;
+    return raster;
+}
+
+/* Differences suit the gradients of shaded faces. Bare lines compress best as they are. */
+static void store_row(const picture *all, const uint8_t *restrict pixels, uint8_t *restrict row) {
+    size_t size = wf_png_row_size(&all->image) - 1;
+    size_t unchanged = all->shaded ? all->image.channels : size;
+    *row++ = all->shaded ? WF_PNG_MINUS_LEFT : WF_PNG_UNFILTERED;
+    memcpy(row, pixels, unchanged);
+    for (size_t i = unchanged; i < size; i++)
+        row[i] = (uint8_t)(pixels[i] - pixels[i - unchanged]);
+}
+
+static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
+    const picture *all = shared;
+    wf_band band = {rows.index, (int)rows.begin, (int)(rows.end - rows.begin)};
+    size_t width = all->image.width, count = width * (size_t)band.rows;
+    uint8_t *ink = WF_NEW_ZEROED(context, uint8_t, count);
+    wf_shade *shades = WF_NEW_ZEROED(context, wf_shade, all->shaded ? count : 0);
+    uint8_t *pixels = wf_allocate(context, width + 1, sizeof(wf_pixel));
+    if (!ink || !shades || !pixels ||
+        (all->shaded && !wf_faces_paint(context, &all->faces, band, shades)) ||
+        !wf_strokes_paint(context, &all->hidden, band, ink) ||
+        !wf_strokes_paint(context, &all->visible, band, ink))
+        return false;
+    for (size_t y = 0; y < (size_t)band.rows; y++) {
+        wf_colours_mix_row(&all->colours, ink + y * width, all->shaded ? shades + y * width : NULL,
+                           width, pixels);
+        store_row(all, pixels, all->image.rows + (rows.begin + y) * wf_png_row_size(&all->image));
+    }
+    wf_free(context, pixels);
+    wf_free(context, shades);
+    wf_free(context, ink);
+    return true;
+}
+
+bool wf_write_png(wf_context *context, const wf_options *options, const wf_scene *scene,
+                  const wf_drawing *drawing, wf_buffer *out) {
+    if (!wf_png_check_size(context, options, scene->view))
+        return false;
+    size_t mark = wf_memory_mark(context);
+    picture all = {.raster = raster_of(options, scene->view),
+                   .shaded = options->fill.alpha && scene->surface && scene->corners.count};
+    wf_colours_prepare(options, &all.colours);
+    all.image = (wf_png_image){.width = (size_t)all.raster.width,
+                               .height = (size_t)all.raster.height,
+                               .channels = all.colours.channels,
+                               .pixels_per_metre = options->unit == WF_UNIT_MM
+                                                       ? (uint32_t)(1000 * PIXELS_PER_MM + 0.5)
+                                                       : 0};
+    all.image.rows = wf_allocate(context, all.image.height, wf_png_row_size(&all.image));
+    double width = options->stroke_width;
+    unsigned opacity = options->stroke.alpha;
+    if (!all.image.rows ||
+        !wf_strokes_prepare(context, &all.raster, &drawing->hidden, width * WF_HIDDEN_WEIGHT,
+                            opacity, &all.hidden) ||
+        !wf_strokes_prepare(context, &all.raster, &drawing->visible, width, opacity,
+                            &all.visible) ||
+        (all.shaded &&
+         !wf_faces_prepare(context, &all.raster, scene, options->crease, &all.faces)) ||
+        !wf_parallel(context, all.image.height, (size_t)1 << all.raster.band_shift, paint_band,
+                     &all))
+        return false;
+    wf_free_since(context, mark, all.image.rows);
+    bool encoded = wf_png_encode(context, &all.image, out);
+    wf_free(context, all.image.rows);
+    return encoded;
+}

@@ -1,0 +1,22 @@
+/* The PNG file format. */
+#ifndef WF_WRITE_PNG_FILE_H
+#define WF_WRITE_PNG_FILE_H
+
+#include "core/base/memory.h"
+
+typedef enum { WF_PNG_UNFILTERED, WF_PNG_MINUS_LEFT } wf_png_filter;
+
+typedef struct {
+    size_t width, height;
+    size_t channels;           /* of 8 bits: grey, grey and alpha, RGB, or RGBA */
+    uint32_t pixels_per_metre; /* 0 if the picture has no true size */
+    uint8_t *rows;             /* each is its filter's number, and then its filtered pixels */
+} wf_png_image;
+
+static inline size_t wf_png_row_size(const wf_png_image *image) {
+    return 1 + image->width * image->channels;
+}
+
+bool wf_png_encode(wf_context *context, const wf_png_image *image, wf_buffer *out);
+
+#endif
