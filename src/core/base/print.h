@@ -1,0 +1,76 @@
+/* Numbers to text, whatever the locale. Each function returns the end of what it wrote and adds no
+ * NUL. It may scribble past that end, but stays within WF_PRINT_ROOM bytes of `out`. */
+#ifndef WF_BASE_PRINT_H
+#define WF_BASE_PRINT_H
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { WF_MAX_DECIMALS = 12, WF_PRINT_ROOM = 48 };
+
+extern const double wf_decimal_scales[WF_MAX_DECIMALS + 1];
+
+static inline char *wf_print_bytes(char *out, const char *bytes, size_t size) {
+    return (char *)memcpy(out, bytes, size) + size;
+}
+
+#define WF_PRINT_LITERAL(out, literal) wf_print_bytes(out, "" literal, sizeof(literal) - 1)
+
+/* The eight decimal digits of a number below 10^8, one a byte, the first in the lowest. Each step
+ * divides all the lanes at once, by multiplying with a reciprocal. */
+static inline uint64_t wf_eight_digits(uint32_t number) {
+    uint64_t high = number / 10000, fours = high | (number - high * 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x7F0000007FU;
+    uint64_t twos = (fours << 16) - hundreds * ((100 << 16) - 1);
+    uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000FU;
+    return (twos << 8) - tens * ((10 << 8) - 1);
+}
+
+static inline void wf_store_digits(char *out, uint64_t digits) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lowest byte must come first");
+    digits |= 0x3030303030303030U;
+    memcpy(out, &digits, sizeof digits);
+}
+
+char *wf_print_long_integer(char *out, uint64_t number);
+
+static inline char *wf_print_integer(char *out, uint64_t number) {
+    if (number >= 100000000)
+        return wf_print_long_integer(out, number);
+    uint64_t digits = wf_eight_digits((uint32_t)number);
+    int zeros = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    wf_store_digits(out, digits >> 8 * zeros);
+    return out + 8 - zeros;
+}
+
+char *wf_print_any_fixed(char *out, double value, int decimals);
+
+/* A finite value rounded as printf's %.*f would, but without trailing zeros and never as "-0".
+ * From 10^15 up it is written as wf_print_exact does. */
+static inline char *wf_print_fixed(char *out, double value, int decimals) {
+    /* The quick way serves what rounds to eight digits or fewer, and is not a tie. */
+    double scaled = value * wf_decimal_scales[decimals], shifted = scaled + 0x1p52;
+    uint64_t bits;
+    memcpy(&bits, &shifted, sizeof bits);
+    bits -= 0x4330000000000000U; /* those of 2^52: what is left is the nearest integer */
+    if (decimals > 7 || bits >= 100000000 || fabs(shifted - 0x1p52 - scaled) == 0.5)
+        return wf_print_any_fixed(out, value, decimals);
+    uint64_t digits = wf_eight_digits((uint32_t)bits), units = (uint64_t)1 << 8 * (7 - decimals);
+    int first = __builtin_ctzll(digits | units) / 8,
+        last = (63 - __builtin_clzll(digits | units)) / 8;
+    wf_store_digits(out, digits >> 8 * first);
+    char *point = out + 8 - decimals - first;
+    *point = '.';
+    wf_store_digits(point + 1, digits >> 8 * (7 - decimals) >> 8);
+    int kept = last - (7 - decimals);
+    return point + kept + (kept > 0);
+}
+
+/* The most that wf_print_fixed writes for a value from 0 to `largest`. */
+size_t wf_fixed_size(double largest, int decimals);
+
+/* A finite value in as few digits as read back to just that value. */
+char *wf_print_exact(char *out, double value);
+
+#endif

@@ -1,0 +1,151 @@
+/* Merges a body's options under a query's, and fills in the defaults. */
+#include "core/options/table.h"
+
+#define BIT(name) WF_OPTION_BIT(WF_OPTION_##name)
+#define GIVEN(options, name) wf_option_given(options, WF_OPTION_##name)
+
+/* A query's option also wins over those in the body that say the same thing another way. */
+static uint64_t overruled_by(const wf_options *query) {
+    uint64_t overruled = query->given;
+    if (GIVEN(query, VIEW))
+        overruled |= BIT(THETA) | BIT(PHI) | BIT(PROJECTION);
+    if (GIVEN(query, D))
+        overruled |= BIT(SCALE);
+    if (GIVEN(query, PAGE))
+        overruled |= BIT(WIDTH) | BIT(HEIGHT) | BIT(UNIT);
+    if (GIVEN(query, WIDTH) || GIVEN(query, HEIGHT) ||
+        (GIVEN(query, UNIT) && query->unit == WF_UNIT_PX))
+        overruled |= BIT(PAGE);
+    return overruled;
+}
+
+static void merge(wf_options *options, const wf_options *body) {
+    uint64_t taken = body->given & ~overruled_by(options);
+    for (size_t id = 0; id < WF_OPTION_COUNT; id++) {
+        const wf_option *option = &wf_option_table[id];
+        if (taken & WF_OPTION_BIT(id))
+            memcpy((char *)options + option->offset, (const char *)body + option->offset,
+                   option->size);
+    }
+    options->given |= taken;
+    /* Even if its size is overruled, the body's page says what its other lengths are in. */
+    if (GIVEN(body, PAGE) && !GIVEN(options, UNIT))
+        options->unit = WF_UNIT_MM;
+}
+
+static bool resolve_page(wf_context *context, wf_options *options) {
+    static const wf_vec2 portrait[] = {{148, 210}, {210, 297}, {297, 420}, {215.9, 279.4}};
+    wf_vec2 size = portrait[options->page / 2];
+    if (options->page % 2)
+        size = (wf_vec2){size.y, size.x};
+    if (GIVEN(options, UNIT) && options->unit != WF_UNIT_MM)
+        return wf_fail_option(context, "unit", "a page is measured in mm: leave out unit or page");
+    bool other_width = GIVEN(options, WIDTH) && options->width != size.x;
+    if (other_width || (GIVEN(options, HEIGHT) && options->height != size.y)) {
+        const char *side = other_width ? "width" : "height";
+        return wf_fail_option(context, side, "page and %s disagree: leave one of them out", side);
+    }
+    options->unit = WF_UNIT_MM;
+    options->width = size.x;
+    options->height = size.y;
+    return true;
+}
+
+static void resolve_size(wf_options *options, const wf_mesh *mesh) {
+    if (!GIVEN(options, WIDTH))
+        options->width = GIVEN(options, HEIGHT)           ? options->height
+                         : mesh->source == WF_SOURCE_FILE ? 800
+                                                          : 300;
+    if (!GIVEN(options, HEIGHT))
+        options->height = options->width;
+}
+
+static void resolve_camera(wf_options *options, const wf_mesh *mesh) {
+    static const struct {
+        double theta, phi;
+    } views[] = {
+        {-WF_PI / 2, WF_PI / 2},          /* front */
+        {WF_PI / 2, WF_PI / 2},           /* back */
+        {WF_PI, WF_PI / 2},               /* left */
+        {0, WF_PI / 2},                   /* right */
+        {-WF_PI / 2, 0},                  /* top */
+        {-WF_PI / 2, WF_PI},              /* bottom */
+        {-WF_PI / 4, 0.9553166181245093}, /* iso: acos(1 / sqrt(3)) */
+    };
+    const wf_camera classic = wf_camera_default();
+    bool named = GIVEN(options, VIEW), shape = mesh->source == WF_SOURCE_SHAPE;
+    if (!GIVEN(options, THETA))
+        options->theta = named ? views[options->view].theta : classic.theta;
+    if (!GIVEN(options, PHI))
+        options->phi = named ? views[options->view].phi : classic.phi;
+    if (!GIVEN(options, PROJECTION))
+        options->projection = named ? WF_ORTHOGRAPHIC : WF_PERSPECTIVE;
+    if (!GIVEN(options, UP))
+        options->up = mesh->y_up ? WF_UP_Y : WF_UP_Z;
+    if (!GIVEN(options, TARGET))
+        options->target = GIVEN(options, RHO) ? classic.target : wf_box_middle(mesh->bounds);
+    if (!GIVEN(options, D))
+        options->d = shape ? classic.d * wf_min(options->width, options->height) / 300 : WF_FIT;
+    if (!GIVEN(options, RHO)) {
+        /* 3 sqrt(3) diagonals, in a form that is exactly 18 for the cube. */
+        wf_vec3 size = wf_sub(mesh->bounds.high, mesh->bounds.low);
+        double rho = sqrt(27 * wf_dot(size, size));
+        options->rho = shape || rho < WF_MIN_DISTANCE ? classic.rho : rho;
+    }
+}
+
+static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_output output) {
+    static const wf_colour ink = {0x11, 0x11, 0x11, 255, "#111"}, none = {.text = "none"},
+                           white = {255, 255, 255, 255, "white"};
+    bool file = mesh->source == WF_SOURCE_FILE, mm = options->unit == WF_UNIT_MM;
+    if (!GIVEN(options, LINES))
+        options->lines = file                ? WF_LINES_FEATURE
+                         : mesh->edges.count ? WF_LINES_LISTED
+                                             : WF_LINES_ALL;
+    if (!GIVEN(options, CREASE))
+        options->crease = WF_PI / 6;
+    if (!GIVEN(options, FILL))
+        options->fill = none;
+    if (!GIVEN(options, HIDDEN))
+        options->hidden = file || options->fill.alpha ? WF_HIDDEN_REMOVE : WF_HIDDEN_SHOW;
+    if (!GIVEN(options, STROKE))
+        options->stroke = ink;
+    if (!GIVEN(options, BACKGROUND))
+        options->background = mm ? none : white;
+    if (!GIVEN(options, STROKE_WIDTH))
+        options->stroke_width = mm ? 0.35 : 1;
+    if (!GIVEN(options, PRECISION))
+        options->precision = output == WF_OUTPUT_JSON ? 6 : mm ? 3 : 2;
+    if (!GIVEN(options, FIELDS))
+        options->fields =
+            WF_FIELD_CAMERA | WF_FIELD_MESH | WF_FIELD_POINTS | WF_FIELD_EDGES | WF_FIELD_PATHS;
+    if (options->fields & WF_FIELD_PATHS)
+        options->fields |= WF_FIELD_HIDDEN_PATHS;
+}
+
+/* Options that would be dropped without a word, though they are meant to change the picture. */
+static bool check_use(wf_context *context, const wf_options *options, const wf_mesh *mesh,
+                      wf_output output) {
+    if (options->fill.alpha && output != WF_OUTPUT_PNG)
+        return wf_fail_option(context, "fill",
+                              "fill shades faces in a PNG only: ask for a PNG, or leave fill out");
+    for (wf_option_id id = WF_OPTION_VERTICES; id <= WF_OPTION_FACES; id++)
+        if (wf_option_given(options, id) && mesh->source != WF_SOURCE_LISTS)
+            return wf_fail_option(context, wf_option_table[id].name, "%s cannot be added to a %s",
+                                  wf_option_table[id].name,
+                                  mesh->source == WF_SOURCE_FILE ? "model file" : "built-in shape");
+    return true;
+}
+
+bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
+                        const wf_mesh *mesh, wf_output output) {
+    if (body && body->given)
+        merge(options, body);
+    if (!GIVEN(options, PAGE))
+        resolve_size(options, mesh);
+    else if (!resolve_page(context, options))
+        return false;
+    resolve_camera(options, mesh);
+    resolve_style(options, mesh, output);
+    return check_use(context, options, mesh, output);
+}

@@ -1,0 +1,48 @@
+/* What each option is called, takes and means. Parsing, --help and OpenAPI all read this. */
+#ifndef WF_OPTIONS_TABLE_H
+#define WF_OPTIONS_TABLE_H
+
+#include "core/options/options.h"
+
+typedef enum {
+    WF_KIND_NUMBER,
+    WF_KIND_ANGLE,    /* radians, or degrees as "30deg" */
+    WF_KIND_DISTANCE, /* a number, or "fit" */
+    WF_KIND_RATIO,    /* a number, or "1:2" */
+    WF_KIND_INTEGER,
+    WF_KIND_POINT,    /* a number for each of `words` */
+    WF_KIND_KEYWORD,  /* one of `words`, kept as its index */
+    WF_KIND_KEYWORDS, /* some of `words`, kept as a bit for each */
+    WF_KIND_COLOUR,
+    WF_KIND_TEXT,
+    WF_KIND_LIST,  /* kept as text for the mesh reader */
+    WF_KIND_GROUP, /* sets the options that `words` names, and keeps nothing itself */
+} wf_option_kind;
+
+enum { WF_OPTION_NAME_SIZE = 16 };
+
+typedef struct {
+    char name[WF_OPTION_NAME_SIZE];
+    wf_option_kind kind;
+    size_t offset, size;                   /* of its value in wf_options */
+    double low, high;                      /* the range of each of its numbers */
+    const char *const *words;              /* ends with NULL */
+    const char *help, *fallback, *example; /* `fallback` is the default in words, or NULL */
+} wf_option;
+
+extern const wf_option wf_option_table[WF_OPTION_COUNT];
+
+/* Ignores letter case, and takes - for _. NULL if there is no such option. */
+const wf_option *wf_option_find(wf_text name);
+
+/* The option whose name is the fewest edits away. */
+const wf_option *wf_option_nearest(wf_text name);
+
+/* What the option takes, as in "show, remove or dash" or "a number from 0 to 12". */
+typedef struct {
+    char text[160];
+} wf_phrase;
+
+wf_phrase wf_option_values(const wf_option *option);
+
+#endif

@@ -1,0 +1,140 @@
+#include "core/options/value.h"
+
+#include "core/base/scan.h"
+
+static bool is_space(char c) {
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+wf_text wf_trim(wf_text text) {
+    while (text.size > 0 && is_space(text.data[0]))
+        text = (wf_text){text.data + 1, text.size - 1};
+    while (text.size > 0 && is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+wf_text wf_next_item(wf_text *rest, char separator) {
+    const char *found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
+    wf_text item = {rest->data, found ? (size_t)(found - rest->data) : rest->size};
+    *rest = found ? (wf_text){found + 1, rest->size - item.size - 1} : (wf_text){0};
+    return wf_trim(item);
+}
+
+bool wf_take_number(wf_text *text, double *number) {
+    /* A query's + arrives as a space, so 1e+5 is scanned from a mended copy. */
+    char mended[128];
+    size_t size = wf_min_size(text->size, sizeof mended);
+    for (size_t i = 0; i < size; i++) {
+        bool lost_plus = i > 0 && text->data[i] == ' ' && wf_lower(text->data[i - 1]) == 'e';
+        mended[i] = (char)(lost_plus ? '+' : text->data[i]);
+    }
+    const char *cursor = mended;
+    if (size == 0 || !wf_scan_double(&cursor, mended + size, number) || !isfinite(*number))
+        return false;
+    size_t taken = (size_t)(cursor - mended);
+    *text = wf_trim((wf_text){text->data + taken, text->size - taken});
+    return true;
+}
+
+static bool is_dash(char c) {
+    return c == '-' || c == '_';
+}
+
+int wf_find_word(const char *const *words, wf_text word) {
+    for (int index = 0; words[index]; index++) {
+        const char *known = words[index];
+        size_t i = 0;
+        while (i < word.size && known[i] &&
+               (wf_lower(word.data[i]) == known[i] || (is_dash(word.data[i]) && is_dash(known[i]))))
+            i++;
+        if (i == word.size && !known[i])
+            return index;
+    }
+    return -1;
+}
+
+static bool parse_number(const wf_option *option, wf_text text, double *number) {
+    if (!wf_take_number(&text, number))
+        return false;
+    if (option->kind == WF_KIND_ANGLE && (wf_text_is(text, "deg") || wf_text_is(text, "°"))) {
+        *number = *number / 180 * WF_PI;
+    } else if (option->kind == WF_KIND_RATIO && text.size > 0 && text.data[0] == ':') {
+        double divisor;
+        text = wf_trim((wf_text){text.data + 1, text.size - 1});
+        if (!wf_take_number(&text, &divisor) || text.size > 0 || divisor <= 0)
+            return false;
+        *number /= divisor;
+    } else if (text.size > 0 && !(option->kind == WF_KIND_ANGLE && wf_text_is(text, "rad"))) {
+        return false;
+    }
+    *number += 0.0; /* -0 is the same value as 0 */
+    return *number >= option->low && *number <= option->high;
+}
+
+static bool parse_integer(const wf_option *option, wf_text text, int *integer) {
+    double number;
+    if (!parse_number(option, text, &number))
+        return false;
+    *integer = (int)number;
+    return *integer == number;
+}
+
+static bool parse_point(const wf_option *option, wf_text text, double *numbers) {
+    for (size_t i = 0; option->words[i]; i++)
+        if (!parse_number(option, wf_next_item(&text, ','), &numbers[i]))
+            return false;
+    return !text.data;
+}
+
+static bool parse_keywords(const wf_option *option, wf_text text, int *bits) {
+    *bits = 0;
+    while (text.data) {
+        wf_text word = wf_next_item(&text, ',');
+        int index = wf_find_word(option->words, word);
+        if (index >= 0)
+            *bits |= 1 << index;
+        else if (word.size > 0)
+            return false;
+    }
+    return *bits != 0;
+}
+
+/* XML 1.0 has no way to write most control characters, U+FFFE or U+FFFF. */
+static bool is_xml_text(wf_text text) {
+    while (text.size > 0) {
+        size_t length = wf_utf8_length(text);
+        const unsigned char *bytes = (const unsigned char *)text.data;
+        if (length == 0 || (bytes[0] < ' ' && !is_space(text.data[0])) ||
+            (bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE))
+            return false;
+        text = (wf_text){text.data + length, text.size - length};
+    }
+    return true;
+}
+
+bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value) {
+    switch (option->kind) {
+    case WF_KIND_DISTANCE:
+        value->numbers[0] = WF_FIT;
+        return wf_text_is(text, "fit") || parse_number(option, text, value->numbers);
+    case WF_KIND_INTEGER:
+        return parse_integer(option, text, &value->integer);
+    case WF_KIND_POINT:
+        return parse_point(option, text, value->numbers);
+    case WF_KIND_KEYWORD:
+        value->integer = wf_find_word(option->words, text);
+        return value->integer >= 0;
+    case WF_KIND_KEYWORDS:
+        return parse_keywords(option, text, &value->integer);
+    case WF_KIND_COLOUR:
+        return wf_parse_colour(text, &value->colour);
+    case WF_KIND_TEXT:
+    case WF_KIND_LIST:
+        value->text = text;
+        return option->kind == WF_KIND_LIST ||
+               ((double)text.size <= option->high && is_xml_text(text));
+    default:
+        return parse_number(option, text, value->numbers);
+    }
+}

@@ -1,0 +1,31 @@
+/* The text of an option's value, to the value. These report no error but false. */
+#ifndef WF_OPTIONS_VALUE_H
+#define WF_OPTIONS_VALUE_H
+
+#include "core/options/table.h"
+
+typedef union {
+    double numbers[3];
+    int integer; /* also a keyword's index, and the bits of a set of keywords */
+    wf_colour colour;
+    wf_text text;
+} wf_value;
+
+wf_text wf_trim(wf_text text);
+
+/* Takes what comes before the first `separator` off `rest`, trimmed. After the last item,
+ * rest->data is NULL. */
+wf_text wf_next_item(wf_text *rest, char separator);
+
+/* Takes a finite number off the front of the text, and the blanks after it. */
+bool wf_take_number(wf_text *text, double *number);
+
+/* The index of the word in a list that ends with NULL, or -1. */
+int wf_find_word(const char *const *words, wf_text word);
+
+/* For any kind of option but a group. Text values point into `text`. */
+bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value);
+
+bool wf_parse_colour(wf_text text, wf_colour *colour);
+
+#endif

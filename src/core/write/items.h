@@ -1,0 +1,61 @@
+/* Prints long lists in parallel, straight into the answer.
+ *
+ * A writer reserves room for its whole document once, from each list's bound. Every slice prints at
+ * the place where it would start if all before it were as long as they can be, and the gaps are
+ * then closed. Coordinates are mostly as long as the canvas allows, so the bounds are close. */
+#ifndef WF_WRITE_ITEMS_H
+#define WF_WRITE_ITEMS_H
+
+#include "core/base/parallel.h"
+#include "core/base/print.h"
+#include "core/draw/drawing.h"
+
+/* Beyond its items, a slice may write up to WF_SLICE_EXTRA bytes, scribbles included. */
+enum { WF_SLICE_ITEMS = 1 << 13, WF_SLICE_EXTRA = 160 };
+
+typedef struct {
+    char *(*print)(char *out, const void *source, wf_slice slice);
+    const void *source;
+    size_t count;
+    size_t item_size; /* the most that one item takes */
+} wf_items;
+
+static inline size_t wf_items_bound(const wf_items *items) {
+    return items->count * items->item_size +
+           wf_slice_count(items->count, WF_SLICE_ITEMS) * WF_SLICE_EXTRA;
+}
+
+/* `out` has room for the bound. Returns the end of the text, or NULL on failure. */
+char *wf_print_items(wf_context *context, char *out, const wf_items *items);
+
+/* Ends the buffer at `end`, and gives back the room that was not needed. */
+void wf_finish_text(wf_context *context, wf_buffer *out, const char *end);
+
+/* How a format spells paths. */
+typedef struct {
+    char joints[2][8]; /* before a point that goes on with a path, and one that starts a path */
+    uint8_t joint_sizes[2];
+    char comma; /* between x and y */
+} wf_path_syntax;
+
+typedef struct {
+    const wf_paths *paths;
+    const wf_path_syntax *syntax;
+    int decimals;
+} wf_path_printer;
+
+/* The most that a step takes on this canvas. */
+size_t wf_step_size(const wf_path_printer *printer, const wf_drawing *drawing);
+
+/* A step's point alone. */
+char *wf_print_point(char *out, const wf_path_printer *printer, size_t step);
+
+/* Steps, each with its joint. */
+char *wf_print_steps(char *out, const wf_path_printer *printer, size_t begin, size_t end);
+
+/* The canvas's size is never rounded so far that the scale would suffer. */
+static inline char *wf_print_side(char *out, double side, int decimals) {
+    return wf_print_fixed(out, side, decimals > 3 ? decimals : 3);
+}
+
+#endif

@@ -1,0 +1,145 @@
+/* Plain SVG 1.1. With unit=mm it is for pen plotters too: true size, a layer for each pen, and
+ * dashes that are strokes of their own. */
+#include "core/write/items.h"
+#include "core/write/write.h"
+
+/* All of a document but its title's text and its path data fits in this. */
+enum { MARKUP_SIZE = 1536, LONGEST_ESCAPE = sizeof "&amp;" - 1, STYLE_DECIMALS = 7 };
+
+static const wf_path_syntax path_data = {{"L", "M"}, {1, 1}, ' '};
+
+static char *print_string(char *out, const char *string) {
+    while (*string)
+        *out++ = *string++;
+    return out;
+}
+
+static bool starts_path(const wf_paths *paths, size_t step) {
+    return paths->steps.items[step] & WF_PATH_START;
+}
+
+/* libxml2 refuses very long attributes, so each slice but the first begins a new element: between
+ * two paths if it can, else within one. An element then spans at most two slices, 750 kB. */
+static char *print_path_slice(char *out, const void *source, wf_slice slice) {
+    const wf_path_printer *printer = source;
+    const wf_paths *paths = printer->paths;
+    if (slice.index == 0 || slice.end - slice.begin == 1)
+        return wf_print_steps(out, printer, slice.begin, slice.end);
+    size_t cut = slice.begin;
+    while (cut < slice.end && !starts_path(paths, cut))
+        cut++;
+    bool within_path = cut == slice.end;
+    if (within_path)
+        cut = slice.begin + 1; /* both elements then have a line of it to draw */
+    out = wf_print_steps(out, printer, slice.begin, cut);
+    out = WF_PRINT_LITERAL(out, "\"/>\n<path d=\"");
+    if (within_path)
+        out = wf_print_point(WF_PRINT_LITERAL(out, "M"), printer, cut - 1);
+    return wf_print_steps(out, printer, cut, slice.end);
+}
+
+/* As in ` stroke="#f00" stroke-opacity="0.5"`. */
+static char *print_paint(char *out, const char *property, const wf_colour *colour) {
+    out = print_string(WF_PRINT_LITERAL(out, " "), property);
+    out = print_string(WF_PRINT_LITERAL(out, "=\""), colour->text);
+    if (colour->alpha < 255 && strcmp(colour->text, "none") != 0) {
+        out = print_string(WF_PRINT_LITERAL(out, "\" "), property);
+        out = wf_print_fixed(WF_PRINT_LITERAL(out, "-opacity=\""), colour->alpha / 255.0, 3);
+    }
+    return WF_PRINT_LITERAL(out, "\"");
+}
+
+/* The option's parser has refused what XML cannot hold at all. */
+static char *print_title(char *out, wf_text title) {
+    out = WF_PRINT_LITERAL(out, "<title>");
+    for (size_t i = 0; i < title.size; i++) {
+        char c = title.data[i];
+        const char *escape = c == '&'    ? "&amp;"
+                             : c == '<'  ? "&lt;"
+                             : c == '>'  ? "&gt;"
+                             : c == '\r' ? "&#13;"
+                                         : NULL;
+        out = escape ? print_string(out, escape) : wf_print_bytes(out, &c, 1);
+    }
+    return WF_PRINT_LITERAL(out, "</title>\n");
+}
+
+static char *print_size(char *out, const wf_options *options, const wf_drawing *drawing,
+                        const char *unit) {
+    out = wf_print_side(WF_PRINT_LITERAL(out, " width=\""), drawing->width, options->precision);
+    out = WF_PRINT_LITERAL(print_string(out, unit), "\" height=\"");
+    out = print_string(wf_print_side(out, drawing->height, options->precision), unit);
+    return WF_PRINT_LITERAL(out, "\"");
+}
+
+static char *print_head(char *out, const wf_options *options, const wf_drawing *drawing) {
+    bool mm = options->unit == WF_UNIT_MM;
+    out = WF_PRINT_LITERAL(out, "<svg xmlns=\"http://www.w3.org/2000/svg\"");
+    if (mm)
+        out = WF_PRINT_LITERAL(out,
+                               " xmlns:inkscape=\"http://www.inkscape.org/namespaces/inkscape\"");
+    out = print_size(out, options, drawing, mm ? "mm" : "");
+    out =
+        wf_print_side(WF_PRINT_LITERAL(out, " viewBox=\"0 0 "), drawing->width, options->precision);
+    out = wf_print_side(WF_PRINT_LITERAL(out, " "), drawing->height, options->precision);
+    out = WF_PRINT_LITERAL(out, "\">\n");
+    if (options->title.size > 0)
+        out = print_title(out, options->title);
+    if (options->background.alpha > 0) {
+        out = print_size(WF_PRINT_LITERAL(out, "<rect"), options, drawing, "");
+        out = WF_PRINT_LITERAL(print_paint(out, "fill", &options->background), "/>\n");
+    }
+    return out;
+}
+
+static char *print_group_tag(char *out, const wf_options *options, bool hidden) {
+    const char *name = hidden ? "hidden" : "visible";
+    double width = options->stroke_width;
+    out = print_string(WF_PRINT_LITERAL(out, "<g class=\""), name);
+    if (options->unit == WF_UNIT_MM) {
+        out = WF_PRINT_LITERAL(out, "\" inkscape:groupmode=\"layer\" inkscape:label=\"");
+        out = print_string(out, name);
+    }
+    out = print_paint(WF_PRINT_LITERAL(out, "\" fill=\"none\""), "stroke", &options->stroke);
+    out = WF_PRINT_LITERAL(out, " stroke-width=\"");
+    out = wf_print_fixed(out, hidden ? width * WF_HIDDEN_WEIGHT : width, STYLE_DECIMALS);
+    if (hidden && options->unit == WF_UNIT_PX) {
+        out = WF_PRINT_LITERAL(out, "\" stroke-dasharray=\"");
+        out = wf_print_fixed(out, width * WF_DASH_LENGTH, STYLE_DECIMALS);
+        out = wf_print_fixed(WF_PRINT_LITERAL(out, " "), width * WF_DASH_GAP, STYLE_DECIMALS);
+    }
+    return WF_PRINT_LITERAL(out, "\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n");
+}
+
+static char *print_group(wf_context *context, char *out, const wf_options *options,
+                         const wf_items *steps, bool hidden) {
+    out = print_group_tag(out, options, hidden);
+    if (steps->count > 0) {
+        out = wf_print_items(context, WF_PRINT_LITERAL(out, "<path d=\""), steps);
+        if (!out)
+            return NULL;
+        out = WF_PRINT_LITERAL(out, "\"/>\n");
+    }
+    return WF_PRINT_LITERAL(out, "</g>\n");
+}
+
+bool wf_write_svg(wf_context *context, const wf_options *options, const wf_drawing *drawing,
+                  wf_buffer *out) {
+    wf_path_printer visible = {&drawing->visible, &path_data, options->precision};
+    wf_path_printer hidden = {&drawing->hidden, &path_data, options->precision};
+    size_t step_size = wf_step_size(&visible, drawing);
+    wf_items visible_steps = {print_path_slice, &visible, drawing->visible.steps.count, step_size};
+    wf_items hidden_steps = {print_path_slice, &hidden, drawing->hidden.steps.count, step_size};
+    size_t bound = MARKUP_SIZE + options->title.size * LONGEST_ESCAPE +
+                   wf_items_bound(&visible_steps) + wf_items_bound(&hidden_steps);
+    if (!WF_RESERVE(context, out, bound))
+        return false;
+    char *end = print_head(out->items, options, drawing);
+    if (options->hidden == WF_HIDDEN_DASH)
+        end = print_group(context, end, options, &hidden_steps, true);
+    if (end)
+        end = print_group(context, end, options, &visible_steps, false);
+    if (end)
+        wf_finish_text(context, out, WF_PRINT_LITERAL(end, "</svg>\n"));
+    return end != NULL;
+}
