@@ -1,10 +1,9 @@
-/* A mesh's faces as welded, mended triangles that know their neighbours.
- *
- * Side s belongs to triangle s / 3, and runs from corner s to corner wf_next_side(s). */
+/* A mesh's faces as welded, mended triangles that know their neighbours. */
 #ifndef WF_MESH_SURFACE_H
 #define WF_MESH_SURFACE_H
 
 #include "core/mesh/mesh.h"
+#include "core/mesh/ring.h"
 
 typedef struct {
     float x, y, z;
@@ -22,19 +21,41 @@ typedef struct {
     const wf_vec3 *vertices; /* the mesh's */
     size_t vertex_count;
     wf_indices corners; /* three vertices a triangle */
-    wf_indices faces;   /* the polygon that each triangle came from; empty if all were triangles */
-    /* The sides along one edge form a ring: each names the next, and a border names itself.
-     * The lowest side leads the ring, and is the only one with ring[s] >= s. */
-    uint32_t *ring;
+    uint32_t *ring;     /* see ring.h */
     wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
+    wf_box bounds;      /* the mesh's */
     double tolerance;   /* how far a point may lie off a face and still count as on it */
 
     wf_points seam_points; /* set by wf_surface_find_seams, like `seams` */
     wf_seams seams;
 } wf_surface;
 
-static inline uint32_t wf_next_side(uint32_t side) {
-    return side % 3 == 2 ? side - 2 : side + 1;
+static inline size_t wf_surface_triangle_count(const wf_surface *surface) {
+    return surface->corners.count / 3;
+}
+
+static inline wf_vec3 wf_surface_corner(const wf_surface *surface, size_t corner) {
+    return surface->vertices[surface->corners.items[corner]];
+}
+
+/* Square to the triangle, and twice its area long. */
+static inline wf_vec3 wf_surface_area(const wf_surface *surface, size_t triangle) {
+    wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
+    return wf_cross(wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a),
+                    wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a));
+}
+
+static inline wf_vec3 wf_surface_side(const wf_surface *surface, uint32_t side) {
+    return wf_sub(wf_surface_corner(surface, wf_next_side(side)), wf_surface_corner(surface, side));
+}
+
+static inline uint32_t wf_surface_longest_side(const wf_surface *surface, uint32_t triangle) {
+    uint32_t longest = 3 * triangle;
+    for (uint32_t side = longest + 1; side < 3 * triangle + 3; side++) {
+        wf_vec3 own = wf_surface_side(surface, side), best = wf_surface_side(surface, longest);
+        longest = wf_dot(own, own) > wf_dot(best, best) ? side : longest;
+    }
+    return longest;
 }
 
 /* Whether two sides of one ring run opposite ways, as they do when their faces are wound alike. */

@@ -1,0 +1,63 @@
+#include "core/base/shard.h"
+
+#include "core/base/memory.h"
+#include "core/base/vector.h"
+
+enum { ITEMS_PER_SHARD = 3000, MAX_SHARD_BITS = 12, MIN_SLICE = 1 << 14, MAX_SLICES = 128 };
+
+typedef struct {
+    wf_shards shards;
+    unsigned shift;
+    uint32_t *cursors; /* for each slice and shard: first a count, then a place in `items` */
+} dealer;
+
+static bool count_slice(wf_context *context, void *shared, wf_slice slice) {
+    const dealer deal = *(dealer *)shared;
+    if (!deal.shards.make_keys(context, deal.shards.shared, slice))
+        return false;
+    uint32_t *counts = deal.cursors + slice.index * deal.shards.count;
+    for (size_t i = slice.begin; i < slice.end; i++)
+        counts[(uint64_t)deal.shards.keys[i] >> deal.shift]++;
+    return true;
+}
+
+static bool deal_slice(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const dealer deal = *(dealer *)shared;
+    uint32_t *cursors = deal.cursors + slice.index * deal.shards.count;
+    for (size_t i = slice.begin; i < slice.end; i++)
+        deal.shards.items[cursors[(uint64_t)deal.shards.keys[i] >> deal.shift]++] = (uint32_t)i;
+    return true;
+}
+
+static void lay_out(const dealer *deal, size_t slices) {
+    uint32_t place = 0;
+    for (size_t shard = 0; shard < deal->shards.count; shard++) {
+        deal->shards.starts[shard] = place;
+        for (size_t slice = 0; slice < slices; slice++) {
+            uint32_t *cursor = &deal->cursors[slice * deal->shards.count + shard], count = *cursor;
+            *cursor = place;
+            place += count;
+        }
+    }
+    deal->shards.starts[deal->shards.count] = place;
+}
+
+bool wf_shard(wf_context *context, wf_shards *shards) {
+    size_t items = shards->item_count;
+    size_t slice = wf_max_size(MIN_SLICE, items / MAX_SLICES);
+    size_t slices = wf_slice_count(items, slice);
+    unsigned bits = (unsigned)wf_min_size(wf_bits_for(items / ITEMS_PER_SHARD),
+                                          wf_min_size(MAX_SHARD_BITS, shards->key_bits));
+    shards->count = (size_t)1 << bits;
+    shards->starts = WF_NEW(context, uint32_t, shards->count + 1);
+    shards->items = WF_NEW(context, uint32_t, items);
+    uint32_t *cursors = WF_NEW_ZEROED(context, uint32_t, slices * shards->count);
+    dealer deal = {*shards, shards->key_bits - bits, cursors};
+    if (wf_failed(context) || !wf_parallel(context, items, slice, count_slice, &deal))
+        return false;
+    lay_out(&deal, slices);
+    bool dealt = wf_parallel(context, items, slice, deal_slice, &deal);
+    wf_free(context, cursors);
+    return dealt;
+}

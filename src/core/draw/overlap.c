@@ -1,0 +1,141 @@
+/* Pieces go into a tree with their direction for a third coordinate, so a search meets only those
+ * that run its way, and none of the many that cross it. */
+#include "core/draw/overlap.h"
+
+#include "core/base/parallel.h"
+
+enum { SLICE = 512 };
+
+typedef struct {
+    const wf_vec3 *points;
+    wf_pieces pieces;
+    double speck, direction_scale;
+    wf_vec3 *ends; /* two a piece; their z spans the directions that it could have */
+    uint32_t *ranks;
+    wf_tree tree;
+} overlaps;
+
+/* Rises with the angle from -1 to 1 over half a turn, and wraps at one that no mesh favours. */
+static double direction_of(wf_vec3 step) {
+    double x = 0.9731 * step.x + 0.2304 * step.y, y = 0.9731 * step.y - 0.2304 * step.x;
+    return (x < 0 ? -y : y) / wf_max(fabs(x) + fabs(y), 1 / WF_ENDLESS);
+}
+
+/* Scrambled: if rank followed place, each of many close parallel lines would remove the next, and
+ * leave a blank. No two pieces have the same. */
+static uint32_t rank_of(uint32_t index, bool hidden) {
+    const uint32_t low_bits = 0x7FFFFFFF;
+    uint32_t rank = index * 0x2C1B3C6DU & low_bits;
+    rank = (rank ^ rank >> 15) * 0x297A2D39U & low_bits;
+    return hidden ? rank : rank | ~low_bits;
+}
+
+static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const overlaps job = *(overlaps *)shared;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        wf_piece piece = job.pieces.items[i];
+        wf_vec3 a = job.points[piece.ends[0]], b = job.points[piece.ends[1]];
+        wf_vec3 start = wf_lerp(a, b, piece.span.from), end = wf_lerp(a, b, piece.span.to);
+        double direction = direction_of(wf_sub(b, a));
+        double doubt = wf_min(job.speck / wf_flat_distance(start, end), 0.25);
+        job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
+        job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
+        job.ranks[i] = rank_of((uint32_t)i, piece.hidden);
+    }
+    return true;
+}
+
+typedef struct {
+    wf_cutter cutter;
+    const overlaps *job;
+    double length;
+} piece_search;
+
+static bool visit_piece(wf_search *search, uint32_t other) {
+    piece_search *own = (piece_search *)search;
+    if (own->job->ranks[other] <= search->lowest_rank)
+        return true;
+    wf_vec3 step = wf_scale(wf_sub(search->end, search->start), 1 / own->length);
+    double places[2], offs[2];
+    for (size_t i = 0; i < 2; i++) {
+        wf_vec3 p = wf_sub(own->job->ends[2 * (size_t)other + i], search->start);
+        places[i] = (p.x * step.x + p.y * step.y) / own->length;
+        offs[i] = p.y * step.x - p.x * step.y;
+    }
+    wf_span shared = {wf_max(wf_min(places[0], places[1]), 0),
+                      wf_min(wf_max(places[0], places[1]), 1)};
+    if (shared.from >= shared.to)
+        return true;
+    double drift = (offs[1] - offs[0]) / (places[1] - places[0]);
+    if (fabs(offs[0] + drift * (shared.from - places[0])) > own->job->speck ||
+        fabs(offs[0] + drift * (shared.to - places[0])) > own->job->speck)
+        return true;
+    return wf_cut(&own->cutter, shared);
+}
+
+static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
+    const overlaps *job = own->job;
+    wf_cutter *cutter = &own->cutter;
+    wf_vec3 start = job->ends[2 * (size_t)index], end = job->ends[2 * (size_t)index + 1];
+    own->length = wf_flat_distance(start, end);
+    if (own->length == 0)
+        return true;
+    cutter->search.reach = wf_reach_around(job->speck);
+    cutter->search.reach.high.z = end.z - start.z;
+    cutter->search.lowest_rank = job->ranks[index];
+    cutter->cuts_left = SIZE_MAX;
+    wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, job->speck / own->length);
+    if (!wf_cutter_run(cutter, &job->tree))
+        return false;
+    wf_piece piece = job->pieces.items[index];
+    const wf_span whole = piece.span;
+    for (size_t i = 0; i < cutter->uncovered.count; i++) {
+        wf_span part = cutter->uncovered.items[i]; /* this form keeps 0 and 1 exact */
+        piece.span = (wf_span){whole.from * (1 - part.from) + whole.to * part.from,
+                               whole.from * (1 - part.to) + whole.to * part.to};
+        if (!WF_PUSH(cutter->context, kept, piece))
+            return false;
+    }
+    return true;
+}
+
+static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *kept) {
+    piece_search own = {.cutter = {.search.visit = visit_piece, .context = context}, .job = shared};
+    if (!WF_RESERVE(context, (wf_pieces *)kept, slice.end - slice.begin))
+        return false;
+    for (size_t i = slice.begin; i < slice.end; i++)
+        if (!cut_piece(&own, (uint32_t)i, kept))
+            return false;
+    wf_cutter_free(&own.cutter);
+    return true;
+}
+
+bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double speck,
+                        wf_pieces *pieces) {
+    const double specks_per_direction =
+        2e4; /* all directions span about a quarter of the drawing */
+    size_t mark = wf_memory_mark(context), count = pieces->count;
+    if (count < 2)
+        return true;
+    overlaps job = {points,
+                    *pieces,
+                    speck,
+                    speck * specks_per_direction,
+                    WF_NEW(context, wf_vec3, 2 * count),
+                    .ranks = WF_NEW(context, uint32_t, count)};
+    if (wf_failed(context) ||
+        !wf_parallel(context, count, (size_t)16 * SLICE, describe_slice, &job))
+        return false;
+    wf_box reach = wf_reach_around(4 * job.direction_scale);
+    wf_box region = {wf_add(job.ends[0], reach.low), wf_add(job.ends[0], reach.high)};
+    job.tree = (wf_tree){job.ends, NULL, 2, job.ranks, .region = region};
+    wf_pieces kept = {0};
+    if (!wf_tree_build(context, &job.tree, NULL, count) ||
+        !WF_COLLECT(context, count, SLICE, cut_slice, &job, &kept))
+        return false;
+    wf_free_since(context, mark, kept.items);
+    wf_free(context, pieces->items);
+    *pieces = kept;
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Lines that coincide on the canvas are drawn once. */
+#ifndef WF_DRAW_OVERLAP_H
+#define WF_DRAW_OVERLAP_H
+
+#include "core/draw/piece.h"
+
+/* Cuts from each piece whatever runs within `speck` of one that outranks it. A visible piece
+ * outranks a hidden one. */
+bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double speck,
+                        wf_pieces *pieces);
+
+#endif

@@ -1,0 +1,167 @@
+#include "core/mesh/mend.h"
+
+#include "core/base/parallel.h"
+#include "core/mesh/weld.h"
+
+enum { SLICE = 1 << 17 };
+
+static bool relink(wf_context *context, wf_surface *surface) {
+    wf_free(context, surface->ring);
+    surface->ring = wf_link_sides(context, surface->corners, WF_TRIANGLES, surface->vertex_count);
+    return surface->ring != NULL;
+}
+
+static bool is_collapsed(const uint32_t *corners) {
+    return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
+}
+
+/* A triangle is marked for removal by collapsing it. */
+static void collapse(wf_surface *surface, size_t triangle) {
+    surface->corners.items[3 * triangle + 1] = surface->corners.items[3 * triangle];
+}
+
+/* Also renumbers `tracked`, an ordered list of triangles. */
+static void remove_collapsed(wf_surface *surface, wf_indices *tracked) {
+    uint32_t *corners = surface->corners.items;
+    size_t kept = 0, next_tracked = 0, kept_tracked = 0;
+    for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
+        bool is_tracked = next_tracked < tracked->count && tracked->items[next_tracked] == triangle;
+        next_tracked += is_tracked;
+        if (is_collapsed(&corners[3 * triangle]))
+            continue;
+        if (is_tracked)
+            tracked->items[kept_tracked++] = (uint32_t)kept;
+        memmove(&corners[3 * kept], &corners[3 * triangle], 3 * sizeof *corners);
+        surface->normals[kept++] = surface->normals[triangle];
+    }
+    surface->corners.count = 3 * kept;
+    tracked->count = kept_tracked;
+}
+
+static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
+    double base = wf_length(wf_surface_side(surface, wf_surface_longest_side(surface, triangle)));
+    return wf_length(wf_surface_area(surface, triangle)) <= 1e-7 * surface->tolerance * base;
+}
+
+/* A sliver of a finely cut face lies as its neighbour does. One that only fills a crack does not,
+ * and would show as a crease. */
+static bool is_filler(const wf_surface *surface, uint32_t triangle) {
+    const double sliver_height = 1e-2, smooth_cosine = 0.985; /* 10 degrees */
+    uint32_t side = wf_surface_longest_side(surface, triangle), other = surface->ring[side];
+    wf_vec3 base = wf_surface_side(surface, side), area = wf_surface_area(surface, triangle);
+    if (wf_length(area) > sliver_height * wf_dot(base, base))
+        return false;
+    double cosine = wf_dot(wf_unit(area), wf_unit(wf_surface_area(surface, other / 3)));
+    return surface->ring[other] != side ||
+           (wf_wound_alike(surface, side, other) ? cosine : -cosine) < smooth_cosine;
+}
+
+/* Removes those of the listed triangles that pass the test, from the surface and the list. */
+static bool remove_where(wf_context *context, wf_surface *surface, wf_indices *triangles,
+                         bool (*test)(const wf_surface *, uint32_t), bool *changed) {
+    wf_indices doomed = {0};
+    for (size_t i = 0; i < triangles->count; i++)
+        if (!wf_poll(context, 1) ||
+            (test(surface, triangles->items[i]) && !WF_PUSH(context, &doomed, triangles->items[i])))
+            return false;
+    for (size_t i = 0; i < doomed.count; i++)
+        collapse(surface, doomed.items[i]);
+    *changed = doomed.count > 0;
+    if (*changed)
+        remove_collapsed(surface, triangles);
+    WF_LIST_FREE(context, &doomed);
+    return true;
+}
+
+static bool list_borders(wf_context *context, void *shared, wf_slice slice, void *borders) {
+    const uint32_t *ring = ((const wf_surface *)shared)->ring;
+    for (uint32_t side = (uint32_t)slice.begin; side < slice.end; side++)
+        if (ring[side] == side && !WF_PUSH(context, (wf_indices *)borders, side))
+            return false;
+    return true;
+}
+
+static bool find_borders(wf_context *context, wf_surface *surface, wf_indices *borders) {
+    WF_LIST_FREE(context, borders);
+    return WF_COLLECT(context, surface->corners.count, SLICE, list_borders, surface, borders);
+}
+
+bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices sides,
+                      wf_indices *vertices) {
+    bool *seen = WF_NEW_ZEROED(context, bool, surface->vertex_count);
+    if (!seen)
+        return false;
+    for (size_t i = 0; i < 2 * sides.count; i++) {
+        uint32_t side = sides.items[i / 2];
+        uint32_t vertex = surface->corners.items[i % 2 ? wf_next_side(side) : side];
+        if (!seen[vertex] && !WF_PUSH(context, vertices, vertex))
+            return false;
+        seen[vertex] = true;
+    }
+    wf_free(context, seen);
+    return true;
+}
+
+static bool merge_vertices(wf_context *context, wf_surface *surface, wf_indices vertices,
+                           const uint32_t *matches) {
+    uint32_t *map = WF_NEW(context, uint32_t, surface->vertex_count);
+    if (!map)
+        return false;
+    for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++)
+        map[vertex] = vertex;
+    for (size_t i = 0; i < vertices.count; i++) {
+        uint32_t from = vertices.items[i], to = vertices.items[matches[i]];
+        map[from] = to;
+        wf_allow_for_move(surface,
+                          wf_length(wf_sub(surface->vertices[from], surface->vertices[to])));
+    }
+    if (!wf_renumber(context, &surface->corners, map))
+        return false;
+    remove_collapsed(surface, &(wf_indices){0});
+    return true;
+}
+
+/* Only vertices on a border are welded: those of a closed surface are apart on purpose. */
+static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices borders, double reach,
+                       bool *changed) {
+    size_t mark = wf_memory_mark(context), distinct;
+    wf_indices vertices = {0};
+    if (!wf_ends_of_sides(context, surface, borders, &vertices))
+        return false;
+    wf_vec3 *points = WF_NEW(context, wf_vec3, vertices.count);
+    if (!points)
+        return false;
+    for (size_t i = 0; i < vertices.count; i++)
+        points[i] = surface->vertices[vertices.items[i]];
+    const uint32_t *matches = wf_weld_near(context, points, vertices.count, reach, &distinct);
+    if (!matches)
+        return false;
+    *changed = distinct < vertices.count;
+    if (*changed && !merge_vertices(context, surface, vertices, matches))
+        return false;
+    wf_free_since(context, mark, NULL);
+    return true;
+}
+
+static bool mend_borders(wf_context *context, wf_surface *surface) {
+    double reach = wf_max(1e-5 * wf_box_diagonal(surface->bounds), 2 * surface->tolerance);
+    wf_indices borders = {0};
+    bool changed;
+    if (!find_borders(context, surface, &borders))
+        return false;
+    if (borders.count == 0)
+        return true;
+    if (!close_gaps(context, surface, borders, reach, &changed) ||
+        (changed && !(relink(context, surface) && find_borders(context, surface, &borders))) ||
+        !wf_split_t_junctions(context, surface, borders, reach, &changed))
+        return false;
+    WF_LIST_FREE(context, &borders);
+    return !changed || relink(context, surface);
+}
+
+bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
+    bool changed;
+    return remove_where(context, surface, &thin, has_no_area, &changed) &&
+           relink(context, surface) && remove_where(context, surface, &thin, is_filler, &changed) &&
+           (!changed || relink(context, surface)) && mend_borders(context, surface);
+}

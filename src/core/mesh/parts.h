@@ -1,0 +1,14 @@
+/* Parts are the sets of triangles that edges join. */
+#ifndef WF_MESH_PARTS_H
+#define WF_MESH_PARTS_H
+
+#include "core/mesh/surface.h"
+
+typedef struct {
+    uint32_t *of_triangle; /* a part goes by the number of its first triangle */
+    wf_indices meeting;    /* the triangles that may come near another part, in order */
+} wf_parts;
+
+bool wf_parts_find(wf_context *context, const wf_surface *surface, wf_parts *parts);
+
+#endif

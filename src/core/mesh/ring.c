@@ -1,0 +1,132 @@
+#include "core/mesh/ring.h"
+
+#include "core/base/shard.h"
+
+#include <string.h>
+
+enum { SLICE = 3 << 14 };
+
+typedef struct {
+    const uint32_t *indices;
+    wf_layout layout;
+    wf_shards shards; /* keyed by a side's lower vertex, so a shard is a patch of the mesh */
+    uint32_t *ring;
+} linker;
+
+typedef struct {
+    uint32_t from, to;
+} side_ends;
+
+static inline side_ends ends_of(const uint32_t *indices, wf_layout layout, uint32_t side) {
+    if (layout == WF_PAIRS)
+        return (side_ends){indices[2 * (size_t)side], indices[2 * (size_t)side + 1]};
+    /* Not wf_next_side: sides come in no pattern here, and this form has no branch. */
+    return (side_ends){indices[side], indices[side + 1 - 3 * (side % 3 >> 1)]};
+}
+
+static inline uint32_t lower_end(side_ends ends) {
+    return ends.from < ends.to ? ends.from : ends.to;
+}
+
+static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const linker link = *(linker *)shared;
+    for (uint32_t side = (uint32_t)slice.begin; side < slice.end; side++)
+        link.shards.keys[side] = lower_end(ends_of(link.indices, link.layout, side));
+    return true;
+}
+
+/* An open-addressed table from an edge to its leading side. */
+typedef struct {
+    WF_LIST(uint64_t) edges;
+    wf_indices leaders;
+} edge_table;
+
+static bool link_shard(wf_context *context, const linker link, size_t shard, edge_table *table) {
+    const uint64_t empty = UINT64_MAX;
+    const uint32_t *sides = link.shards.items + link.shards.starts[shard];
+    size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
+    unsigned bits = wf_bits_for(count) + 1;
+    size_t mask = ((size_t)1 << bits) - 1;
+    if (!WF_RESERVE(context, &table->edges, mask + 1) ||
+        !WF_RESERVE(context, &table->leaders, mask + 1))
+        return false;
+    uint64_t *edges = memset(table->edges.items, 0xFF, (mask + 1) * sizeof *edges);
+    uint32_t *leaders = table->leaders.items;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t side = sides[i];
+        side_ends ends = ends_of(link.indices, link.layout, side);
+        uint64_t edge = (uint64_t)(ends.from ^ ends.to) << 32 | lower_end(ends);
+        size_t slot = (size_t)(edge * 0x9E3779B97F4A7C15U >> (64 - bits));
+        /* Half of all sides open a ring and half join one, so neither test may be a branch. */
+        while (((edges[slot] - edge) & (edges[slot] == empty ? 0 : empty)) != 0) {
+            slot = (slot + 1) & mask;
+            if (!wf_poll(context, 1))
+                return false;
+        }
+        uint32_t joins = -(uint32_t)(edges[slot] == edge);
+        uint32_t leader = (leaders[slot] & joins) | (side & ~joins);
+        edges[slot] = edge;
+        leaders[slot] = leader;
+        link.ring[side] = link.ring[leader];
+        link.ring[leader] = side;
+    }
+    return true;
+}
+
+static bool link_shards(wf_context *context, void *shared, wf_slice slice) {
+    edge_table table = {0};
+    for (size_t shard = slice.begin; shard < slice.end; shard++)
+        if (!link_shard(context, *(linker *)shared, shard, &table))
+            return false;
+    WF_LIST_FREE(context, &table.edges);
+    WF_LIST_FREE(context, &table.leaders);
+    return true;
+}
+
+static size_t side_count(wf_indices indices, wf_layout layout) {
+    return layout == WF_PAIRS ? indices.count / 2 : indices.count;
+}
+
+uint32_t *wf_link_sides(wf_context *context, wf_indices indices, wf_layout layout,
+                        size_t vertex_count) {
+    size_t mark = wf_memory_mark(context), count = side_count(indices, layout);
+    linker link = {indices.items, layout, .ring = WF_NEW(context, uint32_t, count)};
+    link.shards = (wf_shards){.item_count = count,
+                              .key_bits = wf_bits_for(vertex_count),
+                              .keys = link.ring, /* done with before the rings are written */
+                              .make_keys = key_slice,
+                              .shared = &link};
+    if (!link.ring || !wf_shard(context, &link.shards) ||
+        !wf_parallel(context, link.shards.count, WF_SHARDS_PER_SLICE, link_shards, &link))
+        return NULL;
+    wf_free_since(context, mark, link.ring);
+    return link.ring;
+}
+
+static bool list_leaders(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const linker link = *(linker *)shared;
+    wf_indices *edges = found;
+    if (!WF_RESERVE(context, edges, 2 * (slice.end - slice.begin)))
+        return false;
+    uint32_t *out = edges->items;
+    for (uint32_t side = (uint32_t)slice.begin; side < slice.end; side++) {
+        side_ends ends = ends_of(link.indices, link.layout, side);
+        out[0] = ends.from;
+        out[1] = ends.to;
+        out += 2 * (size_t)((link.ring[side] >= side) & (ends.from != ends.to));
+    }
+    edges->count = (size_t)(out - edges->items);
+    return true;
+}
+
+bool wf_unique_edges(wf_context *context, wf_indices indices, wf_layout layout, size_t vertex_count,
+                     wf_indices *edges) {
+    linker link = {indices.items, layout,
+                   .ring = wf_link_sides(context, indices, layout, vertex_count)};
+    if (!link.ring ||
+        !WF_COLLECT(context, side_count(indices, layout), SLICE, list_leaders, &link, edges))
+        return false;
+    wf_free(context, link.ring);
+    return true;
+}

@@ -1,0 +1,33 @@
+/* Finds the sides that run along the same edge.
+ *
+ * Side s belongs to triangle s / 3, and runs from corner s to corner wf_next_side(s). The sides
+ * along one edge form a ring: each names the next, and a border names itself. The lowest side leads
+ * its ring, and is the only one with ring[s] >= s. */
+#ifndef WF_MESH_RING_H
+#define WF_MESH_RING_H
+
+#include "core/base/memory.h"
+
+static inline uint32_t wf_next_side(uint32_t side) {
+    return side % 3 == 2 ? side - 2 : side + 1;
+}
+
+/* The corner that a side faces. */
+static inline uint32_t wf_opposite_corner(uint32_t side) {
+    return side % 3 == 0 ? side + 2 : side - 1;
+}
+
+/* What a list of vertex indices holds. */
+typedef enum { WF_TRIANGLES, WF_PAIRS } wf_layout;
+
+/* The rings of the triangles' sides, or of the pairs, each of which is one side. NULL on failure.
+ */
+uint32_t *wf_link_sides(wf_context *context, wf_indices indices, wf_layout layout,
+                        size_t vertex_count);
+
+/* Fills an empty list with each edge once, as a pair, in the order and direction first seen.
+ * An edge from a vertex to itself is left out. */
+bool wf_unique_edges(wf_context *context, wf_indices indices, wf_layout layout, size_t vertex_count,
+                     wf_indices *edges);
+
+#endif

@@ -1,0 +1,184 @@
+/* Two triangles cut each other where the chords that each one's plane cuts from the other overlap.
+ * Parts that only touch, or lie flush, make no seam: their own edges show there. */
+#include "core/mesh/surface.h"
+
+#include "core/base/parallel.h"
+#include "core/mesh/parts.h"
+#include "core/mesh/weld.h"
+#include "core/tree/tree.h"
+
+enum { SLICE = 1 << 10 };
+
+typedef struct {
+    wf_vec3 point, normal;
+} plane;
+
+typedef struct {
+    wf_vec3 ends[2];
+    uint32_t along; /* the side that it runs along, or WF_NONE */
+} chord;
+
+typedef struct {
+    wf_vec3 ends[2];
+    uint32_t along[2];
+} loose_seam;
+
+typedef WF_LIST(loose_seam) loose_seams;
+
+static plane plane_of(const wf_surface *surface, uint32_t triangle) {
+    return (plane){wf_surface_corner(surface, 3 * (size_t)triangle),
+                   wf_unit(wf_surface_area(surface, triangle))};
+}
+
+static inline double height_above(const wf_surface *surface, const plane *cut, uint32_t corner) {
+    double height = wf_dot(cut->normal, wf_sub(wf_surface_corner(surface, corner), cut->point));
+    return fabs(height) > surface->tolerance ? height : 0;
+}
+
+/* A side that lies in the plane counts if the surface goes on through it, and then only once. */
+static bool chord_along_side(const wf_surface *surface, const plane *cut, uint32_t side,
+                             chord *found) {
+    uint32_t other = surface->ring[side];
+    *found = (chord){
+        {wf_surface_corner(surface, side), wf_surface_corner(surface, wf_next_side(side))}, side};
+    return other > side && height_above(surface, cut, wf_opposite_corner(side)) *
+                                   height_above(surface, cut, wf_opposite_corner(other)) <
+                               0;
+}
+
+static inline bool cut_triangle(const wf_surface *surface, const plane *cut, uint32_t triangle,
+                                chord *found) {
+    uint32_t first = 3 * triangle;
+    double heights[3];
+    for (uint32_t i = 0; i < 3; i++)
+        heights[i] = height_above(surface, cut, first + i);
+    if ((heights[0] * heights[1] > 0) & (heights[1] * heights[2] > 0))
+        return false;
+    size_t count = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t next = wf_next_side(i);
+        if (heights[i] == 0 && heights[next] == 0)
+            return chord_along_side(surface, cut, first + i, found);
+        wf_vec3 from = wf_surface_corner(surface, first + i);
+        if (heights[i] == 0 && count < 2)
+            found->ends[count++] = from;
+        if (heights[i] * heights[next] < 0 && count < 2)
+            found->ends[count++] = wf_lerp(from, wf_surface_corner(surface, first + next),
+                                           heights[i] / (heights[i] - heights[next]));
+    }
+    found->along = WF_NONE;
+    return count == 2;
+}
+
+static bool overlap_chords(chord a, chord b, loose_seam *seam) {
+    wf_vec3 direction = wf_sub(a.ends[1], a.ends[0]);
+    double length = wf_dot(direction, direction);
+    double places[2] = {wf_dot(direction, wf_sub(b.ends[0], a.ends[0])),
+                        wf_dot(direction, wf_sub(b.ends[1], a.ends[0]))};
+    size_t first = places[1] < places[0], last = !first;
+    *seam = (loose_seam){{places[first] > 0 ? b.ends[first] : a.ends[0],
+                          places[last] < length ? b.ends[last] : a.ends[1]},
+                         {a.along, b.along}};
+    return wf_max(places[first], 0) < wf_min(places[last], length);
+}
+
+typedef struct {
+    const wf_surface *surface;
+    wf_parts parts;
+    wf_tree tree; /* ranked by part, so that each pair of parts is met once */
+} finder;
+
+typedef struct {
+    wf_search search;
+    wf_context *context;
+    const finder *find;
+    uint32_t triangle;
+    plane own_plane;
+    loose_seams *found;
+} triangle_search;
+
+static bool visit_triangle(wf_search *search, uint32_t other) {
+    const triangle_search *own = (triangle_search *)search;
+    const wf_surface *surface = own->find->surface;
+    chord of_other, of_own;
+    if (own->find->parts.of_triangle[other] < search->lowest_rank ||
+        !cut_triangle(surface, &own->own_plane, other, &of_other))
+        return true;
+    plane other_plane = plane_of(surface, other);
+    loose_seam seam;
+    if (!cut_triangle(surface, &other_plane, own->triangle, &of_own) ||
+        !overlap_chords(of_own, of_other, &seam))
+        return true;
+    return WF_PUSH(own->context, own->found, seam);
+}
+
+/* A triangle lies within its longest side, swept by its height. */
+static wf_search search_around(const wf_surface *surface, uint32_t triangle) {
+    uint32_t side = wf_surface_longest_side(surface, triangle);
+    wf_vec3 start = wf_surface_corner(surface, side), base = wf_surface_side(surface, side);
+    wf_vec3 apex = wf_sub(wf_surface_corner(surface, wf_opposite_corner(side)), start);
+    wf_vec3 height = wf_sub(apex, wf_scale(base, wf_dot(apex, base) / wf_dot(base, base)));
+    wf_box slack = wf_reach_around(surface->tolerance);
+    wf_box raised = {wf_add(slack.low, height), wf_add(slack.high, height)};
+    return (wf_search){
+        start, wf_add(start, base), {0, 1}, wf_box_join(slack, raised), .visit = visit_triangle};
+}
+
+static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const finder *find = shared;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        uint32_t triangle = find->parts.meeting.items[i];
+        triangle_search own = {search_around(find->surface, triangle), context, find, triangle,
+                               plane_of(find->surface, triangle),      found};
+        own.search.lowest_rank = find->parts.of_triangle[triangle] + 1;
+        wf_tree_search(&find->tree, &own.search);
+        if (wf_failed(context) || !wf_poll(context, own.search.work) ||
+            !wf_mesh_check_size(context, 0, 0, own.found->count))
+            return false;
+    }
+    return true;
+}
+
+/* Gives seams that meet the same end points, so that they chain. */
+static bool join_seams(wf_context *context, wf_surface *surface, loose_seams loose) {
+    wf_points *points = &surface->seam_points;
+    if (!wf_mesh_check_size(context, 0, 0, loose.count) ||
+        !WF_RESERVE(context, points, 2 * loose.count) ||
+        !WF_RESERVE(context, &surface->seams, loose.count))
+        return false;
+    for (; points->count < 2 * loose.count; points->count++)
+        points->items[points->count] = loose.items[points->count / 2].ends[points->count % 2];
+    size_t distinct;
+    uint32_t *map =
+        wf_weld_near(context, points->items, points->count, surface->tolerance, &distinct);
+    if (!map)
+        return false;
+    wf_weld_compact(context, points, map);
+    for (size_t i = 0; i < loose.count; i++) {
+        const uint32_t *along = loose.items[i].along;
+        if (map[2 * i] != map[2 * i + 1])
+            surface->seams.items[surface->seams.count++] =
+                (wf_seam){{map[2 * i], map[2 * i + 1]}, {along[0], along[1]}};
+    }
+    wf_free(context, map);
+    return true;
+}
+
+bool wf_surface_find_seams(wf_context *context, wf_surface *surface) {
+    size_t mark = wf_memory_mark(context);
+    finder find = {.surface = surface};
+    loose_seams loose = {0};
+    if (!wf_parts_find(context, surface, &find.parts))
+        return false;
+    wf_indices meeting = find.parts.meeting;
+    find.tree = (wf_tree){surface->vertices, surface->corners.items, 3, find.parts.of_triangle,
+                          .region = surface->bounds};
+    if (!wf_tree_build(context, &find.tree, meeting.items, meeting.count) ||
+        !WF_COLLECT(context, meeting.count, SLICE, find_seams, &find, &loose))
+        return false;
+    wf_free_since(context, mark, loose.items);
+    if (loose.count && !join_seams(context, surface, loose))
+        return false;
+    WF_LIST_FREE(context, &loose);
+    return true;
+}

@@ -1,0 +1,131 @@
+/* Where one triangle's side runs along several of its neighbours', none of them are linked, and a
+ * flat face would show a false border. Splitting the long side at their vertices joins them. */
+#include "core/mesh/mend.h"
+
+#include "core/base/parallel.h"
+#include "core/tree/tree.h"
+
+#include <stdlib.h>
+
+enum { SLICE = 1 << 10 };
+
+typedef struct {
+    uint32_t side, vertex;
+    double along, off; /* how far along the side the vertex is, and how far off it */
+} junction;
+
+typedef WF_LIST(junction) junction_list;
+
+typedef struct {
+    const wf_surface *surface;
+    wf_indices borders;
+    wf_tree vertices;
+    double reach;
+} finder;
+
+typedef struct {
+    wf_search search;
+    wf_context *context;
+    const wf_surface *surface;
+    uint32_t side;
+    junction_list *found;
+} side_search;
+
+static bool visit_vertex(wf_search *search, uint32_t vertex) {
+    const side_search *own = (side_search *)search;
+    const uint32_t *corners = &own->surface->corners.items[own->side - own->side % 3];
+    if (vertex == corners[0] || vertex == corners[1] || vertex == corners[2])
+        return true;
+    wf_vec3 side = wf_sub(search->end, search->start);
+    wf_vec3 offset = wf_sub(own->surface->vertices[vertex], search->start);
+    double along = wf_dot(offset, side) / wf_dot(side, side);
+    double off = wf_length(wf_sub(offset, wf_scale(side, along)));
+    if (along > 0 && along < 1 && off <= search->reach.high.x)
+        return WF_PUSH(own->context, own->found, (junction){own->side, vertex, along, off});
+    return true;
+}
+
+static int by_place(const void *first, const void *second) {
+    const junction *a = first, *b = second;
+    if (a->along != b->along)
+        return a->along < b->along ? -1 : 1;
+    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+}
+
+static bool find_junctions(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const finder *find = shared;
+    junction_list *junctions = found;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        uint32_t side = find->borders.items[i];
+        side_search own = {{.start = wf_surface_corner(find->surface, side),
+                            .end = wf_surface_corner(find->surface, wf_next_side(side)),
+                            .span = {0, 1},
+                            .reach = wf_reach_around(find->reach),
+                            .visit = visit_vertex},
+                           context,
+                           find->surface,
+                           side,
+                           junctions};
+        size_t first = junctions->count;
+        wf_tree_search(&find->vertices, &own.search);
+        if (wf_failed(context) || !wf_poll(context, own.search.work))
+            return false;
+        if (junctions->count > first + 1)
+            qsort(junctions->items + first, junctions->count - first, sizeof(junction), by_place);
+    }
+    return true;
+}
+
+/* Ends the side at the vertex, and adds a triangle for the rest of it, which takes over the next
+ * side too. Returns the rest. */
+static uint32_t split_side(wf_surface *surface, uint32_t side, uint32_t vertex) {
+    uint32_t *corners = surface->corners.items, rest = (uint32_t)surface->corners.count;
+    corners[rest] = vertex;
+    corners[rest + 1] = corners[wf_next_side(side)];
+    corners[rest + 2] = corners[wf_opposite_corner(side)];
+    corners[wf_next_side(side)] = vertex;
+    surface->normals[rest / 3] = surface->normals[side / 3];
+    surface->corners.count += 3;
+    return rest;
+}
+
+static bool split_sides(wf_context *context, wf_surface *surface, junction_list junctions) {
+    size_t triangles = wf_surface_triangle_count(surface);
+    WF_LIST(wf_normal) normals = {surface->normals, triangles, triangles};
+    if (!WF_RESERVE(context, &surface->corners, 3 * junctions.count) ||
+        !WF_RESERVE(context, &normals, junctions.count))
+        return false;
+    surface->normals = normals.items;
+    uint32_t moved_from = WF_NONE, moved_to = WF_NONE;
+    for (size_t i = 0; i < junctions.count;) {
+        uint32_t original = junctions.items[i].side;
+        uint32_t side = original == moved_from ? moved_to : original;
+        moved_from = wf_next_side(side);
+        for (; i < junctions.count && junctions.items[i].side == original; i++) {
+            side = split_side(surface, side, junctions.items[i].vertex);
+            wf_allow_for_move(surface, junctions.items[i].off);
+        }
+        moved_to = wf_next_side(side);
+    }
+    return true;
+}
+
+bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices borders,
+                          double reach, bool *changed) {
+    size_t mark = wf_memory_mark(context);
+    finder find = {
+        surface, borders, {surface->vertices, .arity = 1, .region = surface->bounds}, reach};
+    wf_indices vertices = {0};
+    junction_list junctions = {0};
+    if (!wf_ends_of_sides(context, surface, borders, &vertices) ||
+        !wf_tree_build(context, &find.vertices, vertices.items, vertices.count) ||
+        !WF_COLLECT(context, borders.count, SLICE, find_junctions, &find, &junctions) ||
+        !wf_mesh_check_size(context, 0, junctions.count, 0))
+        return false;
+    wf_free_since(context, mark, junctions.items);
+    *changed = junctions.count > 0;
+    if (*changed && !split_sides(context, surface, junctions))
+        return false;
+    WF_LIST_FREE(context, &junctions);
+    return true;
+}

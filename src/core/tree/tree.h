@@ -1,0 +1,57 @@
+/* A bounding-volume tree of triangles, segments or points, searched with a box that is swept along
+ * a segment. Hidden lines, coinciding lines, seams and T-junctions are all found with it.
+ *
+ * Boxes alone fail on the long thin triangles of CAD models, since they all overlap. So items are
+ * grouped by direction as well as by place, and a crowded node also gets slabs that follow them. */
+#ifndef WF_TREE_TREE_H
+#define WF_TREE_TREE_H
+
+#include "core/base/memory.h"
+#include "core/base/vector.h"
+
+typedef struct {
+    /* Given by the caller, and kept alive by it. */
+    const wf_vec3 *points;
+    const uint32_t
+        *corners;          /* `arity` points an item; NULL if they follow each other in `points` */
+    unsigned arity;        /* 1 to 3 */
+    const uint32_t *ranks; /* optional: a search can pass over items of low rank */
+    wf_box region;         /* roughly where searches will be */
+
+    /* Set by wf_tree_build. */
+    const struct wf_node *root;
+    wf_vec3 origin; /* nodes hold floats: (point - origin) * scale */
+    double scale;
+} wf_tree;
+
+/* Holds the items listed, or with NULL those below `count`. Free it with wf_free_since. */
+bool wf_tree_build(wf_context *context, wf_tree *tree, const uint32_t *items, size_t count);
+
+/* A stretch of a segment, which runs from 0 to 1. It is empty if from > to. */
+typedef struct {
+    double from, to;
+} wf_span;
+
+/* A `reach` with no end. */
+#define WF_ENDLESS 1e200
+
+typedef struct wf_search wf_search;
+
+/* Make it the first member of a larger struct to give `visit` more to work with. */
+struct wf_search {
+    wf_vec3 start, end;
+    wf_span span; /* `visit` may narrow it */
+    wf_box reach; /* the swept box, around the segment's point */
+    uint32_t lowest_rank;
+    /* Gets each item that may touch the swept box, roughly from low z to high. False stops. */
+    bool (*visit)(wf_search *search, uint32_t item);
+    size_t work; /* rises with each node looked at, for wf_poll */
+};
+
+void wf_tree_search(const wf_tree *tree, wf_search *search);
+
+static inline wf_box wf_reach_around(double distance) {
+    return (wf_box){{-distance, -distance, -distance}, {distance, distance, distance}};
+}
+
+#endif

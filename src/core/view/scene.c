@@ -1,0 +1,186 @@
+#include "core/view/scene.h"
+
+#include "core/base/parallel.h"
+
+#include <stdatomic.h>
+
+enum { SLICE = 1 << 14 };
+
+/* For the points that were projected, and not made by clipping. */
+static wf_vec3 eye_point(const wf_scene *scene, size_t point) {
+    size_t vertices = scene->mesh->vertices.count;
+    return wf_view_to_eye(scene->view, point < vertices
+                                           ? scene->mesh->vertices.items[point]
+                                           : scene->surface->seam_points.items[point - vertices]);
+}
+
+static inline bool on_canvas(const wf_view *view, wf_vec3 point) {
+    return (point.x >= 0) & (point.x <= view->width) & (point.y >= 0) & (point.y <= view->height);
+}
+
+typedef struct {
+    const wf_view *view;
+    const wf_vec3 *from;
+    wf_vec3 *to;
+    atomic_bool behind_eye, off_canvas;
+} projector;
+
+static bool project_slice(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    projector *job = shared;
+    const wf_view view = *job->view;
+    const wf_vec3 *from = job->from, nowhere = {NAN, NAN, NAN};
+    wf_vec3 *to = job->to;
+    bool behind_eye = false, all_on_canvas = true;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        wf_vec3 eye = wf_view_to_eye(&view, from[i]);
+        wf_vec3 point = eye.z > view.near_z ? nowhere : wf_view_to_canvas(&view, eye);
+        behind_eye |= eye.z > view.near_z;
+        all_on_canvas &= on_canvas(&view, point);
+        to[i] = point;
+    }
+    if (behind_eye)
+        job->behind_eye = true;
+    if (!all_on_canvas)
+        job->off_canvas = true;
+    return true;
+}
+
+static bool project_points(wf_context *context, wf_scene *scene, wf_points points) {
+    projector job = {scene->view, points.items, .to = scene->points.items + scene->points.count};
+    if (!wf_parallel(context, points.count, SLICE, project_slice, &job))
+        return false;
+    scene->points.count += points.count;
+    scene->reaches_behind_eye |= job.behind_eye;
+    scene->leaves_canvas |= job.off_canvas;
+    return true;
+}
+
+/* Adds the point where an edge leaves for behind the eye. Always measured from the end in front,
+ * so that the faces on both sides agree to the bit. */
+static bool add_near_crossing(wf_context *context, wf_scene *scene, uint32_t in_front,
+                              uint32_t behind, uint32_t *added) {
+    wf_vec3 from = eye_point(scene, in_front), to = eye_point(scene, behind);
+    wf_vec3 crossing = wf_lerp(from, to, (scene->view->near_z - from.z) / (to.z - from.z));
+    crossing.z = scene->view->near_z;
+    *added = (uint32_t)scene->points.count;
+    return WF_PUSH(context, &scene->points, wf_view_to_canvas(scene->view, crossing));
+}
+
+static bool is_behind(const wf_scene *scene, uint32_t point) {
+    return wf_behind_eye(scene->points.items[point]);
+}
+
+static bool clip_triangle(wf_context *context, wf_scene *scene, uint32_t triangle) {
+    const uint32_t *corners = &scene->surface->corners.items[3 * (size_t)triangle];
+    uint32_t kept[4];
+    size_t count = 0;
+    for (uint32_t i = 0; i < 3; i++) {
+        uint32_t from = corners[i], to = corners[wf_next_side(i)];
+        bool behind = is_behind(scene, from);
+        if (!behind)
+            kept[count++] = from;
+        if (behind != is_behind(scene, to) &&
+            !add_near_crossing(context, scene, behind ? to : from, behind ? from : to,
+                               &kept[count++]))
+            return false;
+    }
+    for (size_t i = 2; i < count; i++) {
+        const uint32_t part[] = {kept[0], kept[i - 1], kept[i]};
+        if (!WF_APPEND(context, &scene->corners, part, 3) ||
+            !WF_PUSH(context, &scene->sources, triangle))
+            return false;
+    }
+    return wf_poll(context, 1);
+}
+
+bool wf_scene_project(wf_context *context, const wf_view *view, const wf_mesh *mesh,
+                      const wf_surface *surface, wf_scene *scene) {
+    *scene = (wf_scene){.view = view, .mesh = mesh, .surface = surface};
+    size_t seam_points = surface ? surface->seam_points.count : 0;
+    if (!WF_RESERVE(context, &scene->points, mesh->vertices.count + seam_points) ||
+        !project_points(context, scene, mesh->vertices))
+        return false;
+    if (!surface)
+        return true;
+    if (!project_points(context, scene, surface->seam_points))
+        return false;
+    if (!scene->reaches_behind_eye) {
+        scene->corners = surface->corners;
+        return true;
+    }
+    for (uint32_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++)
+        if (!clip_triangle(context, scene, triangle))
+            return false;
+    return true;
+}
+
+/* Slides `outside` along the line until it is within [0, size] on one axis. False if none of the
+ * line is. Measuring from the nearer end keeps precision when the other is very far off. */
+static bool slide_within(wf_vec3 *outside, wf_vec3 other, bool vertical, double size) {
+    double own = vertical ? outside->y : outside->x, far = vertical ? other.y : other.x;
+    double wall = wf_clamp(own, 0, size);
+    if (wall == own)
+        return true;
+    if (own < 0 ? far <= 0 : far >= size)
+        return false;
+    *outside = fabs(wall - own) < fabs(wall - far)
+                   ? wf_lerp(*outside, other, (wall - own) / (far - own))
+                   : wf_lerp(other, *outside, (wall - far) / (own - far));
+    *(vertical ? &outside->y : &outside->x) = wall;
+    return true;
+}
+
+static bool cut_to_canvas(const wf_view *view, wf_vec3 ends[2]) {
+    for (int step = 0; step < 4; step++) {
+        bool vertical = step >= 2;
+        if (!slide_within(&ends[step % 2], ends[1 - step % 2], vertical,
+                          vertical ? view->height : view->width))
+            return false;
+    }
+    for (int i = 0; i < 2; i++) /* sliding in y can round x a hair outside */
+        ends[i].x = wf_clamp(ends[i].x, 0, view->width);
+    return true;
+}
+
+/* Renumbers the ends that it moves. `kept` says whether any of the line is left. */
+static bool clip_line(wf_context *context, wf_scene *scene, uint32_t line[2], bool *kept) {
+    *kept = !(is_behind(scene, line[0]) && is_behind(scene, line[1]));
+    if (!*kept)
+        return true;
+    wf_vec3 ends[2];
+    for (int i = 0; i < 2; i++) {
+        if (is_behind(scene, line[i]) &&
+            !add_near_crossing(context, scene, line[1 - i], line[i], &line[i]))
+            return false;
+        ends[i] = scene->points.items[line[i]];
+    }
+    *kept = cut_to_canvas(scene->view, ends);
+    for (int i = 0; i < 2 && *kept; i++) {
+        if (on_canvas(scene->view, scene->points.items[line[i]]))
+            continue;
+        line[i] = (uint32_t)scene->points.count;
+        if (!WF_PUSH(context, &scene->points, ends[i]))
+            return false;
+    }
+    return true;
+}
+
+bool wf_scene_clip_lines(wf_context *context, wf_scene *scene, wf_indices *lines) {
+    if (!scene->leaves_canvas)
+        return true;
+    size_t count = 0;
+    for (size_t i = 0; i < lines->count; i += 2) {
+        uint32_t line[2] = {lines->items[i], lines->items[i + 1]};
+        bool kept = on_canvas(scene->view, scene->points.items[line[0]]) &&
+                    on_canvas(scene->view, scene->points.items[line[1]]);
+        if (!wf_poll(context, 1) || (!kept && !clip_line(context, scene, line, &kept)))
+            return false;
+        if (kept) {
+            lines->items[count++] = line[0];
+            lines->items[count++] = line[1];
+        }
+    }
+    lines->count = count;
+    return true;
+}
