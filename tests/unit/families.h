@@ -1,0 +1,25 @@
+/* Random scenes, each family hard for hidden lines in its own way. All lie within a few units of
+ * the origin. */
+#ifndef TESTS_UNIT_FAMILIES_H
+#define TESTS_UNIT_FAMILIES_H
+
+#include "specimen.h"
+
+/* Boxes, prisms, balls and rings at all angles, which pierce each other, and loose lines. */
+void build_solids(specimen *mesh, uint64_t *seed);
+/* Unconnected triangles that cut through each other. */
+void build_shards(specimen *mesh, uint64_t *seed);
+/* Open and non-manifold surfaces: hills, pipes, one-sided strips, pages on one spine. */
+void build_sheets(specimen *mesh, uint64_t *seed);
+/* Spirals and combs, flat or extruded, with one concave polygon for a face. */
+void build_concave(specimen *mesh, uint64_t *seed);
+/* Parts on whole coordinates: flush, coplanar, and edge-on in the named views. */
+void build_lattice(specimen *mesh, uint64_t *seed);
+/* A cylinder, cone or tube of several thousand long, thin triangles. */
+void build_slivers(specimen *mesh, uint64_t *seed);
+/* Scores of parts, many layers deep. */
+void build_crowd(specimen *mesh, uint64_t *seed);
+/* A rough, closed surface with enough triangles to be shared among threads. */
+void build_boulder(specimen *mesh, uint64_t *seed);
+
+#endif

@@ -1,0 +1,238 @@
+/* Hidden lines of random scenes, against a ray caster.
+ *
+ * EFFORT=50 draws fifty times as many scenes, SEED=n starts at another one, and ONLY=lattice runs
+ * one family. A fault's name, such as lattice-17-dirt5-all, gives its family and seed. */
+#include "families.h"
+#include "trial.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    const char *name;
+    void (*build)(specimen *mesh, uint64_t *seed);
+    size_t scenes;
+    size_t named_views; /* in ten */
+} family;
+
+/* In the scene's own units, so that it can follow the scene when that is moved and scaled. */
+typedef struct {
+    char direction[160];
+    wf_vec3 target;
+    double rho; /* 0 leaves the target and the distance to the library */
+    double d;   /* 0 to fit */
+} viewpoint;
+
+typedef struct {
+    double scale;
+    wf_vec3 shift;
+} placement;
+
+static size_t setting(const char *name, size_t otherwise) {
+    const char *text = getenv(name);
+    return text ? strtoul(text, NULL, 10) : otherwise;
+}
+
+static viewpoint random_viewpoint(const family *kind, uint64_t *seed) {
+    static const char *const VIEWS[] = {"front", "back", "left", "right", "top", "bottom", "iso"};
+    static const char *const CANVASES[] = {"width=1000", "width=1000", "width=900 height=500"};
+    viewpoint view = {0};
+    char angles[80];
+    bool named = random_below(seed, 10) < kind->named_views, flat = random_below(seed, 2);
+    double theta = random_between(seed, -WF_PI, WF_PI), phi = random_between(seed, 0, WF_PI);
+    if (random_below(seed, 6) == 0)
+        phi = (double)random_below(seed, 5) * WF_PI / 4;
+    if (named)
+        snprintf(angles, sizeof angles, "view=%s", VIEWS[random_below(seed, WF_COUNT_OF(VIEWS))]);
+    else
+        snprintf(angles, sizeof angles, "theta=%.17g phi=%.17g", theta, phi);
+    const char *canvas = CANVASES[random_below(seed, WF_COUNT_OF(CANVASES))];
+    snprintf(view.direction, sizeof view.direction, "%s projection=%s %s up=%s", angles,
+             flat ? "orthographic" : "perspective", canvas, random_below(seed, 4) ? "z" : "y");
+
+    size_t range = random_below(seed, 4);
+    if (range < 2)
+        return view;
+    /* Close up, with much off the canvas; or with the eye among the faces or inside a part. */
+    view.target = random_point(seed, named ? 0 : 0.6);
+    view.rho = range == 2 ? random_between(seed, 3, 8) : random_between(seed, 0.05, 1.5);
+    view.d = range == 2 ? random_between(seed, 1000, 5000) : random_between(seed, 200, 700);
+    if (flat)
+        view.d = view.rho * random_between(seed, 300, 3000);
+    return view;
+}
+
+static placement random_placement(uint64_t *seed) {
+    size_t kind = random_below(seed, 4);
+    double scale = kind == 0 ? pow(10, random_between(seed, -25, 25)) : 1;
+    double distance = kind == 1 ? pow(10, random_between(seed, 1, 6)) : 0;
+    return (placement){scale, random_point(seed, distance)};
+}
+
+static wf_vec3 placed(wf_vec3 point, placement place) {
+    return wf_add(wf_scale(point, place.scale), place.shift);
+}
+
+static void aim(trial *test, const viewpoint *view, placement place) {
+    wf_vec3 target = placed(view->target, place);
+    if (view->rho == 0)
+        snprintf(test->view, sizeof test->view, "%s", view->direction);
+    else
+        snprintf(test->view, sizeof test->view, "%s rho=%.17g d=%.17g target=%.17g,%.17g,%.17g",
+                 view->direction, view->rho * place.scale, view->d, target.x, target.y, target.z);
+}
+
+static void name_trial(trial *test, const char *scene, const char *state, const char *lines) {
+    snprintf(test->name, sizeof test->name, "%s-%s-%s", scene, state, lines);
+}
+
+/* Every polygon side, or only the listed edges. The mesh is its own reference. */
+static void try_plain_lines(trial test, const specimen *mesh, tally *total) {
+    bool listed = mesh->edges.count && random_below(&test.plan.seed, 4) == 0;
+    test.plan.mesh = mesh;
+    test.plan.kind = listed ? WANT_LISTED : WANT_ALL;
+    test.plan.dashes = random_below(&test.plan.seed, 2);
+    test.has_visible = test.input.data[0] == '{'; /* a model file's vertices are renumbered */
+    answer drawing = run_trial(&test, total);
+    free_answer(&drawing);
+}
+
+static void expect_lengths(const trial *test, const answer *clean, tally *total) {
+    size_t faults = total->faults;
+    answer drawing = run_trial(test, total);
+    for (int dashed = 0; dashed <= test->plan.dashes && total->faults == faults; dashed++) {
+        double length = drawn_length(&drawing, dashed), expected = drawn_length(clean, dashed);
+        if (fabs(length - expected) <= 1e-3 * expected + 0.5)
+            continue;
+        char fault[160];
+        snprintf(fault, sizeof fault, "%s lines total %.2f px, but %.2f for the clean scene",
+                 dashed ? "dashed" : "solid", length, expected);
+        report_fault(test, total, fault);
+    }
+    free_answer(&drawing);
+}
+
+/* Moved, scaled and badly saved, the scene must still have the features of the clean one. */
+static void try_dirty_scene(trial test, const char *scene, specimen *mesh, const viewpoint *view,
+                            const answer *clean, tally *total) {
+    uint64_t *seed = &test.plan.seed;
+    placement place = random_placement(seed);
+    for (size_t i = 0; i < mesh->vertices.count; i++)
+        mesh->vertices.items[i] = placed(mesh->vertices.items[i], place);
+    aim(&test, view, place);
+    unsigned dirt = (unsigned)random_bits(seed) & DIRT_ALL;
+    dirt &= (unsigned)random_bits(seed) | (random_below(seed, 2) ? DIRT_ALL : 0);
+    specimen dirty = dirty_specimen(mesh, dirt, seed);
+    char state[16];
+    snprintf(state, sizeof state, "dirt%u", dirt);
+    test.input = specimen_text(&dirty, random_below(seed, 2));
+    test.has_visible = false;
+    test.plan.dashes = random_below(seed, 3);
+    name_trial(&test, scene, state, "feature");
+    expect_lengths(&test, clean, total);
+    name_trial(&test, scene, state, "plain");
+    try_plain_lines(test, &dirty, total);
+    free_bytes(test.input);
+    free_specimen(&dirty);
+}
+
+static void try_scene(const family *kind, size_t number, tally *total) {
+    uint64_t seed = number;
+    char scene[64];
+    snprintf(scene, sizeof scene, "%s-%zu", kind->name, number);
+    specimen mesh = {0};
+    kind->build(&mesh, &seed);
+    viewpoint view = random_viewpoint(kind, &seed);
+    double crease = random_below(&seed, 4) ? WF_PI / 6 : random_between(&seed, 0.05, 1);
+    bool as_obj = random_below(&seed, 3) == 0;
+    trial test = {.input = specimen_text(&mesh, as_obj),
+                  .has_visible = !as_obj,
+                  .compare_ways = true,
+                  .plan = {&mesh, WANT_FEATURES, crease, .dashes = true, .samples = 120, seed}};
+    aim(&test, &view, (placement){.scale = 1});
+    name_trial(&test, scene, "clean", "feature");
+    answer clean = run_trial(&test, total);
+    test.compare_ways = false;
+    name_trial(&test, scene, "clean", "plain");
+    try_plain_lines(test, &mesh, total);
+    free_bytes(test.input);
+    try_dirty_scene(test, scene, &mesh, &view, &clean, total);
+    free_answer(&clean);
+    free_specimen(&mesh);
+}
+
+static void test_family(void **state) {
+    const family *kind = *state;
+    tally total = {0};
+    size_t first = setting("SEED", 1);
+    for (size_t i = 0; i < kind->scenes * setting("EFFORT", 1); i++)
+        try_scene(kind, first + i, &total);
+    assert_tally(&total);
+}
+
+/* ---- The audit itself ---- */
+
+typedef enum { INTACT, SOLID, DASHED, MISSING, TWICE, GAP, STRAY, FLAG, SPOILS } spoil;
+
+static void spoil_drawing(answer *drawing, spoil how) {
+    stroke *solid = &drawing->strokes.items[0];
+    stroke *dashed = &drawing->strokes.items[drawing->strokes.count - 1];
+    stroke copy = *solid;
+    if (how == SOLID)
+        dashed->dashed = false;
+    if (how == DASHED)
+        solid->dashed = true;
+    if (how == MISSING)
+        drawing->strokes.count--;
+    if (how == GAP)
+        solid->a = wf_lerp(solid->a, solid->b, 1e-3);
+    if (how == STRAY)
+        copy = (stroke){{500, 400, 0}, {500.01, 400, 0}, false};
+    if (how == TWICE || how == STRAY)
+        PUSH(drawing->strokes, copy);
+    if (how == FLAG)
+        drawing->visible.items[0] = !drawing->visible.items[0];
+}
+
+static void test_audit_notices_a_spoiled_drawing(void **state) {
+    (void)state;
+    specimen mesh = {0};
+    const wf_vec3 corners[] = {{-1, -1, -1}, {2, 0, 0}, {0, 2, 0}, {0, 0, 2}};
+    for (size_t i = 0; i < 4; i++)
+        add_vertex(&mesh, corners[i]);
+    for (size_t i = 0; i < 4; i++)
+        add_triangle(&mesh, i, (i + 1) % 4, (i + 2) % 4);
+    trial test = {.name = "tetrahedron",
+                  .input = specimen_text(&mesh, false),
+                  .has_visible = true,
+                  .view = "width=1000",
+                  .plan = {&mesh, WANT_FEATURES, WF_PI / 6, .dashes = true, .samples = 120}};
+    for (spoil how = INTACT; how < SPOILS; how++) {
+        tally total = {0};
+        answer drawing = run_trial(&test, &total);
+        assert_int_equal(total.faults, 0);
+        spoil_drawing(&drawing, how);
+        audit_drawing(&drawing, test.plan, &total.audits);
+        assert_int_equal(total.audits.fault[0] != '\0', how != INTACT);
+        free_answer(&drawing);
+    }
+    free_bytes(test.input);
+    free_specimen(&mesh);
+}
+
+int main(void) {
+    static family families[] = {
+        {"solids", build_solids, 40, 2},    {"shards", build_shards, 40, 1},
+        {"sheets", build_sheets, 40, 2},    {"concave", build_concave, 40, 4},
+        {"lattice", build_lattice, 120, 7}, {"slivers", build_slivers, 6, 5},
+        {"crowd", build_crowd, 2, 2},       {"boulder", build_boulder, 1, 2},
+    };
+    struct CMUnitTest tests[WF_COUNT_OF(families) + 1] = {
+        cmocka_unit_test(test_audit_notices_a_spoiled_drawing)};
+    for (size_t i = 0; i < WF_COUNT_OF(families); i++)
+        tests[i + 1] = (struct CMUnitTest){
+            .name = families[i].name, .test_func = test_family, .initial_state = &families[i]};
+    if (getenv("ONLY"))
+        cmocka_set_test_filter(getenv("ONLY"));
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
