@@ -1,0 +1,194 @@
+/* Welding, linking, searching and chaining, each against the obvious slow way. */
+#include "support.h"
+
+#include "core/draw/chain.h"
+#include "core/mesh/ring.h"
+#include "core/mesh/weld.h"
+#include "core/tree/tree.h"
+
+static int make_context(void **state) {
+    wf_settings settings = wf_settings_default();
+    settings.threads = 3;
+    *state = wf_context_create(&settings);
+    return *state == NULL;
+}
+
+static int free_context(void **state) {
+    wf_context_destroy(*state);
+    return 0;
+}
+
+static wf_vec3 random_point(uint64_t *seed, double size) {
+    double x = random_between(seed, -size, size), y = random_between(seed, -size, size);
+    return (wf_vec3){x, y, random_between(seed, -size, size)};
+}
+
+static wf_indices random_indices(wf_context *context, uint64_t *seed, size_t count, size_t limit) {
+    wf_indices indices = {0};
+    while (indices.count < count)
+        assert_true(WF_PUSH(context, &indices, (uint32_t)random_below(seed, limit)));
+    return indices;
+}
+
+/* Points of a lattice, whose zeros take either sign, and which are then moved up to `jitter`. */
+static void check_weld(wf_context *context, double jitter) {
+    enum { SIDE = 30, PLACES = SIDE * SIDE * SIDE, COUNT = 50000 };
+    uint64_t seed = 2;
+    wf_indices places = random_indices(context, &seed, COUNT, PLACES);
+    wf_vec3 *points = WF_NEW(context, wf_vec3, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        uint32_t x = places.items[i] % SIDE, y = places.items[i] / SIDE % SIDE;
+        uint32_t z = places.items[i] / (SIDE * SIDE);
+        points[i] = (wf_vec3){x == 0 && i % 2 ? -0.0 : x, y, z};
+        if (jitter > 0)
+            points[i] = wf_add(points[i], random_point(&seed, jitter));
+    }
+    size_t distinct, expected = 0;
+    const uint32_t *map = jitter > 0 ? wf_weld_near(context, points, COUNT, 2 * jitter, &distinct)
+                                     : wf_weld_exact(context, points, COUNT, &distinct);
+    uint32_t *first = wf_allocate_filled(context, PLACES, sizeof *first, 0xFF);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        if (first[places.items[i]] == WF_NONE) {
+            first[places.items[i]] = i;
+            expected++;
+        }
+        assert_int_equal(map[i], first[places.items[i]]);
+    }
+    assert_int_equal(distinct, expected);
+}
+
+static void equal_points_weld_to_the_first(void **state) {
+    check_weld(*state, 0);
+}
+
+static void near_points_weld_to_the_first(void **state) {
+    check_weld(*state, 0.03);
+}
+
+enum { VERTICES = 300 };
+
+static size_t edge_number(uint32_t a, uint32_t b) {
+    return a < b ? (size_t)a * VERTICES + b : (size_t)b * VERTICES + a;
+}
+
+static void a_ring_holds_just_the_sides_of_one_edge(void **state) {
+    wf_context *context = *state;
+    uint64_t seed = 3;
+    wf_indices corners = random_indices(context, &seed, 90000, VERTICES);
+    const uint32_t *ring = wf_link_sides(context, corners, WF_TRIANGLES, VERTICES);
+    uint32_t *last = wf_allocate_filled(context, (size_t)VERTICES * VERTICES, sizeof *last, 0xFF);
+    for (int pass = 0; pass < 2;
+         pass++) { /* in the second, a leader follows its ring's last side */
+        for (uint32_t side = 0; side < corners.count; side++) {
+            size_t edge = edge_number(corners.items[side], corners.items[wf_next_side(side)]);
+            if (pass == 1)
+                assert_int_equal(ring[side], last[edge]);
+            last[edge] = side;
+        }
+    }
+}
+
+static void chaining_draws_each_line_once(void **state) {
+    wf_context *context = *state;
+    uint64_t seed = 4;
+    wf_vec3 points[VERTICES];
+    for (size_t i = 0; i < VERTICES; i++)
+        points[i] = random_point(&seed, 100);
+    wf_indices given = random_indices(context, &seed, 80000, VERTICES), lines = {0};
+    assert_true(wf_unique_edges(context, given, WF_PAIRS, VERTICES, &lines));
+    bool (*const chains[])(wf_context *, wf_indices, wf_paths *) = {wf_chain_quickly,
+                                                                    wf_chain_straight};
+    for (size_t k = 0; k < WF_COUNT_OF(chains); k++) {
+        wf_paths paths = {.points = points, .point_count = VERTICES};
+        assert_true(chains[k](context, lines, &paths));
+        int *owed = WF_NEW_ZEROED(context, int, (size_t)VERTICES *VERTICES);
+        for (size_t i = 0; i < given.count; i += 2)
+            owed[edge_number(given.items[i], given.items[i + 1])] =
+                given.items[i] != given.items[i + 1];
+        for (size_t i = 1; i < paths.steps.count; i++)
+            if (!(paths.steps.items[i] & WF_PATH_START))
+                owed[edge_number(paths.steps.items[i - 1] & ~WF_PATH_START,
+                                 paths.steps.items[i])]--;
+        for (size_t edge = 0; edge < (size_t)VERTICES * VERTICES; edge++)
+            assert_int_equal(owed[edge], 0);
+        assert_true(paths.steps.count < lines.count * 3 / 4); /* unjoined, they would be equal */
+    }
+}
+
+static void a_gentle_curve_is_not_taken_for_a_straight_run(void **state) {
+    enum { COUNT = 2000 };
+    const double radius = 1000, tolerance = 0.01;
+    wf_vec3 points[COUNT];
+    wf_paths paths = {.points = points, .point_count = COUNT};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        points[i] = (wf_vec3){radius * cos(i * 1e-4), radius * sin(i * 1e-4), 0};
+        assert_true(WF_PUSH(*state, &paths.steps, i ? i : WF_PATH_START));
+    }
+    wf_paths_simplify(&paths, tolerance, 0);
+    assert_in_range(paths.steps.count, 2, 30);
+    assert_int_equal(paths.steps.items[paths.steps.count - 1], COUNT - 1);
+    for (size_t i = 1; i < paths.steps.count; i++) {
+        wf_vec3 middle = wf_lerp(wf_path_point(&paths, i - 1), wf_path_point(&paths, i), 0.5);
+        assert_near(wf_length(middle), radius, 1.01 * tolerance);
+    }
+}
+
+typedef struct {
+    wf_search search;
+    uint32_t sought;
+    size_t visits;
+    bool found;
+} item_search;
+
+static bool note_item(wf_search *search, uint32_t item) {
+    item_search *own = (item_search *)search;
+    own->found |= item == own->sought;
+    own->visits++;
+    return true;
+}
+
+/* A slanted fence of slivers, far from the origin, whose boxes nearly all overlap. */
+static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
+    enum { COUNT = 5000 };
+    const wf_vec3 origin = {1e6, -2e6, 3e6}, length = {7, 8, 9}, width = {2e-4, -3e-4, 1e-4};
+    wf_vec3 *points = WF_NEW(*state, wf_vec3, (size_t)3 * COUNT);
+    wf_tree tree = {points, NULL, 3, .region = {origin, wf_add(origin, length)}};
+    for (size_t i = 0; i < COUNT; i++) {
+        points[3 * i] = wf_add(origin, wf_scale(width, (double)i));
+        points[3 * i + 1] = wf_add(points[3 * i], length);
+        points[3 * i + 2] = wf_add(points[3 * i], width);
+    }
+    assert_true(wf_tree_build(*state, &tree, NULL, COUNT));
+    uint64_t seed = 5;
+    size_t visits = 0;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const wf_vec3 *corners = &points[(size_t)3 * i];
+        wf_vec3 on =
+            wf_lerp(wf_lerp(corners[0], corners[2], 0.5), corners[1], random_between(&seed, 0, 1));
+        wf_vec3 heading = random_point(&seed, 1);
+        item_search own = {{wf_sub(on, heading),
+                            wf_add(on, heading),
+                            {0, 1},
+                            wf_reach_around(1e-8),
+                            .visit = note_item},
+                           i,
+                           0,
+                           false};
+        wf_tree_search(&tree, &own.search);
+        assert_true(own.found);
+        visits += own.visits;
+    }
+    assert_true(visits < (size_t)30 * COUNT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(equal_points_weld_to_the_first),
+        cmocka_unit_test(near_points_weld_to_the_first),
+        cmocka_unit_test(a_ring_holds_just_the_sides_of_one_edge),
+        cmocka_unit_test(chaining_draws_each_line_once),
+        cmocka_unit_test(a_gentle_curve_is_not_taken_for_a_straight_run),
+        cmocka_unit_test(a_search_through_a_sliver_finds_it_and_few_others),
+    };
+    return cmocka_run_group_tests(tests, make_context, free_context);
+}
