@@ -8,9 +8,6 @@
 #define MAX_FIXED 1e15
 enum { MAX_EXACT_SIZE = sizeof "-1.2345678901234567e-308" - 1, EIGHT_DIGITS = 100000000 };
 
-const double wf_decimal_scales[WF_MAX_DECIMALS + 1] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
-                                                       1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
-
 char *wf_print_long_integer(char *out, uint64_t number) {
     out = wf_print_integer(out, number / EIGHT_DIGITS);
     wf_store_digits(out, wf_eight_digits((uint32_t)(number % EIGHT_DIGITS)));
@@ -18,7 +15,7 @@ char *wf_print_long_integer(char *out, uint64_t number) {
 }
 
 char *wf_print_any_fixed(char *out, double value, int decimals) {
-    double size = fabs(value), scale = wf_decimal_scales[decimals];
+    double size = fabs(value), scale = wf_exact_powers_of_ten[decimals];
     if (!(size < MAX_FIXED))
         return wf_print_exact(out, value);
     int64_t whole = (int64_t)size, one = (int64_t)scale;
@@ -77,7 +74,7 @@ static char *print_by_trial(char *out, double value) {
 char *wf_print_exact(char *out, double value) {
     /* Most are short decimals. Dividing two exact doubles rounds just as reading the text does. */
     enum { DECIMALS = 6 };
-    double scale = wf_decimal_scales[DECIMALS];
+    double scale = wf_exact_powers_of_ten[DECIMALS];
     if (fabs(value) * scale < MAX_FIXED && rint(value * scale) / scale == value)
         return wf_print_fixed(out, value, DECIMALS);
     return print_by_trial(out, value);

@@ -3,13 +3,11 @@
 #ifndef WF_BASE_PRINT_H
 #define WF_BASE_PRINT_H
 
+#include "core/base/scan.h"
+
 #include <math.h>
-#include <stdint.h>
-#include <string.h>
 
 enum { WF_MAX_DECIMALS = 12, WF_PRINT_ROOM = 48 };
-
-extern const double wf_decimal_scales[WF_MAX_DECIMALS + 1];
 
 static inline char *wf_print_bytes(char *out, const char *bytes, size_t size) {
     return (char *)memcpy(out, bytes, size) + size;
@@ -28,7 +26,6 @@ static inline uint64_t wf_eight_digits(uint32_t number) {
 }
 
 static inline void wf_store_digits(char *out, uint64_t digits) {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lowest byte must come first");
     digits |= 0x3030303030303030U;
     memcpy(out, &digits, sizeof digits);
 }
@@ -50,7 +47,7 @@ char *wf_print_any_fixed(char *out, double value, int decimals);
  * From 10^15 up it is written as wf_print_exact does. */
 static inline char *wf_print_fixed(char *out, double value, int decimals) {
     /* The quick way serves what rounds to eight digits or fewer, and is not a tie. */
-    double scaled = value * wf_decimal_scales[decimals], shifted = scaled + 0x1p52;
+    double scaled = value * wf_exact_powers_of_ten[decimals], shifted = scaled + 0x1p52;
     uint64_t bits;
     memcpy(&bits, &shifted, sizeof bits);
     bits -= 0x4330000000000000U; /* those of 2^52: what is left is the nearest integer */

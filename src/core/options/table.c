@@ -276,3 +276,9 @@ wf_phrase wf_option_values(const wf_option *option) {
     }
     return phrase;
 }
+
+void wf_option_describe(const wf_option *option, char *text, size_t size) {
+    snprintf(text, size, "%s Takes %s.%s%s%s", option->help, wf_option_values(option).text,
+             option->fallback ? " Default: " : "", option->fallback ? option->fallback : "",
+             option->fallback ? "." : "");
+}

@@ -45,4 +45,7 @@ typedef struct {
 
 wf_phrase wf_option_values(const wf_option *option);
 
+/* Its help, values and default as sentences, cut to `size` bytes with the NUL. */
+void wf_option_describe(const wf_option *option, char *text, size_t size);
+
 #endif

@@ -1,0 +1,181 @@
+#include "cli/render.h"
+
+#include "cli/render_files.h"
+#include "cli/render_help.h"
+#include "core/base/parallel.h"
+#include "core/job.h"
+#include "core/mesh/shapes.h"
+#include "core/options/value.h"
+#include "server/system.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SUCCESS, FAILURE, BAD_USAGE };
+
+typedef struct {
+    const char *input, *output, *type; /* NULL if not given */
+    bool wants_help;
+} arguments;
+
+/* Prints one line, whatever a file's name holds, and returns `status`. */
+__attribute__((format(printf, 2, 3))) static int fail(int status, const char *format, ...) {
+    char line[4096];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    for (char *c = line; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = '?';
+    fprintf(stderr, "wireframe: %s\n", line);
+    return status;
+}
+
+static int report(const wf_job *job, const char *input) {
+    const wf_error *error = wf_job_error(job);
+    if (error->status == WF_ERROR_OPTION)
+        return fail(BAD_USAGE, "%s", error->message);
+    return input ? fail(FAILURE, "%s: %s", input, error->message)
+                 : fail(FAILURE, "%s", error->message);
+}
+
+static int set_once(const char **place, const char *what, const char *value) {
+    if (*place && strcmp(*place, value) != 0)
+        return fail(BAD_USAGE, "there can be only one %s, but both '%s' and '%s' are given", what,
+                    *place, value);
+    *place = value;
+    return SUCCESS;
+}
+
+/* Takes "--name value" or "--name=value", and moves `at` to the last word that it used. */
+static int take_flag(wf_job *job, arguments *given, char ***at) {
+    const char *flag = **at, *start = flag + (flag[1] == '-' ? 2 : 1);
+    wf_text name = {start, strcspn(start, "=")};
+    if (wf_text_is(name, "h") || wf_text_is(name, "help")) {
+        given->wants_help = true;
+        return SUCCESS;
+    }
+    const char *value = start[name.size] ? start + name.size + 1 : *++*at;
+    const char *text = value ? value : "";
+    int status = SUCCESS;
+    if (wf_text_is(name, "o") || wf_text_is(name, "output"))
+        status = set_once(&given->output, "output", text);
+    else if (wf_text_is(name, "type"))
+        status = set_once(&given->type, "type", text);
+    else if (!wf_options_set(job->context, &job->options, name, wf_text_of(text)))
+        status = report(job, NULL);
+    return status == SUCCESS && !value ? fail(BAD_USAGE, "%s needs a value", flag) : status;
+}
+
+static int take_arguments(wf_job *job, arguments *given, char **words) {
+    bool flags_ended = false;
+    int status = SUCCESS;
+    for (; status == SUCCESS && *words && !given->wants_help; words++) {
+        if (flags_ended || (*words)[0] != '-' || !(*words)[1])
+            status = set_once(&given->input, "input", *words);
+        else if (strcmp(*words, "--") == 0)
+            flags_ended = true;
+        else
+            status = take_flag(job, given, &words);
+    }
+    return status;
+}
+
+static int choose_type(const arguments *given, wf_output *output) {
+    static const char *const types[] = {
+        [WF_OUTPUT_SVG] = "svg", [WF_OUTPUT_JSON] = "json", [WF_OUTPUT_PNG] = "png", NULL};
+    const char *dot = strrchr(given->output, '.');
+    const char *type = given->type ? given->type : dot && !strchr(dot, '/') ? dot + 1 : "svg";
+    int index = wf_find_word(types, wf_text_of(type));
+    if (index < 0 && given->type)
+        return fail(BAD_USAGE, "--type must be svg, json or png, not '%s'", type);
+    if (index < 0)
+        return fail(BAD_USAGE,
+                    "cannot write .%s: end the name in .svg, .json or .png, or give --type", type);
+    *output = (wf_output)index;
+    if (*output == WF_OUTPUT_PNG && strcmp(given->output, "-") == 0 && isatty(STDOUT_FILENO))
+        return fail(BAD_USAGE, "a terminal cannot show a PNG: name a file with -o");
+    return SUCCESS;
+}
+
+typedef struct {
+    struct timespec start;
+    long shown_tenths; /* of a second; 0 while there is no line */
+} progress_line;
+
+static bool show_progress(void *user, wf_stage stage) {
+    enum { QUIET_TENTHS = 3 };
+    static const char *const doing[WF_STAGE_COUNT] = {"reading", "welding", "finding features",
+                                                      "drawing", "writing"};
+    progress_line *line = user;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    long tenths =
+        (now.tv_sec - line->start.tv_sec) * 10 + (now.tv_nsec - line->start.tv_nsec) / 100000000;
+    if (tenths >= QUIET_TENTHS && tenths != line->shown_tenths) {
+        line->shown_tenths = tenths;
+        fprintf(stderr, "\r%s, %ld.%ld s\033[K", doing[stage], tenths / 10, tenths % 10);
+    }
+    return true;
+}
+
+static int draw(wf_job *job, const arguments *given, wf_output output, const progress_line *line) {
+    const char *input = given->input;
+    wf_bytes mesh, drawing = {0};
+    if (!input)
+        drawing = wf_render_options(job, output);
+    else if (wf_is_shape(wf_text_of(input)))
+        drawing = wf_render_shape(job, input, output);
+    else if (render_same_file(input, given->output))
+        return fail(BAD_USAGE, "the output would overwrite the input, %s", given->output);
+    else if (render_read_input(job->context, input, &mesh))
+        drawing = wf_render_bytes(job, mesh.data, mesh.size, output);
+    else if (!wf_failed(job->context))
+        return fail(FAILURE, "cannot read %s: %s", input, strerror(errno));
+    wf_parallel_stop(job->context);
+    if (line->shown_tenths)
+        fputs("\r\033[K", stderr);
+    if (!drawing.data)
+        return report(job, input && strcmp(input, "-") == 0 ? "standard input" : input);
+    if (!render_write_output(given->output, drawing))
+        return fail(FAILURE, "cannot write %s: %s",
+                    strcmp(given->output, "-") == 0 ? "to standard output" : given->output,
+                    strerror(errno));
+    return SUCCESS;
+}
+
+static int run(wf_job *job, char **words, const progress_line *line) {
+    arguments given = {0};
+    int status = take_arguments(job, &given, words);
+    if (status != SUCCESS)
+        return status;
+    if (given.wants_help) {
+        render_print_help();
+        return SUCCESS;
+    }
+    if (!given.input && !job->options.vertices.data)
+        return fail(BAD_USAGE, "name a file, - or a shape to draw; see wireframe render --help");
+    if (!given.output)
+        given.output = "-";
+    wf_output output = WF_OUTPUT_SVG;
+    status = choose_type(&given, &output);
+    return status == SUCCESS ? draw(job, &given, output, line) : status;
+}
+
+int cli_render(int argc, char **argv) {
+    (void)argc; /* argv ends with NULL */
+    progress_line line = {0};
+    clock_gettime(CLOCK_MONOTONIC, &line.start);
+    wf_settings settings = wf_settings_default();
+    settings.threads = system_core_count();
+    settings.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    settings.user = &line;
+    wf_job *job = wf_job_create(&settings);
+    int status = job ? run(job, argv + 1, &line) : fail(FAILURE, "out of memory");
+    wf_job_destroy(job);
+    return status;
+}

@@ -1,0 +1,18 @@
+/* The input and output of `wireframe render`. The path "-" is the standard stream. */
+#ifndef WF_CLI_RENDER_FILES_H
+#define WF_CLI_RENDER_FILES_H
+
+#include "core/base/memory.h"
+
+/* The bytes last until the job or the process ends. On failure, the error is in the context if it
+ * has one, else in errno. */
+bool render_read_input(wf_context *context, const char *path, wf_bytes *bytes);
+
+/* A regular file gets all of the bytes or stays as it was. No other thread may be running, or it
+ * could take a signal that must wait. On failure, errno says why. */
+bool render_write_output(const char *path, wf_bytes bytes);
+
+/* Whether writing `output` would destroy `input`. */
+bool render_same_file(const char *input, const char *output);
+
+#endif

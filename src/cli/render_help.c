@@ -1,0 +1,44 @@
+#include "cli/render_help.h"
+
+#include "core/mesh/shapes.h"
+#include "core/options/table.h"
+
+#include <stdio.h>
+
+enum { INDENT = 20, COLUMNS = 80 };
+
+/* Goes on from column INDENT, and breaks lines between words. */
+static void print_wrapped(const char *text) {
+    int column = INDENT;
+    while (*text) {
+        int size = (int)strcspn(text, " ");
+        if (column > INDENT && column + 1 + size >= COLUMNS)
+            column = printf("\n%*s", INDENT, "") - 1;
+        column += printf("%s%.*s", column > INDENT ? " " : "", size, text);
+        text += size + (text[size] == ' ');
+    }
+    putchar('\n');
+}
+
+static void print_option(const wf_option *option) {
+    char flag[WF_OPTION_NAME_SIZE], text[512];
+    for (size_t i = 0; i < sizeof flag; i++)
+        flag[i] = (char)(option->name[i] == '_' ? '-' : option->name[i]);
+    printf("  --%-*s", INDENT - 4, flag);
+    wf_option_describe(option, text, sizeof text);
+    print_wrapped(text);
+}
+
+void render_print_help(void) {
+    puts("Usage: wireframe render INPUT [-o OUTPUT] [--OPTION VALUE]...\n\n"
+         "INPUT is a JSON mesh or an OBJ, STL, PLY, OFF, glTF, GLB or 3MF file, - for\n"
+         "standard input, or a built-in shape:");
+    for (size_t i = 0; wf_shape_name(i); i++)
+        printf("%s%s", i ? " " : "  ", wf_shape_name(i));
+    puts("\n\n"
+         "  wireframe render part.stl -o part.svg --view iso --hidden dash\n\n"
+         "  -o, --output      The file to write. Default: -, standard output.\n"
+         "  --type            svg, json or png. Default: the output's extension, else svg.\n");
+    for (size_t id = 0; id < WF_OPTION_COUNT; id++)
+        print_option(&wf_option_table[id]);
+}
