@@ -1,6 +1,7 @@
 # The playground's checks. Their tools come from npm, and are kept under build/.
-PACKAGES_browser-test := chromium nodejs npm curl
-PACKAGES_web-lint := nodejs npm
+# A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
+PACKAGES_web-lint = $(if $(shell command -v npm),,nodejs npm)
+PACKAGES_browser-test = $(PACKAGES_web-lint) chromium curl
 NODE_TOOLS := build/node/node_modules
 
 .PHONY: browser-test web-lint

@@ -243,11 +243,11 @@ transport.onUpload = showProgress;
 watchPointers(stage, move);
 watchKeys(stage, move, fit);
 watchFiles();
-panel.onsubmit = (event) => event.preventDefault();
-panel.oninput = ({ target }) => {
+panel.addEventListener("submit", (event) => event.preventDefault());
+panel.addEventListener("input", ({ target }) => {
   const { name } = /** @type {HTMLInputElement} */ (target);
   if (name) changed(name);
-};
+});
 darkMode.onchange = () => changed("");
 element("zoom-in", HTMLElement).onclick = () => move({ zoom: ZOOM_STEP });
 element("zoom-out", HTMLElement).onclick = () => move({ zoom: 1 / ZOOM_STEP });
