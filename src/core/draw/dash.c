@@ -14,15 +14,11 @@ typedef struct {
     double until_change; /* how much farther until the pen lifts or drops */
 } dasher;
 
-static bool starts_path(const wf_paths *paths, size_t step) {
-    return paths->steps.items[step] & WF_PATH_START;
-}
-
 /* Takes the memory first, so that too many dashes are refused before any is cut. */
 static bool reserve(wf_context *context, const wf_paths *paths, dasher *pen) {
     double length = 0;
     for (size_t step = 1; step < paths->steps.count; step++)
-        if (!starts_path(paths, step))
+        if (!wf_starts_path(paths, step))
             length += wf_flat_distance(wf_path_point(paths, step - 1), wf_path_point(paths, step));
     double dashes = length / pen->period;
     if (!(dashes <= MAX_DASHES))
@@ -61,7 +57,7 @@ bool wf_paths_dash(wf_context *context, wf_paths *paths, double stroke_width) {
         return false;
     for (size_t step = 0; step < paths->steps.count; step++) {
         wf_vec3 point = wf_path_point(paths, step);
-        if (starts_path(paths, step)) {
+        if (wf_starts_path(paths, step)) {
             pen.pen_down = true;
             pen.until_change = pen.dash;
             if (!add_point(context, &pen, point, WF_PATH_START))

@@ -14,6 +14,10 @@ typedef struct {
     wf_indices steps; /* indices into `points` */
 } wf_paths;
 
+static inline bool wf_starts_path(const wf_paths *paths, size_t step) {
+    return paths->steps.items[step] & WF_PATH_START;
+}
+
 static inline wf_vec3 wf_path_point(const wf_paths *paths, size_t step) {
     return paths->points[paths->steps.items[step] & ~WF_PATH_START];
 }

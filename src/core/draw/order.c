@@ -13,10 +13,9 @@ typedef struct {
 
 static visit path_around(const wf_paths *paths, uint32_t step) {
     visit path = {.first = step, .last = step, .entry = step};
-    while (!(paths->steps.items[path.first] & WF_PATH_START))
+    while (!wf_starts_path(paths, path.first))
         path.first--;
-    while (path.last + 1 < paths->steps.count &&
-           !(paths->steps.items[path.last + 1] & WF_PATH_START))
+    while (path.last + 1 < paths->steps.count && !wf_starts_path(paths, path.last + 1))
         path.last++;
     return path;
 }
@@ -26,46 +25,64 @@ static bool is_closed(const wf_paths *paths, visit path) {
     return a.x == b.x && a.y == b.y;
 }
 
-/* The entry that follows `step`, or WF_NONE after the path's final one. */
-static uint32_t next_entry(const wf_paths *paths, visit path, uint32_t step) {
-    if (is_closed(paths, path))
-        return step + 1 < path.last ? step + 1 : WF_NONE;
-    return step == path.first ? path.last : WF_NONE;
+static wf_vec2 point_at(const wf_paths *paths, uint32_t step) {
+    wf_vec3 point = wf_path_point(paths, step);
+    return (wf_vec2){point.x, point.y};
 }
 
-static wf_nearest *index_entries(wf_context *context, const wf_paths *paths) {
-    wf_sites sites = {0};
+/* Where the pen lifts. */
+static uint32_t exit_of(const wf_paths *paths, visit path) {
+    return is_closed(paths, path) ? path.entry : path.first + path.last - path.entry;
+}
+
+/* Lists, in order, the steps at which a path can be entered, and puts their points in the tree. */
+static bool index_entries(wf_context *context, const wf_paths *paths, wf_indices *entries,
+                          wf_point_tree *tree) {
     for (uint32_t start = 0; start < paths->steps.count;) {
         visit path = path_around(paths, start);
-        for (uint32_t step = start; step != WF_NONE; step = next_entry(paths, path, step)) {
-            wf_vec3 point = wf_path_point(paths, step);
-            if (!WF_PUSH(context, &sites, (wf_site){{(float)point.x, (float)point.y}, step}) ||
-                !wf_poll(context, 1))
-                return NULL;
-        }
+        bool closed = is_closed(paths, path);
+        for (uint32_t step = start; step < (closed ? path.last : start + 1); step++)
+            if (!WF_PUSH(context, entries, step))
+                return false;
+        if (!closed && !WF_PUSH(context, entries, path.last))
+            return false;
         start = path.last + 1;
     }
-    return wf_nearest_build(context, sites, paths->steps.count);
+    wf_vec2 *points = WF_NEW(context, wf_vec2, entries->count);
+    if (!points)
+        return false;
+    for (size_t i = 0; i < entries->count; i++)
+        points[i] = point_at(paths, entries->items[i]);
+    if (!wf_point_tree_build(context, tree, points, entries->count))
+        return false;
+    wf_free(context, points);
+    for (size_t slot = 0; slot < tree->count; slot++) {
+        wf_point_tree_set(tree, tree->slots[slot].point, true);
+        if (!wf_poll(context, 1))
+            return false;
+    }
+    return true;
 }
 
 static bool tour_greedily(wf_context *context, const wf_paths *paths, visit *tour, size_t count) {
-    wf_nearest *entries = index_entries(context, paths);
-    if (!entries)
+    wf_indices entries = {0};
+    wf_point_tree unused;
+    if (!index_entries(context, paths, &entries, &unused))
         return false;
-    wf_vec3 pen = {0};
+    wf_vec2 pen = {0, 0};
     for (size_t i = 0; i < count; i++) {
-        visit path = path_around(paths, wf_nearest_find(entries, pen));
-        for (uint32_t step = path.first; step != WF_NONE; step = next_entry(paths, path, step)) {
-            wf_nearest_remove(entries, step);
-            if (!wf_poll(context, 8))
-                return false;
-        }
-        wf_vec3 in = wf_path_point(paths, path.entry);
-        pen =
-            is_closed(paths, path) ? in : wf_path_point(paths, path.first + path.last - path.entry);
-        path.in = (wf_vec2){in.x, in.y};
-        path.out = (wf_vec2){pen.x, pen.y};
+        size_t work = 0;
+        uint32_t entry = wf_nearest_point(&unused, pen, &work);
+        visit path = path_around(paths, entries.items[entry]);
+        while (entries.items[entry] > path.first)
+            entry--;
+        for (; entry < entries.count && entries.items[entry] <= path.last; entry++, work++)
+            wf_point_tree_set(&unused, entry, false);
+        path.in = point_at(paths, path.entry);
+        path.out = pen = point_at(paths, exit_of(paths, path));
         tour[i] = path;
+        if (!wf_poll(context, work))
+            return false;
     }
     return true;
 }
@@ -75,8 +92,7 @@ static double travel(wf_vec2 a, wf_vec2 b) {
 }
 
 static visit turned(const wf_paths *paths, visit path) {
-    uint32_t entry = is_closed(paths, path) ? path.entry : path.first + path.last - path.entry;
-    return (visit){path.first, path.last, entry, path.out, path.in};
+    return (visit){path.first, path.last, exit_of(paths, path), path.out, path.in};
 }
 
 static void reverse(const wf_paths *paths, visit *tour, size_t count) {
@@ -126,7 +142,7 @@ bool wf_paths_order(wf_context *context, wf_paths *paths) {
     enum { PASSES = 2 };
     size_t count = 0, step_count = paths->steps.count, mark = wf_memory_mark(context);
     for (size_t step = 0; step < step_count; step++)
-        count += (paths->steps.items[step] & WF_PATH_START) != 0;
+        count += wf_starts_path(paths, step);
     if (count == 0)
         return true;
     visit *tour = WF_NEW(context, visit, count);

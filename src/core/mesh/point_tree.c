@@ -2,7 +2,7 @@
 
 #include "core/base/vector.h"
 
-enum { LEAF_SIZE = 16 };
+enum { LEAF_SIZE = WF_POINTS_IN_LEAF };
 
 static const wf_tree_box EMPTY = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 

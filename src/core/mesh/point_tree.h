@@ -4,6 +4,8 @@
 
 #include "core/base/memory.h"
 
+enum { WF_POINTS_IN_LEAF = 16 };
+
 typedef struct {
     wf_vec2 low, high;
 } wf_tree_box;

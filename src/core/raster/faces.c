@@ -62,8 +62,7 @@ bool wf_faces_prepare(wf_context *context, const wf_raster *raster, const wf_sce
     for (size_t i = 0; i < slices; i++)
         faces->farthest = wf_min(all.farthest[i], faces->farthest);
     wf_free(context, all.reaches);
-    return wf_smoother_prepare(context, scene->mesh, scene->surface, crease_angle,
-                               &faces->smoother);
+    return wf_smoother_prepare(context, scene->surface, crease_angle, &faces->smoother);
 }
 
 /* In doubles up to the band, since a clipped triangle's corners may be very far away. */

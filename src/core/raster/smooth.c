@@ -16,16 +16,12 @@ typedef struct {
     bool turned_back;
 } walk;
 
-bool wf_smoother_prepare(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
-                         double crease_angle, wf_smoother *smoother) {
-    double size = wf_box_diagonal(mesh->bounds);
+bool wf_smoother_prepare(wf_context *context, const wf_surface *surface, double crease_angle,
+                         wf_smoother *smoother) {
+    double size = wf_box_diagonal(surface->bounds);
     *smoother = (wf_smoother){surface, wf_crease_bend(crease_angle), 0x1p50 / (size * size),
                               WF_NEW_ZEROED(context, _Atomic uint32_t, surface->corners.count)};
     return smoother->packed != NULL;
-}
-
-static uint32_t previous_side(uint32_t side) {
-    return side % 3 == 0 ? side + 2 : side - 1;
 }
 
 /* False at a border, a crease, or an edge of more than two faces. */
@@ -38,7 +34,7 @@ static inline bool cross_edge(const wf_smoother *smoother, place *at) {
     bool alike = wf_wound_alike(surface, at->exit, other);
     bool enters_at_start = (at->exit == at->corner) != alike;
     at->corner = enters_at_start ? other : wf_next_side(other);
-    at->exit = enters_at_start ? previous_side(other) : at->corner;
+    at->exit = enters_at_start ? wf_opposite_corner(other) : at->corner;
     at->flipped ^= !alike;
     return true;
 }
@@ -52,15 +48,13 @@ static inline bool walk_on(const wf_smoother *smoother, walk *fan) {
         return fan->at.corner != fan->start;
     if (fan->turned_back)
         return false;
-    *fan = (walk){{fan->start, previous_side(fan->start), false}, fan->start, true};
+    *fan = (walk){{fan->start, wf_opposite_corner(fan->start), false}, fan->start, true};
     return cross_edge(smoother, &fan->at);
 }
 
 static double corner_weight(const wf_smoother *smoother, uint32_t corner) {
-    const wf_vec3 *vertices = smoother->surface->vertices;
-    const uint32_t *corners = smoother->surface->corners.items;
-    wf_vec3 a = wf_sub(vertices[corners[wf_next_side(corner)]], vertices[corners[corner]]);
-    wf_vec3 b = wf_sub(vertices[corners[previous_side(corner)]], vertices[corners[corner]]);
+    wf_vec3 a = wf_surface_side(smoother->surface, corner);
+    wf_vec3 b = wf_scale(wf_surface_side(smoother->surface, wf_opposite_corner(corner)), -1);
     double area = wf_length(wf_cross(a, b)), dot = wf_dot(a, b);
     double right_angles = 1 - dot / (fabs(dot) + area); /* near enough, with no arctangent */
     return wf_clamp(area * right_angles * smoother->weight_scale, 0, 0x1p51);

@@ -15,8 +15,8 @@ typedef struct {
     _Atomic uint32_t *packed; /* for each corner: x, y and z in 10 bits each; 0 until known */
 } wf_smoother;
 
-bool wf_smoother_prepare(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
-                         double crease_angle, wf_smoother *smoother);
+bool wf_smoother_prepare(wf_context *context, const wf_surface *surface, double crease_angle,
+                         wf_smoother *smoother);
 
 uint32_t wf_smoother_find(const wf_smoother *smoother, uint32_t corner);
 

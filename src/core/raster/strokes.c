@@ -28,10 +28,6 @@ typedef struct {
     float side_dy; /* from the axis to where the left side touches a cap */
 } capsule;
 
-static bool is_segment(const wf_paths *paths, size_t step) {
-    return !(paths->steps.items[step] & WF_PATH_START);
-}
-
 bool wf_strokes_prepare(wf_context *context, const wf_raster *raster, const wf_paths *paths,
                         double width, unsigned opacity, wf_strokes *strokes) {
     /* A stroke that could slip between two rows of samples is drawn wider and fainter. */
@@ -46,7 +42,7 @@ bool wf_strokes_prepare(wf_context *context, const wf_raster *raster, const wf_p
         return false;
     for (size_t step = 0; step < paths->steps.count; step++) {
         reaches[step] = WF_NO_REACH;
-        if (is_segment(paths, step)) {
+        if (!wf_starts_path(paths, step)) {
             double a = wf_path_point(paths, step - 1).y * raster->zoom;
             double b = wf_path_point(paths, step).y * raster->zoom;
             reaches[step] = wf_reach_of(raster, wf_min(a, b) - radius, wf_max(a, b) + radius);

@@ -14,10 +14,6 @@ static char *print_string(char *out, const char *string) {
     return out;
 }
 
-static bool starts_path(const wf_paths *paths, size_t step) {
-    return paths->steps.items[step] & WF_PATH_START;
-}
-
 /* libxml2 refuses very long attributes, so each slice but the first begins a new element: between
  * two paths if it can, else within one. An element then spans at most two slices, 750 kB. */
 static char *print_path_slice(char *out, const void *source, wf_slice slice) {
@@ -26,7 +22,7 @@ static char *print_path_slice(char *out, const void *source, wf_slice slice) {
     if (slice.index == 0 || slice.end - slice.begin == 1)
         return wf_print_steps(out, printer, slice.begin, slice.end);
     size_t cut = slice.begin;
-    while (cut < slice.end && !starts_path(paths, cut))
+    while (cut < slice.end && !wf_starts_path(paths, cut))
         cut++;
     bool within_path = cut == slice.end;
     if (within_path)
