@@ -123,20 +123,6 @@ static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_output ou
         options->fields |= WF_FIELD_HIDDEN_PATHS;
 }
 
-/* Options that would be dropped without a word, though they are meant to change the picture. */
-static bool check_use(wf_context *context, const wf_options *options, const wf_mesh *mesh,
-                      wf_output output) {
-    if (options->fill.alpha && output != WF_OUTPUT_PNG)
-        return wf_fail_option(context, "fill",
-                              "fill shades faces in a PNG only: ask for a PNG, or leave fill out");
-    for (wf_option_id id = WF_OPTION_VERTICES; id <= WF_OPTION_FACES; id++)
-        if (wf_option_given(options, id) && mesh->source != WF_SOURCE_LISTS)
-            return wf_fail_option(context, wf_option_table[id].name, "%s cannot be added to a %s",
-                                  wf_option_table[id].name,
-                                  mesh->source == WF_SOURCE_FILE ? "model file" : "built-in shape");
-    return true;
-}
-
 bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
                         const wf_mesh *mesh, wf_output output) {
     if (body && body->given)
@@ -147,5 +133,8 @@ bool wf_options_resolve(wf_context *context, wf_options *options, const wf_optio
         return false;
     resolve_camera(options, mesh);
     resolve_style(options, mesh, output);
-    return check_use(context, options, mesh, output);
+    /* Ignoring it would give a picture without the faces that were asked for. */
+    return !options->fill.alpha || output == WF_OUTPUT_PNG ||
+           wf_fail_option(context, "fill",
+                          "fill shades faces in a PNG only: ask for a PNG, or leave fill out");
 }
