@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Reads a limit from one cgroup's folder; INFINITY where it sets none. */
@@ -98,4 +99,16 @@ unsigned system_core_count(void) {
 size_t system_memory_limit(void) {
     double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return (size_t)fmin(physical, cgroup_limit("memory", read_memory));
+}
+
+size_t system_resident_memory(void) {
+    double pages = read_number("/proc/self", "statm", 1);
+    return isinf(pages) ? 0 : (size_t)pages * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+size_t system_raise_descriptor_limit(void) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    bool raised = setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0;
+    return raised ? limit.rlim_max : limit.rlim_cur;
 }

@@ -10,4 +10,10 @@ unsigned system_core_count(void);
 /* Bytes: the physical memory, or the cgroup's limit if that is less. */
 size_t system_memory_limit(void);
 
+/* Bytes, or 0 where /proc is not mounted. */
+size_t system_resident_memory(void);
+
+/* Raises the limit on open descriptors as far as is allowed, and returns it. */
+size_t system_raise_descriptor_limit(void);
+
 #endif

@@ -129,9 +129,11 @@ bool wf_options_set(wf_context *context, wf_options *options, wf_text name, wf_t
 /* Sets an option from a member of a JSON body; the member's key is the name. */
 bool wf_options_set_json(wf_context *context, wf_options *options, const struct cJSON *member);
 
-/* Takes from the body's options whatever `options` does not give, then fills in the defaults for
- * this mesh and output. Those that depend on the projected mesh are left to wf_view_choose.
- * `body` may be NULL. */
+/* Takes from the body's options whatever `options` does not give or overrule. */
+void wf_options_merge(wf_options *options, const wf_options *body);
+
+/* Merges the body's options, then fills in the defaults for this mesh and output. Those that depend
+ * on the projected mesh are left to wf_view_choose. `body` may be NULL. */
 bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
                         const wf_mesh *mesh, wf_output output);
 

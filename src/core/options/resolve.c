@@ -19,7 +19,7 @@ static uint64_t overruled_by(const wf_options *query) {
     return overruled;
 }
 
-static void merge(wf_options *options, const wf_options *body) {
+void wf_options_merge(wf_options *options, const wf_options *body) {
     uint64_t taken = body->given & ~overruled_by(options);
     for (size_t id = 0; id < WF_OPTION_COUNT; id++) {
         const wf_option *option = &wf_option_table[id];
@@ -126,7 +126,7 @@ static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_output ou
 bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
                         const wf_mesh *mesh, wf_output output) {
     if (body && body->given)
-        merge(options, body);
+        wf_options_merge(options, body);
     if (!GIVEN(options, PAGE))
         resolve_size(options, mesh);
     else if (!resolve_page(context, options))

@@ -1,0 +1,74 @@
+#include "server/budget.h"
+
+#include "core/base/vector.h"
+
+#include <malloc.h>
+
+enum {
+    CONNECTION_BYTES = CONNECTION_BUFFER_BYTES + (3 << 10), /* with the library's state and ours */
+    MOST_SET_ASIDE = 64 << 20,
+    /* Drawing a mesh takes up to three times the memory of its file. If bodies could fill the
+     * pool, all would be admitted and none would finish. */
+    POOL_PER_UPLOAD_SHARE = 4,
+    SMALL_UPLOAD = 256 << 10, /* is not kept out by large ones */
+};
+
+bool budget_init(budget *memory, size_t total, const char *models_folder, size_t max_cache) {
+    size_t set_aside = wf_min_size(total / 8, MOST_SET_ASIDE);
+    *memory = (budget){.pool = wf_pool_create(total - set_aside),
+                       .models = models_create(models_folder, max_cache),
+                       .pool_bytes = total - set_aside,
+                       .set_aside_connections = set_aside / CONNECTION_BYTES};
+    return memory->pool && memory->models;
+}
+
+void budget_finish(budget *memory) {
+    models_destroy(memory->models);
+    wf_pool_destroy(memory->pool);
+}
+
+/* One thread admits connections, so the count can only fall while this runs. */
+bool budget_admit_connection(budget *memory) {
+    size_t count = atomic_load(&memory->connections);
+    while (count < memory->set_aside_connections)
+        if (atomic_compare_exchange_weak(&memory->connections, &count, count + 1))
+            return true;
+    while (!wf_pool_reserve(memory->pool, CONNECTION_BYTES))
+        if (!models_give_way(memory->models))
+            return false;
+    if (atomic_fetch_add(&memory->connections, 1) < memory->set_aside_connections)
+        wf_pool_release(memory->pool, CONNECTION_BYTES);
+    return true;
+}
+
+void budget_end_connection(budget *memory) {
+    if (atomic_fetch_sub(&memory->connections, 1) > memory->set_aside_connections)
+        wf_pool_release(memory->pool, CONNECTION_BYTES);
+}
+
+bool budget_admit_upload(budget *memory, size_t held, size_t more) {
+    size_t share = memory->pool_bytes / POOL_PER_UPLOAD_SHARE;
+    size_t all = atomic_load(&memory->upload_bytes);
+    do {
+        /* However large it is, an upload gets its turn once the others are small. */
+        bool alone = all - held <= share / 4;
+        if (all + more > share && !alone && held + more > SMALL_UPLOAD)
+            return false;
+    } while (!atomic_compare_exchange_weak(&memory->upload_bytes, &all, all + more));
+    return true;
+}
+
+void budget_end_upload(budget *memory, size_t held) {
+    atomic_fetch_sub(&memory->upload_bytes, held);
+}
+
+size_t budget_used(budget *memory) {
+    size_t connections = atomic_load(&memory->connections);
+    return wf_pool_used(memory->pool) +
+           wf_min_size(connections, memory->set_aside_connections) * CONNECTION_BYTES;
+}
+
+void budget_trim(budget *memory) {
+    wf_pool_trim(memory->pool);
+    malloc_trim(0);
+}

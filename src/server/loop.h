@@ -1,0 +1,31 @@
+/* An event loop: a thread with a libmicrohttpd daemon of its own, serving the connections that it
+ * is given. */
+#ifndef WF_SERVER_LOOP_H
+#define WF_SERVER_LOOP_H
+
+#include "server/connection.h"
+
+typedef struct event_loop {
+    service *server;
+    request_tally *tally;
+    struct MHD_Daemon *daemon;
+    pthread_t thread;
+    int mailbox[2]; /* a pipe of connections that are new, or back from a worker */
+    atomic_bool has_mail;
+    LIST_HEAD(, connection) connections;
+    connection *arriving;           /* while the library is being told of it */
+    atomic_size_t connection_count; /* those still in the mailbox included */
+    atomic_bool busy;               /* a client was waiting for an answer at the last watch */
+} event_loop;
+
+/* After a failure there is nothing to stop. */
+bool loop_start(event_loop *loop, service *server, request_tally *tally);
+/* The loop must have no connections left. */
+void loop_stop(event_loop *loop);
+
+/* For the thread that accepts. False, and the socket is still the caller's, if memory is short. */
+bool loop_adopt(event_loop *loop, int socket);
+/* For a worker that has finished the connection's request. */
+void loop_post(event_loop *loop, connection *client);
+
+#endif

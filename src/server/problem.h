@@ -1,0 +1,25 @@
+/* Why a request failed, and how the client is told. */
+#ifndef WF_SERVER_PROBLEM_H
+#define WF_SERVER_PROBLEM_H
+
+#include "wireframe.h"
+
+/* Not HTTP's: nginx's status for a client that left. Only logs and metrics see it. */
+enum { STATUS_CLIENT_GONE = 499 };
+
+typedef struct {
+    unsigned status; /* 0 while nothing is wrong */
+    wf_error cause;
+} problem;
+
+/* These record the first problem and return false. Users' text goes through wf_excerpt first. */
+__attribute__((cold, format(printf, 3, 4))) bool problem_set(problem *fault, unsigned status,
+                                                             const char *format, ...);
+bool problem_set_error(problem *fault, const wf_error *error);
+bool problem_set_out_of_memory(problem *fault);
+
+/* The caller frees the text. NULL if memory is short. */
+char *problem_as_json(const problem *fault);
+char *problem_as_svg(const problem *fault);
+
+#endif

@@ -1,0 +1,42 @@
+/* One request, from its first line to its answer. It belongs to its event loop, except while it
+ * is with a worker. */
+#ifndef WF_SERVER_REQUEST_H
+#define WF_SERVER_REQUEST_H
+
+#include "server/headers.h"
+#include "server/metrics.h"
+#include "server/timing.h"
+#include "server/upload.h"
+
+typedef enum { METHOD_OTHER, METHOD_GET, METHOD_HEAD, METHOD_POST, METHOD_OPTIONS } http_method;
+
+typedef struct {
+    wf_job *job;    /* owns the body of a drawing, and any compressed body */
+    char *own_text; /* owns the body of a page that was made for this request, or of an error */
+    wf_bytes body;
+    bool gzipped;
+    bool compressible; /* another Accept-Encoding could have given another body */
+    char etag[sizeof "\"0123456789abcdef-gzip\""]; /* empty for a POST */
+} answer;
+
+typedef struct {
+    service *server;
+    request_tally *tally;
+    struct MHD_Connection *http;
+    const char *method_name, *path; /* NULL until the headers are in */
+    http_method method;
+    request_headers headers;
+    route target;
+
+    bool chunked, gzip_body;
+    size_t length, received; /* of the body; `length` is 0 if it is chunked */
+    upload body;
+
+    timing times;
+    bool used_worker;
+    atomic_bool abandoned; /* tells the worker that nobody waits for the answer */
+    answer result;
+    problem fault; /* the last, as clearing a request leaves its long message alone */
+} request;
+
+#endif

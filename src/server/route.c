@@ -1,0 +1,82 @@
+#include "server/route.h"
+
+#include "core/mesh/shapes.h"
+#include "server/field.h"
+
+const route_rules rules_of_route[ROUTE_COUNT] = {
+    [ROUTE_UNKNOWN] = {"unknown", .cors = CORS_ANY},
+    [ROUTE_SHAPE] = {"shape", .cors = CORS_ANY, .cache = CACHE_AN_HOUR},
+    [ROUTE_RENDER] = {"render", .cors = CORS_ANY, .cache = CACHE_AN_HOUR, .takes_post = true},
+    [ROUTE_MODEL] = {"models", .cors = CORS_CONFIGURED, .cache = CACHE_REVALIDATE},
+    [ROUTE_PLAYGROUND] = {"playground", "/", "text/html; charset=utf-8", CORS_NONE,
+                          CACHE_REVALIDATE, .needs_no_token = true},
+    [ROUTE_OPENAPI] = {"openapi", "/openapi.json", "application/json", CORS_ANY, CACHE_REVALIDATE},
+    [ROUTE_HEALTH] = {"healthz", "/healthz", "application/json", CORS_ANY, CACHE_NEVER,
+                      .needs_no_token = true},
+    [ROUTE_METRICS] = {"metrics", "/metrics", "text/plain; version=0.0.4; charset=utf-8", CORS_NONE,
+                       CACHE_NEVER},
+};
+
+/* In the order of preference. */
+static const struct {
+    const char *extension, *media_type;
+} outputs[] = {
+    [WF_OUTPUT_SVG] = {".svg", "image/svg+xml"},
+    [WF_OUTPUT_JSON] = {".json", "application/json"},
+    [WF_OUTPUT_PNG] = {".png", "image/png"},
+};
+
+enum { OUTPUT_COUNT = sizeof outputs / sizeof *outputs };
+
+/* Takes a known extension off the subject, and sets the output by it. */
+static bool take_extension(route *target) {
+    const char *dot = strrchr(target->subject.data, '.');
+    for (unsigned i = 0; dot && i < OUTPUT_COUNT; i++) {
+        if (strcasecmp(dot, outputs[i].extension) == 0) {
+            target->output = i;
+            target->subject.size = (size_t)(dot - target->subject.data);
+            return true;
+        }
+    }
+    return false;
+}
+
+route route_find(const char *path) {
+    route found = {.subject = wf_text_of(path)};
+    if (field_skip(&found.subject, "/models/")) {
+        found.kind = ROUTE_MODEL;
+        if (!take_extension(&found))
+            found.subject.size = 0;
+    } else if (field_skip(&found.subject, "/")) {
+        found.negotiated = !take_extension(&found);
+        if (wf_text_is(found.subject, "render"))
+            found.kind = ROUTE_RENDER;
+        else if (!found.negotiated && wf_is_shape(found.subject))
+            found.kind = ROUTE_SHAPE;
+    }
+    for (route_kind kind = 0; found.kind == ROUTE_UNKNOWN && kind < ROUTE_COUNT; kind++)
+        if (rules_of_route[kind].path && strcmp(path, rules_of_route[kind].path) == 0)
+            return (route){.kind = kind};
+    return found;
+}
+
+bool route_negotiate(route *target, wf_text accept) {
+    unsigned best = 0;
+    for (unsigned i = 0; i < OUTPUT_COUNT; i++) {
+        unsigned preference = field_preference(accept, outputs[i].media_type);
+        if (preference > best) {
+            best = preference;
+            target->output = i;
+        }
+    }
+    return best > 0 || accept.size == 0;
+}
+
+bool route_is_drawing(const route *target) {
+    return !rules_of_route[target->kind].path;
+}
+
+const char *route_media_type(const route *target) {
+    return route_is_drawing(target) ? outputs[target->output].media_type
+                                    : rules_of_route[target->kind].media_type;
+}
