@@ -6,7 +6,7 @@ NODE_TOOLS := build/node/node_modules
 
 .PHONY: browser-test web-lint
 
-$(NODE_TOOLS): tests/browser/package.json tests/browser/package-lock.json | $(AFTER_DEPS)
+$(NODE_TOOLS): tests/package.json tests/package-lock.json | $(AFTER_DEPS)
 	mkdir -p $(@D)
 	cp $^ $(@D)
 	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
