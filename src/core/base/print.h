@@ -43,25 +43,34 @@ static inline char *wf_print_integer(char *out, uint64_t number) {
 
 char *wf_print_any_fixed(char *out, double value, int decimals);
 
+/* The last `decimals` of eight digits as a fraction without trailing zeros; nothing if it is 0. */
+WF_INLINE char *wf_print_fraction(char *out, uint64_t digits, int decimals) {
+    uint64_t fraction = digits >> 8 * (7 - decimals) >> 8;
+    *out = '.';
+    wf_store_digits(out + 1, fraction);
+    return out + (fraction ? 2 + (63 ^ (unsigned)__builtin_clzll(fraction)) / 8 : 0);
+}
+
 /* A finite value rounded as printf's %.*f would, but without trailing zeros and never as "-0".
  * From 10^15 up it is written as wf_print_exact does. */
-static inline char *wf_print_fixed(char *out, double value, int decimals) {
-    /* The quick way serves what rounds to eight digits or fewer, and is not a tie. */
-    double scaled = value * wf_exact_powers_of_ten[decimals], shifted = scaled + 0x1p52;
-    uint64_t bits;
-    memcpy(&bits, &shifted, sizeof bits);
-    bits -= 0x4330000000000000U; /* those of 2^52: what is left is the nearest integer */
-    if (decimals > 7 || bits >= 100000000 || fabs(shifted - 0x1p52 - scaled) == 0.5)
-        return wf_print_any_fixed(out, value, decimals);
-    uint64_t digits = wf_eight_digits((uint32_t)bits), units = (uint64_t)1 << 8 * (7 - decimals);
-    int first = __builtin_ctzll(digits | units) / 8,
-        last = (63 - __builtin_clzll(digits | units)) / 8;
-    wf_store_digits(out, digits >> 8 * first);
-    char *point = out + 8 - decimals - first;
-    *point = '.';
-    wf_store_digits(point + 1, digits >> 8 * (7 - decimals) >> 8);
-    int kept = last - (7 - decimals);
-    return point + kept + (kept > 0);
+WF_INLINE char *wf_print_fixed(char *out, double value, int decimals) {
+    double scale = wf_exact_powers_of_ten[decimals], scaled = value * scale;
+    double shifted = scaled + 0x1p52; /* its low bits are now the nearest integer */
+    uint64_t rounded;
+    memcpy(&rounded, &shifted, sizeof rounded);
+    rounded -= 0x4330000000000000U;
+    if (decimals > 7 || rounded >= 1000000000000000U || fabs(shifted - 0x1p52 - scaled) == 0.5)
+        return wf_print_any_fixed(out, value, decimals); /* long, negative, or maybe a tie */
+    if (decimals <= 4 && rounded < 100000000) {          /* one word holds all its digits */
+        uint64_t digits = wf_eight_digits((uint32_t)rounded);
+        unsigned zeros = (unsigned)__builtin_ctzll(digits | (uint64_t)1 << 8 * (7 - decimals)) / 8;
+        wf_store_digits(out, digits >> 8 * zeros);
+        return wf_print_fraction(out + 8 - decimals - zeros, digits, decimals);
+    }
+    uint64_t whole = (uint64_t)(int64_t)value, one = (uint64_t)(int64_t)scale;
+    uint64_t part = rounded - whole * one; /* if it rounded up to `one`, its last digits are 0 */
+    out = wf_print_integer(out, whole + (part == one));
+    return wf_print_fraction(out, wf_eight_digits((uint32_t)part), decimals);
 }
 
 /* The most that wf_print_fixed writes for a value from 0 to `largest`. */

@@ -40,15 +40,55 @@ void wf_finish_text(wf_context *context, wf_buffer *out, const char *end) {
     wf_shrink(context, out->items, out->count);
 }
 
-size_t wf_step_size(const wf_path_printer *printer, const wf_drawing *drawing) {
-    return printer->syntax->joint_sizes[1] + wf_fixed_size(drawing->width, printer->decimals) + 1 +
-           wf_fixed_size(drawing->height, printer->decimals);
-}
-
-static inline char *print_pair(char *out, wf_vec3 point, char comma, int decimals) {
+WF_INLINE char *print_pair(char *out, wf_vec3 point, char comma, int decimals) {
     out = wf_print_fixed(out, point.x, decimals);
     *out++ = comma;
     return wf_print_fixed(out, point.y, decimals);
+}
+
+/* Labels are copied whole, in one or two moves. */
+enum { SHORT_LABEL = 16, LONG_LABEL = 32, LABEL_GAP = 64 };
+
+/* Printing a label scribbles on the next, so there is a gap between one slice's and another's. */
+static size_t label_place(size_t point, size_t label_size) {
+    return point * label_size + point / WF_SLICE_ITEMS * LABEL_GAP;
+}
+
+typedef struct {
+    const wf_path_printer *printer;
+    const wf_drawing *drawing;
+} labelling;
+
+static bool label_slice(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const wf_path_printer printer = *((const labelling *)shared)->printer;
+    const wf_drawing drawing = *((const labelling *)shared)->drawing;
+    const wf_vec3 *points = printer.paths->points;
+    const char comma = printer.syntax->comma;
+    char *label = printer.labels + label_place(slice.begin, printer.label_size);
+    for (size_t i = slice.begin; i < slice.end; i++, label += printer.label_size) {
+        /* A point that no step uses may be anywhere. */
+        wf_vec3 point = {wf_clamp(points[i].x, 0, drawing.width),
+                         wf_clamp(points[i].y, 0, drawing.height), 0};
+        label[printer.label_size - 1] =
+            (char)(print_pair(label, point, comma, printer.decimals) - label);
+    }
+    return true;
+}
+
+bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const wf_drawing *drawing,
+                          const wf_paths *paths, const wf_path_syntax *syntax, int decimals) {
+    size_t pair_size =
+        wf_fixed_size(drawing->width, decimals) + 1 + wf_fixed_size(drawing->height, decimals);
+    *printer = (wf_path_printer){paths,    syntax,
+                                 decimals, syntax->joint_sizes[1] + pair_size,
+                                 NULL,     pair_size < SHORT_LABEL ? SHORT_LABEL : LONG_LABEL};
+    if (paths->steps.count <= 2 * paths->point_count || pair_size >= LONG_LABEL)
+        return true;
+    printer->labels =
+        WF_NEW(context, char, label_place(paths->point_count, printer->label_size) + LABEL_GAP);
+    return printer->labels && wf_parallel(context, paths->point_count, WF_SLICE_ITEMS, label_slice,
+                                          &(labelling){printer, drawing});
 }
 
 char *wf_print_point(char *out, const wf_path_printer *printer, size_t step) {
@@ -56,16 +96,33 @@ char *wf_print_point(char *out, const wf_path_printer *printer, size_t step) {
                       printer->decimals);
 }
 
-char *wf_print_steps(char *out, const wf_path_printer *printer, size_t begin, size_t end) {
+/* `label_size` is a constant, and 0 if there are no labels. */
+WF_INLINE char *print_steps(char *out, const wf_path_printer *printer, size_t begin, size_t end,
+                            size_t label_size) {
     /* Copies, which the compiler knows that writing through `out` cannot change. */
     const wf_path_syntax syntax = *printer->syntax;
     const wf_paths paths = *printer->paths;
+    const char *labels = printer->labels;
     const int decimals = printer->decimals;
     for (size_t step = begin; step < end; step++) {
         bool starts = paths.steps.items[step] & WF_PATH_START;
+        size_t point = paths.steps.items[step] & ~WF_PATH_START;
         memcpy(out, syntax.joints[starts], sizeof syntax.joints[0]);
-        out = print_pair(out + syntax.joint_sizes[starts], wf_path_point(&paths, step),
-                         syntax.comma, decimals);
+        out += syntax.joint_sizes[starts];
+        if (label_size) {
+            const char *label = labels + label_place(point, label_size);
+            memcpy(out, label, label_size);
+            out += label[label_size - 1];
+        } else {
+            out = print_pair(out, paths.points[point], syntax.comma, decimals);
+        }
     }
     return out;
+}
+
+char *wf_print_steps(char *out, const wf_path_printer *printer, size_t begin, size_t end) {
+    if (!printer->labels)
+        return print_steps(out, printer, begin, end, 0);
+    return printer->label_size == SHORT_LABEL ? print_steps(out, printer, begin, end, SHORT_LABEL)
+                                              : print_steps(out, printer, begin, end, LONG_LABEL);
 }

@@ -42,10 +42,16 @@ typedef struct {
     const wf_paths *paths;
     const wf_path_syntax *syntax;
     int decimals;
+    size_t step_size; /* the most that a step takes on this canvas */
+    /* The text of each point, if most are used several times; else NULL. A label's last byte is
+     * the size of its text. */
+    char *labels;
+    size_t label_size;
 } wf_path_printer;
 
-/* The most that a step takes on this canvas. */
-size_t wf_step_size(const wf_path_printer *printer, const wf_drawing *drawing);
+/* `paths` are the drawing's visible or hidden ones. */
+bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const wf_drawing *drawing,
+                          const wf_paths *paths, const wf_path_syntax *syntax, int decimals);
 
 /* A step's point alone. */
 char *wf_print_point(char *out, const wf_path_printer *printer, size_t step);

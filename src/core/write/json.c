@@ -116,9 +116,12 @@ bool wf_write_json(wf_context *context, const wf_options *options, const wf_scen
     int decimals = options->precision;
     size_t vertices = scene->mesh->vertices.count;
     point_list points = {scene->points.items, decimals};
-    wf_path_printer visible = {&drawing->visible, &path_arrays, decimals};
-    wf_path_printer hidden = {&drawing->hidden, &path_arrays, decimals};
-    size_t step_size = wf_step_size(&visible, drawing);
+    wf_path_printer visible, hidden;
+    if (!wf_path_printer_init(context, &visible, drawing, &drawing->visible, &path_arrays,
+                              decimals) ||
+        !wf_path_printer_init(context, &hidden, drawing, &drawing->hidden, &path_arrays, decimals))
+        return false;
+    size_t step_size = visible.step_size;
     size_t edge_size = sizeof "[,]," - 1 + 2 * wf_fixed_size((double)vertices, 0);
     const list_member lists[] = {
         {WF_FIELD_POINTS,

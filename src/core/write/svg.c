@@ -121,9 +121,13 @@ static char *print_group(wf_context *context, char *out, const wf_options *optio
 
 bool wf_write_svg(wf_context *context, const wf_options *options, const wf_drawing *drawing,
                   wf_buffer *out) {
-    wf_path_printer visible = {&drawing->visible, &path_data, options->precision};
-    wf_path_printer hidden = {&drawing->hidden, &path_data, options->precision};
-    size_t step_size = wf_step_size(&visible, drawing);
+    wf_path_printer visible, hidden;
+    if (!wf_path_printer_init(context, &visible, drawing, &drawing->visible, &path_data,
+                              options->precision) ||
+        !wf_path_printer_init(context, &hidden, drawing, &drawing->hidden, &path_data,
+                              options->precision))
+        return false;
+    size_t step_size = visible.step_size;
     wf_items visible_steps = {print_path_slice, &visible, drawing->visible.steps.count, step_size};
     wf_items hidden_steps = {print_path_slice, &hidden, drawing->hidden.steps.count, step_size};
     size_t bound = MARKUP_SIZE + options->title.size * LONGEST_ESCAPE +
