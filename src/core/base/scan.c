@@ -120,3 +120,11 @@ double wf_finish_decimal(wf_decimal *decimal, const char *end) {
         return value;
     return round_slowly(decimal->start, digits_end, power);
 }
+
+const char *wf_scan_whole_double(const char *at, const char *end, int64_t *value) {
+    double number;
+    if (!wf_scan_double(&at, end, &number) || !wf_is_whole(number))
+        return NULL;
+    *value = (int64_t)number;
+    return at;
+}

@@ -112,4 +112,24 @@ WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *valu
     return true;
 }
 
+/* Whether the value is an integer that a double holds exactly. */
+WF_INLINE bool wf_is_whole(double value) {
+    return value >= -0x1p53 && value <= 0x1p53 && value == (double)(int64_t)value;
+}
+
+/* The rest of wf_scan_index. Returns the number's end, or NULL. */
+const char *wf_scan_whole_double(const char *at, const char *end, int64_t *value);
+
+/* An integer, also when it is written as 3.0 or 3e0, as arrays of floats are. */
+WF_INLINE bool wf_scan_index(const char **cursor, const char *end, int64_t *value) {
+    const char *at = *cursor;
+    if (!wf_scan_integer(&at, end, value) || (at < end && (*at == '.' || (*at | 0x20) == 'e'))) {
+        int64_t whole = 0;
+        at = wf_scan_whole_double(*cursor, end, &whole);
+        *value = whole;
+    }
+    *cursor = at ? at : *cursor;
+    return at;
+}
+
 #endif

@@ -1,0 +1,171 @@
+#include "core/read/detect.h"
+
+#include "core/read/off.h"
+#include "core/read/request.h"
+#include "core/read/stl.h"
+
+#define READ_FORMATS "OBJ, STL, PLY, OFF, glTF, GLB or 3MF"
+#define EXPORT ", which is not read; export it as " READ_FORMATS
+#define IMAGE " image, not a 3D model"
+#define UNPACK "; unpack it and send the model"
+
+/* ---- Formats that are not read ---- */
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+    size_t first, last; /* the offsets that the bytes may be at */
+    const char *verdict;
+} signature;
+
+#define AT(offset, bytes) bytes, sizeof(bytes) - 1, offset, offset
+#define NEAR_START(bytes) bytes, sizeof(bytes) - 1, 0, 512
+
+/* These are sure even beside a line that looks like OBJ. */
+static const signature exact_signatures[] = {
+    {AT(0, "ISO-10303-21"), "a STEP file" EXPORT},
+    {AT(0, "Kaydara FBX Binary"), "an FBX file" EXPORT},
+    {AT(0, "; FBX"), "an FBX file" EXPORT},
+    {AT(0, "BLENDER"), "a Blender .blend file" EXPORT},
+    {AT(0, "#usda"), "a USD file" EXPORT},
+    {AT(0, "PXR-USDC"), "a USD file" EXPORT},
+    {AT(0, "#VRML"), "a VRML file" EXPORT},
+    {AT(0, "#X3D"), "an X3D file" EXPORT},
+    {AT(0, "# vtk DataFile"), "a VTK file" EXPORT},
+    {AT(0, "# .PCD"), "a PCD point cloud" EXPORT},
+    {AT(0, "LASF"), "a LAS point cloud" EXPORT},
+    {AT(0, "DRACO"), "a Draco file" EXPORT},
+    {AT(0, "3D Geometry File Format"), "a Rhino 3DM file" EXPORT},
+    {AT(0, "AutoCAD Binary DXF"), "a DXF file" EXPORT},
+    {AT(0, "AC10"), "a DWG file" EXPORT},
+    {AT(0, "\xFF\xFE\xFF\x0ES\0k\0e\0t\0c\0h"), "a SketchUp file" EXPORT},
+    {AT(0, "\xD0\xCF\x11\xE0"), "a SolidWorks, Inventor, 3ds Max or Office document" EXPORT},
+    {AT(0, "version https://git-lfs"), "a Git LFS pointer, not the model; run git lfs pull"},
+    {AT(0, "\x89PNG"), "a PNG" IMAGE},
+    {AT(0, "\xFF\xD8\xFF"), "a JPEG" IMAGE},
+    {AT(0, "GIF8"), "a GIF" IMAGE},
+    {AT(0, "II*\0"), "a TIFF" IMAGE},
+    {AT(0, "MM\0*"), "a TIFF" IMAGE},
+    {AT(8, "WEBPVP8"), "a WebP" IMAGE},
+    {AT(0, "%PDF-"), "a PDF document, not a 3D model"},
+    {AT(0, "\x1F\x8B"), "compressed with gzip; unpack it, or send Content-Encoding: gzip"},
+    {AT(0, "\x28\xB5\x2F\xFD"), "compressed with Zstandard, as a .blend file may be" UNPACK},
+    {AT(0, "\xFD\x37zXZ"), "compressed with xz" UNPACK},
+    {AT(4, "1AY&SY"), "compressed with bzip2" UNPACK},
+    {AT(0, "7z\xBC\xAF"), "a 7z archive" UNPACK},
+    {AT(0, "Rar!"), "a RAR archive" UNPACK},
+    {AT(257, "ustar\0"), "a tar archive" UNPACK},
+    {AT(257, "ustar  \0"), "a tar archive" UNPACK},
+};
+
+/* These could be in a comment or a name, so they count only when no format that is read fits. */
+static const signature loose_signatures[] = {
+    {NEAR_START("ISO-10303-21"), "a STEP file" EXPORT},
+    {AT(72, "S      1"), "an IGES file" EXPORT},
+    {AT(72, "S0000001"), "an IGES file" EXPORT},
+    {NEAR_START("FBXHeaderExtension"), "an FBX file" EXPORT},
+    {NEAR_START("0\nSECTION"), "a DXF file" EXPORT},
+    {NEAR_START("0\r\nSECTION"), "a DXF file" EXPORT},
+    {NEAR_START("<COLLADA"), "a COLLADA file" EXPORT},
+    {NEAR_START("<X3D"), "an X3D file" EXPORT},
+    {NEAR_START("<amf"), "an AMF file" EXPORT},
+    {NEAR_START("<svg"), "an SVG" IMAGE},
+    {NEAR_START("<html"), "an HTML page, not a 3D model"},
+    {NEAR_START("<!DOCTYPE html"), "an HTML page, not a 3D model"},
+    {NEAR_START("3dmanufacturing"), "one part of a 3MF file; send the whole .3mf"},
+    {NEAR_START("newmtl "), "an MTL material library; send the OBJ file"},
+    {AT(6, "\x02\0\x0A\0\0\0"), "a 3DS file" EXPORT},
+};
+
+static const char *find_verdict(wf_text input, const signature *signatures, size_t count) {
+    for (const signature *entry = signatures; entry < signatures + count; entry++) {
+        size_t end = wf_min_size(entry->last + entry->size, input.size);
+        if (end > entry->first &&
+            memmem(input.data + entry->first, end - entry->first, entry->bytes, entry->size))
+            return entry->verdict;
+    }
+    return NULL;
+}
+
+static bool starts_with(wf_text input, const char *prefix) {
+    return input.size >= strlen(prefix) && memcmp(input.data, prefix, strlen(prefix)) == 0;
+}
+
+/* By its byte order mark, or by the NUL beside each of its first letters. */
+static bool is_utf16(wf_text input) {
+    enum { SAMPLE = 16 };
+    size_t pairs = 0;
+    for (size_t i = 0; input.size >= SAMPLE && i < SAMPLE; i += 2)
+        pairs += !input.data[i] != !input.data[i + 1];
+    return pairs == SAMPLE / 2 || starts_with(input, "\xFF\xFE") || starts_with(input, "\xFE\xFF");
+}
+
+static const char *exact_verdict(wf_text input) {
+    const char *verdict = find_verdict(input, exact_signatures, WF_COUNT_OF(exact_signatures));
+    if (!verdict && is_utf16(input))
+        return "UTF-16 or UTF-32 text; text must be UTF-8 or ASCII, so save it as that";
+    bool usd_first =
+        input.size > 30 && starts_with(input, "PK\3\4") &&
+        memmem(input.data + 30, wf_min_size(input.size - 30, (uint8_t)input.data[26]), ".usd", 4);
+    return usd_first ? "a USDZ file" EXPORT : verdict;
+}
+
+/* ---- Formats that are read ---- */
+
+/* By its first statement, or by a vertex near the start. Comments alone are an empty OBJ file. */
+static bool is_obj(wf_cursor cursor) {
+    enum { LINES_TRIED = 1000 };
+    static const char *const keywords[] = {"v", "vt", "vn", "f", "l", "o", "g", "mtllib", "usemtl"};
+    wf_cursor first = cursor;
+    if (cursor.at == cursor.end ||
+        wf_find_word(wf_take_word(&first), keywords, WF_COUNT_OF(keywords)) < WF_COUNT_OF(keywords))
+        return true;
+    for (int i = 0; i < LINES_TRIED && wf_find_content(&cursor); i++, wf_skip_line(&cursor)) {
+        double ignored;
+        if (!wf_text_is(wf_take_word(&cursor), "v"))
+            continue;
+        wf_skip_blanks(&cursor);
+        if (wf_scan_double(&cursor.at, cursor.end, &ignored))
+            return true;
+    }
+    return false;
+}
+
+static wf_format recognise(wf_text input) {
+    if (starts_with(input, "glTF"))
+        return WF_FORMAT_GLB;
+    if (starts_with(input, "PK\3\4") || starts_with(input, "PK\5\6"))
+        return WF_FORMAT_3MF;
+    wf_cursor cursor = wf_cursor_over(input);
+    wf_skip_space(&cursor);
+    if (wf_peek(&cursor) == '{' || wf_peek(&cursor) == '[')
+        return wf_json_is_gltf(input) ? WF_FORMAT_GLTF : WF_FORMAT_JSON;
+    bool commented = wf_peek(&cursor) == '#';
+    if (!wf_find_content(&cursor) && !commented)
+        return WF_FORMAT_DETECT;
+    if (wf_at_off_keyword(cursor))
+        return WF_FORMAT_OFF;
+    if (wf_take_letters(&cursor, "ply"))
+        return WF_FORMAT_PLY;
+    if (wf_take_letters(&cursor, "solid") || wf_take_letters(&cursor, "facet"))
+        return WF_FORMAT_STL;
+    return is_obj(cursor) ? WF_FORMAT_OBJ : WF_FORMAT_DETECT;
+}
+
+bool wf_detect_format(wf_context *context, wf_text input, wf_format *format) {
+    bool binary_stl = wf_is_binary_stl(input);
+    const char *verdict = binary_stl ? NULL : exact_verdict(input);
+    if (!verdict && *format == WF_FORMAT_DETECT) {
+        *format = binary_stl ? WF_FORMAT_STL : recognise(input);
+        if (*format == WF_FORMAT_DETECT)
+            verdict = find_verdict(input, loose_signatures, WF_COUNT_OF(loose_signatures));
+    }
+    if (verdict)
+        return wf_fail(context, WF_ERROR_FORMAT, "the input is %s", verdict);
+    if (*format == WF_FORMAT_DETECT && wf_may_be_binary_stl(input))
+        *format = WF_FORMAT_STL;
+    return *format != WF_FORMAT_DETECT ||
+           wf_fail(context, WF_ERROR_FORMAT,
+                   "the input is in no known format (JSON, " READ_FORMATS "): it starts with '%s'",
+                   wf_excerpt(input).text);
+}

@@ -1,0 +1,11 @@
+/* Recognises a format by content. */
+#ifndef WF_READ_DETECT_H
+#define WF_READ_DETECT_H
+
+#include "core/options/options.h"
+
+/* Sets `format` if it is WF_FORMAT_DETECT. Fails with WF_ERROR_FORMAT if the input is in no format
+ * that is read, and names the one that it plainly is in. */
+bool wf_detect_format(wf_context *context, wf_text input, wf_format *format);
+
+#endif

@@ -1,0 +1,200 @@
+/* Wavefront OBJ: the statements v, f and l. The others do not change a line drawing. */
+#include "core/read/parts.h"
+#include "core/read/read.h"
+
+/* How far a part's indices reach. They are checked once every vertex is counted. */
+typedef struct {
+    int64_t highest; /* from 1, in the whole file */
+    int64_t lowest;  /* from 0, in the part: a relative index may reach before it */
+    const char *highest_at, *lowest_at;
+    size_t vertices;
+} reach;
+
+/* Passes blanks, and line ends that a backslash joins. False at the end of the statement. */
+WF_INLINE bool next_word(wf_cursor *cursor) {
+    wf_take(cursor, ' ');
+    while (wf_peek(cursor) < '+' || wf_peek(cursor) == '\\') {
+        wf_skip_blanks(cursor);
+        wf_cursor next = *cursor;
+        if (!wf_take(&next, '\\'))
+            return !wf_at_line_end(cursor);
+        wf_skip_blanks(&next);
+        if (!wf_take_line_end(&next))
+            break;
+        *cursor = next;
+    }
+    return true;
+}
+
+/* A weight or a colour may follow the position. Anything else would hide a lost line break. */
+static const char *skip_extras(wf_context *context, wf_cursor cursor) {
+    while (next_word(&cursor)) {
+        wf_cursor start = cursor;
+        wf_skip_range(&cursor, '+', '9');
+        if (cursor.at > start.at && wf_at_word_end(&cursor))
+            continue;
+        cursor = start;
+        wf_text word = wf_take_word(&cursor);
+        double ignored;
+        if (!wf_is_non_finite(word) &&
+            !(wf_scan_double(&word.data, cursor.at, &ignored) && word.data == cursor.at)) {
+            wf_record_unexpected(context, start, "a number or the end of the line");
+            return NULL;
+        }
+    }
+    return cursor.at;
+}
+
+WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_part *part) {
+    double xyz[3];
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        next_word(cursor);
+        if (!wf_take_coordinate(context, cursor, &xyz[axis]))
+            return false;
+    }
+    if (!wf_is_line_end(wf_peek(cursor)) && !(cursor->at = skip_extras(context, *cursor)))
+        return false;
+    return WF_PART_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
+}
+
+/* Takes v, v/vt, v//vn or v/vt/vn. */
+WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_part *part,
+                           reach *range, uint32_t *vertex) {
+    wf_cursor start = *cursor;
+    int64_t index;
+    bool scanned = wf_scan_integer(&cursor->at, cursor->end, &index);
+    if (wf_peek(cursor) == '/')
+        wf_skip_range(cursor, '-', '9');
+    if (!scanned || !wf_at_word_end(cursor))
+        return wf_fail_expected(context, start, "a vertex index");
+    if (index > 0) {
+        range->highest_at = index > range->highest ? start.at : range->highest_at;
+        range->highest = index > range->highest ? index : range->highest;
+        *vertex = (uint32_t)(index - 1);
+        return true;
+    }
+    if (index == 0)
+        return wf_fail_line(context, start, "vertex 0 does not exist; OBJ indices start at 1");
+    index += (int64_t)part->mesh.vertices.count;
+    if (index < range->lowest) {
+        range->lowest = index;
+        range->lowest_at = start.at;
+    }
+    *vertex = WF_PART_START + (uint32_t)index;
+    return true;
+}
+
+static size_t count_slashes(wf_text word) {
+    size_t count = 0;
+    for (size_t i = 0; i < word.size; i++)
+        count += word.data[i] == '/';
+    return count;
+}
+
+/* A face's corners all have one form, so a shorter one at the very end shows a cut. */
+static bool check_last_face(wf_context *context, wf_cursor face) {
+    next_word(&face);
+    wf_text first = wf_take_word(&face), last = first;
+    while (next_word(&face))
+        last = wf_take_word(&face);
+    bool open_ended = last.data[last.size - 1] == '/' && first.data[first.size - 1] != '/';
+    return (count_slashes(last) >= count_slashes(first) && !open_ended) ||
+           wf_fail_line(context, face, "the file is cut off at '%s'", wf_excerpt(last).text);
+}
+
+WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_part *part, reach *range) {
+    wf_cursor start = *cursor;
+    size_t size = 0;
+    for (uint32_t vertex; next_word(cursor); size++)
+        if (!take_vertex(context, cursor, part, range, &vertex) ||
+            !WF_PART_PUSH(context, part, corners, vertex))
+            return false;
+    if (size < 3)
+        return wf_fail_line(context, *cursor, "a face needs 3 or more vertices but has %zu%s", size,
+                            cursor->at == cursor->end ? "; the file may be cut off" : "");
+    return (cursor->at < cursor->end || check_last_face(context, start)) &&
+           wf_mesh_end_face(context, &part->mesh, size);
+}
+
+WF_INLINE bool read_line(wf_context *context, wf_cursor *cursor, wf_part *part, reach *range) {
+    size_t size = 0;
+    for (uint32_t previous = 0, vertex; next_word(cursor); previous = vertex, size++)
+        if (!take_vertex(context, cursor, part, range, &vertex) ||
+            (size > 0 && !(WF_PART_PUSH(context, part, edges, previous) &&
+                           WF_PART_PUSH(context, part, edges, vertex))))
+            return false;
+    return size >= 2 ||
+           wf_fail_line(context, *cursor, "a line needs 2 or more vertices but has %zu", size);
+}
+
+WF_INLINE bool at_letter(const wf_cursor *cursor) {
+    return (unsigned char)((wf_peek(cursor) | 0x20) - 'a') < 26 || wf_peek(cursor) == '_';
+}
+
+WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_part *part, reach *range) {
+    wf_cursor start = *cursor;
+    char initial = (char)(*cursor->at++ | 0x20);
+    if (!at_letter(cursor)) {
+        if (initial == 'v')
+            return read_vertex(context, cursor, part);
+        if (initial == 'f')
+            return read_face(context, cursor, part, range);
+        if (initial == 'l')
+            return read_line(context, cursor, part, range);
+    }
+    *cursor = start;
+    if (wf_take_mark(cursor)) /* files that were joined end to end */
+        return true;
+    if (wf_take_letters(cursor, "fo") && wf_is_blank(wf_peek(cursor))) /* the old name of f */
+        return read_face(context, cursor, part, range);
+    if (wf_take_letters(&start, "surf") && wf_is_blank(wf_peek(&start)))
+        return wf_fail_line(context, start,
+                            "free-form surfaces are not read; export the model as a polygon mesh");
+    /* A backslash here is more likely the end of a Windows path than a continued line. */
+    wf_skip_line(cursor);
+    return true;
+}
+
+static bool read_part(wf_context *context, void *shared, wf_part *part) {
+    wf_cursor cursor = part->piece.cursor;
+    reach range = {0};
+    while (wf_find_content(&cursor))
+        if (!read_statement(context, &cursor, part, &range))
+            return false;
+    range.vertices = part->mesh.vertices.count;
+    ((reach *)shared)[part->number] = range;
+    return true;
+}
+
+static bool check_reach(wf_context *context, wf_cursor file, reach range, size_t before,
+                        size_t total) {
+    if (range.highest > (int64_t)total) {
+        file.at = range.highest_at;
+        return wf_fail_line(context, file, "vertex %lld does not exist; there are %zu",
+                            (long long)range.highest, total);
+    }
+    if (range.lowest >= -(int64_t)before)
+        return true;
+    int64_t index = 0;
+    file.at = range.lowest_at;
+    wf_scan_integer(&file.at, file.end, &index);
+    return wf_fail_line(context, file, "vertex %lld does not exist; there are %lld before it",
+                        (long long)index, (long long)before + range.lowest - index);
+}
+
+bool wf_read_obj(wf_context *context, wf_text input, wf_mesh *mesh) {
+    mesh->source = WF_SOURCE_FILE;
+    mesh->y_up = true;
+    wf_cursor file = wf_cursor_over(input);
+    wf_pieces pieces = {0};
+    if (!wf_cut_text(context, file, wf_cut_at_line, &pieces))
+        return false;
+    reach *ranges = WF_NEW(context, reach, pieces.count);
+    if (!ranges || !wf_read_parts(context, &pieces, read_part, ranges, mesh))
+        return false;
+    for (size_t i = 0, before = 0; i < pieces.count; before += ranges[i++].vertices)
+        if (!check_reach(context, file, ranges[i], before, mesh->vertices.count))
+            return false;
+    return true;
+}
