@@ -117,8 +117,8 @@ static bool is_obj(wf_cursor cursor) {
     enum { LINES_TRIED = 1000 };
     static const char *const keywords[] = {"v", "vt", "vn", "f", "l", "o", "g", "mtllib", "usemtl"};
     wf_cursor first = cursor;
-    if (cursor.at == cursor.end ||
-        wf_find_word(wf_take_word(&first), keywords, WF_COUNT_OF(keywords)) < WF_COUNT_OF(keywords))
+    if (cursor.at == cursor.end || wf_which_word(wf_take_word(&first), keywords,
+                                                 WF_COUNT_OF(keywords)) < WF_COUNT_OF(keywords))
         return true;
     for (int i = 0; i < LINES_TRIED && wf_find_content(&cursor); i++, wf_skip_line(&cursor)) {
         double ignored;

@@ -20,7 +20,7 @@ wf_text wf_take_word(wf_cursor *cursor) {
     return (wf_text){start, (size_t)(cursor->at - start)};
 }
 
-size_t wf_find_word(wf_text word, const char *const *words, size_t count) {
+size_t wf_which_word(wf_text word, const char *const *words, size_t count) {
     size_t i = 0;
     while (i < count && !wf_text_is(word, words[i]))
         i++;

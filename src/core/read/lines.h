@@ -136,7 +136,7 @@ WF_INLINE bool wf_take_letters(wf_cursor *cursor, const char *letters) {
 wf_text wf_take_word(wf_cursor *cursor);
 
 /* Which of `words` it is, in any letter case, or `count` if none. */
-size_t wf_find_word(wf_text word, const char *const *words, size_t count);
+size_t wf_which_word(wf_text word, const char *const *words, size_t count);
 
 /* Passes a byte order mark. */
 static inline bool wf_take_mark(wf_cursor *cursor) {

@@ -8,7 +8,7 @@ enum { MOST_ELEMENTS = 1024 };
 static bool read_format(wf_context *context, wf_cursor *line, wf_schema *schema) {
     static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian"};
     wf_cursor start = *line;
-    schema->encoding = (wf_encoding)wf_find_word(wf_take_word(line), names, WF_COUNT_OF(names));
+    schema->encoding = (wf_encoding)wf_which_word(wf_take_word(line), names, WF_COUNT_OF(names));
     return schema->encoding < WF_COUNT_OF(names) ||
            wf_fail_expected(context, start, "ascii, binary_little_endian or binary_big_endian");
 }
@@ -29,7 +29,7 @@ static bool take_type(wf_context *context, wf_cursor *line, wf_scalar *type) {
                                         "uint",  "uint32", "float",  "float32", "long",
                                         "int64", "ulong",  "uint64", "double",  "float64"};
     wf_cursor start = *line;
-    size_t found = wf_find_word(wf_take_word(line), names, WF_COUNT_OF(names));
+    size_t found = wf_which_word(wf_take_word(line), names, WF_COUNT_OF(names));
     *type = (wf_scalar)(found / 2);
     return found < WF_COUNT_OF(names) ||
            wf_fail_expected(context, start, "a type such as float, int or uchar");

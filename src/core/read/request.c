@@ -78,7 +78,7 @@ static bool take_span(wf_cursor *cursor, wf_cursor *span) {
 }
 
 static bool is_among(wf_text name, const char *const *names, size_t count) {
-    return wf_find_word(name, names, count) < count;
+    return wf_which_word(name, names, count) < count;
 }
 
 bool wf_json_is_gltf(wf_text input) {
