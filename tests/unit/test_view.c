@@ -189,7 +189,7 @@ static void shapes_are_closed_centred_solids(void **state) {
     double golden_edge = sqrt(5) - 1;
     /* Those of the true solids. The round ones fall a little short, being faceted. */
     const double volumes[] = {8,
-                              8 / 3.0,
+                              27 / (6 * sqrt(2)),
                               4 * pow(1.75, 3) / 3,
                               (15 + 7 * sqrt(5)) / 4 * pow(golden_edge, 3),
                               10 * (3 + sqrt(5)) / 3,

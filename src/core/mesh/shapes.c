@@ -1,5 +1,5 @@
-/* Every shape is centred on the origin, is about as large as the cube, and has its faces wound
- * anticlockwise as seen from outside. */
+/* Every shape has its bounding box centred on the origin, is about as large as the cube, and has
+ * its faces wound anticlockwise as seen from outside. */
 #include "core/mesh/shapes.h"
 
 #include "core/base/angle.h"
@@ -36,18 +36,20 @@ static bool build_cube(wf_context *context, wf_mesh *mesh) {
            ADD_ALL(context, &mesh->face_ends, face_ends);
 }
 
+/* It stands on a face, with edges of 3. */
 static bool build_tetrahedron(wf_context *context, wf_mesh *mesh) {
-    static const wf_vec3 vertices[] = {{1, -1, -1}, {-1, 1, -1}, {1, 1, 1}, {-1, -1, 1}};
-    static const uint32_t corners[] = {0, 1, 2, 0, 2, 3, 0, 3, 1, 1, 3, 2};
+    const double x = 0.75 * sqrt(3), z = sqrt(1.5);
+    const wf_vec3 vertices[] = {{x, 0, -z}, {-x, 1.5, -z}, {-x, -1.5, -z}, {-x / 3, 0, z}};
+    static const uint32_t corners[] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
     return ADD_ALL(context, &mesh->vertices, vertices) && ADD_ALL(context, &mesh->corners, corners);
 }
 
 /* The corners of three golden rectangles. */
 static bool build_icosahedron(wf_context *context, wf_mesh *mesh) {
     static const wf_vec3 vertices[] = {
-        {0, 1, GOLDEN}, {0, 1, -GOLDEN}, {0, -1, GOLDEN}, {0, -1, -GOLDEN},
-        {1, GOLDEN, 0}, {1, -GOLDEN, 0}, {-1, GOLDEN, 0}, {-1, -GOLDEN, 0},
-        {GOLDEN, 0, 1}, {-GOLDEN, 0, 1}, {GOLDEN, 0, -1}, {-GOLDEN, 0, -1},
+        {-1, 0, GOLDEN}, {-1, 0, -GOLDEN}, {1, 0, GOLDEN},   {1, 0, -GOLDEN},
+        {-GOLDEN, 1, 0}, {GOLDEN, 1, 0},   {-GOLDEN, -1, 0}, {GOLDEN, -1, 0},
+        {0, GOLDEN, 1},  {0, -GOLDEN, 1},  {0, GOLDEN, -1},  {0, -GOLDEN, -1},
     };
     static const uint32_t corners[] = {0, 2,  8,  0, 4, 6,  0, 6,  9, 0, 8,  4, 0, 9,  2,
                                        1, 3,  11, 1, 4, 10, 1, 6,  4, 1, 10, 3, 1, 11, 6,
@@ -59,26 +61,26 @@ static bool build_icosahedron(wf_context *context, wf_mesh *mesh) {
 /* The cube's corners, and those of three rectangles. */
 static bool build_dodecahedron(wf_context *context, wf_mesh *mesh) {
     static const wf_vec3 vertices[] = {
-        {1, 1, 1},
-        {1, 1, -1},
-        {1, -1, 1},
-        {1, -1, -1},
         {-1, 1, 1},
         {-1, 1, -1},
+        {1, 1, 1},
+        {1, 1, -1},
         {-1, -1, 1},
         {-1, -1, -1},
-        {0, 1 / GOLDEN, GOLDEN},
-        {0, 1 / GOLDEN, -GOLDEN},
-        {0, -1 / GOLDEN, GOLDEN},
-        {0, -1 / GOLDEN, -GOLDEN},
-        {1 / GOLDEN, GOLDEN, 0},
-        {1 / GOLDEN, -GOLDEN, 0},
-        {-1 / GOLDEN, GOLDEN, 0},
-        {-1 / GOLDEN, -GOLDEN, 0},
-        {GOLDEN, 0, 1 / GOLDEN},
-        {-GOLDEN, 0, 1 / GOLDEN},
-        {GOLDEN, 0, -1 / GOLDEN},
-        {-GOLDEN, 0, -1 / GOLDEN},
+        {1, -1, 1},
+        {1, -1, -1},
+        {-1 / GOLDEN, 0, GOLDEN},
+        {-1 / GOLDEN, 0, -GOLDEN},
+        {1 / GOLDEN, 0, GOLDEN},
+        {1 / GOLDEN, 0, -GOLDEN},
+        {-GOLDEN, 1 / GOLDEN, 0},
+        {GOLDEN, 1 / GOLDEN, 0},
+        {-GOLDEN, -1 / GOLDEN, 0},
+        {GOLDEN, -1 / GOLDEN, 0},
+        {0, GOLDEN, 1 / GOLDEN},
+        {0, -GOLDEN, 1 / GOLDEN},
+        {0, GOLDEN, -1 / GOLDEN},
+        {0, -GOLDEN, -1 / GOLDEN},
     };
     static const uint32_t corners[] = {0, 8,  10, 2,  16, 0, 12, 14, 4,  8,  0, 16, 18, 1,  12,
                                        1, 9,  5,  14, 12, 1, 18, 3,  11, 9,  2, 10, 6,  15, 13,
