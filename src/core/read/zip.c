@@ -1,0 +1,194 @@
+#include "core/read/zip.h"
+
+#include "core/base/vector.h"
+
+#include <libdeflate.h>
+#include <minizip/unzip.h>
+#include <stdlib.h>
+
+enum {
+    LONGEST_NAME = 1024,
+    STORED = 0,
+    ENCRYPTED_FLAG = 1,
+    BEST_DEFLATE_RATIO = 1032,
+    LIBRARY_MEMORY = 64 << 10, /* minizip's buffers and libdeflate's tables */
+};
+
+static void *open_archive(void *zip, const void *name, int mode) {
+    (void)name, (void)mode;
+    return zip;
+}
+
+static uLong read_archive(void *opaque, void *stream, void *buffer, uLong size) {
+    (void)stream;
+    wf_zip *zip = opaque;
+    size = wf_min_size(size, zip->archive.size - zip->position);
+    memcpy(buffer, zip->archive.data + zip->position, size);
+    zip->position += size;
+    return size;
+}
+
+static ZPOS64_T tell_archive(void *zip, void *stream) {
+    (void)stream;
+    return ((wf_zip *)zip)->position;
+}
+
+static long seek_archive(void *opaque, void *stream, ZPOS64_T offset, int origin) {
+    (void)stream;
+    wf_zip *zip = opaque;
+    size_t base = origin == ZLIB_FILEFUNC_SEEK_SET   ? 0
+                  : origin == ZLIB_FILEFUNC_SEEK_CUR ? zip->position
+                                                     : zip->archive.size;
+    if (offset > zip->archive.size - base)
+        return -1;
+    zip->position = base + offset;
+    return 0;
+}
+
+static int no_error(void *zip, void *stream) {
+    (void)zip, (void)stream;
+    return 0;
+}
+
+/* `plain` has room for LONGEST_NAME bytes; longer names are cut. */
+static wf_text plain_name(wf_text name, char *plain) {
+    size_t size = 0;
+    for (size_t i = 0; i < name.size && size < LONGEST_NAME; i++) {
+        char c = name.data[i];
+        if (c == '%' && i + 2 < name.size) {
+            char digits[3] = {name.data[i + 1], name.data[i + 2]};
+            if (strspn(digits, "0123456789abcdefABCDEF") == 2) {
+                c = (char)strtol(digits, NULL, 16);
+                i += 2;
+            }
+        }
+        c = (char)(c == '\\' ? '/' : wf_lower(c));
+        if (size || c != '/')
+            plain[size++] = c;
+    }
+    return (wf_text){plain, size};
+}
+
+static int compare_names(const void *left, const void *right) {
+    wf_text a = ((const wf_zip_entry *)left)->name, b = ((const wf_zip_entry *)right)->name;
+    int order = memcmp(a.data, b.data, wf_min_size(a.size, b.size));
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
+static bool broken_directory(const wf_zip *zip) {
+    return wf_fail(zip->context, WF_ERROR_MESH,
+                   "the zip archive is cut off or damaged: its directory cannot be read");
+}
+
+static bool list_entries(wf_zip *zip) {
+    int status = unzGoToFirstFile(zip->handle);
+    for (; status == UNZ_OK; status = unzGoToNextFile(zip->handle)) {
+        char name[LONGEST_NAME + 1] = "";
+        unz64_file_pos place;
+        if (unzGetCurrentFileInfo64(zip->handle, NULL, name, LONGEST_NAME, NULL, 0, NULL, 0) ||
+            unzGetFilePos64(zip->handle, &place))
+            return broken_directory(zip);
+        char *plain = WF_NEW(zip->context, char, strlen(name));
+        if (!plain || !wf_poll(zip->context, 32))
+            return false;
+        wf_zip_entry entry = {plain_name(wf_text_of(name), plain), place.pos_in_zip_directory,
+                              place.num_of_file};
+        if (!WF_PUSH(zip->context, &zip->entries, entry))
+            return false;
+    }
+    unz_global_info64 directory;
+    unzGetGlobalInfo64(zip->handle, &directory);
+    if (zip->entries.count < directory.number_entry)
+        return broken_directory(zip);
+    if (zip->entries.count)
+        qsort(zip->entries.items, zip->entries.count, sizeof(wf_zip_entry), compare_names);
+    return true;
+}
+
+bool wf_zip_open(wf_context *context, wf_bytes archive, wf_zip *zip) {
+    *zip = (wf_zip){.context = context, .archive = archive};
+    if (!wf_charge(context, LIBRARY_MEMORY))
+        return false;
+    zlib_filefunc64_def functions = {open_archive, read_archive, NULL,     tell_archive,
+                                     seek_archive, no_error,     no_error, zip};
+    zip->handle = unzOpen2_64("", &functions);
+    if (zip->handle ? list_entries(zip) : broken_directory(zip))
+        return true;
+    wf_zip_close(zip);
+    return false;
+}
+
+void wf_zip_close(wf_zip *zip) {
+    if (zip->handle)
+        unzClose(zip->handle);
+    wf_refund(zip->context, LIBRARY_MEMORY);
+}
+
+const wf_zip_entry *wf_zip_find(const wf_zip *zip, wf_text name) {
+    char plain[LONGEST_NAME];
+    wf_zip_entry wanted = {.name = plain_name(name, plain)};
+    return zip->entries.count ? bsearch(&wanted, zip->entries.items, zip->entries.count,
+                                        sizeof wanted, compare_names)
+                              : NULL;
+}
+
+static bool refuse(const wf_zip *zip, const wf_zip_entry *entry, const char *cause) {
+    return wf_fail(zip->context, WF_ERROR_MESH, "'%s' in the zip archive %s",
+                   wf_excerpt(entry->name).text, cause);
+}
+
+static bool find_packed(wf_zip *zip, const wf_zip_entry *entry, unz_file_info64 *about,
+                        wf_bytes *packed) {
+    unz64_file_pos place = {entry->directory_offset, entry->directory_index};
+    if (unzGoToFilePos64(zip->handle, &place) ||
+        unzGetCurrentFileInfo64(zip->handle, about, NULL, 0, NULL, 0, NULL, 0))
+        return broken_directory(zip);
+    if (about->flag & ENCRYPTED_FLAG)
+        return refuse(zip, entry, "is encrypted");
+    if (about->compression_method != STORED && about->compression_method != Z_DEFLATED)
+        return refuse(zip, entry, "is compressed by a method other than deflate");
+    if (unzOpenCurrentFile2(zip->handle, NULL, NULL, true) != UNZ_OK)
+        return refuse(zip, entry, "has a damaged header");
+    size_t start = unzGetCurrentFileZStreamPos64(zip->handle);
+    unzCloseCurrentFile(zip->handle);
+    if (start > zip->archive.size || about->compressed_size > zip->archive.size - start)
+        return refuse(zip, entry, "is cut off");
+    *packed = (wf_bytes){zip->archive.data + start, about->compressed_size};
+    return true;
+}
+
+/* Sets `intact` to whether the packed bytes make just `size` bytes. */
+static bool inflate_all(wf_context *context, wf_bytes packed, char *bytes, size_t size,
+                        bool *intact) {
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        return wf_fail(context, WF_ERROR_BUSY, "there is not enough free memory just now");
+    *intact = libdeflate_deflate_decompress(inflater, packed.data, packed.size, bytes, size,
+                                            NULL) == LIBDEFLATE_SUCCESS;
+    libdeflate_free_decompressor(inflater);
+    return wf_poll(context, 256 + packed.size / 16);
+}
+
+bool wf_zip_extract(wf_zip *zip, const wf_zip_entry *entry, wf_bytes *contents) {
+    unz_file_info64 about;
+    wf_bytes packed = {0};
+    if (!find_packed(zip, entry, &about, &packed))
+        return false;
+    size_t size = about.uncompressed_size, limit = zip->context->settings.max_inflated_bytes;
+    if (size > limit - zip->inflated)
+        return wf_fail(zip->context, WF_ERROR_INFLATED,
+                       "the zip archive inflates to more than %zu bytes (max-body)", limit);
+    zip->inflated += size;
+    bool stored = about.compression_method == STORED, intact = true;
+    if (stored ? size != packed.size : size / BEST_DEFLATE_RATIO > packed.size)
+        return refuse(zip, entry, "is damaged: its sizes disagree");
+    char *bytes = WF_NEW(zip->context, char, size);
+    if (!bytes || (!stored && !inflate_all(zip->context, packed, bytes, size, &intact)))
+        return false;
+    if (stored)
+        memcpy(bytes, packed.data, size);
+    if (!intact || libdeflate_crc32(0, bytes, size) != about.crc)
+        return refuse(zip, entry, "is damaged: it does not match its size or checksum");
+    *contents = (wf_bytes){bytes, size};
+    return true;
+}
