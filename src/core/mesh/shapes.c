@@ -47,9 +47,9 @@ static bool build_tetrahedron(wf_context *context, wf_mesh *mesh) {
 /* The corners of three golden rectangles. */
 static bool build_icosahedron(wf_context *context, wf_mesh *mesh) {
     static const wf_vec3 vertices[] = {
-        {-1, 0, GOLDEN}, {-1, 0, -GOLDEN}, {1, 0, GOLDEN},   {1, 0, -GOLDEN},
-        {-GOLDEN, 1, 0}, {GOLDEN, 1, 0},   {-GOLDEN, -1, 0}, {GOLDEN, -1, 0},
-        {0, GOLDEN, 1},  {0, -GOLDEN, 1},  {0, GOLDEN, -1},  {0, -GOLDEN, -1},
+        {0, 1, GOLDEN}, {0, 1, -GOLDEN}, {0, -1, GOLDEN}, {0, -1, -GOLDEN},
+        {1, GOLDEN, 0}, {1, -GOLDEN, 0}, {-1, GOLDEN, 0}, {-1, -GOLDEN, 0},
+        {GOLDEN, 0, 1}, {-GOLDEN, 0, 1}, {GOLDEN, 0, -1}, {-GOLDEN, 0, -1},
     };
     static const uint32_t corners[] = {0, 2,  8,  0, 4, 6,  0, 6,  9, 0, 8,  4, 0, 9,  2,
                                        1, 3,  11, 1, 4, 10, 1, 6,  4, 1, 10, 3, 1, 11, 6,
