@@ -55,11 +55,17 @@ class SvgTest(harness.ServerTest):
         self.assertEqual(len(parse_svg(self.get("/cube.svg" + query).body)), 3)
 
     def test_long_drawings_are_cut_into_elements_and_lose_nothing(self):
-        # One long line, whose last slice has one step or two, and many short ones.
-        for count, stride in [(8192 * 5 + 1, 1), (8192 * 5 + 2, 1), (40000, 2)]:
-            with self.subTest(count=count, stride=stride):
-                edges = [[i, i + 1] for i in range(0, count - 1, stride)]
-                mesh = {"vertices": spiral(count), "edges": edges, "precision": 12, "width": 1e7}
+        # One long line whose last slice has one step or two, many short lines, and nets whose
+        # points are printed once and copied.
+        for count, stride, reaches, precision, width in [
+                (8192 * 5 + 1, 1, [1], 12, 1e7), (8192 * 2 + 2, 1, [1], 2, 1e4),
+                (20000, 2, [1], 0, 1e5), (9000, 1, [1, 2, 7], 2, 999),
+                (9000, 1, [1, 3, 9], 9, 999)]:
+            with self.subTest(count=count, precision=precision):
+                edges = [[i, i + reach] for reach in reaches
+                         for i in range(0, count - reach, stride)]
+                mesh = {"vertices": spiral(count), "edges": edges, "precision": precision,
+                        "width": width}
                 root = parse_svg(self.post("/render.svg", mesh).body)
                 answer = self.post("/render.json", mesh).json
                 self.assertLess(max(len(path.get("d")) for path in root.iter(SVG + "path")), 1e6)

@@ -18,6 +18,12 @@ static inline bool on_canvas(const wf_view *view, wf_vec3 point) {
     return (point.x >= 0) & (point.x <= view->width) & (point.y >= 0) & (point.y <= view->height);
 }
 
+/* With no margin, a line along the canvas's side must not be lost for rounding a hair outside. */
+static double snap_within(double value, double size) {
+    double wall = wf_clamp(value, 0, size);
+    return fabs(value - wall) <= 1e-11 * size ? wall : value;
+}
+
 typedef struct {
     const wf_view *view;
     const wf_vec3 *from;
@@ -36,7 +42,11 @@ static bool project_slice(wf_context *context, void *shared, wf_slice slice) {
         wf_vec3 eye = wf_view_to_eye(&view, from[i]);
         wf_vec3 point = eye.z > view.near_z ? nowhere : wf_view_to_canvas(&view, eye);
         behind_eye |= eye.z > view.near_z;
-        all_on_canvas &= on_canvas(&view, point);
+        if (!on_canvas(&view, point)) {
+            point.x = snap_within(point.x, view.width);
+            point.y = snap_within(point.y, view.height);
+            all_on_canvas &= on_canvas(&view, point);
+        }
         to[i] = point;
     }
     if (behind_eye)
