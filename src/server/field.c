@@ -2,18 +2,6 @@
 
 #include "core/base/scan.h"
 
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
-}
-
-wf_text field_trim(wf_text text) {
-    while (text.size > 0 && is_blank(text.data[0]))
-        text = (wf_text){text.data + 1, text.size - 1};
-    while (text.size > 0 && is_blank(text.data[text.size - 1]))
-        text.size--;
-    return text;
-}
-
 wf_text field_next(wf_text *rest, char separator) {
     wf_text item = {rest->data, 0};
     bool quoted = false;
@@ -22,7 +10,7 @@ wf_text field_next(wf_text *rest, char separator) {
     size_t taken = item.size + (item.size < rest->size);
     if (taken > 0)
         *rest = (wf_text){rest->data + taken, rest->size - taken};
-    return field_trim(item);
+    return wf_trim(item);
 }
 
 wf_text field_parameter(wf_text item, const char *name) {
@@ -31,7 +19,7 @@ wf_text field_parameter(wf_text item, const char *name) {
         wf_text value = field_next(&item, ';');
         if (!wf_text_is(field_next(&value, '='), name))
             continue;
-        value = field_trim(value);
+        value = wf_trim(value);
         bool quoted = value.size >= 2 && value.data[0] == '"' && value.data[value.size - 1] == '"';
         return quoted ? (wf_text){value.data + 1, value.size - 2} : value;
     }

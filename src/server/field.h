@@ -2,9 +2,7 @@
 #ifndef WF_SERVER_FIELD_H
 #define WF_SERVER_FIELD_H
 
-#include "core/base/text.h"
-
-wf_text field_trim(wf_text text);
+#include "core/options/value.h"
 
 /* Takes the trimmed text before the next `separator` that is not in quotes off `rest`. */
 wf_text field_next(wf_text *rest, char separator);

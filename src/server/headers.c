@@ -72,10 +72,10 @@ bool headers_match_etag(const request_headers *headers, const char *etag) {
 
 bool headers_carry_token(const request_headers *headers, const char *token) {
     /* A token that came from a file often ends in a newline, which no header can carry. */
-    wf_text given = headers->authorization, secret = field_trim(wf_text_of(token));
+    wf_text given = headers->authorization, secret = wf_trim(wf_text_of(token));
     if (!field_skip(&given, "bearer "))
         return false;
-    given = field_trim(given);
+    given = wf_trim(given);
     if (given.size == 0)
         return false;
     volatile size_t difference = given.size ^ secret.size;

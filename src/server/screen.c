@@ -118,7 +118,7 @@ bool screen_refuse_for_queue(request *call) {
 }
 
 static bool admit_body(request *call) {
-    wf_text coding = field_trim(call->headers.content_encoding);
+    wf_text coding = wf_trim(call->headers.content_encoding);
     call->gzip_body = wf_text_is(coding, "gzip") || wf_text_is(coding, "x-gzip");
     if (coding.size > 0 && !call->gzip_body && !wf_text_is(coding, "identity"))
         return problem_set(&call->fault, 415,

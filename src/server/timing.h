@@ -29,7 +29,7 @@ static inline double timing_total(const timing *times) {
     return times->step_started - times->started;
 }
 
-/* The total, after each step that took any time if `with_steps`. */
-void timing_format(const timing *times, bool with_steps, timing_header *header);
+/* Each step that took any time, or else the whole as "draw". Either way they add up. */
+void timing_format(const timing *times, bool by_step, timing_header *header);
 
 #endif
