@@ -47,7 +47,7 @@ static void take_head(connection *client, const char *method, const char *path) 
     if (screen_head(call, method, path))
         return;
     upload_end(&call->body);
-    if (call->chunked || call->length > SHORT_BODY || call->headers.expect.data)
+    if (call->must_close || call->chunked || call->length > SHORT_BODY || call->headers.expect.data)
         connection_refuse(client);
 }
 

@@ -7,7 +7,7 @@
 
 /* The last stands for any other. */
 static const unsigned statuses[METRICS_STATUS_COUNT] = {200, 304, 204, 400, 401, 404, 405, 406, 408,
-                                                        413, 414, 415, 422, 499, 501, 503, 500};
+                                                        413, 414, 415, 422, 431, 499, 503, 500};
 
 /* Upper bounds, in seconds. */
 static const double buckets[METRICS_BUCKET_COUNT] = {

@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <sys/socket.h>
 
-enum { MAX_HEADERS = 20 };
+enum { MAX_HEADERS = 20, LONGEST_ECHO = 1024 };
 
 typedef struct {
     unsigned status;
@@ -39,10 +39,12 @@ static void add_cors(reply_head *head, const request *call) {
         return;
     add(head, "Access-Control-Allow-Origin", origin);
     if (call->method == METHOD_OPTIONS) {
-        const char *asked = call->headers.preflight_headers.data;
+        wf_text asked = call->headers.preflight_headers;
         add(head, "Access-Control-Allow-Methods", allowed_methods(call));
         add(head, "Access-Control-Allow-Headers",
-            asked ? asked : "Authorization, Content-Type, Content-Encoding");
+            asked.data && asked.size <= LONGEST_ECHO
+                ? asked.data
+                : "Authorization, Content-Type, Content-Encoding");
         add(head, "Access-Control-Max-Age", "86400");
     } else if (call->headers.origin.data) {
         add(head, "Access-Control-Expose-Headers",

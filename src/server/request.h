@@ -28,6 +28,7 @@ typedef struct {
     request_headers headers;
     route target;
 
+    bool must_close; /* after a refusal, nothing more on the connection can be trusted */
     bool chunked, gzip_body;
     size_t length, received; /* of the body; `length` is 0 if it is chunked */
     upload body;

@@ -7,7 +7,7 @@
 
 /* libmicrohttpd falls silent once a request's head fills its buffer, which some 480 parameters do
  * too. These stay well below that. */
-enum { MAX_URI = 16 << 10, MAX_PARAMETERS = 128 };
+enum { MAX_URI = 16 << 10, MAX_PARAMETERS = 128, MAX_HEAD = 24 << 10 };
 
 bool screen_uri(request *call, const char *uri) {
     size_t size = strlen(uri), parameters = 1;
@@ -52,7 +52,7 @@ static bool check_framing(request *call) {
     const request_headers *headers = &call->headers;
     call->chunked = headers->transfer_encoding.data != NULL;
     if (headers->framing_conflicts) {
-        call->chunked = true; /* the body's end is not known, so the connection cannot be reused */
+        call->must_close = true;
         return problem_set(&call->fault, 400,
                            "the body's length is given twice, by Content-Length or "
                            "Transfer-Encoding");
@@ -72,6 +72,16 @@ bool screen_body_size(request *call, size_t size) {
     return size <= limit ||
            problem_set(&call->fault, 413,
                        "the body is larger than the limit of %zu bytes (max-body)", limit);
+}
+
+static bool check_head_size(request *call) {
+    size_t size =
+        MHD_get_connection_info(call->http, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size;
+    if (size <= MAX_HEAD)
+        return true;
+    call->must_close = true;
+    return problem_set(&call->fault, 431, "the URL and headers are %zu bytes and the limit is %d",
+                       size, MAX_HEAD);
 }
 
 static bool check_token(request *call) {
@@ -135,7 +145,7 @@ bool screen_head(request *call, const char *method, const char *path) {
     call->path = without_authority(path);
     call->target = route_find(call->path);
     headers_read(&call->headers, call->http);
-    if (!check_framing(call) || !check_token(call) || !check_route(call))
+    if (!check_head_size(call) || !check_framing(call) || !check_token(call) || !check_route(call))
         return false;
     return call->method != METHOD_POST || !(call->chunked || call->length) || admit_body(call);
 }

@@ -42,8 +42,8 @@ class Wire:
         self.socket.settimeout(harness.PATIENCE)
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        self.socket.connect(("127.0.0.1", server.port))
         self._reader = self.socket.makefile("rb")
+        self.socket.connect(("127.0.0.1", server.port))
         self.send(first_bytes)
 
     def __enter__(self):

@@ -76,11 +76,8 @@ class SettingsTest(unittest.TestCase):
 
 
 def refuses_connections(server):
-    try:
-        Wire(server).close()
-    except ConnectionError:
-        return True
-    return False
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", server.port)) != 0
 
 
 def begin_draining(server, number=signal.SIGTERM):

@@ -115,7 +115,7 @@ class QueryTest(harness.ServerTest):
         for size in (*range(28000, 33500, 50), 1000000):
             with self.subTest(size):
                 request = probes.head("GET", "/cube.svg", "X-Filler: " + "x" * size)
-                self.assertIn(probes.exchange(self.server, request).status, (200, 431))
+                self.assertEqual(probes.exchange(self.server, request).status, 431)
 
 
 class CachingTest(harness.ServerTest):
