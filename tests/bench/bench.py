@@ -1,0 +1,55 @@
+"""Times the product beside its peers, and prints Markdown with each goal marked met or missed.
+
+    make bench CORPUS=DIR BENCH="node blender"
+
+DIR/peers holds the scripts for Node and Blender. Generated meshes are kept under build/meshes.
+"""
+
+import argparse
+import gc
+import platform
+import re
+import time
+from pathlib import Path
+
+import full_table
+import growth
+import peers
+import timing
+from report import Report
+from samples import Samples
+
+SECTIONS = {section.__name__: section for section in (
+    peers.cube, peers.node, peers.blender, peers.view, peers.assimp, peers.rsvg,
+    growth.thumbnail, growth.scaling, growth.memory, full_table.table)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default all")
+    parser.add_argument("--meshes", type=Path, metavar="FOLDER",
+                        help="use its model files in place of generated ones, except for scaling")
+    parser.add_argument("--quick", action="store_true",
+                        help="tiny meshes and short runs, only to see that it all works")
+    args = parser.parse_args()
+    if unknown := set(args.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    if args.meshes and not args.meshes.is_dir():
+        parser.error(f"no such folder: {args.meshes}")
+
+    gc.disable()  # with a large mesh in memory, a collection would land in somebody's time
+    if args.quick:
+        timing.RACE_SECONDS = 0.02
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    print(f"# Benchmark\n\n{model[1] if model else platform.machine()}, {len(timing.CORES)} cores. "
+          "Times are medians over loopback, after a run to warm up; a run of seconds is made once."
+          + args.quick * " **This is a quick run: its figures mean nothing.**")
+    start, report, samples = time.monotonic(), Report(), Samples(args.meshes, args.quick)
+    for name in args.sections or SECTIONS:
+        SECTIONS[name](report, samples)
+    report.conclude(time.monotonic() - start)
+
+
+if __name__ == "__main__":
+    main()
