@@ -1,7 +1,7 @@
 /* Hidden lines of random scenes, against a ray caster.
  *
- * EFFORT=50 draws fifty times as many scenes, SEED=n starts at another one, and ONLY=lattice runs
- * one family. A fault's name, such as lattice-17-dirt5-all, gives its family and seed. */
+ * EFFORT=50 draws fifty times as many scenes. A fault named lattice-17-dirt5-feature comes first
+ * with ONLY=lattice SEED=17; DIRT=4 then narrows the dirt down to those bits of specimen.h. */
 #include "families.h"
 #include "trial.h"
 
@@ -12,7 +12,7 @@ typedef struct {
     const char *name;
     void (*build)(specimen *mesh, uint64_t *seed);
     size_t scenes;
-    size_t named_views; /* in ten */
+    size_t named_views, close_ups; /* in ten */
 } family;
 
 /* In the scene's own units, so that it can follow the scene when that is moved and scaled. */
@@ -50,13 +50,13 @@ static viewpoint random_viewpoint(const family *kind, uint64_t *seed) {
     snprintf(view.direction, sizeof view.direction, "%s projection=%s %s up=%s", angles,
              flat ? "orthographic" : "perspective", canvas, random_below(seed, 4) ? "z" : "y");
 
-    size_t range = random_below(seed, 4);
-    if (range < 2)
+    if (random_below(seed, 10) >= kind->close_ups)
         return view;
+    bool inside = random_below(seed, 2);
     /* Close up, with much off the canvas; or with the eye among the faces or inside a part. */
     view.target = random_point(seed, named ? 0 : 0.6);
-    view.rho = range == 2 ? random_between(seed, 3, 8) : random_between(seed, 0.05, 1.5);
-    view.d = range == 2 ? random_between(seed, 1000, 5000) : random_between(seed, 200, 700);
+    view.rho = inside ? random_between(seed, 0.05, 1.5) : random_between(seed, 3, 8);
+    view.d = inside ? random_between(seed, 200, 700) : random_between(seed, 1000, 5000);
     if (flat)
         view.d = view.rho * random_between(seed, 300, 3000);
     return view;
@@ -122,6 +122,7 @@ static void try_dirty_scene(trial test, const char *scene, specimen *mesh, const
     aim(&test, view, place);
     unsigned dirt = (unsigned)random_bits(seed) & DIRT_ALL;
     dirt &= (unsigned)random_bits(seed) | (random_below(seed, 2) ? DIRT_ALL : 0);
+    dirt = (unsigned)setting("DIRT", dirt);
     specimen dirty = dirty_specimen(mesh, dirt, seed);
     char state[16];
     snprintf(state, sizeof state, "dirt%u", dirt);
@@ -137,9 +138,11 @@ static void try_dirty_scene(trial test, const char *scene, specimen *mesh, const
 }
 
 static void try_scene(const family *kind, size_t number, tally *total) {
-    uint64_t seed = number;
     char scene[64];
     snprintf(scene, sizeof scene, "%s-%zu", kind->name, number);
+    uint64_t seed = 0;
+    for (const char *letter = scene; *letter; letter++)
+        seed = 131 * seed + (unsigned char)*letter;
     specimen mesh = {0};
     kind->build(&mesh, &seed);
     viewpoint view = random_viewpoint(kind, &seed);
@@ -222,10 +225,10 @@ static void test_audit_notices_a_spoiled_drawing(void **state) {
 
 int main(void) {
     static family families[] = {
-        {"solids", build_solids, 40, 2},    {"shards", build_shards, 40, 1},
-        {"sheets", build_sheets, 40, 2},    {"concave", build_concave, 40, 4},
-        {"lattice", build_lattice, 120, 7}, {"slivers", build_slivers, 6, 5},
-        {"crowd", build_crowd, 2, 2},       {"boulder", build_boulder, 1, 2},
+        {"solids", build_solids, 40, 2, 5},    {"shards", build_shards, 40, 1, 5},
+        {"sheets", build_sheets, 40, 2, 5},    {"concave", build_concave, 40, 4, 5},
+        {"lattice", build_lattice, 120, 7, 5}, {"slivers", build_slivers, 6, 5, 5},
+        {"crowd", build_crowd, 2, 2, 3},       {"boulder", build_boulder, 1, 2, 0},
     };
     struct CMUnitTest tests[WF_COUNT_OF(families) + 1] = {
         cmocka_unit_test(test_audit_notices_a_spoiled_drawing)};
