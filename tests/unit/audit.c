@@ -55,6 +55,17 @@ static bool is_inked(const audit *job, wf_vec3 spot, double reach, bool dashes_c
     return false;
 }
 
+/* Finds the point of a line that lands on a spot, give or take `looseness` times the reach. */
+static bool passes_spot(const audit *job, const wanted_line *line, wf_vec3 spot, double looseness,
+                        wf_vec3 *point) {
+    double share = nearest_share(offset_from(&job->rays, line->a, spot),
+                                 offset_from(&job->rays, line->b, spot));
+    *point = wf_lerp(line->a, line->b, share);
+    wf_vec3 miss = offset_from(&job->rays, *point, spot);
+    double allowed = looseness * (DOUBT * job->rays.camera.d + SLACK * miss.z);
+    return miss.z > 0 && miss.x * miss.x + miss.y * miss.y <= allowed * allowed;
+}
+
 /* ---- From the mesh to the drawing ---- */
 
 static void check_point_is_drawn(audit *job, const wanted_line *line, wf_vec3 point) {
@@ -83,6 +94,21 @@ static void check_wanted_lines(audit *job) {
     }
 }
 
+/* Whether the ray to a point skims a side or a corner on its way. In a named view a vertex is often
+ * just behind another, or behind an edge-on face, where the caster's few rays all miss. */
+static bool is_skimmed(const audit *job, wf_vec3 point) {
+    wf_vec3 spot = on_canvas(&job->rays, point), found;
+    for (size_t i = 0; i < 3 * job->rays.facets.count; i++) {
+        const wf_vec3 *corner = job->rays.facets.items[i / 3].corner;
+        wanted_line parts[] = {{.a = corner[i % 3], .b = corner[(i + 1) % 3]},
+                               {.a = corner[i % 3], .b = corner[i % 3]}};
+        for (size_t k = 0; k < WF_COUNT_OF(parts); k++)
+            if (passes_spot(job, &parts[k], spot, 1, &found) && found.z > point.z + DOUBT)
+                return true;
+    }
+    return false;
+}
+
 static void check_visible_flags(audit *job) {
     size_t count = wf_min_size(job->drawing->visible.count, job->rays.points.count);
     for (size_t i = 0; i < wf_min_size(count, job->plan.samples); i++) {
@@ -90,7 +116,8 @@ static void check_visible_flags(audit *job) {
         wf_vec3 point = job->rays.points.items[vertex];
         bool behind = is_behind_eye(&job->rays, wf_sub(point, (wf_vec3){.z = DOUBT}));
         verdict found = behind ? UNSEEN : judge_point(&job->rays, point);
-        if (found == DOUBTFUL || (found == SEEN) == job->drawing->visible.items[vertex])
+        if (found == DOUBTFUL || (found == SEEN) == job->drawing->visible.items[vertex] ||
+            (found == SEEN && is_skimmed(job, point)))
             continue;
         char name[40];
         snprintf(name, sizeof name, "visible[%zu]", vertex);
@@ -130,17 +157,6 @@ static void check_outline_point(audit *job) {
 }
 
 /* ---- From the drawing to the mesh ---- */
-
-/* Finds the point of a line that lands on a spot, give or take `looseness` times the reach. */
-static bool passes_spot(const audit *job, const wanted_line *line, wf_vec3 spot, double looseness,
-                        wf_vec3 *point) {
-    double share = nearest_share(offset_from(&job->rays, line->a, spot),
-                                 offset_from(&job->rays, line->b, spot));
-    *point = wf_lerp(line->a, line->b, share);
-    wf_vec3 miss = offset_from(&job->rays, *point, spot);
-    double allowed = looseness * (DOUBT * job->rays.camera.d + SLACK * miss.z);
-    return miss.z > 0 && miss.x * miss.x + miss.y * miss.y <= allowed * allowed;
-}
 
 static void check_ink_has_cause(audit *job, wf_vec3 spot, bool dashed) {
     bool has_line = false;
@@ -182,10 +198,13 @@ static void check_drawn_once(audit *job, const stroke *line) {
         if (other == line || to - from < SAME_LENGTH)
             continue;
         wf_vec3 start = wf_add(line->a, wf_scale(along, from));
-        if (distance_to(other, start) < SAME_LINE &&
-            distance_to(other, wf_add(line->a, wf_scale(along, to))) < SAME_LINE)
-            report(job, start, "a line",
-                   line->dashed == other->dashed ? "is drawn twice" : "is both solid and dashed");
+        if (distance_to(other, start) > SAME_LINE ||
+            distance_to(other, wf_add(line->a, wf_scale(along, to))) > SAME_LINE)
+            continue;
+        char subject[40];
+        snprintf(subject, sizeof subject, "a stretch of %.1f px", to - from);
+        report(job, wf_add(start, wf_scale(along, (to - from) / 2)), subject,
+               line->dashed == other->dashed ? "is drawn twice" : "is both solid and dashed");
     }
 }
 

@@ -92,7 +92,6 @@ static void try_plain_lines(trial test, const specimen *mesh, tally *total) {
     test.plan.mesh = mesh;
     test.plan.kind = listed ? WANT_LISTED : WANT_ALL;
     test.plan.dashes = random_below(&test.plan.seed, 2);
-    test.has_visible = test.input.data[0] == '{'; /* a model file's vertices are renumbered */
     answer drawing = run_trial(&test, total);
     free_answer(&drawing);
 }
@@ -126,12 +125,15 @@ static void try_dirty_scene(trial test, const char *scene, specimen *mesh, const
     specimen dirty = dirty_specimen(mesh, dirt, seed);
     char state[16];
     snprintf(state, sizeof state, "dirt%u", dirt);
-    test.input = specimen_text(&dirty, random_below(seed, 2));
+    bool as_obj = random_below(seed, 2);
+    test.input = specimen_text(&dirty, as_obj);
     test.has_visible = false;
     test.plan.dashes = random_below(seed, 3);
     name_trial(&test, scene, state, "feature");
     expect_lengths(&test, clean, total);
     name_trial(&test, scene, state, "plain");
+    /* A model file's vertices are renumbered, and jitter opens slits between flush parts. */
+    test.has_visible = !as_obj && !(dirt & DIRT_JITTER);
     try_plain_lines(test, &dirty, total);
     free_bytes(test.input);
     free_specimen(&dirty);
