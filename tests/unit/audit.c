@@ -100,6 +100,10 @@ static bool is_skimmed(const audit *job, wf_vec3 point) {
     wf_vec3 spot = on_canvas(&job->rays, point), found;
     for (size_t i = 0; i < 3 * job->rays.facets.count; i++) {
         const wf_vec3 *corner = job->rays.facets.items[i / 3].corner;
+        wf_vec3 normal = job->rays.facets.items[i / 3].normal;
+        if (!is_well_in_front(&job->rays, corner[i % 3]) && fabs(wf_dot(normal, point)) < DOUBT &&
+            fabs(wf_dot(normal, corner[0])) < DOUBT)
+            return true; /* the ray runs in a face that the eye itself may lie on */
         wanted_line parts[] = {{.a = corner[i % 3], .b = corner[(i + 1) % 3]},
                                {.a = corner[i % 3], .b = corner[i % 3]}};
         for (size_t k = 0; k < WF_COUNT_OF(parts); k++)
@@ -221,7 +225,8 @@ static void check_strokes(audit *job) {
             report(job, end, "a dashed line", "was not asked for");
         double stub = wf_min(0.5, 10 * SLACK / wf_flat_distance(start, end));
         check_ink_has_cause(job, wf_lerp(end, start, stub), line->dashed);
-        check_ink_has_cause(job, wf_lerp(end, start, random_between(&job->plan.seed, stub, 1)),
+        check_ink_has_cause(job,
+                            wf_lerp(end, start, random_between(&job->plan.seed, stub, 1 - stub)),
                             line->dashed);
         check_beyond_end(job, end, start);
         check_drawn_once(job, line);
