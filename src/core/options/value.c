@@ -21,14 +21,17 @@ wf_text wf_next_item(wf_text *rest, char separator) {
     return wf_trim(item);
 }
 
+void wf_copy_with_plus_signs(char *copy, wf_text text) {
+    for (size_t i = 0; i < text.size; i++) {
+        bool lost_plus = i > 0 && text.data[i] == ' ' && wf_lower(text.data[i - 1]) == 'e';
+        copy[i] = (char)(lost_plus ? '+' : text.data[i]);
+    }
+}
+
 bool wf_take_number(wf_text *text, double *number) {
-    /* A query's + arrives as a space, so 1e+5 is scanned from a mended copy. */
     char mended[128];
     size_t size = wf_min_size(text->size, sizeof mended);
-    for (size_t i = 0; i < size; i++) {
-        bool lost_plus = i > 0 && text->data[i] == ' ' && wf_lower(text->data[i - 1]) == 'e';
-        mended[i] = (char)(lost_plus ? '+' : text->data[i]);
-    }
+    wf_copy_with_plus_signs(mended, (wf_text){text->data, size});
     const char *cursor = mended;
     if (size == 0 || !wf_scan_double(&cursor, mended + size, number) || !isfinite(*number))
         return false;

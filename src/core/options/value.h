@@ -20,6 +20,9 @@ wf_text wf_next_item(wf_text *rest, char separator);
 /* Takes a finite number off the front of the text, and the blanks after it. */
 bool wf_take_number(wf_text *text, double *number);
 
+/* A query's + arrives as a space. This puts back that of each exponent, as in 1e+5. */
+void wf_copy_with_plus_signs(char *copy, wf_text text);
+
 /* The index of the word in a list that ends with NULL, or -1. */
 int wf_find_word(const char *const *words, wf_text word);
 

@@ -1,5 +1,6 @@
 #include "core/read/detect.h"
 
+#include "core/options/value.h"
 #include "core/read/off.h"
 #include "core/read/request.h"
 #include "core/read/stl.h"
@@ -115,10 +116,10 @@ static const char *exact_verdict(wf_text input) {
 /* By its first statement, or by a vertex near the start. Comments alone are an empty OBJ file. */
 static bool is_obj(wf_cursor cursor) {
     enum { LINES_TRIED = 1000 };
-    static const char *const keywords[] = {"v", "vt", "vn", "f", "l", "o", "g", "mtllib", "usemtl"};
+    static const char *const keywords[] = {"v", "vt", "vn",     "f",      "l",
+                                           "o", "g",  "mtllib", "usemtl", NULL};
     wf_cursor first = cursor;
-    if (cursor.at == cursor.end || wf_which_word(wf_take_word(&first), keywords,
-                                                 WF_COUNT_OF(keywords)) < WF_COUNT_OF(keywords))
+    if (cursor.at == cursor.end || wf_find_word(keywords, wf_take_word(&first)) >= 0)
         return true;
     for (int i = 0; i < LINES_TRIED && wf_find_content(&cursor); i++, wf_skip_line(&cursor)) {
         double ignored;

@@ -20,13 +20,6 @@ wf_text wf_take_word(wf_cursor *cursor) {
     return (wf_text){start, (size_t)(cursor->at - start)};
 }
 
-size_t wf_which_word(wf_text word, const char *const *words, size_t count) {
-    size_t i = 0;
-    while (i < count && !wf_text_is(word, words[i]))
-        i++;
-    return i;
-}
-
 wf_place wf_place_of(wf_cursor cursor) {
     wf_cursor before = {cursor.origin, cursor.at, cursor.origin};
     wf_place place = {1, 1};

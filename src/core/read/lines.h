@@ -135,9 +135,6 @@ WF_INLINE bool wf_take_letters(wf_cursor *cursor, const char *letters) {
 /* Passes blanks and returns the word after them, which is empty at the end of a line. */
 wf_text wf_take_word(wf_cursor *cursor);
 
-/* Which of `words` it is, in any letter case, or `count` if none. */
-size_t wf_which_word(wf_text word, const char *const *words, size_t count);
-
 /* Passes a byte order mark. */
 static inline bool wf_take_mark(wf_cursor *cursor) {
     bool found = cursor->end - cursor->at >= 3 && memcmp(cursor->at, "\xEF\xBB\xBF", 3) == 0;

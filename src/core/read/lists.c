@@ -2,13 +2,14 @@
  * as long over these, and more than ten times the memory. */
 #include "core/read/lists.h"
 
+#include "core/options/value.h"
 #include "core/read/parts.h"
 #include "core/read/read.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-const char *const wf_list_names[WF_LIST_KINDS] = {"vertices", "edges", "faces"};
+const char *const wf_list_names[] = {"vertices", "edges", "faces", NULL};
 
 typedef enum {
     NESTED,  /* [[0,1],[1,2]], or objects for vertices */
@@ -261,17 +262,13 @@ bool wf_read_lists(wf_context *context, const wf_text lists[WF_LIST_KINDS], wf_m
     return true;
 }
 
-/* In a query the plus of 1e+5 arrives as a space. */
 static bool restore_plus_signs(wf_context *context, wf_text *text) {
     if (!text->data || !memchr(text->data, ' ', text->size))
         return true;
     char *copy = WF_NEW(context, char, text->size);
     if (!copy)
         return false;
-    memcpy(copy, text->data, text->size);
-    for (size_t i = 1; i < text->size; i++)
-        if (copy[i] == ' ' && wf_lower(copy[i - 1]) == 'e')
-            copy[i] = '+';
+    wf_copy_with_plus_signs(copy, *text);
     text->data = copy;
     return true;
 }

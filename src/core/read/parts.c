@@ -4,7 +4,7 @@
 
 #include "core/base/parallel.h"
 
-enum { BATCH = 32 };
+enum { BATCH = 24 };
 
 const char *wf_cut_at_line(const char *start, wf_cursor cursor) {
     for (bool joined = true; joined && cursor.at < cursor.end;) {

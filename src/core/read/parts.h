@@ -5,7 +5,8 @@
 
 #include "core/read/lines.h"
 
-enum { WF_PIECE_BYTES = 128 << 10 };
+/* A part's lists start at this size too, which with a header fills whole granules of the pool. */
+enum { WF_PIECE_BYTES = 188 << 10 };
 
 typedef struct {
     wf_cursor cursor;

@@ -1,4 +1,5 @@
 /* The header of a PLY file. */
+#include "core/options/value.h"
 #include "core/read/elements.h"
 #include "core/read/read.h"
 
@@ -6,10 +7,11 @@
 enum { MOST_ELEMENTS = 1024 };
 
 static bool read_format(wf_context *context, wf_cursor *line, wf_schema *schema) {
-    static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian"};
+    static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian", NULL};
     wf_cursor start = *line;
-    schema->encoding = (wf_encoding)wf_which_word(wf_take_word(line), names, WF_COUNT_OF(names));
-    return schema->encoding < WF_COUNT_OF(names) ||
+    int found = wf_find_word(names, wf_take_word(line));
+    schema->encoding = (wf_encoding)found;
+    return found >= 0 ||
            wf_fail_expected(context, start, "ascii, binary_little_endian or binary_big_endian");
 }
 
@@ -24,15 +26,14 @@ static bool read_element(wf_context *context, wf_cursor *line, wf_schema *schema
 
 static bool take_type(wf_context *context, wf_cursor *line, wf_scalar *type) {
     /* Two names for each wf_scalar. */
-    static const char *const names[] = {"char",  "int8",   "uchar",  "uint8",   "short",
-                                        "int16", "ushort", "uint16", "int",     "int32",
-                                        "uint",  "uint32", "float",  "float32", "long",
-                                        "int64", "ulong",  "uint64", "double",  "float64"};
+    static const char *const names[] = {"char",   "int8",    "uchar", "uint8", "short", "int16",
+                                        "ushort", "uint16",  "int",   "int32", "uint",  "uint32",
+                                        "float",  "float32", "long",  "int64", "ulong", "uint64",
+                                        "double", "float64", NULL};
     wf_cursor start = *line;
-    size_t found = wf_which_word(wf_take_word(line), names, WF_COUNT_OF(names));
+    int found = wf_find_word(names, wf_take_word(line));
     *type = (wf_scalar)(found / 2);
-    return found < WF_COUNT_OF(names) ||
-           wf_fail_expected(context, start, "a type such as float, int or uchar");
+    return found >= 0 || wf_fail_expected(context, start, "a type such as float, int or uchar");
 }
 
 static wf_role role_of(const wf_element *element, wf_text name, bool is_list) {

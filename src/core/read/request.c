@@ -2,6 +2,7 @@
  * list scanner, and the keys and other values to cJSON. */
 #include "core/read/request.h"
 
+#include "core/options/value.h"
 #include "core/read/json_document.h"
 #include "core/read/lists.h"
 
@@ -77,18 +78,14 @@ static bool take_span(wf_cursor *cursor, wf_cursor *span) {
     return whole && span->at < span->end;
 }
 
-static bool is_among(wf_text name, const char *const *names, size_t count) {
-    return wf_which_word(name, names, count) < count;
-}
-
 bool wf_json_is_gltf(wf_text input) {
-    static const char *const gltf_keys[] = {"asset", "accessors", "bufferviews", "meshes"};
+    static const char *const gltf_keys[] = {"asset", "accessors", "bufferviews", "meshes", NULL};
     wf_cursor cursor = wf_cursor_over(input), key, value;
     for (bool more = take(&cursor, '{'); more && take_span(&cursor, &key) && *key.at == '"';) {
         wf_text name = {key.at + 1, wf_cursor_rest(key).size - 2};
-        if (is_among(name, gltf_keys, WF_COUNT_OF(gltf_keys)))
+        if (wf_find_word(gltf_keys, name) >= 0)
             return true;
-        more = !is_among(name, wf_list_names, WF_LIST_KINDS) && take(&cursor, ':') &&
+        more = wf_find_word(wf_list_names, name) < 0 && take(&cursor, ':') &&
                take_span(&cursor, &value) && take(&cursor, ',');
     }
     return false;
@@ -122,13 +119,13 @@ static bool set_option(wf_context *context, wf_options *options, char *name, con
 }
 
 static bool read_member(wf_context *context, request *found, char *name, wf_cursor value) {
-    static const char *const ignored_keys[] = {"name",     "id",      "description", "comment",
-                                               "metadata", "normals", "uvs",         "colors"};
+    static const char *const ignored_keys[] = {
+        "name", "id", "description", "comment", "metadata", "normals", "uvs", "colors", NULL};
     wf_text key = wf_text_of(name), text = wf_cursor_rest(value);
-    for (wf_list_kind kind = 0; kind < WF_LIST_KINDS; kind++)
-        if (wf_text_is(key, wf_list_names[kind]))
-            return note_list(context, wf_list_names[kind], text, &found->lists[kind]);
-    bool ignored = is_among(key, ignored_keys, WF_COUNT_OF(ignored_keys));
+    int kind = wf_find_word(wf_list_names, key);
+    if (kind >= 0)
+        return note_list(context, wf_list_names[kind], text, &found->lists[kind]);
+    bool ignored = wf_find_word(ignored_keys, key) >= 0;
     if (text.size > LONGEST_VALUE) /* a misspelt name is the likelier fault, so that comes first */
         return ignored ||
                (set_option(context, found->options, name, &(cJSON){.type = cJSON_NULL}) &&
