@@ -113,13 +113,22 @@ static const char *exact_verdict(wf_text input) {
 
 /* ---- Formats that are read ---- */
 
-/* By its first statement, or by a vertex near the start. Comments alone are an empty OBJ file. */
+/* A bracket alone starts one binary file in 128. */
+static bool at_json(wf_cursor cursor) {
+    enum { SAMPLE = 16 };
+    for (size_t i = 0; i < wf_min_size(wf_cursor_rest(cursor).size, SAMPLE); i++)
+        if ((uint8_t)cursor.at[i] < ' ' && !wf_is_space(cursor.at[i]))
+            return false;
+    return wf_peek(&cursor) == '{' || wf_peek(&cursor) == '[';
+}
+
+/* By its first statement, or by a vertex near the start. */
 static bool is_obj(wf_cursor cursor) {
     enum { LINES_TRIED = 1000 };
     static const char *const keywords[] = {"v", "vt", "vn",     "f",      "l",
                                            "o", "g",  "mtllib", "usemtl", NULL};
     wf_cursor first = cursor;
-    if (cursor.at == cursor.end || wf_find_word(keywords, wf_take_word(&first)) >= 0)
+    if (wf_find_word(keywords, wf_take_word(&first)) >= 0)
         return true;
     for (int i = 0; i < LINES_TRIED && wf_find_content(&cursor); i++, wf_skip_line(&cursor)) {
         double ignored;
@@ -139,14 +148,15 @@ static wf_format recognise(wf_text input) {
         return WF_FORMAT_3MF;
     wf_cursor cursor = wf_cursor_over(input);
     wf_skip_space(&cursor);
-    if (wf_peek(&cursor) == '{' || wf_peek(&cursor) == '[')
+    if (at_json(cursor))
         return wf_json_is_gltf(input) ? WF_FORMAT_GLTF : WF_FORMAT_JSON;
-    bool commented = wf_peek(&cursor) == '#';
-    if (!wf_find_content(&cursor) && !commented)
-        return WF_FORMAT_DETECT;
+    if (!wf_find_content(&cursor)) /* an empty OBJ file, or one that lost its line ends */
+        return WF_FORMAT_OBJ;
     if (wf_at_off_keyword(cursor))
         return WF_FORMAT_OFF;
-    if (wf_take_letters(&cursor, "ply"))
+    wf_cursor word = cursor;
+    if (wf_take_letters(&word, "ply") &&
+        (wf_at_word_end(&word) || wf_take_letters(&word, "format")))
         return WF_FORMAT_PLY;
     if (wf_take_letters(&cursor, "solid") || wf_take_letters(&cursor, "facet"))
         return WF_FORMAT_STL;

@@ -118,6 +118,14 @@ static bool set_option(wf_context *context, wf_options *options, char *name, con
     return wf_options_set_json(context, options, &member);
 }
 
+/* cJSON would silently end the string there. */
+static bool has_nul_escape(wf_text json) {
+    for (size_t i = 0; i + 6 <= json.size; i += json.data[i] == '\\' ? 2 : 1)
+        if (memcmp(json.data + i, "\\u0000", 6) == 0)
+            return true;
+    return false;
+}
+
 static bool read_member(wf_context *context, request *found, char *name, wf_cursor value) {
     static const char *const ignored_keys[] = {
         "name", "id", "description", "comment", "metadata", "normals", "uvs", "colors", NULL};
@@ -131,6 +139,9 @@ static bool read_member(wf_context *context, request *found, char *name, wf_curs
                (set_option(context, found->options, name, &(cJSON){.type = cJSON_NULL}) &&
                 wf_fail_option(context, wf_excerpt(key).text, "%s is longer than %d KB",
                                wf_excerpt(key).text, LONGEST_VALUE >> 10));
+    if (!ignored && has_nul_escape(text))
+        return wf_fail_option(context, wf_excerpt(key).text, "%s cannot hold a NUL character",
+                              wf_excerpt(key).text);
     wf_json_document document;
     if (!wf_json_open_span(context, value, &document))
         return false;
