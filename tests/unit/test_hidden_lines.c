@@ -19,8 +19,9 @@ typedef struct {
 typedef struct {
     char direction[160];
     wf_vec3 target;
-    double rho; /* 0 leaves the target and the distance to the library */
-    double d;   /* 0 to fit */
+    double rho;       /* 0 leaves the target and the distance to the library */
+    double d;         /* 0 to fit */
+    bool eye_on_axis; /* and among the faces, so that it may lie exactly on one */
 } viewpoint;
 
 typedef struct {
@@ -54,6 +55,7 @@ static viewpoint random_viewpoint(const family *kind, uint64_t *seed) {
         return view;
     bool inside = random_below(seed, 2);
     /* Close up, with much off the canvas; or with the eye among the faces or inside a part. */
+    view.eye_on_axis = inside && named && !flat;
     view.target = random_point(seed, named ? 0 : 0.6);
     view.rho = inside ? random_between(seed, 0.05, 1.5) : random_between(seed, 3, 8);
     view.d = inside ? random_between(seed, 200, 700) : random_between(seed, 1000, 5000);
@@ -122,6 +124,8 @@ static void try_dirty_scene(trial test, const char *scene, specimen *mesh, const
     unsigned dirt = (unsigned)random_bits(seed) & DIRT_ALL;
     dirt &= (unsigned)random_bits(seed) | (random_below(seed, 2) ? DIRT_ALL : 0);
     dirt = (unsigned)setting("DIRT", dirt);
+    if (view->eye_on_axis) /* jitter would decide which side of a face the eye is on */
+        dirt &= ~(unsigned)DIRT_JITTER;
     specimen dirty = dirty_specimen(mesh, dirt, seed);
     char state[16];
     snprintf(state, sizeof state, "dirt%u", dirt);

@@ -191,13 +191,6 @@ static bool slice_facet(const survey *study, size_t triangle, const facet *knife
     return found;
 }
 
-static bool share_corner(const facet *a, const facet *b) {
-    for (int i = 0; i < 9; i++)
-        if (compare_points(a->corner[i / 3], b->corner[i % 3]) == 0)
-            return true;
-    return false;
-}
-
 static void study_pair(survey *study, size_t first, size_t second) {
     const facet *a = &study->rays->facets.items[first], *b = &study->rays->facets.items[second];
     wf_vec3 along = wf_cross(a->normal, b->normal);
@@ -231,9 +224,8 @@ static void study_seams(survey *study) {
     enum { LONGEST_RUN = 64 };
     LIST(wf_box) boxes = {0};
     LIST(run) runs = {0};
-    const facet *facets = study->rays->facets.items;
     for (size_t i = 0; i < study->members.count; i++) {
-        const wf_vec3 *corner = facets[i].corner;
+        const wf_vec3 *corner = study->rays->facets.items[i].corner;
         wf_box box = wf_box_with(wf_box_with((wf_box){corner[0], corner[0]}, corner[1]), corner[2]);
         PUSH(boxes, box);
         size_t sheet = root_of(study, i, false);
@@ -243,15 +235,12 @@ static void study_seams(survey *study) {
         *last = (run){last->first, i + 1, sheet, wf_box_join(last->box, box)};
     }
     for (const run *a = runs.items; runs.items && a < runs.items + runs.count; a++)
-        for (const run *b = runs.items; b <= a; b++) {
-            /* In a dirty file, what passes for one sheet may well be several. */
-            if ((a->sheet == b->sheet && study->kind == WANT_FEATURES) ||
-                !boxes_meet(&a->box, &b->box))
+        for (const run *b = runs.items; b < a; b++) {
+            if (a->sheet == b->sheet || !boxes_meet(&a->box, &b->box))
                 continue;
             for (size_t i = a->first; i < a->end; i++)
-                for (size_t j = b->first; j < wf_min_size(b->end, i); j++)
-                    if (boxes_meet(&boxes.items[i], &boxes.items[j]) &&
-                        (a->sheet != b->sheet || !share_corner(&facets[i], &facets[j])))
+                for (size_t j = b->first; j < b->end; j++)
+                    if (boxes_meet(&boxes.items[i], &boxes.items[j]))
                         study_pair(study, i, j);
         }
     free(boxes.items);
