@@ -112,7 +112,9 @@ bool wf_zip_open(wf_context *context, wf_bytes archive, wf_zip *zip) {
     zlib_filefunc64_def functions = {open_archive, read_archive, NULL,     tell_archive,
                                      seek_archive, no_error,     no_error, zip};
     zip->handle = unzOpen2_64("", &functions);
-    if (zip->handle ? list_entries(zip) : broken_directory(zip))
+    bool empty =
+        archive.size >= 4 && memcmp(archive.data, "PK\5\6", 4) == 0; /* minizip refuses it */
+    if (empty || (zip->handle ? list_entries(zip) : broken_directory(zip)))
         return true;
     wf_zip_close(zip);
     return false;
@@ -137,8 +139,45 @@ static bool refuse(const wf_zip *zip, const wf_zip_entry *entry, const char *cau
                    wf_excerpt(entry->name).text, cause);
 }
 
+/* A little-endian number; bytes past the archive's end count as 0. */
+static uint64_t number_at(const wf_zip *zip, uint64_t offset, size_t size) {
+    uint64_t number = 0;
+    if (offset < zip->archive.size)
+        memcpy(&number, zip->archive.data + offset, wf_min_size(size, zip->archive.size - offset));
+    return number;
+}
+
+/* Sets the sizes in `about`, and returns the offset of the file's own header. On 64-bit systems
+ * minizip 1.1 overlooks the zip64 field, where some writers put these even for a small file. */
+static uint64_t read_zip64(const wf_zip *zip, uint64_t record, unz_file_info64 *about) {
+    enum {
+        RECORD_PACKED_SIZE = 20,
+        RECORD_FULL_SIZE = 24,
+        RECORD_HEADER_OFFSET = 42,
+        RECORD_SIZE = 46,
+        ZIP64_FIELD = 1
+    };
+    static const size_t places[] = {RECORD_FULL_SIZE, RECORD_PACKED_SIZE, RECORD_HEADER_OFFSET};
+    ZPOS64_T header = number_at(zip, record + RECORD_HEADER_OFFSET, 4);
+    ZPOS64_T *values[] = {&about->uncompressed_size, &about->compressed_size, &header};
+    uint64_t field = record + RECORD_SIZE + about->size_filename;
+    uint64_t end = field + about->size_file_extra;
+    while (field < end && number_at(zip, field, 2) != ZIP64_FIELD)
+        field += 4 + number_at(zip, field + 2, 2);
+    for (size_t i = 0, taken = 0; field < end && i < WF_COUNT_OF(values); i++)
+        if (number_at(zip, record + places[i], 4) == UINT32_MAX)
+            *values[i] = number_at(zip, field + 4 + 8 * taken++, 8);
+    return header;
+}
+
 static bool find_packed(wf_zip *zip, const wf_zip_entry *entry, unz_file_info64 *about,
                         wf_bytes *packed) {
+    enum {
+        HEADER_SIGNATURE = 0x04034B50,
+        HEADER_NAME_SIZE = 26,
+        HEADER_EXTRA_SIZE = 28,
+        HEADER_SIZE = 30
+    };
     unz64_file_pos place = {entry->directory_offset, entry->directory_index};
     if (unzGoToFilePos64(zip->handle, &place) ||
         unzGetCurrentFileInfo64(zip->handle, about, NULL, 0, NULL, 0, NULL, 0))
@@ -147,10 +186,11 @@ static bool find_packed(wf_zip *zip, const wf_zip_entry *entry, unz_file_info64 
         return refuse(zip, entry, "is encrypted");
     if (about->compression_method != STORED && about->compression_method != Z_DEFLATED)
         return refuse(zip, entry, "is compressed by a method other than deflate");
-    if (unzOpenCurrentFile2(zip->handle, NULL, NULL, true) != UNZ_OK)
+    uint64_t header = read_zip64(zip, entry->directory_offset, about);
+    if (number_at(zip, header, 4) != HEADER_SIGNATURE)
         return refuse(zip, entry, "has a damaged header");
-    size_t start = unzGetCurrentFileZStreamPos64(zip->handle);
-    unzCloseCurrentFile(zip->handle);
+    size_t start = header + HEADER_SIZE + number_at(zip, header + HEADER_NAME_SIZE, 2) +
+                   number_at(zip, header + HEADER_EXTRA_SIZE, 2);
     if (start > zip->archive.size || about->compressed_size > zip->archive.size - start)
         return refuse(zip, entry, "is cut off");
     *packed = (wf_bytes){zip->archive.data + start, about->compressed_size};
