@@ -49,8 +49,9 @@ static bool find_surface(wf_context *context, const wf_model *model, const wf_op
 static bool ready_for_pen(wf_context *context, const wf_options *options, wf_output output,
                           wf_drawing *drawing) {
     bool paper = options->unit == WF_UNIT_MM;
-    if (paper && output != WF_OUTPUT_PNG &&
-        !(wf_paths_order(context, &drawing->visible) && wf_paths_order(context, &drawing->hidden)))
+    /* The end that a path starts from places its dashes, so a PNG orders those paths too. */
+    if (paper && !(wf_paths_order(context, &drawing->hidden) &&
+                   (output == WF_OUTPUT_PNG || wf_paths_order(context, &drawing->visible))))
         return false;
     bool cut_dashes = output == WF_OUTPUT_PNG || (paper && output == WF_OUTPUT_SVG);
     return !cut_dashes || wf_paths_dash(context, &drawing->hidden, options->stroke_width);

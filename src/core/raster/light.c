@@ -55,7 +55,7 @@ unsigned wf_light_tone(const wf_view *view, const wf_smoother *smoother, uint32_
 wf_vec3 wf_light_colour(wf_vec3 fill, unsigned tone) {
     /* A face that looks at the eye has about the fill colour itself. Lighter tones tend to white,
      * which also shows the form of a black part. */
-    const double plain = 185, deepest_shadow = 0.36, brightest_gloss = 0.34;
+    const double plain = 172, deepest_shadow = 0.42, brightest_gloss = 0.42;
     if (tone <= plain)
         return wf_scale(fill, deepest_shadow + (1 - deepest_shadow) / plain * tone);
     return wf_lerp(fill, (wf_vec3){255, 255, 255},

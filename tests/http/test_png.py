@@ -1,0 +1,173 @@
+"""PNG: lines against librsvg's picture of our SVG, and shaded faces against geometry."""
+
+import json
+import math
+import random
+import struct
+import subprocess
+import unittest
+
+import harness
+from pictures import BRACKET, Picture, render
+
+FACES_ONLY = "fill=#c0c0c0 stroke=none background=none width=120 "
+
+
+def draw(source, options):
+    return Picture(render(source, "png", options))
+
+
+def premultiplied(picture):
+    return [value for *colour, alpha in picture.pixels
+            for value in (*(channel * alpha / 255 for channel in colour), alpha)]
+
+
+def area(picture):
+    return sum(pixel[3] for pixel in picture.pixels) / 255
+
+
+def prism(sides):
+    """Upright, with radius 1, and open at both ends."""
+    angles = [2 * math.pi * i / sides for i in range(sides)]
+    return {"vertices": [[math.cos(a), math.sin(a), z] for a in angles for z in (-1, 1)],
+            "faces": [[2 * i, (2 * i + 2) % (2 * sides), (2 * i + 3) % (2 * sides), 2 * i + 1]
+                      for i in range(sides)]}
+
+
+class LinesTest(unittest.TestCase):
+    def assert_like_librsvg(self, source, options):
+        ours = draw(source, options)
+        theirs = Picture(subprocess.run(["rsvg-convert"], input=render(source, "svg", options),
+                                        capture_output=True, check=True).stdout)
+        self.assertEqual((ours.width, ours.height), (theirs.width, theirs.height))
+        self.assertGreater(len(set(theirs.pixels)), 4, "the reference is all but blank")
+        errors = [abs(a - b) for a, b in zip(premultiplied(ours), premultiplied(theirs))]
+        # Cairo has 15 rows of samples to our 16, and draws round ends to a tenth of a pixel.
+        self.assertLess(max(errors), 48)
+        self.assertLess(sum(errors) / len(errors), 1)
+
+    def test_same_picture_as_librsvg(self):
+        for name, (source, options) in {
+            "plain": (BRACKET, "view=iso"),
+            "level and upright": (BRACKET, "view=front"),
+            "thin": (BRACKET, "stroke_width=0.2 lines=all"),
+            "thick": (BRACKET, "stroke_width=7"),
+            "very thick": ("tetrahedron", "stroke_width=45"),
+            "dense": ("torus", "width=80"),
+            "dashed": (BRACKET, "hidden=dash stroke_width=2"),
+            "coloured": ("icosahedron", "stroke=crimson background=#ffe"),
+            "translucent": (BRACKET, "hidden=dash stroke=#0040ff80 stroke_width=4"),
+            "transparent": (BRACKET, "background=none stroke=teal stroke_width=1.5"),
+            "grey and transparent": ("cube", "background=none"),
+            "translucent paper": ("cube", "background=#ff000060 stroke=#00ff00a0 stroke_width=5"),
+            "cut by the canvas": ("dodecahedron", "d=1300 height=77 stroke_width=3"),
+            "millimetres": (BRACKET, "unit=mm width=50.8 height=25.4 margin=1 hidden=dash"),
+        }.items():
+            with self.subTest(name):
+                size = "" if " width=" in f" {options}" else " width=150"
+                self.assert_like_librsvg(source, options + size)
+
+    def test_a_stroke_covers_the_area_of_its_capsule(self):
+        dice = random.Random(1)
+        for width in (0.03, 0.3, 1, 2.5, 9, 30):
+            angle = dice.uniform(0, math.pi)
+            mesh = {"vertices": [[0, 0, 0], [math.cos(angle), math.sin(angle), 0]],
+                    "edges": [[0, 1]]}
+            with self.subTest(width=width):
+                ink = area(draw(mesh, f"view=top scale=60 width=100 background=none "
+                                      f"stroke_width={width}"))
+                wanted = 60 * width + math.pi * width ** 2 / 4
+                self.assertAlmostEqual(ink, wanted, delta=0.1 + wanted / 200)
+
+    def test_a_stroke_wider_than_the_canvas_fills_it(self):
+        picture = draw("sphere", "width=90 stroke=red stroke_width=10000")
+        self.assertEqual(set(picture.pixels), {(255, 0, 0, 255)})
+
+    def test_millimetres_are_96_to_the_inch(self):
+        picture = draw("cube", "unit=mm width=25.4 height=30")
+        self.assertEqual((picture.width, picture.height), (96, 114))
+        self.assertEqual(struct.unpack(">IIB", picture.chunks[b"pHYs"]), (3780, 3780, 1))
+
+    def test_odd_sizes(self):
+        for width, height in ((1, 1), (3, 17), (40001, 3), (2, 5000)):
+            with self.subTest(width=width, height=height):
+                picture = draw("cube", f"width={width} height={height} fill=grey margin=0")
+                self.assertEqual((picture.width, picture.height), (width, height))
+                self.assertLess(picture.at(width / 2, height / 2)[0], 250)
+
+
+class FacesTest(unittest.TestCase):
+    def test_three_faces_of_a_box_have_three_flat_tones(self):
+        picture = draw("cube", FACES_ONLY + "view=iso d=fit")
+        tones = []
+        for x, y in ((60, 33), (37, 73), (83, 73)):
+            patch = {picture.at(x + i, y + j) for i in range(-8, 8) for j in range(-8, 8)}
+            self.assertEqual(len(patch), 1)
+            tones.append(patch.pop()[0])
+        self.assertGreater(tones[0], tones[1] + 15)
+        self.assertGreater(tones[1], tones[2] + 15)
+
+    def test_outline_is_anti_aliased_and_has_no_halo(self):
+        square = {"vertices": [[0, 0, 0], [3, 1, 0], [2, 4, 0], [-1, 3, 0]], "faces": [[0, 1, 2, 3]]}
+        picture = draw(square, FACES_ONLY + "view=top scale=20")
+        self.assertAlmostEqual(area(picture), 10 * 20 ** 2, delta=3)
+        self.assertGreater(len({pixel[3] for pixel in picture.pixels}), 3)
+        self.assertEqual(len({pixel[:3] for pixel in picture.pixels if pixel[3]}), 1)
+
+    def test_slivers_leave_no_cracks(self):
+        count = 3000
+        angles = [2 * math.pi * i / count for i in range(count)]
+        disc = {"vertices": [[9 * math.cos(a), 9 * math.sin(a), 0] for a in angles] + [[0, 0, 0]],
+                "faces": [[count, i, (i + 1) % count] for i in range(count)]}
+        for view in ("view=top scale=20", "view=top scale=1e7", "eye=1,0.3,0.6 d=200"):
+            with self.subTest(view):
+                self.assertEqual(area(draw(disc, FACES_ONLY + view)), 120 * 120)
+
+    def test_a_floor_that_runs_behind_the_eye_ends_at_the_horizon(self):
+        floor = {"vertices": [[-1e5, -1e5, -1], [1e5, -1e5, -1], [1e5, 1e5, -1], [-1e5, 1e5, -1]],
+                 "faces": [[0, 1, 2, 3]]}
+        picture = draw(floor, FACES_ONLY + "eye=5,0.4,90deg d=100")
+        self.assertEqual([pixel[3] for pixel in picture.pixels], [0] * 7200 + [255] * 7200)
+
+    def test_the_nearer_face_wins_even_far_from_the_target(self):
+        crossed = {"vertices": [[-1, -1, -1], [1, -1, 1], [1, 1, 1], [-1, 1, -1],
+                                [-1, -1, 1], [1, -1, -1], [1, 1, -1], [-1, 1, 1]],
+                   "faces": [[0, 1, 2, 3], [4, 5, 6, 7]]}
+        options = FACES_ONLY + "view=top scale=50 target=0,0,1e9"
+        both = draw(crossed, options)
+        right, left = (draw({**crossed, "faces": [face]}, options) for face in crossed["faces"])
+        self.assertNotEqual(left.at(60, 60), right.at(60, 60))
+        for x in (20, 58, 62, 100):
+            self.assertEqual(both.at(x, 60), (left if x < 60 else right).at(x, 60))
+
+    def test_shading_is_smooth_below_the_crease_angle(self):
+        def largest_jump(crease):
+            picture = draw(prism(16), FACES_ONLY + f"view=front crease={crease}")
+            return max(abs(picture.at(x, 60)[0] - picture.at(x + 1, 60)[0]) for x in range(20, 100))
+        self.assertLess(largest_jump("23deg"), 4)
+        self.assertGreater(largest_jump("22deg"), 10)
+
+    def test_winding_does_not_matter(self):
+        mesh, dice = prism(24), random.Random(2)
+        flipped = {**mesh, "faces": [face[::dice.choice((1, -1))] for face in mesh["faces"]]}
+        a, b = (premultiplied(draw(each, FACES_ONLY)) for each in (mesh, flipped))
+        self.assertLess(max(abs(p - q) for p, q in zip(a, b)), 2.5)
+
+    def test_lines_lie_over_the_faces(self):
+        options = "width=120 stroke=red stroke_width=4 fill=blue"
+        picture = draw(BRACKET, options)
+        for path in json.loads(render(BRACKET, "json", "width=120"))["paths"]:
+            self.assertEqual({picture.at(*point) for point in path}, {(255, 0, 0, 255)})
+
+
+class ServedTest(harness.ServerTest):
+    flags = ("--max-pixels", "250000", "--threads", "1")
+
+    def test_pixel_limit(self):
+        self.assertEqual(self.get("/cube.png?width=500").status, 200)
+        self.assert_problem(self.get("/cube.png?width=501"), 422, "501 by 501", "(max-pixels)")
+        self.assert_problem(self.get("/cube.png?page=a4"), 422, "794 by 1123", "(max-pixels)")
+
+    def test_same_bytes_on_one_thread_and_on_all(self):
+        self.assertEqual(self.get("/torus.png?fill=gold&lines=feature&width=500").body,
+                         render("torus", "png", "fill=gold lines=feature width=500"))
