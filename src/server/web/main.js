@@ -47,14 +47,15 @@ function sizeText(bytes) {
 
 /** @param {Answer} answer */
 function timingText({ serverTiming, milliseconds, blob }) {
-  const stages = [...(serverTiming ?? "").matchAll(/(\w+);dur=([\d.]+)/g)];
-  const total = stages.reduce((sum, [, , duration]) => sum + +duration, 0);
-  const shown = (/** @type {number} */ duration) => duration.toFixed(duration < 10 ? 2 : 0);
+  const entries = [...(serverTiming ?? "").matchAll(/(\w+);dur=([\d.]+)/g)];
+  const { total, ...stages } = Object.fromEntries(
+    entries.map(([, name, time]) => [name, (+time).toFixed(+time < 10 ? 2 : 0)]),
+  );
   return [
-    stages.length > 0 && `server ${shown(total)} ms`,
+    total && `server ${total} ms`,
     `round trip ${Math.round(milliseconds)} ms`,
     sizeText(blob.size),
-    stages.map(([, name, duration]) => `${name} ${shown(+duration)}`).join(", "),
+    Object.entries(stages).map((entry) => entry.join(" ")).join(", "),
   ]
     .filter(Boolean)
     .join(" · ");
