@@ -82,24 +82,21 @@ typedef struct {
     wf_part *part;
 } reader;
 
-__attribute__((cold)) static void record_error(reader in, const char *cause) {
-    wf_quote name = wf_excerpt(in.element->name);
-    if (in.encoding == WF_ENCODING_TEXT)
-        wf_record_line_error(in.context, in.cursor, "%s %zu: %s", name.text, in.record, cause);
+__attribute__((cold)) static void record_error(wf_context *context, WF_CURSOR_MEMBERS,
+                                               wf_encoding encoding, const wf_element *element,
+                                               size_t record, const char *cause) {
+    wf_quote name = wf_excerpt(element->name);
+    if (encoding == WF_ENCODING_TEXT)
+        wf_record_line_error(context, at, end, origin, "%s %zu: %s", name.text, record, cause);
     else
-        wf_record_error(in.context, WF_ERROR_MESH, "", "%s %zu, at byte %zu: %s", name.text,
-                        in.record, (size_t)(in.cursor.at - in.cursor.origin), cause);
+        wf_record_error(context, WF_ERROR_MESH, "", "%s %zu, at byte %zu: %s", name.text, record,
+                        (size_t)(at - origin), cause);
 }
 
-__attribute__((cold)) static void record_bad_index(reader in, int64_t index) {
-    char cause[96] = "a vertex index is not a whole number";
-    if (index != INT64_MIN)
-        snprintf(cause, sizeof cause, "vertex %lld does not exist; there are %zu", (long long)index,
-                 in.vertex_count);
-    record_error(in, cause);
+WF_INLINE bool fail(const reader *in, const char *cause) {
+    record_error(in->context, WF_MEMBERS(in->cursor), in->encoding, in->element, in->record, cause);
+    return false;
 }
-
-#define fail(in, cause) (record_error(*(in), cause), false)
 
 WF_INLINE bool take_coordinate(reader *in, wf_scalar type, double *value) {
     if (in->encoding == WF_ENCODING_TEXT) {
@@ -126,7 +123,14 @@ WF_INLINE bool take_integer(reader *in, wf_scalar type, const char *wanted, int6
 }
 
 WF_INLINE bool check_index(const reader *in, int64_t index) {
-    return (uint64_t)index < in->vertex_count || (record_bad_index(*in, index), false);
+    if (__builtin_expect((uint64_t)index < in->vertex_count, true))
+        return true;
+    if (index == INT64_MIN)
+        return fail(in, "a vertex index is not a whole number");
+    char cause[96];
+    snprintf(cause, sizeof cause, "vertex %lld does not exist; there are %zu", (long long)index,
+             in->vertex_count);
+    return fail(in, cause);
 }
 
 WF_INLINE bool take_index(reader *in, wf_scalar type, int64_t *index) {
@@ -217,10 +221,15 @@ WF_INLINE bool read_record(reader *in) {
         wf_skip_line(&in->cursor);
     if (!in->element->is_vertex)
         return true;
-    for (int axis = 0; point[WF_ROLE_W] != 1 && axis < 3; axis++)
-        if (!wf_is_coordinate(point[axis] /= point[WF_ROLE_W]))
+    wf_vec3 vertex = {point[0], point[1], point[2]};
+    double w = point[WF_ROLE_W];
+    if (__builtin_expect(w != 1, false)) {
+        vertex = (wf_vec3){vertex.x / w, vertex.y / w, vertex.z / w};
+        if (!wf_is_coordinate(vertex.x) || !wf_is_coordinate(vertex.y) ||
+            !wf_is_coordinate(vertex.z))
             return fail(in, "a coordinate divided by w is not " WF_COORDINATE_RULE);
-    return WF_PART_PUSH(in->context, in->part, vertices, ((wf_vec3){point[0], point[1], point[2]}));
+    }
+    return WF_PART_PUSH(in->context, in->part, vertices, vertex);
 }
 
 WF_INLINE bool read_records(wf_context *context, const table *all, wf_encoding encoding,
@@ -266,12 +275,35 @@ static bool fail_cut_off(wf_context *context, const table *all, wf_cursor body, 
         element->count, wf_excerpt(element->name).text, records - all->starts[i]);
 }
 
+/* Passes a block and counts the lines that begin in it, unless one begins with a blank or a
+ * comment. The sums fit in a byte, so the loop becomes vector code. */
+static bool count_plain_lines(wf_cursor *cursor, size_t *count) {
+    enum { BLOCK = 240 };
+    const uint8_t *bytes = (const uint8_t *)cursor->at;
+    uint8_t starts = 0, doubtful = 0;
+    if (cursor->end - cursor->at <= BLOCK)
+        return false;
+    for (int i = 0; i < BLOCK; i++) {
+        uint8_t first = (bytes[i] == '\n') | (bytes[i] == '\r'), next = bytes[i + 1];
+        starts = (uint8_t)(starts + (first & (next > '#')));
+        doubtful |= (uint8_t)(first & (next <= '#') & (next != '\n'));
+    }
+    if (doubtful)
+        return false;
+    *count += starts;
+    cursor->at += BLOCK;
+    return true;
+}
+
 /* Leaves each piece's count of records in `first`. */
-static bool count_lines(wf_context *context, void *shared, wf_slice slice) {
+static bool count_records(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     wf_piece *piece = (wf_piece *)shared + slice.index;
-    size_t count = 0;
-    for (wf_cursor cursor = piece->cursor; wf_find_content(&cursor); wf_skip_line(&cursor))
+    wf_cursor cursor = piece->cursor;
+    size_t count = wf_find_content(&cursor);
+    while (count_plain_lines(&cursor, &count))
+        ;
+    for (wf_skip_line(&cursor); wf_find_content(&cursor); wf_skip_line(&cursor))
         count++;
     piece->first = count;
     return true;
@@ -279,7 +311,7 @@ static bool count_lines(wf_context *context, void *shared, wf_slice slice) {
 
 static bool cut_text(wf_context *context, const table *all, wf_cursor body, wf_pieces *pieces) {
     if (!wf_cut_text(context, body, wf_cut_at_line, pieces) ||
-        !wf_parallel(context, pieces->count, 1, count_lines, pieces->items))
+        !wf_parallel(context, pieces->count, 1, count_records, pieces->items))
         return false;
     size_t records = 0;
     for (size_t i = 0; i < pieces->count; i++) {

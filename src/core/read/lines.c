@@ -33,7 +33,8 @@ wf_place wf_place_of(wf_cursor cursor) {
     return place;
 }
 
-void wf_record_line_error(wf_context *context, wf_cursor cursor, const char *format, ...) {
+void wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS, const char *format, ...) {
+    wf_cursor cursor = {at, end, origin};
     char cause[sizeof context->error.message];
     va_list arguments;
     va_start(arguments, format);
@@ -47,15 +48,17 @@ static bool has_decimal_comma(wf_text word) {
     return comma && wf_is_digit(comma[1]);
 }
 
-void wf_record_unexpected(wf_context *context, wf_cursor cursor, const char *wanted) {
+void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS, const char *wanted) {
+    wf_cursor cursor = {at, end, origin};
     wf_text word = wf_take_word(&cursor);
     if (word.size)
-        wf_record_line_error(
-            context, cursor, "expected %s but found '%s'%s", wanted, wf_excerpt(word).text,
-            has_decimal_comma(word) ? "; write decimals with a point, and blanks between numbers"
-                                    : "");
+        wf_record_line_error(context, WF_MEMBERS(cursor), "expected %s but found '%s'%s", wanted,
+                             wf_excerpt(word).text,
+                             has_decimal_comma(word)
+                                 ? "; write decimals with a point, and blanks between numbers"
+                                 : "");
     else
-        wf_record_line_error(context, cursor, "expected %s but %s", wanted,
+        wf_record_line_error(context, WF_MEMBERS(cursor), "expected %s but %s", wanted,
                              cursor.at == cursor.end ? "the file is cut off" : "the line ends");
 }
 

@@ -7,11 +7,15 @@
 #include "core/base/text.h"
 #include "core/mesh/mesh.h"
 
-/* Functions that are not inline take it by value, so that it can stay in registers. */
 typedef struct {
     const char *at, *end;
     const char *origin; /* where line 1 starts */
 } wf_cursor;
+
+/* A cursor that is passed whole to a function, however seldom, lives in memory and not in
+ * registers, which costs a reader a third of its speed. So hot loops pass its members. */
+#define WF_MEMBERS(cursor) (cursor).at, (cursor).end, (cursor).origin
+#define WF_CURSOR_MEMBERS const char *at, const char *end, const char *origin
 
 /* Over a whole file, less a byte order mark and the NULs or Ctrl-Z that some programs end with. */
 wf_cursor wf_cursor_over(wf_text file);
@@ -117,17 +121,15 @@ WF_INLINE bool wf_find_content(wf_cursor *cursor) {
     return cursor->at < cursor->end;
 }
 
-/* Passes `letters`, at most eight and in lower case, if they come next in any letter case. */
+/* Passes `letters`, which are in lower case, if they come next in any letter case. */
 WF_INLINE bool wf_take_letters(wf_cursor *cursor, const char *letters) {
-    size_t size = strlen(letters), left = (size_t)(cursor->end - cursor->at);
-    uint64_t wanted = 0, found = 0;
-    memcpy(&wanted, letters, size);
-    if (left >= sizeof found)
-        memcpy(&found, cursor->at, sizeof found);
-    else
-        memcpy(&found, cursor->at, left);
-    if (((found | 0x2020202020202020U) ^ wanted) << (64 - 8 * size))
+    size_t size = strlen(letters);
+    if ((size_t)(cursor->end - cursor->at) < size)
         return false;
+#pragma GCC unroll 10
+    for (size_t i = 0; i < size; i++)
+        if ((cursor->at[i] | 0x20) != letters[i])
+            return false;
     cursor->at += size;
     return true;
 }
@@ -151,14 +153,14 @@ wf_place wf_place_of(wf_cursor cursor);
 
 /* Fails with WF_ERROR_MESH and a message that starts with the cursor's line. */
 #define wf_fail_line(context, cursor, ...)                                                         \
-    (wf_record_line_error(context, cursor, __VA_ARGS__), false)
+    (wf_record_line_error(context, WF_MEMBERS(cursor), __VA_ARGS__), false)
 /* The same, saying what was `wanted` and what is at the cursor instead. */
 #define wf_fail_expected(context, cursor, wanted)                                                  \
-    (wf_record_unexpected(context, cursor, wanted), false)
+    (wf_record_unexpected(context, WF_MEMBERS(cursor), wanted), false)
 
-__attribute__((cold, format(printf, 3, 4))) void
-wf_record_line_error(wf_context *context, wf_cursor cursor, const char *format, ...);
-__attribute__((cold)) void wf_record_unexpected(wf_context *context, wf_cursor cursor,
+__attribute__((cold, format(printf, 5, 6))) void
+wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS, const char *format, ...);
+__attribute__((cold)) void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS,
                                                 const char *wanted);
 
 /* Whether the word is how some program prints an infinity or a NaN. */

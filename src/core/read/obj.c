@@ -12,7 +12,15 @@ typedef struct {
 
 /* Passes blanks, and line ends that a backslash joins. False at the end of the statement. */
 WF_INLINE bool next_word(wf_cursor *cursor) {
-    wf_take(cursor, ' ');
+    if (__builtin_expect(cursor->end - cursor->at >= 2, true)) {
+        if (cursor->at[0] == '\n')
+            return false;
+        if (__builtin_expect(cursor->at[0] == ' ' && (uint8_t)(cursor->at[1] - '+') <= '9' - '+',
+                             true)) {
+            cursor->at++;
+            return true;
+        }
+    }
     while (wf_peek(cursor) < '+' || wf_peek(cursor) == '\\') {
         wf_skip_blanks(cursor);
         wf_cursor next = *cursor;
@@ -26,23 +34,25 @@ WF_INLINE bool next_word(wf_cursor *cursor) {
     return true;
 }
 
+/* The end of the word at the cursor, or NULL if it is no kind of number. */
+static const char *end_of_number(WF_CURSOR_MEMBERS) {
+    wf_cursor cursor = {at, end, origin};
+    wf_text word = wf_take_word(&cursor);
+    double ignored;
+    return wf_scan_double(&at, end, &ignored) ? at : wf_is_non_finite(word) ? cursor.at : NULL;
+}
+
 /* A weight or a colour may follow the position. Anything else would hide a lost line break. */
-static const char *skip_extras(wf_context *context, wf_cursor cursor) {
-    while (next_word(&cursor)) {
-        wf_cursor start = cursor;
-        wf_skip_range(&cursor, '+', '9');
-        if (cursor.at > start.at && wf_at_word_end(&cursor))
-            continue;
-        cursor = start;
-        wf_text word = wf_take_word(&cursor);
-        double ignored;
-        if (!wf_is_non_finite(word) &&
-            !(wf_scan_double(&word.data, cursor.at, &ignored) && word.data == cursor.at)) {
-            wf_record_unexpected(context, start, "a number or the end of the line");
-            return NULL;
-        }
+WF_INLINE bool skip_extras(wf_context *context, wf_cursor *cursor) {
+    while (next_word(cursor)) {
+        wf_cursor start = *cursor;
+        wf_skip_range(cursor, '+', '9');
+        if (!wf_at_word_end(cursor))
+            cursor->at = end_of_number(WF_MEMBERS(start));
+        if (!cursor->at || cursor->at == start.at || !wf_at_word_end(cursor))
+            return wf_fail_expected(context, start, "a number or the end of the line");
     }
-    return cursor.at;
+    return true;
 }
 
 WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_part *part) {
@@ -53,7 +63,7 @@ WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_part *part
         if (!wf_take_coordinate(context, cursor, &xyz[axis]))
             return false;
     }
-    if (!wf_is_line_end(wf_peek(cursor)) && !(cursor->at = skip_extras(context, *cursor)))
+    if (!skip_extras(context, cursor))
         return false;
     return WF_PART_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
 }
@@ -93,7 +103,8 @@ static size_t count_slashes(wf_text word) {
 }
 
 /* A face's corners all have one form, so a shorter one at the very end shows a cut. */
-static bool check_last_face(wf_context *context, wf_cursor face) {
+static bool check_last_face(wf_context *context, WF_CURSOR_MEMBERS) {
+    wf_cursor face = {at, end, origin};
     next_word(&face);
     wf_text first = wf_take_word(&face), last = first;
     while (next_word(&face))
@@ -113,7 +124,7 @@ WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_part *part, 
     if (size < 3)
         return wf_fail_line(context, *cursor, "a face needs 3 or more vertices but has %zu%s", size,
                             cursor->at == cursor->end ? "; the file may be cut off" : "");
-    return (cursor->at < cursor->end || check_last_face(context, start)) &&
+    return (cursor->at < cursor->end || check_last_face(context, WF_MEMBERS(start))) &&
            wf_mesh_end_face(context, &part->mesh, size);
 }
 

@@ -19,10 +19,12 @@ WF_INLINE void add_corner(wf_mesh *part, uint32_t *recent, wf_vec3 point) {
     uint32_t count = (uint32_t)part->vertices.count, seen = *slot;
     wf_vec3 *vertices = part->vertices.items;
     vertices[count] = point;
-    wf_vec3 other = vertices[seen];
+    uint64_t own[3], other[3];
+    memcpy(own, &point, sizeof own);
+    memcpy(other, &vertices[seen], sizeof other);
     /* No branch: hits and misses are as good as random. */
-    uint32_t hit = (uint32_t)((other.x == point.x) & (other.y == point.y) & (other.z == point.z) &
-                              (seen < count));
+    uint32_t hit =
+        ((own[0] ^ other[0]) | (own[1] ^ other[1]) | (own[2] ^ other[2]) | (seen == count)) == 0;
     uint32_t vertex = count ^ ((count ^ seen) & -hit);
     *slot = vertex;
     part->vertices.count = count + 1 - hit;
@@ -170,6 +172,7 @@ WF_INLINE bool read_facet(wf_context *context, wf_cursor *cursor, wf_part *part,
     size_t size = 0;
     for (; take_keyword(cursor, "vertex"); size++) {
         double xyz[3];
+#pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             wf_skip_blanks(cursor);
             if (!wf_take_coordinate(context, cursor, &xyz[axis]))
