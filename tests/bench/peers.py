@@ -209,7 +209,7 @@ def rsvg(report, samples):
         with (report.row(f"{sample.label}, {mode}") as cells, timing.serve() as server,
               tempfile.NamedTemporaryFile(suffix=".svg") as drawing):
             Path(drawing.name).write_bytes(server.post(f"/render.svg?{query}", sample.path).body)
-            convert = ["rsvg-convert", "--output", os.devnull, drawing.name]
+            convert = ["rsvg-convert", drawing.name]
             timing.execute(convert)
             png, svg, converted = timing.race(
                 lambda: timing.call(server.port, f"/render.png?{query}", sample.path),
