@@ -7,16 +7,24 @@
 #include "core/mesh/outline.h"
 #include "core/mesh/point_tree.h"
 
-/* Every corner waits in one of 64 queues, and the lowest queue is served first. */
+#include <string.h>
+
+/* Every corner waits in a queue, and the lowest queue is served first. Slivers keep to a fine
+ * order: a long one that goes before a shorter one skims past many corners, and is slow to test.
+ * Other ears share a queue for each doubling, so that neighbours in memory are clipped together. */
 enum {
-    QUEUE_EMPTY_EAR,    /* repeated points and spikes, which cover nothing */
-    QUEUE_SHORTEST,     /* convex corners, in a queue for each doubling of the squared diagonal */
-    QUEUE_LONGEST = 60, /* the last of those */
+    STEP_BITS = 6,                  /* 2^6 queues for each doubling of the squared diagonal */
+    SLIVER_DELAY = 12 << STEP_BITS, /* a sliver waits as if its diagonal were 64 times as long */
+};
+
+enum {
+    QUEUE_EMPTY_EAR, /* repeated points and spikes, which cover nothing */
+    QUEUE_SHORTEST,  /* convex corners, by their diagonals */
+    QUEUE_LONGEST = 64 * 64 - 4,
     QUEUE_STRAIGHT,
     QUEUE_SPOILT,
     QUEUE_REFLEX,
     QUEUE_COUNT,
-    SLIVER_DELAY = 12, /* a sliver waits as if its diagonal were 64 times as long */
 };
 
 typedef struct {
@@ -28,23 +36,24 @@ typedef struct {
 typedef struct {
     const wf_vec2 *points;
     double noise;
-    int longest; /* the exponent of the squared diagonals in QUEUE_LONGEST */
+    int longest; /* the step of QUEUE_LONGEST */
     corner *corners;
     wf_point_tree spoilers;
-    uint64_t occupied; /* a bit for each queue */
-    uint32_t fronts[QUEUE_COUNT];
-    uint32_t tip; /* the corner under test */
+    uint64_t occupied[64], occupied_words; /* a bit for each queue, and for each word of those */
+    uint32_t *fronts;                      /* of the occupied queues */
+    uint32_t tip;                          /* the corner under test */
 } clipper;
 
 static void enqueue(clipper *clip, uint32_t index, uint32_t queue) {
     corner *self = &clip->corners[index];
     self->queue = queue;
-    if (clip->occupied >> queue & 1) {
+    if (clip->occupied[queue / 64] >> queue % 64 & 1) {
         self->behind = clip->fronts[queue];
         self->ahead = clip->corners[self->behind].ahead;
         clip->corners[self->ahead].behind = clip->corners[self->behind].ahead = index;
     } else {
-        clip->occupied |= (uint64_t)1 << queue;
+        clip->occupied[queue / 64] |= (uint64_t)1 << queue % 64;
+        clip->occupied_words |= (uint64_t)1 << queue / 64;
         clip->fronts[queue] = self->ahead = self->behind = index;
     }
 }
@@ -52,7 +61,9 @@ static void enqueue(clipper *clip, uint32_t index, uint32_t queue) {
 static void dequeue(clipper *clip, uint32_t index) {
     const corner *self = &clip->corners[index];
     if (self->behind == index)
-        clip->occupied &= ~((uint64_t)1 << self->queue);
+        clip->occupied[self->queue / 64] &= ~((uint64_t)1 << self->queue % 64);
+    if (!clip->occupied[self->queue / 64])
+        clip->occupied_words &= ~((uint64_t)1 << self->queue / 64);
     if (clip->fronts[self->queue] == index)
         clip->fronts[self->queue] = self->behind;
     clip->corners[self->ahead].behind = self->behind;
@@ -71,6 +82,13 @@ static bool almost_between(wf_vec2 point, wf_vec2 a, wf_vec2 b) {
            fabs(wf_outline_area(a, point, b)) < 1e-4 * wf_outline_dot(a, b, b);
 }
 
+/* Nearly a logarithm: the exponent and the first bits of the fraction. */
+static int step_of(double squared_length) {
+    uint64_t bits;
+    memcpy(&bits, &squared_length, sizeof bits);
+    return (int)(bits >> (52 - STEP_BITS));
+}
+
 static uint32_t choose_queue(const clipper *clip, uint32_t index) {
     const corner *self = &clip->corners[index];
     wf_vec2 a = clip->points[self->before], b = clip->points[index], c = clip->points[self->after];
@@ -81,15 +99,15 @@ static uint32_t choose_queue(const clipper *clip, uint32_t index) {
                                                                    : side(clip, b, c, a);
     if (turn <= 0)
         return turn < 0 ? QUEUE_REFLEX : folded ? QUEUE_EMPTY_EAR : QUEUE_STRAIGHT;
-    int exponent;
-    frexp(wf_outline_dot(a, c, c), &exponent);
+    int step = step_of(wf_outline_dot(a, c, c));
     /* Points that were in line before a file rounded them make slivers, now or at the next clip. */
     if (almost_between(b, a, c) ||
         almost_between(clip->points[clip->corners[self->before].before], a, c) ||
         almost_between(clip->points[clip->corners[self->after].after], a, c))
-        exponent += SLIVER_DELAY;
-    return (uint32_t)wf_clamp(QUEUE_LONGEST + exponent - clip->longest, QUEUE_SHORTEST,
-                              QUEUE_LONGEST);
+        step += SLIVER_DELAY;
+    else
+        step = step >> STEP_BITS << STEP_BITS;
+    return (uint32_t)wf_clamp(QUEUE_LONGEST + step - clip->longest, QUEUE_SHORTEST, QUEUE_LONGEST);
 }
 
 static void classify(clipper *clip, uint32_t index) {
@@ -143,7 +161,9 @@ static bool is_spoilt(clipper *clip, uint32_t index, size_t *work) {
 /* Takes the next corner to clip out of its queue. */
 static uint32_t take_corner(clipper *clip, size_t *work) {
     for (;;) {
-        uint32_t queue = (uint32_t)__builtin_ctzll(clip->occupied), index = clip->fronts[queue];
+        int word = __builtin_ctzll(clip->occupied_words);
+        int queue = 64 * word + __builtin_ctzll(clip->occupied[word]);
+        uint32_t index = clip->fronts[queue];
         dequeue(clip, index);
         if (queue == QUEUE_EMPTY_EAR || queue > QUEUE_LONGEST || !is_spoilt(clip, index, work))
             return index;
@@ -164,9 +184,13 @@ static void remove_corner(clipper *clip, uint32_t index) {
 
 bool wf_clip_ears(wf_context *context, const wf_outline *outline, uint32_t *triangles) {
     uint32_t count = outline->count;
-    clipper clip = {.points = outline->points, .noise = outline->noise};
-    frexp(8 * outline->size * outline->size, &clip.longest);
-    clip.longest += SLIVER_DELAY;
+    uint32_t fronts[QUEUE_COUNT];
+    clipper clip = {
+        .points = outline->points,
+        .noise = outline->noise,
+        .longest = step_of(8 * outline->size * outline->size) + SLIVER_DELAY,
+        .fronts = fronts,
+    };
     clip.corners = WF_NEW(context, corner, count);
     if (!clip.corners || !wf_point_tree_build(context, &clip.spoilers, outline->points, count))
         return false;

@@ -123,6 +123,10 @@ static bool beyond_a_side(const wf_tree_box *box, const wf_tree_search *search) 
     return false;
 }
 
+static bool is_only(const wf_tree_box *box, wf_vec2 point) {
+    return same_box(*box, (wf_tree_box){point, point});
+}
+
 static bool find_in_leaf(const wf_point_tree *tree, size_t leaf, const wf_tree_box *reach,
                          const wf_tree_search *search) {
     for (size_t i = leaf * LEAF_SIZE; i < wf_min_size((leaf + 1) * LEAF_SIZE, tree->count); i++) {
@@ -144,7 +148,8 @@ bool wf_point_tree_find(const wf_point_tree *tree, wf_tree_search *search) {
     for (size_t node = 1;;) {
         const wf_tree_box *box = &tree->boxes[node];
         search->work++;
-        if (overlap(box, &reach) && !beyond_a_side(box, search)) {
+        if (overlap(box, &reach) && !beyond_a_side(box, search) &&
+            !is_only(box, search->corners[0]) && !is_only(box, search->corners[2])) {
             if (node < tree->first_leaf) {
                 node *= 2;
                 continue;

@@ -37,7 +37,8 @@ typedef struct {
     size_t work; /* the search adds the nodes that it visits */
 } wf_tree_search;
 
-/* Whether `accepts` is true of a present point. It is asked about all those in the triangle. */
+/* Whether `accepts` is true of a present point. It is asked about all those in the triangle,
+ * except perhaps those at its first or last corner, where thousands may coincide. */
 bool wf_point_tree_find(const wf_point_tree *tree, wf_tree_search *search);
 
 #endif

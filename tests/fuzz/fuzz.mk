@@ -1,0 +1,32 @@
+# libFuzzer over each way in, under ASan and UBSan.
+#   make fuzz                          every target in turn
+#   make -j2 fuzz                      two at once
+#   make fuzz-3mf FUZZ_SECONDS=30      one target
+# An input that finds a fault is saved in tests/fuzz/found/, where `make test` replays it. The log
+# and the inputs grown so far are in build/fuzz/.
+
+FUZZ_SECONDS ?= 300
+FUZZ_TARGETS := $(notdir $(wildcard tests/fuzz/seeds/*))
+FUZZ_GOALS := $(FUZZ_TARGETS:%=fuzz-%)
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
+$(foreach goal,fuzz $(FUZZ_GOALS),$(eval PACKAGES_$(goal) := clang libclang-rt-dev))
+
+.PHONY: fuzz fuzz-program $(FUZZ_GOALS)
+
+fuzz: $(FUZZ_GOALS) ## fuzz each reader for FUZZ_SECONDS; fuzz-obj and the like run just one
+
+fuzz-program: | $(AFTER_DEPS)
+	$(MAKE) VARIANT=fuzz CC=clang build/fuzz/fuzzer
+
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/unit/drive.c) $(LIBRARY)
+	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(CORE_LIBS) -o $@
+
+$(FUZZ_GOALS): fuzz-%: fuzz-program
+	@mkdir -p build/fuzz/targets build/fuzz/grown/$* tests/fuzz/found/$*
+	@ln -sf ../fuzzer build/fuzz/targets/$*
+	build/fuzz/targets/$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 \
+		-dict=tests/fuzz/dictionaries/$(subst glb,gltf,$*).dict \
+		-artifact_prefix=tests/fuzz/found/$*/ \
+		build/fuzz/grown/$* tests/fuzz/seeds/$* tests/fuzz/found/$* \
+		2>build/fuzz/$*.log || { tail -n 60 build/fuzz/$*.log; exit 1; }
+	@grep DONE build/fuzz/$*.log

@@ -1,0 +1,203 @@
+#include "drive.h"
+
+#include "core/job.h"
+
+#include <cjson/cJSON.h>
+#include <expat.h>
+#include <libdeflate.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *const VIEWS[] = {
+    "",
+    "view=iso",
+    "view=front",
+    "view=top&up=z",
+    "rho=0.7&d=40&target=0.3,0.4,0.1",
+    "view=right&projection=perspective",
+    "projection=orthographic&theta=45deg&phi=90deg&d=3000",
+};
+
+static const struct {
+    const char *options;
+    wf_output output;
+} DRAWINGS[] = {
+    {"hidden=dash&lines=feature", WF_OUTPUT_SVG},
+    {"", WF_OUTPUT_SVG},
+    {"hidden=remove&lines=all", WF_OUTPUT_SVG},
+    {"hidden=dash&page=a5&lines=all", WF_OUTPUT_SVG},
+    {"hidden=show&lines=all&precision=12", WF_OUTPUT_SVG},
+    {"hidden=dash&lines=feature&fields=camera,mesh,points,edges,paths,visible", WF_OUTPUT_JSON},
+    {"hidden=show&lines=feature&crease=0", WF_OUTPUT_JSON},
+    {"unit=mm&hidden=remove", WF_OUTPUT_JSON},
+    {"width=48&hidden=dash&background=none", WF_OUTPUT_PNG},
+    {"width=40&height=70&fill=tan", WF_OUTPUT_PNG},
+    {"width=32&lines=all&hidden=show&stroke_width=5", WF_OUTPUT_PNG},
+};
+
+_Static_assert(WF_COUNT_OF(VIEWS) * WF_COUNT_OF(DRAWINGS) == DRIVE_VARIANTS, "one for each pair");
+
+/* Removes and returns what comes before the separator. */
+static wf_text split(wf_text *text, char separator) {
+    const char *found = memchr(text->data, separator, text->size);
+    wf_text front = {text->data, found ? (size_t)(found - text->data) : text->size};
+    size_t used = front.size + (found != NULL);
+    *text = (wf_text){text->data + used, text->size - used};
+    return front;
+}
+
+static void set_query(wf_job *job, wf_text query) {
+    while (query.size && !wf_failed(job->context)) {
+        wf_text value = split(&query, '&'), name = split(&value, '=');
+        wf_options_set(job->context, &job->options, name, value);
+    }
+}
+
+static void put(FILE *file, uint64_t value, size_t size) {
+    fwrite(&value, 1, size, file);
+}
+
+/* The fields that a zip's two headers for a stored file have in common. */
+static void put_description(FILE *file, wf_text name, wf_text contents) {
+    put(file, 20, 2);
+    put(file, 0, 8);
+    put(file, libdeflate_crc32(0, contents.data, contents.size), 4);
+    put(file, contents.size, 4);
+    put(file, contents.size, 4);
+    put(file, (uint16_t)name.size, 4);
+}
+
+/* A fuzzer cannot get past a checksum, so it works on the parts. */
+static char *pack(wf_text parts, size_t *size) {
+    char *archive, *listing;
+    size_t listing_size, count = 0;
+    FILE *files = open_memstream(&archive, size);
+    FILE *directory = open_memstream(&listing, &listing_size);
+    do {
+        wf_text contents = split(&parts, '\f');
+        wf_text name = count++ ? split(&contents, '\n') : wf_text_of("3D/3dmodel.model");
+        fputs("PK\1\2\24\3", directory);
+        put_description(directory, name, contents);
+        put(directory, 0, 2);
+        put(directory, 0, 8);
+        put(directory, (uint64_t)ftell(files), 4);
+        fwrite(name.data, 1, name.size, directory);
+        fputs("PK\3\4", files);
+        put_description(files, name, contents);
+        fwrite(name.data, 1, name.size, files);
+        fwrite(contents.data, 1, contents.size, files);
+    } while (parts.size);
+    fclose(directory);
+    uint64_t start = (uint64_t)ftell(files);
+    fwrite(listing, 1, listing_size, files);
+    put(files, 0x06054B50, 8);
+    put(files, count << 16 | count, 4);
+    put(files, start << 32 | listing_size, 8);
+    put(files, 0, 2);
+    fclose(files);
+    free(listing);
+    return archive;
+}
+
+static void check_attributes(void *user, const char *name, const char **attributes) {
+    (void)name;
+    for (; *attributes; attributes += 2)
+        if (strcmp(attributes[0], "d") == 0 && strpbrk(attributes[1], "nN"))
+            *(bool *)user = false; /* "nan" or "inf" */
+}
+
+static const char *check_answer(wf_bytes answer, wf_output output) {
+    if (output == WF_OUTPUT_PNG)
+        return answer.size > 8 && memcmp(answer.data + answer.size - 8, "IEND", 4) == 0
+                   ? NULL
+                   : "the PNG is unfinished";
+    if (output == WF_OUTPUT_JSON) {
+        cJSON *root = cJSON_ParseWithLength(answer.data, answer.size);
+        const char *fault = root ? NULL : "the answer is not JSON";
+        cJSON_Delete(root);
+        return fault;
+    }
+    bool finite = true;
+    XML_Parser parser = XML_ParserCreate("UTF-8");
+    XML_SetUserData(parser, &finite);
+    XML_SetStartElementHandler(parser, check_attributes);
+    bool parsed = XML_Parse(parser, answer.data, (int)answer.size, true) == XML_STATUS_OK;
+    XML_ParserFree(parser);
+    return !parsed ? "the SVG is not XML" : !finite ? "a path is not finite" : NULL;
+}
+
+static const char *check_error(const wf_error *error) {
+    wf_text message = wf_text_of(error->message);
+    if (error->status == WF_OK || !message.size)
+        return "there is neither an answer nor an error";
+    while (message.size) {
+        size_t length = wf_utf8_length(message);
+        if (!length || (uint8_t)message.data[0] < ' ')
+            return "the error is not one line of UTF-8";
+        message = (wf_text){message.data + length, message.size - length};
+    }
+    return NULL;
+}
+
+typedef struct {
+    size_t calls, cancelling_call;
+} progress_count;
+
+static bool count_progress(void *user, wf_stage stage) {
+    (void)stage;
+    progress_count *progress = user;
+    return ++progress->calls != progress->cancelling_call;
+}
+
+static wf_bytes render(wf_job *job, drive_plan plan, wf_bytes input, wf_output output) {
+    if (strcmp(plan.target, "query") == 0) {
+        set_query(job, input);
+        return job->options.vertices.data ? wf_render_options(job, output)
+                                          : wf_render_shape(job, "cube", output);
+    }
+    /* A JSON request brings its own options, and these would override them. */
+    if (strcmp(plan.target, "json") != 0) {
+        set_query(job, wf_text_of(VIEWS[plan.variant % WF_COUNT_OF(VIEWS)]));
+        set_query(job, wf_text_of(DRAWINGS[plan.variant % WF_COUNT_OF(DRAWINGS)].options));
+    }
+    if (!plan.detect)
+        wf_job_set_option(job, "format", plan.target);
+    if (!plan.preload)
+        return wf_render_bytes(job, input.data, input.size, output);
+    const wf_model *model = wf_model_load(job, input.data, input.size);
+    return model ? wf_render_model(job, model, output) : (wf_bytes){0};
+}
+
+drive_result drive(drive_plan plan, wf_bytes input) {
+    char *packed = NULL;
+    if (strcmp(plan.target, "3mf") == 0 && (input.size < 2 || memcmp(input.data, "PK", 2) != 0))
+        input.data = packed = pack(input, &input.size);
+    progress_count progress = {0, plan.cancelling_call};
+    wf_settings settings = {
+        .max_triangles = plan.large ? 1 << 24 : 3000,
+        .max_pixels = 1 << 18,
+        .max_inflated_bytes = plan.large ? SIZE_MAX : 1 << 20,
+        .max_memory = plan.large ? SIZE_MAX : 64 << 20,
+        .threads = plan.large ? 2 : 1,
+        .pool = wf_pool_create(SIZE_MAX),
+        .progress = count_progress,
+        .user = &progress,
+    };
+    wf_job *job = wf_job_create(&settings);
+    wf_heap *heap = &job->context->shared->heap;
+    size_t first = heap->serial;
+    heap->failing_serial = plan.failing_allocation ? first + plan.failing_allocation : 0;
+
+    wf_output output = DRAWINGS[plan.variant % WF_COUNT_OF(DRAWINGS)].output;
+    wf_bytes answer = render(job, plan, input, output);
+    drive_result result = {*wf_job_error(job), heap->serial - first, progress.calls, NULL};
+    result.fault = !answer.data                   ? check_error(&result.error)
+                   : result.error.status != WF_OK ? "there is both an answer and an error"
+                                                  : check_answer(answer, output);
+    wf_job_destroy(job);
+    if (wf_pool_used(settings.pool))
+        result.fault = "the job did not give all its memory back";
+    wf_pool_destroy(settings.pool);
+    free(packed);
+    return result;
+}
