@@ -42,6 +42,7 @@ function currentDrawing(output) {
 
 /** @param {number} bytes */
 function sizeText(bytes) {
+  if (bytes < 1e3) return `${bytes} bytes`;
   return bytes < 1e6 ? `${tenths(bytes / 1e3)} kB` : `${tenths(bytes / 1e6)} MB`;
 }
 
@@ -135,7 +136,8 @@ function showRequest(request, timing) {
   const command = commandOf(request, transport.token !== "");
   commandBox.textContent = command;
   element("command-label", HTMLElement).textContent = command.startsWith("curl") ? "curl" : "URL";
-  element("timing", HTMLElement).textContent = timing;
+  const line = element("timing", HTMLElement);
+  line.textContent = line.title = timing; // a narrow window cuts off the stages
 }
 
 async function drawFrame() {
