@@ -232,6 +232,7 @@ static void names_other_formats(void **state) {
         {BYTES("# Blender\nnewmtl steel\nKd 1 1 1\n"), "MTL"},
         {BYTES("\xFF\xFEv\0 \0"), "text must be UTF-8 or ASCII"},
         {BYTES("\0s\0o\0l\0i\0d\0 \0a\0\n"), "UTF-16"},
+        {BYTES("vertices=0,0,0;1,1,1&edges=0,1"), "put it in the URL"},
         {BYTES("Dear reader,\n"), "no known format"},
         {BYTES("Office hours\n"), "no known format"},
         {BYTES("plywood, 3 sheets\n"), "no known format"},

@@ -101,6 +101,7 @@ static void refuses_broken_json(void **state) {
     expect_broken("{vertices:[]}", "line 1, column 2");
     expect_broken("{" MESH "} x", "more text follows");
     expect_broken("{" MESH ",\"name\":bare}", "invalid JSON");
+    expect_broken("// a mesh\n{" MESH "}", "line 1, column 1: invalid JSON");
     expect_broken("[[0,0,0]]", "expected an object");
     const wf_text whole = BYTES("{\"d\":100," MESH ",\"eye\":{\"rho\":18}}");
     for (size_t size = 1; size < whole.size; size++)

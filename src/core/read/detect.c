@@ -5,6 +5,8 @@
 #include "core/read/request.h"
 #include "core/read/stl.h"
 
+#include <stdio.h>
+
 #define READ_FORMATS "OBJ, STL, PLY, OFF, glTF, GLB or 3MF"
 #define EXPORT ", which is not read; export it as " READ_FORMATS
 #define IMAGE " image, not a 3D model"
@@ -74,17 +76,21 @@ static const signature loose_signatures[] = {
     {NEAR_START("<html"), "an HTML page, not a 3D model"},
     {NEAR_START("<!DOCTYPE html"), "an HTML page, not a 3D model"},
     {NEAR_START("3dmanufacturing"), "one part of a 3MF file; send the whole .3mf"},
+    {NEAR_START("vertices="), "a query string; put it in the URL, or send the mesh as JSON"},
     {NEAR_START("newmtl "), "an MTL material library; send the OBJ file"},
     {AT(6, "\x02\0\x0A\0\0\0"), "a 3DS file" EXPORT},
 };
 
+static bool holds(wf_text input, const signature *entry) {
+    size_t end = wf_min_size(entry->last + entry->size, input.size);
+    return end > entry->first &&
+           memmem(input.data + entry->first, end - entry->first, entry->bytes, entry->size);
+}
+
 static const char *find_verdict(wf_text input, const signature *signatures, size_t count) {
-    for (const signature *entry = signatures; entry < signatures + count; entry++) {
-        size_t end = wf_min_size(entry->last + entry->size, input.size);
-        if (end > entry->first &&
-            memmem(input.data + entry->first, end - entry->first, entry->bytes, entry->size))
-            return entry->verdict;
-    }
+    for (size_t i = 0; i < count; i++)
+        if (holds(input, &signatures[i]))
+            return signatures[i].verdict;
     return NULL;
 }
 
@@ -160,7 +166,20 @@ static wf_format recognise(wf_text input) {
         return WF_FORMAT_PLY;
     if (wf_take_letters(&cursor, "solid") || wf_take_letters(&cursor, "facet"))
         return WF_FORMAT_STL;
-    return is_obj(cursor) ? WF_FORMAT_OBJ : WF_FORMAT_DETECT;
+    if (is_obj(cursor))
+        return WF_FORMAT_OBJ;
+    /* A request behind a comment or a stray quote: its reader says what is wrong, and where. */
+    return holds(input, &(signature){NEAR_START("\"vertices\""), NULL}) ? WF_FORMAT_JSON
+                                                                        : WF_FORMAT_DETECT;
+}
+
+void wf_suggest_data_binary(wf_error *error, wf_text input) {
+    if (memchr(input.data, '\n', input.size) || memchr(input.data, '\r', input.size) ||
+        memchr(input.data, '\0', input.size))
+        return;
+    size_t length = strlen(error->message);
+    snprintf(error->message + length, sizeof error->message - length,
+             ". It has no line breaks: if it was sent with curl -d, use --data-binary @FILE");
 }
 
 bool wf_detect_format(wf_context *context, wf_text input, wf_format *format) {
@@ -175,8 +194,11 @@ bool wf_detect_format(wf_context *context, wf_text input, wf_format *format) {
         return wf_fail(context, WF_ERROR_FORMAT, "the input is %s", verdict);
     if (*format == WF_FORMAT_DETECT && wf_may_be_binary_stl(input))
         *format = WF_FORMAT_STL;
-    return *format != WF_FORMAT_DETECT ||
-           wf_fail(context, WF_ERROR_FORMAT,
-                   "the input is in no known format (JSON, " READ_FORMATS "): it starts with '%s'",
-                   wf_excerpt(input).text);
+    if (*format != WF_FORMAT_DETECT)
+        return true;
+    wf_record_error(context, WF_ERROR_FORMAT, "",
+                    "the input is in no known format (JSON, " READ_FORMATS "): it starts with '%s'",
+                    wf_excerpt(input).text);
+    wf_suggest_data_binary(&context->error, input);
+    return false;
 }

@@ -3,21 +3,7 @@
 #define WF_READ_ELEMENTS_H
 
 #include "core/read/lines.h"
-
-typedef enum { WF_ENCODING_TEXT, WF_ENCODING_LITTLE, WF_ENCODING_BIG } wf_encoding;
-
-typedef enum {
-    WF_INT8,
-    WF_UINT8,
-    WF_INT16,
-    WF_UINT16,
-    WF_INT32,
-    WF_UINT32,
-    WF_FLOAT32,
-    WF_INT64,
-    WF_UINT64,
-    WF_FLOAT64,
-} wf_scalar;
+#include "core/read/scalar.h"
 
 typedef enum {
     WF_ROLE_X,

@@ -1,10 +1,7 @@
 #include "core/read/read.h"
 
 #include "core/read/detect.h"
-#include "core/read/lines.h"
 #include "core/read/request.h"
-
-#include <stdio.h>
 
 static bool read_file(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh) {
     static bool (*const readers[])(wf_context *, wf_text, wf_mesh *) = {
@@ -18,29 +15,18 @@ static bool read_file(wf_context *context, wf_text input, wf_format format, wf_m
             wf_fail(context, WF_ERROR_MESH, "the file is empty: no vertices and no triangles"));
 }
 
-/* `curl -d @file` drops every line end and NUL, which only JSON survives. */
-static void suggest_data_binary(wf_error *error, wf_text input) {
-    if ((error->status != WF_ERROR_MESH && error->status != WF_ERROR_FORMAT) ||
-        memchr(input.data, '\n', input.size) || memchr(input.data, '\r', input.size) ||
-        memchr(input.data, '\0', input.size))
-        return;
-    size_t length = strlen(error->message);
-    snprintf(error->message + length, sizeof error->message - length,
-             ". It has no line breaks: if it was sent with curl -d, use --data-binary @FILE");
-}
-
 bool wf_read(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh,
              wf_options *body) {
     if (input.size == 0)
         return wf_fail(context, WF_ERROR_MESH,
                        "the input is empty: send a JSON mesh or a model file");
-    if (wf_detect_format(context, input, &format)) {
-        if (format == WF_FORMAT_JSON)
-            return wf_read_request(context, input, mesh, body);
-        if (read_file(context, input, format, mesh))
-            return true;
-    }
-    if (format != WF_FORMAT_GLTF)
-        suggest_data_binary(&context->error, input);
+    if (!wf_detect_format(context, input, &format))
+        return false;
+    if (format == WF_FORMAT_JSON)
+        return wf_read_request(context, input, mesh, body);
+    if (read_file(context, input, format, mesh))
+        return true;
+    if (context->error.status == WF_ERROR_MESH && format != WF_FORMAT_GLTF)
+        wf_suggest_data_binary(&context->error, input);
     return false;
 }

@@ -194,10 +194,11 @@ WF_INLINE bool read_facet(wf_context *context, wf_cursor *cursor, wf_part *part,
 
 static bool read_text_part(wf_context *context, void *shared, wf_part *part) {
     const wf_cursor *file = shared;
-    wf_cursor cursor = part->piece.cursor;
+    /* It sees past the piece, so that an error can tell the next facet from the end of the file. */
+    wf_cursor cursor = {part->piece.cursor.at, file->end, file->origin};
     uint32_t recent[RECENT_COUNT] = {0};
     bool closed = false;
-    while (wf_find_content(&cursor)) {
+    while (wf_find_content(&cursor) && cursor.at < part->piece.cursor.end) {
         if (wf_take_letters(&cursor, "facet")) {
             closed = false;
             if (!read_facet(context, &cursor, part, recent))
@@ -212,7 +213,7 @@ static bool read_text_part(wf_context *context, void *shared, wf_part *part) {
             wf_skip_line(&cursor);
         }
     }
-    return closed || cursor.end < file->end || wf_fail_expected(context, cursor, "'endsolid'");
+    return closed || cursor.at < cursor.end || wf_fail_expected(context, cursor, "'endsolid'");
 }
 
 static const char *cut_at_facet(const char *start, wf_cursor cursor) {
