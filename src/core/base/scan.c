@@ -108,7 +108,7 @@ double wf_finish_decimal(wf_decimal *decimal, const char *end) {
     for (const char *at = decimal->start; significant > WORD_DIGITS && *at <= '0'; at++)
         significant -= *at == '0';
     if (significant > WORD_DIGITS) {
-        char text[WORD_DIGITS];
+        char text[WORD_DIGITS] = {0};
         copy_significant(decimal->start, digits_end, text, WORD_DIGITS, &dropped, &inexact);
         digits = 0;
         wf_scan_digits(text, text + WORD_DIGITS, &digits);

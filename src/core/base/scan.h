@@ -95,7 +95,7 @@ WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *valu
     if (count == 0)
         return false;
     double magnitude;
-    if (count <= 15 && (at == end || (*at | 0x20) != 'e')) {
+    if (count <= 15 && (uint64_t)decimals <= 15 && (at == end || (*at | 0x20) != 'e')) {
         /* Both are exact, so the quotient is rounded once. */
         magnitude = (double)(int64_t)digits / wf_exact_powers_of_ten[decimals];
     } else {

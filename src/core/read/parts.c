@@ -108,7 +108,7 @@ static bool extend(wf_context *context, const batch *work, void *list, size_t le
                    size_t item_size) {
     wf_buffer *any = list;
     size_t added = length - any->count, left = work->pieces->count - work->first - work->count;
-    size_t expected = added * left / work->count;
+    size_t expected = added * left / BATCH;
     expected = wf_min_size(expected + expected / 16, 3 * context->settings.max_triangles);
     if (length > any->capacity && !wf_list_grow(context, list, added + expected, item_size))
         return false;
