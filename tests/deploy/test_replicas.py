@@ -6,6 +6,7 @@ import http.client
 import itertools
 import subprocess
 import threading
+import time
 import unittest
 
 import daemons
@@ -44,11 +45,13 @@ class RollingRestartTest(Balanced):
         client = http.client.HTTPConnection("127.0.0.1", self.port, timeout=harness.PATIENCE)
         try:
             while not finished.is_set():
+                start = time.monotonic()
                 # A new `v` each time, or the cache would answer in place of a replica.
                 client.request("POST" if body else "GET", f"{path}&v={next(self.serial)}", body)
                 response = client.getresponse()
                 right = response.read() == expected and response.status == 200
                 with self.lock:
+                    self.slowest = max(self.slowest, time.monotonic() - start)
                     self.counts[name if right else f"lost {name} ({response.status})"] += 1
         finally:
             client.close()
@@ -64,7 +67,7 @@ class RollingRestartTest(Balanced):
         loads = 2 * [("/cube.svg?theta=1", None), ("/torus.png?hidden=dash", None),
                      ("/render.json?view=iso", small), ("/render.svg?hidden=dash", large)]
         self.counts, self.lock = collections.Counter(), threading.Lock()
-        self.serial, finished = itertools.count(), threading.Event()
+        self.serial, self.slowest, finished = itertools.count(), 0, threading.Event()
         with concurrent.futures.ThreadPoolExecutor(len(loads)) as pool:
             clients = {number: pool.submit(self.call_until, finished, number, *load)
                        for number, load in enumerate(loads)}
@@ -79,7 +82,8 @@ class RollingRestartTest(Balanced):
                 finished.set()
         for client in clients.values():
             client.result()
-        print(f"{self.counts.total()} requests across {2 * self.ROUNDS} restarts")
+        print(f"{self.counts.total()} requests across {2 * self.ROUNDS} restarts; "
+              f"the slowest took {self.slowest:.1f} s")
         self.assertEqual(set(self.counts), set(clients), self.counts)
 
 

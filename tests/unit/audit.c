@@ -1,6 +1,7 @@
 #include "audit.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* In pixels: what a line may be off by beyond the caster's doubt, and how close together and how
  * long two strokes must run to be the same line twice. */
@@ -11,6 +12,7 @@ typedef struct {
     audit_plan plan;
     caster rays;
     wanted_lines wanted;
+    LIST(shadow) shadows; /* of the wanted lines */
     audit_result *result;
 } audit;
 
@@ -166,7 +168,8 @@ static void check_ink_has_cause(audit *job, wf_vec3 spot, bool dashed) {
     bool has_line = false;
     for (size_t i = 0; i < job->wanted.lines.count; i++) {
         wf_vec3 point;
-        if (!passes_spot(job, &job->wanted.lines.items[i], spot, 1, &point))
+        if (!may_cover(&job->shadows.items[i], spot, SLACK) ||
+            !passes_spot(job, &job->wanted.lines.items[i], spot, 1, &point))
             continue;
         if (judge_point(&job->rays, point) != (dashed ? SEEN : UNSEEN))
             return;
@@ -182,9 +185,11 @@ static void check_ink_has_cause(audit *job, wf_vec3 spot, bool dashed) {
 static void check_beyond_end(audit *job, wf_vec3 end, wf_vec3 other_end) {
     wf_vec3 spot = wf_add(end, wf_scale(wf_unit(wf_sub(end, other_end)), 10 * SLACK));
     for (size_t i = 0; i < job->wanted.required.count; i++) {
-        const wanted_line *line = &job->wanted.lines.items[job->wanted.required.items[i]];
+        size_t index = job->wanted.required.items[i];
+        const wanted_line *line = &job->wanted.lines.items[index];
         wf_vec3 point;
-        if (passes_spot(job, line, spot, 0.01, &point)) {
+        if (may_cover(&job->shadows.items[index], spot, SLACK) &&
+            passes_spot(job, line, spot, 0.01, &point)) {
             check_point_is_drawn(job, line, point);
             return;
         }
@@ -237,12 +242,17 @@ void audit_drawing(const answer *drawing, audit_plan plan, audit_result *result)
     audit job = {.drawing = drawing, .plan = plan, .result = result};
     job.rays = make_caster(plan.mesh, drawing->camera);
     job.wanted = find_wanted_lines(plan.mesh, &job.rays, plan.kind, plan.crease);
+    for (size_t i = 0; i < job.wanted.lines.count; i++) {
+        const wanted_line *line = &job.wanted.lines.items[i];
+        PUSH(job.shadows, shadow_of(&job.rays, (wf_vec3[]){line->a, line->b}, 2));
+    }
     check_wanted_lines(&job);
     check_strokes(&job);
     check_visible_flags(&job);
     bool outlined = plan.kind == WANT_FEATURES || plan.kind == WANT_PLAIN_FEATURES;
     for (size_t i = 0; outlined && i < plan.samples / 10; i++)
         check_outline_point(&job);
+    free(job.shadows.items);
     free_wanted_lines(&job.wanted);
     free_caster(&job.rays);
 }

@@ -49,14 +49,16 @@ double doubt_on_canvas(const caster *rays, wf_vec3 point) {
     return DOUBT * rays->camera.d / divisor(rays, point);
 }
 
-static wf_box shadow_of(const caster *rays, const facet *face) {
-    wf_box shadow = wf_box_empty();
-    for (int i = 0; i < 3; i++) {
-        if (!is_well_in_front(rays, face->corner[i]))
-            return (wf_box){{-INFINITY, -INFINITY, 0}, {INFINITY, INFINITY, 0}};
-        shadow = wf_box_with(shadow, on_canvas(rays, face->corner[i]));
+shadow shadow_of(const caster *rays, const wf_vec3 *points, size_t count) {
+    wf_box box = wf_box_empty();
+    double doubt = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_well_in_front(rays, points[i]))
+            return (shadow){-INFINITY, INFINITY, -INFINITY, INFINITY};
+        box = wf_box_with(box, on_canvas(rays, points[i]));
+        doubt = wf_max(doubt, doubt_on_canvas(rays, points[i]));
     }
-    return shadow;
+    return (shadow){box.low.x - doubt, box.high.x + doubt, box.low.y - doubt, box.high.y + doubt};
 }
 
 caster make_caster(const specimen *mesh, wf_camera camera) {
@@ -71,7 +73,7 @@ caster make_caster(const specimen *mesh, wf_camera camera) {
         facet face = {{a, b, c},
                       wf_scale(normal, wf_dot(normal, sight_line(&rays, a)) > 0 ? -1 : 1)};
         PUSH(rays.facets, face);
-        PUSH(rays.shadows, shadow_of(&rays, &face));
+        PUSH(rays.shadows, shadow_of(&rays, face.corner, 3));
     }
     return rays;
 }
@@ -80,11 +82,6 @@ void free_caster(caster *rays) {
     free(rays->points.items);
     free(rays->facets.items);
     free(rays->shadows.items);
-}
-
-static bool may_cover(const wf_box *shadow, wf_vec3 spot, double reach) {
-    return spot.x >= shadow->low.x - reach && spot.x <= shadow->high.x + reach &&
-           spot.y >= shadow->low.y - reach && spot.y <= shadow->high.y + reach;
 }
 
 /* Neighbours weigh their common side with the same products, so no ray slips between them. */

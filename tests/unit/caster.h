@@ -17,12 +17,22 @@ typedef struct {
     wf_vec3 normal; /* of unit length, on the eye's side */
 } facet;
 
+/* A rectangle on the canvas that holds a shape and the doubt about it. */
+typedef struct {
+    double left, right, top, bottom;
+} shadow;
+
+static inline bool may_cover(const shadow *area, wf_vec3 spot, double reach) {
+    return (spot.x + reach >= area->left) & (spot.x - reach <= area->right) &
+           (spot.y + reach >= area->top) & (spot.y - reach <= area->bottom);
+}
+
 typedef struct {
     wf_camera camera;
     double size;
     LIST(wf_vec3) points; /* the mesh's vertices */
     LIST(facet) facets;   /* its triangles */
-    LIST(wf_box) shadows; /* for each, the x and y that it spans on the canvas */
+    LIST(shadow) shadows; /* of the facets */
 } caster;
 
 caster make_caster(const specimen *mesh, wf_camera camera);
@@ -40,6 +50,7 @@ wf_vec3 on_canvas(const caster *rays, wf_vec3 point);
 wf_vec3 offset_from(const caster *rays, wf_vec3 point, wf_vec3 spot);
 /* DOUBT, as it looks on the canvas at a point's depth. */
 double doubt_on_canvas(const caster *rays, wf_vec3 point);
+shadow shadow_of(const caster *rays, const wf_vec3 *points, size_t count);
 
 verdict judge_point(const caster *rays, wf_vec3 point);
 /* Finds the nearest point of any face at a spot on the canvas. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 600, FAULTS_SHOWN = 40 };
+enum { MAX_OPTIONS = 600, FAULTS_SHOWN = 20 };
 
 static void spell_options(const trial *test, char *options) {
     static const char *const LINES[] = {[WANT_LISTED] = "listed",
