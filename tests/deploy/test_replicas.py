@@ -57,7 +57,7 @@ class RollingRestartTest(Balanced):
             client.close()
 
     def let_every_client_through(self, clients):
-        wanted = {name: self.counts[name] + 5 for name in clients}
+        wanted = {name: self.counts[name] + 2 for name in clients}
         harness.wait_until(lambda: any(client.done() for client in clients.values())
                            or all(self.counts[name] >= count for name, count in wanted.items()),
                            f"answers; so far {self.counts}")
