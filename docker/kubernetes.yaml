@@ -1,4 +1,4 @@
-# For Kubernetes 1.30 or later. Push the image to your registry, name it below, then:
+# Push the image to your registry, name it below, then:
 #     kubectl apply -f docker/kubernetes.yaml
 apiVersion: apps/v1
 kind: Deployment
@@ -18,7 +18,7 @@ spec:
       automountServiceAccountToken: false
       # Links would set WIREFRAME_PORT, one of our own settings, to the service's tcp:// address.
       enableServiceLinks: false
-      terminationGracePeriodSeconds: 50 # the pause below, plus WIREFRAME_TIMEOUT, plus slack
+      terminationGracePeriodSeconds: 50 # WIREFRAME_DRAIN_DELAY, plus WIREFRAME_TIMEOUT, plus slack
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
@@ -28,6 +28,8 @@ spec:
           ports:
             - {name: http, containerPort: 8080}
           env:
+            # After SIGTERM, go on serving until the pod has dropped out of the service.
+            - {name: WIREFRAME_DRAIN_DELAY, value: "5"}
             - name: WIREFRAME_TOKEN
               valueFrom:
                 secretKeyRef: {name: wireframe, key: token, optional: true}
@@ -43,10 +45,6 @@ spec:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 10
             timeoutSeconds: 5
-          lifecycle:
-            # SIGTERM closes the port at once, so first let the pod drop out of the service.
-            preStop:
-              sleep: {seconds: 5}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

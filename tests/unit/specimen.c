@@ -164,7 +164,7 @@ specimen dirty_specimen(const specimen *clean, unsigned dirt, uint64_t *seed) {
         add_vertex(&spoil.mesh, clean->vertices.items[i]);
     for (size_t i = 0; i < clean->edges.count; i++)
         PUSH(spoil.mesh.edges, clean->edges.items[i]);
-    for (size_t i = 0; i < clean->triangles.count; i++) {
+    for (size_t i = 0; i < clean->triangles.count && spoil.mesh.vertices.items; i++) {
         const size_t *corner = clean->triangles.items[i].corner;
         size_t first = random_below(seed, 3);
         spoil_triangle(&spoil, corner[first], corner[(first + 1) % 3], corner[(first + 2) % 3]);
