@@ -26,7 +26,8 @@ bool wf_read(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh
         return wf_read_request(context, input, mesh, body);
     if (read_file(context, input, format, mesh))
         return true;
-    if (context->error.status == WF_ERROR_MESH && format != WF_FORMAT_GLTF)
+    wf_status status = context->error.status;
+    if ((status == WF_ERROR_MESH || status == WF_ERROR_FORMAT) && format != WF_FORMAT_GLTF)
         wf_suggest_data_binary(&context->error, input);
     return false;
 }
