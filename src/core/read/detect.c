@@ -79,6 +79,7 @@ static const signature loose_signatures[] = {
     {NEAR_START("vertices="), "a query string; put it in the URL, or send the mesh as JSON"},
     {NEAR_START("newmtl "), "an MTL material library; send the OBJ file"},
     {AT(6, "\x02\0\x0A\0\0\0"), "a 3DS file" EXPORT},
+    {AT(6, "=="), "a 3DS file" EXPORT},
 };
 
 static bool holds(wf_text input, const signature *entry) {
