@@ -12,15 +12,21 @@ CFLAGS ?= -O3 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
 # No fused multiply-add: results are the same on every processor.
 # No strict aliasing: lists of every item type share their code.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fno-strict-aliasing -Iinclude -Isrc
+LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno \
+	 -fno-strict-aliasing -Iinclude -Isrc
 FLAGS_asan := -O1 -DWF_PLAIN_MALLOC -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS_baseline := -DWF_BASELINE_ONLY
 FLAGS_tsan := -O1 -DWF_PLAIN_MALLOC -fsanitize=thread
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fstack-protector-strong \
 	$(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(wildcard src/core/*.c src/core/*/*.c))
+# See src/core/base/wide.h.
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null || echo $$(uname -m)-)),)
+CORE_OBJECTS += $(patsubst %.c,$(BUILD)/obj/%.avx2.o,$(wildcard src/core/*/*_wide.c))
+endif
 PROGRAM_OBJECTS := $(call objects,$(wildcard src/server/*.c src/cli/*.c))
 
 # Debian packages. `make deps GOAL...` installs those of the build, and PACKAGES_GOAL for each goal.
@@ -57,6 +63,10 @@ help: ## list the targets
 $(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.avx2.o: %.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) -mavx2 -DWF_FOR_AVX2 -MMD -MP -c $< -o $@
 
 $(LIBRARY): $(CORE_OBJECTS)
 	rm -f $@

@@ -140,10 +140,11 @@ typedef struct {
     bool found;
 } item_search;
 
-static bool note_item(wf_search *search, uint32_t item) {
+static bool note_item(wf_search *search, const uint32_t *items, size_t count) {
     item_search *own = (item_search *)search;
-    own->found |= item == own->sought;
-    own->visits++;
+    for (size_t i = 0; i < count; i++)
+        own->found |= items[i] == own->sought;
+    own->visits += count;
     return true;
 }
 
@@ -174,7 +175,7 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
                            i,
                            0,
                            false};
-        wf_tree_search(&tree, &own.search);
+        wf_tree_find(&tree, &own.search);
         assert_true(own.found);
         visits += own.visits;
     }

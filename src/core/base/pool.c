@@ -8,7 +8,7 @@ enum { HUGE_PAGE = 2 << 20 };
 void wf_pool_init(wf_pool *pool, size_t limit) {
     pthread_mutex_init(&pool->lock, NULL);
     pool->limit = limit;
-    pool->used = pool->spare_bytes = pool->spare_count = 0;
+    pool->used = pool->peak = pool->spare_bytes = pool->spare_count = 0;
 }
 
 void wf_pool_finish(wf_pool *pool) {
@@ -66,6 +66,7 @@ void wf_pool_trim(wf_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     while (pool->spare_count > 0)
         unmap_smallest_spare(pool);
+    pool->peak = pool->used;
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -104,8 +105,11 @@ static void *take_spare(wf_pool *pool, size_t size) {
         pool->used += size;
         start = spare.start;
     }
-    /* Spares that keep being too small must not pile up beside the blocks in use. */
-    while (!start && pool->spare_bytes > pool->used + size)
+    size_t needed = start ? pool->used : pool->used + size;
+    pool->peak = needed > pool->peak ? needed : pool->peak;
+    /* Spares that keep being too small must not pile up. */
+    while (!start && pool->spare_count > 0 &&
+           needed + pool->spare_bytes > pool->peak + pool->peak / 4)
         unmap_smallest_spare(pool);
     pthread_mutex_unlock(&pool->lock);
     return start;

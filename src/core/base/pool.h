@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-enum { WF_POOL_GRANULE = 64 << 10, WF_POOL_MAX_SPARES = 64 };
+enum { WF_POOL_GRANULE = 64 << 10, WF_POOL_MAX_SPARES = 256 };
 
 typedef struct {
     char *start;
@@ -18,6 +18,7 @@ typedef struct {
 struct wf_pool {
     pthread_mutex_t lock;
     size_t limit, used, spare_bytes;
+    size_t peak; /* the most that was in use, since the last trim */
     size_t spare_count;
     wf_extent spares[WF_POOL_MAX_SPARES];
 };

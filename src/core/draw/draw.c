@@ -6,8 +6,7 @@
 #include "core/draw/select.h"
 #include "core/mesh/weld.h"
 
-/* In specks: how far apart ends may be and still join, and the shortest path that is drawn. */
-enum { JOINING_REACH = 2, SHORTEST_PATH = 4 };
+enum { SHORTEST_PATH = 5 }; /* in specks */
 
 static bool whole_pieces(wf_context *context, wf_indices lines, wf_pieces *pieces) {
     if (!WF_RESERVE(context, pieces, lines.count / 2))
@@ -44,34 +43,47 @@ static uint32_t *place_ends(wf_context *context, const wf_scene *scene, wf_piece
     return ends;
 }
 
+/* Sorts the lines between the pieces' joined ends into visible and hidden. Joining can bring two
+ * lines together, and they are then listed once. */
+static bool list_lines(wf_context *context, wf_pieces pieces, wf_indices ends, size_t point_count,
+                       wf_indices layers[2]) {
+    uint32_t *ring = wf_link_sides(context, ends, WF_PAIRS, point_count);
+    if (!ring)
+        return false;
+    for (uint32_t line = 0; line < pieces.count; line++) {
+        const uint32_t *own = &ends.items[2 * (size_t)line];
+        if (ring[line] < line || own[0] == own[1])
+            continue;
+        bool hidden = pieces.items[line].hidden;
+        for (uint32_t twin = ring[line]; twin != line; twin = ring[twin])
+            hidden &= pieces.items[twin].hidden;
+        if (!WF_APPEND(context, &layers[hidden], own, 2))
+            return false;
+    }
+    wf_free(context, ring);
+    return true;
+}
+
 /* Ends join by where they are on the canvas: an outline often goes on along another edge. */
-static bool chain_pieces(wf_context *context, const wf_scene *scene, wf_pieces pieces, double speck,
-                         wf_drawing *drawing) {
+static bool chain_pieces(wf_context *context, const wf_scene *scene, wf_pieces pieces,
+                         const wf_tolerances *tolerances, wf_drawing *drawing) {
     wf_points points = {0};
+    wf_indices ends = {place_ends(context, scene, pieces, &points), 2 * pieces.count,
+                       2 * pieces.count};
     size_t distinct;
-    const uint32_t *ends = place_ends(context, scene, pieces, &points);
-    const uint32_t *map =
-        ends ? wf_weld_near(context, points.items, points.count, JOINING_REACH * speck, &distinct)
-             : NULL;
-    if (!map)
+    const uint32_t *map = ends.items ? wf_weld_near(context, points.items, points.count,
+                                                    1.5 * tolerances->on_line, &distinct)
+                                     : NULL;
+    wf_indices lines[2] = {{0}};
+    if (!map || !wf_renumber(context, &ends, map) ||
+        !list_lines(context, pieces, ends, points.count, lines))
         return false;
     wf_paths *layers[] = {&drawing->visible, &drawing->hidden};
-    wf_indices lines = {0};
-    if (!WF_RESERVE(context, &lines, 2 * pieces.count))
-        return false;
     for (size_t layer = 0; layer < WF_COUNT_OF(layers); layer++) {
-        lines.count = 0;
-        for (size_t i = 0; i < pieces.count; i++) {
-            uint32_t from = map[ends[2 * i]], to = map[ends[2 * i + 1]];
-            if (pieces.items[i].hidden == (layers[layer] == &drawing->hidden) && from != to) {
-                lines.items[lines.count++] = from;
-                lines.items[lines.count++] = to;
-            }
-        }
         *layers[layer] = (wf_paths){.points = points.items, .point_count = points.count};
-        if (!wf_chain_straight(context, lines, layers[layer]))
+        if (!wf_chain_straight(context, lines[layer], layers[layer]))
             return false;
-        wf_paths_simplify(layers[layer], speck / 2, SHORTEST_PATH * speck);
+        wf_paths_simplify(layers[layer], tolerances->on_line, SHORTEST_PATH * tolerances->speck);
     }
     return true;
 }
@@ -79,13 +91,13 @@ static bool chain_pieces(wf_context *context, const wf_scene *scene, wf_pieces p
 /* With every stretch of the canvas drawn once. */
 static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *scene,
                        wf_indices lines, wf_drawing *drawing) {
-    double speck = wf_tolerances_of(scene).speck;
+    wf_tolerances tolerances = wf_tolerances_of(scene);
     wf_pieces pieces = {0};
     bool drawn = (hidden != WF_HIDDEN_SHOW && scene->surface
                       ? wf_occlude_lines(context, scene, lines, hidden == WF_HIDDEN_DASH, &pieces)
                       : whole_pieces(context, lines, &pieces)) &&
-                 wf_remove_overlaps(context, scene->points.items, speck, &pieces) &&
-                 chain_pieces(context, scene, pieces, speck, drawing);
+                 wf_remove_overlaps(context, scene->points.items, tolerances.on_line, &pieces) &&
+                 chain_pieces(context, scene, pieces, &tolerances, drawing);
     WF_LIST_FREE(context, &pieces);
     return drawn;
 }
@@ -103,7 +115,7 @@ static bool draw_paths(wf_context *context, const wf_options *options, wf_scene 
         return wf_chain_quickly(context, lines, &drawing->visible);
     if (!wf_chain_straight(context, lines, &drawing->visible))
         return false;
-    wf_paths_simplify(&drawing->visible, wf_tolerances_of(scene).speck / 2, 0);
+    wf_paths_simplify(&drawing->visible, wf_tolerances_of(scene).on_line, 0);
     return true;
 }
 

@@ -4,25 +4,27 @@
 
 typedef struct {
     wf_search search;
-    wf_context *context;
+    wf_cutter *cutter;
     const wf_sight *sight;
     const wf_tree *tree;
     wf_places *places;
 } event_search;
 
-/* A contour's chord is the point where it crosses. */
-static bool visit_for_events(wf_search *search, uint32_t item) {
+static bool visit_for_events(wf_search *search, const uint32_t *items, size_t count) {
     const event_search *own = (event_search *)search;
-    const wf_vec3 *corners[3];
-    wf_chord chord;
-    wf_corners_of(own->tree, item, corners);
-    if (!wf_sight_chord(own->sight, corners, search->span, &chord) ||
-        wf_max(chord.gaps[0], chord.gaps[1]) < search->reach.low.z ||
-        wf_min(chord.gaps[0], chord.gaps[1]) > search->reach.high.z)
-        return true;
-    wf_span front = wf_chord_in_front(&chord);
-    return WF_PUSH(own->context, own->places,
-                   chord.gaps[0] < chord.gaps[1] ? front.from : front.to);
+    wf_chords chords;
+    wf_sight_chords(own->sight, own->tree, items, count, search->span, &chords);
+    for (unsigned in_front = chords.in_front; in_front; in_front &= in_front - 1) {
+        int i = __builtin_ctz(in_front);
+        double first = chords.first_gap[i], last = chords.last_gap[i];
+        if (wf_min(first, last) <= search->reach.high.z &&
+            !WF_PUSH(own->cutter->context, own->places,
+                     first < last ? chords.from[i] : chords.to[i]))
+            return false;
+    }
+    own->cutter->cuts_left -=
+        wf_min_size(own->cutter->cuts_left, (size_t)__builtin_popcount(chords.in_front));
+    return own->cutter->cuts_left > 0;
 }
 
 static int rising(const void *first, const void *second) {
@@ -37,16 +39,17 @@ static bool find_events(wf_cutter *cutter, const wf_sight *sight, const wf_tree 
                          {0, 1},
                          wf_sight_reach(sight),
                          .visit = visit_for_events},
-                        cutter->context,
+                        cutter,
                         sight,
                         contours,
                         places};
     places->count = 0;
-    wf_tree_search(contours, &own.search);
+    wf_tree_find(contours, &own.search);
     /* Faces that the line lies on are passed over by looking just in front of it. */
     own.search.reach.high.z = 2 * sight->least_gap;
     own.tree = triangles;
-    wf_tree_search(triangles, &own.search);
+    if (cutter->cuts_left > 0)
+        wf_tree_find(triangles, &own.search);
     if (wf_failed(cutter->context) || !WF_PUSH(cutter->context, places, 1.0))
         return false;
     qsort(places->items, places->count, sizeof *places->items, rising);
@@ -58,7 +61,7 @@ bool wf_cut_by_events(wf_cutter *cutter, const wf_sight *sight, const wf_tree *t
     if (!find_events(cutter, sight, triangles, contours, places))
         return false;
     double from = 0;
-    for (size_t i = 0; i < places->count; i++) {
+    for (size_t i = 0; cutter->cuts_left > 0 && i < places->count; i++) {
         double to = places->items[i];
         size_t work = 0;
         if (to - from < cutter->speck)

@@ -25,18 +25,32 @@ typedef struct {
     wf_cutter cutter;
     wf_sight sight;
     const wf_tree *triangles;
+    size_t remembered;
     wf_places places;
 } line_search;
 
-static bool visit_triangle(wf_search *search, uint32_t triangle) {
+/* What hid one line is likely to hide the next. */
+static void remember(line_search *own, uint32_t triangle) {
+    uint32_t *hints = own->cutter.hints;
+    if (hints[0] != triangle && hints[1] != triangle && hints[2] != triangle &&
+        hints[3] != triangle)
+        hints[own->remembered++ % WF_HINTS] = triangle;
+}
+
+static bool visit_triangles(wf_search *search, const uint32_t *triangles, size_t count) {
     line_search *own = (line_search *)search;
-    const wf_vec3 *corners[3];
-    wf_chord chord;
-    wf_corners_of(own->triangles, triangle, corners);
-    if (!wf_sight_chord(&own->sight, corners, (wf_span){0, 1}, &chord) ||
-        !wf_sight_hides(&own->sight, corners, &chord))
-        return true;
-    return wf_cut(&own->cutter, wf_chord_in_front(&chord));
+    wf_chords chords;
+    wf_sight_chords(&own->sight, own->triangles, triangles, count, (wf_span){0, 1}, &chords);
+    for (unsigned hiding = chords.hiding; hiding; hiding &= hiding - 1) {
+        int i = __builtin_ctz(hiding);
+        size_t cuts_left = own->cutter.cuts_left;
+        bool open = wf_cut(&own->cutter, (wf_span){chords.from[i], chords.to[i]});
+        if (!open || cuts_left != own->cutter.cuts_left)
+            remember(own, triangles[i]);
+        if (!open)
+            return false;
+    }
+    return true;
 }
 
 static bool add_pieces(wf_context *context, const uint32_t *ends, wf_spans visible,
@@ -56,6 +70,24 @@ static bool add_pieces(wf_context *context, const uint32_t *ends, wf_spans visib
     return true;
 }
 
+/* Events win behind a few fine surfaces, and cutting wins behind many coarse ones. Each in turn
+ * gets a growing allowance, so the cost is within a constant of the better one's. */
+static bool race(const occlusion *job, line_search *own) {
+    wf_cutter *cutter = &own->cutter;
+    for (size_t allowance = (size_t)4 * MAX_CUTS;; allowance *= 4) {
+        for (int by_events = 1; by_events >= 0; by_events--) {
+            cutter->uncovered.count = 0;
+            cutter->cuts_left = allowance;
+            if (!(by_events ? wf_cut_by_events(cutter, &own->sight, &job->triangles, &job->contours,
+                                               &own->places)
+                            : wf_cutter_run(cutter, &job->triangles)))
+                return false;
+            if (cutter->cuts_left > 0)
+                return true;
+        }
+    }
+}
+
 /* A line that is put off leaves one piece, with an empty span. */
 static bool occlude_line(const occlusion *job, line_search *own, const uint32_t *ends,
                          wf_pieces *pieces) {
@@ -68,10 +100,9 @@ static bool occlude_line(const occlusion *job, line_search *own, const uint32_t 
     wf_cutter_aim(cutter, start, end, job->tolerances.speck / length);
     cutter->search.reach = wf_sight_reach(&own->sight);
     cutter->cuts_left = job->max_cuts;
-    if (!(job->by_events
-              ? wf_cut_by_events(cutter, &own->sight, &job->triangles, &job->contours, &own->places)
-              : wf_cutter_run(cutter, &job->triangles)))
+    if (!(job->by_events ? race(job, own) : wf_cutter_run(cutter, &job->triangles)))
         return false;
+    cutter->hint_count = cutter->uncovered.count ? 0 : wf_min_size(own->remembered, WF_HINTS);
     if (cutter->cuts_left == 0)
         return WF_PUSH(cutter->context, pieces, (wf_piece){{ends[0], ends[1]}, {1, 0}, false});
     return add_pieces(cutter->context, ends, cutter->uncovered, job->keep_hidden, pieces);
@@ -79,7 +110,7 @@ static bool occlude_line(const occlusion *job, line_search *own, const uint32_t 
 
 static bool occlude_slice(wf_context *context, void *shared, wf_slice slice, void *pieces) {
     const occlusion *job = shared;
-    line_search own = {.cutter = {.search.visit = visit_triangle, .context = context},
+    line_search own = {.cutter = {.search.visit = visit_triangles, .context = context},
                        .triangles = &job->triangles};
     for (size_t line = slice.begin; line < slice.end; line++)
         if (!occlude_line(job, &own, &job->lines.items[2 * line], pieces))

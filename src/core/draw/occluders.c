@@ -53,18 +53,23 @@ static void mark_line(const line_grid *grid, wf_vec3 start, wf_vec3 end) {
 }
 
 static inline bool may_hide(const line_grid *grid, wf_box box) {
-    if ((box.high.x < grid->bounds.low.x) | (box.low.x > grid->bounds.high.x) |
-        (box.high.y < grid->bounds.low.y) | (box.low.y > grid->bounds.high.y))
-        return false;
+    bool beside = (box.high.x < grid->bounds.low.x) | (box.low.x > grid->bounds.high.x) |
+                  (box.high.y < grid->bounds.low.y) | (box.low.y > grid->bounds.high.y);
     cell_range cells = cells_of(grid, box);
-    if ((cells.right - cells.left + 2) * (cells.bottom - cells.top + 2) > 4 * MAX_LOOKUPS)
-        return true;
+    int width = cells.right - cells.left, height = cells.bottom - cells.top;
     float z = nearness(grid, box.high.z);
-    bool found = false;
-    for (int row = cells.top; row <= cells.bottom; row += 2)
+    if ((width | height) < 4) { /* the same four look-ups, with no loop to mispredict */
+        const float *top = &grid->farthest[cells.top * grid->columns + cells.left];
+        const float *bottom = top + (height - (height > 0)) * grid->columns;
+        int right = width - (width > 0);
+        bool found = (top[0] <= z) | (top[right] <= z) | (bottom[0] <= z) | (bottom[right] <= z);
+        return found && !beside;
+    }
+    bool found = (width + 2) * (height + 2) > 4 * MAX_LOOKUPS;
+    for (int row = cells.top; !found && row <= cells.bottom; row += 2)
         for (int column = cells.left; column <= cells.right; column += 2)
             found |= grid->farthest[row * grid->columns + column] <= z;
-    return found;
+    return found && !beside;
 }
 
 static bool list_occluders(wf_context *context, void *shared, wf_slice slice, void *found) {

@@ -9,7 +9,7 @@ enum { SLICE = 512 };
 typedef struct {
     const wf_vec3 *points;
     wf_pieces pieces;
-    double speck, direction_scale;
+    double distance, direction_scale;
     wf_vec3 *ends; /* two a piece; their z spans the directions that it could have */
     uint32_t *ranks;
     wf_tree tree;
@@ -38,7 +38,7 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         wf_vec3 a = job.points[piece.ends[0]], b = job.points[piece.ends[1]];
         wf_vec3 start = wf_lerp(a, b, piece.span.from), end = wf_lerp(a, b, piece.span.to);
         double direction = direction_of(wf_sub(b, a));
-        double doubt = wf_min(job.speck / wf_flat_distance(start, end), 0.25);
+        double doubt = wf_min(job.distance / wf_flat_distance(start, end), 0.25);
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
         job.ranks[i] = rank_of((uint32_t)i, piece.hidden);
@@ -52,8 +52,8 @@ typedef struct {
     double length;
 } piece_search;
 
-static bool visit_piece(wf_search *search, uint32_t other) {
-    piece_search *own = (piece_search *)search;
+static bool cut_under(piece_search *own, uint32_t other) {
+    const wf_search *search = &own->cutter.search;
     if (own->job->ranks[other] <= search->lowest_rank)
         return true;
     wf_vec3 step = wf_scale(wf_sub(search->end, search->start), 1 / own->length);
@@ -68,10 +68,17 @@ static bool visit_piece(wf_search *search, uint32_t other) {
     if (shared.from >= shared.to)
         return true;
     double drift = (offs[1] - offs[0]) / (places[1] - places[0]);
-    if (fabs(offs[0] + drift * (shared.from - places[0])) > own->job->speck ||
-        fabs(offs[0] + drift * (shared.to - places[0])) > own->job->speck)
+    if (fabs(offs[0] + drift * (shared.from - places[0])) > own->job->distance ||
+        fabs(offs[0] + drift * (shared.to - places[0])) > own->job->distance)
         return true;
     return wf_cut(&own->cutter, shared);
+}
+
+static bool visit_pieces(wf_search *search, const uint32_t *pieces, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!cut_under((piece_search *)search, pieces[i]))
+            return false;
+    return true;
 }
 
 static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
@@ -81,11 +88,11 @@ static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
     own->length = wf_flat_distance(start, end);
     if (own->length == 0)
         return true;
-    cutter->search.reach = wf_reach_around(job->speck);
+    cutter->search.reach = wf_reach_around(job->distance);
     cutter->search.reach.high.z = end.z - start.z;
     cutter->search.lowest_rank = job->ranks[index];
     cutter->cuts_left = SIZE_MAX;
-    wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, job->speck / own->length);
+    wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, job->distance / own->length);
     if (!wf_cutter_run(cutter, &job->tree))
         return false;
     wf_piece piece = job->pieces.items[index];
@@ -101,7 +108,8 @@ static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
 }
 
 static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *kept) {
-    piece_search own = {.cutter = {.search.visit = visit_piece, .context = context}, .job = shared};
+    piece_search own = {.cutter = {.search.visit = visit_pieces, .context = context},
+                        .job = shared};
     if (!WF_RESERVE(context, (wf_pieces *)kept, slice.end - slice.begin))
         return false;
     for (size_t i = slice.begin; i < slice.end; i++)
@@ -111,17 +119,17 @@ static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *k
     return true;
 }
 
-bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double speck,
+bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double distance,
                         wf_pieces *pieces) {
-    const double specks_per_direction =
+    const double distances_per_direction =
         2e4; /* all directions span about a quarter of the drawing */
     size_t mark = wf_memory_mark(context), count = pieces->count;
     if (count < 2)
         return true;
     overlaps job = {points,
                     *pieces,
-                    speck,
-                    speck * specks_per_direction,
+                    distance,
+                    distance * distances_per_direction,
                     WF_NEW(context, wf_vec3, 2 * count),
                     .ranks = WF_NEW(context, uint32_t, count)};
     if (wf_failed(context) ||

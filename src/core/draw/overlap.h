@@ -4,9 +4,9 @@
 
 #include "core/draw/piece.h"
 
-/* Cuts from each piece whatever runs within `speck` of one that outranks it. A visible piece
+/* Cuts from each piece whatever runs within `distance` of one that outranks it. A visible piece
  * outranks a hidden one. */
-bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double speck,
+bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double distance,
                         wf_pieces *pieces);
 
 #endif

@@ -14,9 +14,13 @@ bool wf_cutter_run(wf_cutter *cutter, const wf_tree *tree) {
     wf_search *search = &cutter->search;
     search->span = (wf_span){0, 1};
     cutter->waiting.count = 0;
-    for (;;) {
-        search->work = 0;
-        wf_tree_search(tree, search);
+    uint32_t hints[WF_HINTS]; /* a copy, since the visitor may note new ones */
+    memcpy(hints, cutter->hints, sizeof hints);
+    bool open = cutter->hint_count == 0 || search->visit(search, hints, cutter->hint_count);
+    for (;; open = true) {
+        search->work = 1;
+        if (open)
+            wf_tree_find(tree, search);
         if (wf_failed(cutter->context) || !wf_poll(cutter->context, search->work))
             return false;
         if (search->span.from < search->span.to && !wf_cutter_keep(cutter, search->span))

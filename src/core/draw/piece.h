@@ -13,6 +13,8 @@ typedef struct {
 typedef WF_LIST(wf_piece) wf_pieces;
 typedef WF_LIST(wf_span) wf_spans;
 
+enum { WF_HINTS = 4 };
+
 /* A search whose visitor calls wf_cut for each stretch that an item covers. The search goes on with
  * what is left before that stretch, and what is left after it waits for a search of its own. So
  * nothing that is covered already is searched again. */
@@ -21,6 +23,8 @@ typedef struct {
     wf_context *context;
     double speck; /* as a part of the line: shorter stretches, covered or not, are rounding */
     size_t cuts_left;
+    uint32_t hints[WF_HINTS]; /* items to try before searching */
+    size_t hint_count;
     wf_spans waiting;
     wf_spans uncovered; /* the result, in order */
 } wf_cutter;

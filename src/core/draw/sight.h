@@ -15,7 +15,8 @@ typedef struct {
     double rounding;  /* of the projection: a corner this close to a line is on it */
     double on_face;   /* at the target's depth: a line this close to a face is not hidden by it */
     double inverse_d; /* how magnification grows with nearness; 0 if orthographic */
-    double speck;     /* too small to draw: points this close together coincide */
+    double on_line;   /* lines this close together coincide */
+    double speck;     /* a shorter stretch of a line, hidden or visible, is not worth telling */
 } wf_tolerances;
 
 wf_tolerances wf_tolerances_of(const wf_scene *scene);
@@ -38,34 +39,26 @@ static inline wf_box wf_sight_reach(const wf_sight *sight) {
     return (wf_box){{-rounding, -rounding, sight->least_gap}, {rounding, rounding, WF_ENDLESS}};
 }
 
+/* What each of a batch of triangles does to the line. */
 typedef struct {
-    wf_span span;   /* may be a single point */
-    double gaps[2]; /* how much nearer than the line the chord is, at each end */
-} wf_chord;
+    unsigned in_front; /* a bit for each whose chord is nearer than the line, by the least gap */
+    /* A bit for each that is nearer by more than a face that the line lies on could be. The
+     * tolerance decides whether it hides, but not where: a line that enters a face ends on it. */
+    unsigned hiding;
+    double from[WF_BATCH], to[WF_BATCH]; /* the part in front, which may be a single point */
+    double first_gap[WF_BATCH], last_gap[WF_BATCH]; /* how much nearer the whole chord's ends are */
+} wf_chords;
 
-/* The part of the chord within `window`. False if there is none, or the triangle is edge-on. */
-bool wf_sight_chord(const wf_sight *sight, const wf_vec3 *const corners[3], wf_span window,
-                    wf_chord *chord);
+typedef void wf_chord_cutter(const wf_sight *sight, const wf_tree *tree, const uint32_t *items,
+                             size_t count, wf_span window, wf_chords *chords);
+wf_chord_cutter wf_sight_chords_baseline, wf_sight_chords_avx2;
 
-/* Whether the chord is nearer than the line by more than a face that the line lies on could be. */
-bool wf_sight_hides(const wf_sight *sight, const wf_vec3 *const corners[3], const wf_chord *chord);
-
-/* Where a chord with a gap above 0 is nearer. The tolerance decides whether a triangle hides, but
- * not where: a line that enters a face ends on it, with no stub. */
-static inline wf_span wf_chord_in_front(const wf_chord *chord) {
-    wf_span span = chord->span;
-    if (chord->gaps[0] >= 0 && chord->gaps[1] >= 0)
-        return span;
-    double level =
-        span.from + (span.to - span.from) * chord->gaps[0] / (chord->gaps[0] - chord->gaps[1]);
-    return chord->gaps[0] < 0 ? (wf_span){level, span.to} : (wf_span){span.from, level};
-}
-
-static inline void wf_corners_of(const wf_tree *tree, uint32_t item, const wf_vec3 *corners[3]) {
-    const uint32_t *indices = &tree->corners[(size_t)item * tree->arity];
-    corners[0] = &tree->points[indices[0]];
-    corners[1] = &tree->points[indices[1]];
-    corners[2] = &tree->points[indices[tree->arity - 1]];
+/* Chords are cut to `window`. A triangle seen edge-on has none. A segment counts as a triangle,
+ * whose chord is where it crosses. */
+static inline void wf_sight_chords(const wf_sight *sight, const wf_tree *tree,
+                                   const uint32_t *items, size_t count, wf_span window,
+                                   wf_chords *chords) {
+    WF_WIDEST(wf_sight_chords)(sight, tree, items, count, window, chords);
 }
 
 /* Whether any of the triangles hides the point at `place` on the line. Adds to `work`. */

@@ -3,7 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/mesh/weld.h"
 
-enum { SLICE = 1 << 17 };
+enum { SLICE = 1 << 14 };
 
 static bool relink(wf_context *context, wf_surface *surface) {
     wf_free(context, surface->ring);
@@ -13,11 +13,6 @@ static bool relink(wf_context *context, wf_surface *surface) {
 
 static bool is_collapsed(const uint32_t *corners) {
     return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
-}
-
-/* A triangle is marked for removal by collapsing it. */
-static void collapse(wf_surface *surface, size_t triangle) {
-    surface->corners.items[3 * triangle + 1] = surface->corners.items[3 * triangle];
 }
 
 /* Also renumbers `tracked`, an ordered list of triangles. */
@@ -56,6 +51,18 @@ static bool is_filler(const wf_surface *surface, uint32_t triangle) {
            (wf_wound_alike(surface, side, other) ? cosine : -cosine) < smooth_cosine;
 }
 
+/* Frees the list, and returns whether it had any. */
+static bool remove_listed(wf_context *context, wf_surface *surface, wf_indices doomed,
+                          wf_indices *tracked) {
+    for (size_t i = 0; i < doomed.count; i++)
+        surface->corners.items[3 * (size_t)doomed.items[i] + 1] =
+            surface->corners.items[3 * (size_t)doomed.items[i]];
+    if (doomed.count > 0)
+        remove_collapsed(surface, tracked);
+    wf_free(context, doomed.items);
+    return doomed.count > 0;
+}
+
 /* Removes those of the listed triangles that pass the test, from the surface and the list. */
 static bool remove_where(wf_context *context, wf_surface *surface, wf_indices *triangles,
                          bool (*test)(const wf_surface *, uint32_t), bool *changed) {
@@ -64,26 +71,71 @@ static bool remove_where(wf_context *context, wf_surface *surface, wf_indices *t
         if (!wf_poll(context, 1) ||
             (test(surface, triangles->items[i]) && !WF_PUSH(context, &doomed, triangles->items[i])))
             return false;
-    for (size_t i = 0; i < doomed.count; i++)
-        collapse(surface, doomed.items[i]);
-    *changed = doomed.count > 0;
-    if (*changed)
-        remove_collapsed(surface, triangles);
-    WF_LIST_FREE(context, &doomed);
+    *changed = remove_listed(context, surface, doomed, triangles);
     return true;
 }
 
-static bool list_borders(wf_context *context, void *shared, wf_slice slice, void *borders) {
-    const uint32_t *ring = ((const wf_surface *)shared)->ring;
-    for (uint32_t side = (uint32_t)slice.begin; side < slice.end; side++)
-        if (ring[side] == side && !WF_PUSH(context, (wf_indices *)borders, side))
-            return false;
+static bool is_shared_by_many(const wf_surface *surface, uint32_t side) {
+    return surface->ring[surface->ring[side]] != side;
+}
+
+typedef struct {
+    const wf_surface *surface;
+    bool with_folds;
+} loose_side_finder;
+
+/* A side is loose unless just one other triangle goes on from it. */
+static bool list_loose_sides(wf_context *context, void *shared, wf_slice slice, void *loose) {
+    const wf_surface surface = *((loose_side_finder *)shared)->surface;
+    const bool with_folds = ((loose_side_finder *)shared)->with_folds;
+    const float folded_shut = 3.999F;
+    for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
+        bool doubled =
+            surface.ring[first] / 3 == surface.ring[first + 1] / 3 && surface.ring[first] != first;
+        for (uint32_t side = first; side < first + 3; side++) {
+            uint32_t other = surface.ring[side];
+            if ((doubled || other == side || is_shared_by_many(&surface, side) ||
+                 (with_folds && wf_bend(&surface, side, other) > folded_shut)) &&
+                !WF_PUSH(context, (wf_indices *)loose, side))
+                return false;
+        }
+    }
     return true;
 }
 
-static bool find_borders(wf_context *context, wf_surface *surface, wf_indices *borders) {
-    WF_LIST_FREE(context, borders);
-    return WF_COLLECT(context, surface->corners.count, SLICE, list_borders, surface, borders);
+static bool find_loose_sides(wf_context *context, const wf_surface *surface, bool with_folds,
+                             wf_indices *loose) {
+    loose_side_finder finder = {surface, with_folds};
+    WF_LIST_FREE(context, loose);
+    return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_loose_sides, &finder,
+                      loose);
+}
+
+/* Two sides of one ring that face the same vertex belong to copies of one triangle. */
+static bool remove_duplicates(wf_context *context, wf_surface *surface, wf_indices loose,
+                              bool *changed) {
+    wf_indices doomed = {0};
+    uint32_t *last_facing =
+        wf_allocate_filled(context, surface->vertex_count, sizeof(uint32_t), 0xFF);
+    if (!last_facing)
+        return false;
+    for (size_t i = 0; i < loose.count; i++) {
+        uint32_t leader = loose.items[i], side = leader;
+        if (surface->ring[leader] <= leader)
+            continue;
+        for (int pass = 0; pass < 2; pass++) { /* the second pass clears the marks */
+            do {
+                side = surface->ring[side];
+                uint32_t *mark = &last_facing[surface->corners.items[wf_opposite_corner(side)]];
+                if (pass == 0 && *mark != WF_NONE && !WF_PUSH(context, &doomed, *mark / 3))
+                    return false;
+                *mark = pass == 0 ? side : WF_NONE;
+            } while (side != leader);
+        }
+    }
+    wf_free(context, last_facing);
+    *changed = remove_listed(context, surface, doomed, &(wf_indices){0});
+    return true;
 }
 
 bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices sides,
@@ -121,12 +173,12 @@ static bool merge_vertices(wf_context *context, wf_surface *surface, wf_indices 
     return true;
 }
 
-/* Only vertices on a border are welded: those of a closed surface are apart on purpose. */
-static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices borders, double reach,
+/* Only the ends of loose sides are welded: those of a closed surface are apart on purpose. */
+static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loose, double reach,
                        bool *changed) {
     size_t mark = wf_memory_mark(context), distinct;
     wf_indices vertices = {0};
-    if (!wf_ends_of_sides(context, surface, borders, &vertices))
+    if (!wf_ends_of_sides(context, surface, loose, &vertices))
         return false;
     wf_vec3 *points = WF_NEW(context, wf_vec3, vertices.count);
     if (!points)
@@ -143,25 +195,42 @@ static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices bord
     return true;
 }
 
-static bool mend_borders(wf_context *context, wf_surface *surface) {
+static bool refresh(wf_context *context, wf_surface *surface, bool changed, wf_indices *loose) {
+    return !changed ||
+           (relink(context, surface) && find_loose_sides(context, surface, false, loose));
+}
+
+/* Where faces lie on each other, two that end at a T-junction can pair up and look joined. */
+static bool add_folds(wf_context *context, const wf_surface *surface, wf_indices *loose) {
+    for (size_t i = 0; i < loose->count; i++)
+        if (is_shared_by_many(surface, loose->items[i]))
+            return find_loose_sides(context, surface, true, loose);
+    return true;
+}
+
+static bool mend_loose_sides(wf_context *context, wf_surface *surface) {
     double reach = wf_max(1e-5 * wf_box_diagonal(surface->bounds), 2 * surface->tolerance);
-    wf_indices borders = {0};
-    bool changed;
-    if (!find_borders(context, surface, &borders))
+    wf_indices loose = {0};
+    bool changed = false;
+    if (!find_loose_sides(context, surface, false, &loose))
         return false;
-    if (borders.count == 0)
-        return true;
-    if (!close_gaps(context, surface, borders, reach, &changed) ||
-        (changed && !(relink(context, surface) && find_borders(context, surface, &borders))) ||
-        !wf_split_t_junctions(context, surface, borders, reach, &changed))
-        return false;
-    WF_LIST_FREE(context, &borders);
-    return !changed || relink(context, surface);
+    bool mended =
+        loose.count == 0 ||
+        (remove_duplicates(context, surface, loose, &changed) &&
+         refresh(context, surface, changed, &loose) &&
+         close_gaps(context, surface, loose, reach, &changed) &&
+         refresh(context, surface, changed, &loose) &&
+         (!changed || remove_duplicates(context, surface, loose, &changed)) &&
+         refresh(context, surface, changed, &loose) && add_folds(context, surface, &loose) &&
+         wf_split_t_junctions(context, surface, loose, reach, &changed) &&
+         (!changed || relink(context, surface)));
+    WF_LIST_FREE(context, &loose);
+    return mended;
 }
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
     bool changed;
     return remove_where(context, surface, &thin, has_no_area, &changed) &&
            relink(context, surface) && remove_where(context, surface, &thin, is_filler, &changed) &&
-           (!changed || relink(context, surface)) && mend_borders(context, surface);
+           (!changed || relink(context, surface)) && mend_loose_sides(context, surface);
 }

@@ -8,15 +8,16 @@
 enum { WF_THIN_TOLERANCES = 2 };
 
 /* Takes a surface with corners and normals, and sets its rings. On the way it removes triangles of
- * no real area, closes hairline gaps and splits sides at T-junctions. `thin` lists, in order, the
- * triangles that are thin by the measure above. */
+ * no real area and copies of others, closes hairline gaps and splits sides at T-junctions. `thin`
+ * lists, in order, the triangles that are thin by the measure above. */
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin);
 
 /* Steps of the above. They need current rings, and may leave them out of date. */
 
-/* `borders` lists every border side in order. `changed` is set if any triangle was split. */
-bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices borders,
-                          double reach, bool *changed);
+/* `loose` lists, in order, the sides that may need it. `changed` is set if any triangle was split.
+ */
+bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose, double reach,
+                          bool *changed);
 
 /* The vertices at the ends of the sides, each once. */
 bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices sides,

@@ -45,7 +45,7 @@ static bool unite_slice(wf_context *context, void *shared, wf_slice slice) {
     const forest *trees = shared;
     const uint32_t *ring = trees->surface->ring;
     for (uint32_t side = 3 * (uint32_t)slice.begin; side < 3 * slice.end; side++)
-        if (ring[side] < side)
+        if ((ring[side] < side) & (ring[ring[side]] == side))
             unite(trees->parents, side / 3, ring[side] / 3);
     return true;
 }

@@ -1,4 +1,5 @@
-/* Parts are the sets of triangles that edges join. */
+/* Parts are the sets of triangles that edges join. An edge of more than two faces joins none:
+ * solids that touch along it are still separate. */
 #ifndef WF_MESH_PARTS_H
 #define WF_MESH_PARTS_H
 

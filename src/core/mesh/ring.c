@@ -1,6 +1,7 @@
 #include "core/mesh/ring.h"
 
 #include "core/base/shard.h"
+#include "core/base/vector.h"
 
 #include <string.h>
 
@@ -36,40 +37,37 @@ static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* An open-addressed table from an edge to its leading side. */
 typedef struct {
-    WF_LIST(uint64_t) edges;
-    wf_indices leaders;
-} edge_table;
+    uint64_t edge; /* 0 in an empty slot */
+    uint32_t leader, last;
+} edge_slot;
+
+typedef WF_LIST(edge_slot) edge_table;
 
 static bool link_shard(wf_context *context, const linker link, size_t shard, edge_table *table) {
-    const uint64_t empty = UINT64_MAX;
     const uint32_t *sides = link.shards.items + link.shards.starts[shard];
     size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
     unsigned bits = wf_bits_for(count) + 1;
     size_t mask = ((size_t)1 << bits) - 1;
-    if (!WF_RESERVE(context, &table->edges, mask + 1) ||
-        !WF_RESERVE(context, &table->leaders, mask + 1))
+    if (!WF_RESERVE(context, table, mask + 1))
         return false;
-    uint64_t *edges = memset(table->edges.items, 0xFF, (mask + 1) * sizeof *edges);
-    uint32_t *leaders = table->leaders.items;
+    edge_slot *slots = memset(table->items, 0, (mask + 1) * sizeof *slots);
     for (size_t i = 0; i < count; i++) {
         uint32_t side = sides[i];
         side_ends ends = ends_of(link.indices, link.layout, side);
-        uint64_t edge = (uint64_t)(ends.from ^ ends.to) << 32 | lower_end(ends);
-        size_t slot = (size_t)(edge * 0x9E3779B97F4A7C15U >> (64 - bits));
-        /* Half of all sides open a ring and half join one, so neither test may be a branch. */
-        while (((edges[slot] - edge) & (edges[slot] == empty ? 0 : empty)) != 0) {
-            slot = (slot + 1) & mask;
+        uint64_t edge = (uint64_t)(ends.from ^ ends.to) << 32 | (lower_end(ends) + 1);
+        size_t at = (size_t)(edge * 0x9E3779B97F4A7C15U >> (64 - bits));
+        /* Half of all sides open a ring and half join one, so neither test may be a branch.
+         * The lesser of these two is 0 for an empty slot and for this edge's own. */
+        while (wf_min_size(slots[at].edge, slots[at].edge ^ edge) != 0) {
+            at = (at + 1) & mask;
             if (!wf_poll(context, 1))
                 return false;
         }
-        uint32_t joins = -(uint32_t)(edges[slot] == edge);
-        uint32_t leader = (leaders[slot] & joins) | (side & ~joins);
-        edges[slot] = edge;
-        leaders[slot] = leader;
-        link.ring[side] = link.ring[leader];
+        uint32_t own = side & -(uint32_t)(slots[at].edge == 0), leader = slots[at].leader | own;
+        link.ring[side] = slots[at].last | own;
         link.ring[leader] = side;
+        slots[at] = (edge_slot){edge, leader, side};
     }
     return true;
 }
@@ -79,8 +77,7 @@ static bool link_shards(wf_context *context, void *shared, wf_slice slice) {
     for (size_t shard = slice.begin; shard < slice.end; shard++)
         if (!link_shard(context, *(linker *)shared, shard, &table))
             return false;
-    WF_LIST_FREE(context, &table.edges);
-    WF_LIST_FREE(context, &table.leaders);
+    WF_LIST_FREE(context, &table);
     return true;
 }
 

@@ -97,11 +97,10 @@ typedef struct {
     loose_seams *found;
 } triangle_search;
 
-static bool visit_triangle(wf_search *search, uint32_t other) {
-    const triangle_search *own = (triangle_search *)search;
+static bool add_seam_with(const triangle_search *own, uint32_t other) {
     const wf_surface *surface = own->find->surface;
     chord of_other, of_own;
-    if (own->find->parts.of_triangle[other] < search->lowest_rank ||
+    if (own->find->parts.of_triangle[other] < own->search.lowest_rank ||
         !cut_triangle(surface, &own->own_plane, other, &of_other))
         return true;
     plane other_plane = plane_of(surface, other);
@@ -110,6 +109,13 @@ static bool visit_triangle(wf_search *search, uint32_t other) {
         !overlap_chords(of_own, of_other, &seam))
         return true;
     return WF_PUSH(own->context, own->found, seam);
+}
+
+static bool visit_triangles(wf_search *search, const uint32_t *triangles, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!add_seam_with((triangle_search *)search, triangles[i]))
+            return false;
+    return true;
 }
 
 /* A triangle lies within its longest side, swept by its height. */
@@ -121,7 +127,7 @@ static wf_search search_around(const wf_surface *surface, uint32_t triangle) {
     wf_box slack = wf_reach_around(surface->tolerance);
     wf_box raised = {wf_add(slack.low, height), wf_add(slack.high, height)};
     return (wf_search){
-        start, wf_add(start, base), {0, 1}, wf_box_join(slack, raised), .visit = visit_triangle};
+        start, wf_add(start, base), {0, 1}, wf_box_join(slack, raised), .visit = visit_triangles};
 }
 
 static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *found) {
@@ -131,7 +137,7 @@ static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *
         triangle_search own = {search_around(find->surface, triangle), context, find, triangle,
                                plane_of(find->surface, triangle),      found};
         own.search.lowest_rank = find->parts.of_triangle[triangle] + 1;
-        wf_tree_search(&find->tree, &own.search);
+        wf_tree_find(&find->tree, &own.search);
         if (wf_failed(context) || !wf_poll(context, own.search.work) ||
             !wf_mesh_check_size(context, 0, 0, own.found->count))
             return false;
@@ -171,8 +177,8 @@ bool wf_surface_find_seams(wf_context *context, wf_surface *surface) {
     if (!wf_parts_find(context, surface, &find.parts))
         return false;
     wf_indices meeting = find.parts.meeting;
-    find.tree = (wf_tree){surface->vertices, surface->corners.items, 3, find.parts.of_triangle,
-                          .region = surface->bounds};
+    find.tree = (wf_tree){surface->vertices,      surface->corners.items,    3,
+                          find.parts.of_triangle, .region = surface->bounds, .part_layers = true};
     if (!wf_tree_build(context, &find.tree, meeting.items, meeting.count) ||
         !WF_COLLECT(context, meeting.count, SLICE, find_seams, &find, &loose))
         return false;

@@ -5,14 +5,34 @@
 #include "core/mesh/triangulate.h"
 #include "core/mesh/weld.h"
 
+#include <float.h>
+
 enum { SLICE = 1 << 13 };
 
-/* Most files hold floats, whose rounding grows with the distance from the origin. The cap serves
- * meshes of doubles that lie so far out that floats could not have held them. */
-static double tolerance_of(wf_box bounds) {
-    wf_box mirrored = {wf_scale(bounds.high, -1), wf_scale(bounds.low, -1)};
-    double size = wf_box_diagonal(bounds), distance = wf_length(wf_box_join(bounds, mirrored).high);
-    return wf_max(wf_clamp(1.5e-7 * distance, 1e-6 * size, 3e-5 * size), 1e-15 * distance);
+/* Whether a coordinate is neither close to a float nor a decimal of as few digits as one prints. */
+static bool is_finer_than_float(double value, double tolerance) {
+    if (fabs(value) > FLT_MAX || fabs(value - (float)value) <= tolerance)
+        return fabs(value) > FLT_MAX;
+    double digits = value / pow(10, floor(log10(fabs(value))) - 8);
+    return fabs(digits - round(digits)) > 1e-3;
+}
+
+/* Most meshes have been floats, whose rounding grows with the distance from the origin. */
+static double tolerance_of(const wf_mesh *mesh) {
+    enum { SAMPLES = 32 };
+    wf_box mirrored = {wf_scale(mesh->bounds.high, -1), wf_scale(mesh->bounds.low, -1)};
+    double size = wf_box_diagonal(mesh->bounds),
+           distance = wf_length(wf_box_join(mesh->bounds, mirrored).high);
+    double fine = wf_max(1e-6 * size, 1e-15 * distance),
+           coarse = wf_min(1.5e-7 * distance, 3e-5 * size);
+    for (size_t i = 0; coarse > fine && i < mesh->corners.count;
+         i += mesh->corners.count / SAMPLES + 1) {
+        wf_vec3 p = mesh->vertices.items[mesh->corners.items[i]];
+        if (is_finer_than_float(p.x, fine) || is_finer_than_float(p.y, fine) ||
+            is_finer_than_float(p.z, fine))
+            return fine;
+    }
+    return wf_max(fine, coarse);
 }
 
 typedef struct {
@@ -71,7 +91,7 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
         .corners = {WF_NEW(context, uint32_t, 3 * triangles), 3 * triangles, 3 * triangles},
         .normals = WF_NEW(context, wf_normal, triangles),
         .bounds = mesh->bounds,
-        .tolerance = tolerance_of(mesh->bounds),
+        .tolerance = tolerance_of(mesh),
     };
     measurer job = {mesh, surface};
     wf_indices thin = {0};

@@ -18,7 +18,7 @@ typedef WF_LIST(junction) junction_list;
 
 typedef struct {
     const wf_surface *surface;
-    wf_indices borders;
+    wf_indices loose;
     wf_tree vertices;
     double reach;
 } finder;
@@ -31,8 +31,8 @@ typedef struct {
     junction_list *found;
 } side_search;
 
-static bool visit_vertex(wf_search *search, uint32_t vertex) {
-    const side_search *own = (side_search *)search;
+static bool check_vertex(const side_search *own, uint32_t vertex) {
+    const wf_search *search = &own->search;
     const uint32_t *corners = &own->surface->corners.items[own->side - own->side % 3];
     if (vertex == corners[0] || vertex == corners[1] || vertex == corners[2])
         return true;
@@ -42,6 +42,13 @@ static bool visit_vertex(wf_search *search, uint32_t vertex) {
     double off = wf_length(wf_sub(offset, wf_scale(side, along)));
     if (along > 0 && along < 1 && off <= search->reach.high.x)
         return WF_PUSH(own->context, own->found, (junction){own->side, vertex, along, off});
+    return true;
+}
+
+static bool visit_vertices(wf_search *search, const uint32_t *vertices, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!check_vertex((side_search *)search, vertices[i]))
+            return false;
     return true;
 }
 
@@ -56,18 +63,18 @@ static bool find_junctions(wf_context *context, void *shared, wf_slice slice, vo
     const finder *find = shared;
     junction_list *junctions = found;
     for (size_t i = slice.begin; i < slice.end; i++) {
-        uint32_t side = find->borders.items[i];
+        uint32_t side = find->loose.items[i];
         side_search own = {{.start = wf_surface_corner(find->surface, side),
                             .end = wf_surface_corner(find->surface, wf_next_side(side)),
                             .span = {0, 1},
                             .reach = wf_reach_around(find->reach),
-                            .visit = visit_vertex},
+                            .visit = visit_vertices},
                            context,
                            find->surface,
                            side,
                            junctions};
         size_t first = junctions->count;
-        wf_tree_search(&find->vertices, &own.search);
+        wf_tree_find(&find->vertices, &own.search);
         if (wf_failed(context) || !wf_poll(context, own.search.work))
             return false;
         if (junctions->count > first + 1)
@@ -110,16 +117,16 @@ static bool split_sides(wf_context *context, wf_surface *surface, junction_list 
     return true;
 }
 
-bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices borders,
-                          double reach, bool *changed) {
+bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose, double reach,
+                          bool *changed) {
     size_t mark = wf_memory_mark(context);
     finder find = {
-        surface, borders, {surface->vertices, .arity = 1, .region = surface->bounds}, reach};
+        surface, loose, {surface->vertices, .arity = 1, .region = surface->bounds}, reach};
     wf_indices vertices = {0};
     junction_list junctions = {0};
-    if (!wf_ends_of_sides(context, surface, borders, &vertices) ||
+    if (!wf_ends_of_sides(context, surface, loose, &vertices) ||
         !wf_tree_build(context, &find.vertices, vertices.items, vertices.count) ||
-        !WF_COLLECT(context, borders.count, SLICE, find_junctions, &find, &junctions) ||
+        !WF_COLLECT(context, loose.count, SLICE, find_junctions, &find, &junctions) ||
         !wf_mesh_check_size(context, 0, junctions.count, 0))
         return false;
     wf_free_since(context, mark, junctions.items);

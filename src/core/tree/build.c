@@ -8,16 +8,18 @@
 
 enum {
     SLICE = 1 << 12,
+    SAMPLES = 24, /* of a group, to choose how to cut or bound it */
     PARALLEL_MIN = 1 << 10,
-    NODES_PER_BLOCK = 1 << 10,
-    /* Below this many nodes, groups are halved by count: that bounds the depth on any input. */
-    MAX_SPATIAL_DEPTH = 24,
-    /* A node gets slabs if its items' squared lengths add up to this many squared diagonals. */
+    NODES_PER_BLOCK = 960,
+    /* A node gets slabs if its items' squared lengths add up to this many squared diagonals, and
+     * the longest is no more than this many times shorter than the diagonal. */
     CROWDED = 4,
+    LONG_ENOUGH = 3,
+    LAYERED = 8,
 };
 
 typedef struct {
-    wf_lanes centre, side; /* the last lanes are 0 */
+    wf_floats centre, side; /* the last lanes are 0 */
 } traits;
 
 /* The item's number is kept in the last lane of `centre`. */
@@ -36,8 +38,8 @@ typedef struct {
 
 /* What a parent needs to know of a child. */
 typedef struct {
-    wf_lanes low, high;
-    float squared_lengths;
+    wf_floats low, high;
+    float squared_lengths, longest_squared;
     uint32_t highest_rank, item;
     const wf_node *node; /* NULL for an item */
 } summary;
@@ -45,28 +47,26 @@ typedef struct {
 typedef struct {
     wf_context *context;
     const wf_tree *tree;
-    wf_node *spare_nodes;
-    size_t spare_count, nodes_per_block;
+    char *spare;
+    size_t spare_size, block_size;
 } builder;
 
-/* A segment or a point repeats its last corner. */
-static inline wf_vec3 corner_of(const wf_tree *tree, uint32_t item, unsigned corner) {
-    size_t index = (size_t)item * tree->arity + (corner < tree->arity ? corner : tree->arity - 1);
-    return wf_sub(tree->points[tree->corners ? tree->corners[index] : index], tree->origin);
+static inline wf_floats corner_lanes(const wf_tree *tree, uint32_t item, unsigned corner) {
+    wf_vec3 p = wf_scale(wf_tree_corner(tree, item, corner), tree->scale);
+    return (wf_floats){wf_tree_float(p.x), wf_tree_float(p.y), wf_tree_float(p.z), 0};
 }
 
-static inline wf_lanes corner_lanes(const wf_tree *tree, uint32_t item, unsigned corner) {
-    wf_vec3 p = wf_scale(corner_of(tree, item, corner), tree->scale);
-    return (wf_lanes){wf_tree_float(p.x), wf_tree_float(p.y), wf_tree_float(p.z), 0};
-}
-
-static inline float sum_of(wf_lanes lanes) {
+static inline float sum_of(wf_floats lanes) {
     return lanes[0] + lanes[1] + lanes[2];
 }
 
+static inline float squared_length(const record *own) {
+    return 4 * sum_of(own->traits.side * own->traits.side);
+}
+
 /* Far outside the region, where no search goes, differences need not steer the cuts. */
-static inline wf_lanes near_region(wf_lanes point) {
-    return wf_lanes_max(wf_lanes_of(-1e3F), wf_lanes_min(point, wf_lanes_of(1e3F)));
+static inline wf_floats near_region(wf_floats point) {
+    return wf_floats_max(wf_floats_of(-1e3F), wf_floats_min(point, wf_floats_of(1e3F)));
 }
 
 typedef struct {
@@ -79,16 +79,16 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const describer *job = shared;
     const wf_tree tree = *job->tree;
-    const wf_lanes forward = {0.81F, 0.49F, 0.31F, 0}; /* square to no likely side */
+    const wf_floats forward = {0.81F, 0.49F, 0.31F, 0}; /* square to no likely side */
     for (size_t i = slice.begin; i < slice.end; i++) {
         uint32_t item = job->items ? job->items[i] : (uint32_t)i;
-        wf_lanes a = near_region(corner_lanes(&tree, item, 0));
-        wf_lanes b = near_region(corner_lanes(&tree, item, 1));
-        wf_lanes c = near_region(corner_lanes(&tree, item, 2));
-        wf_lanes sides[3] = {b - a, c - b, a - c};
+        wf_floats a = near_region(corner_lanes(&tree, item, 0));
+        wf_floats b = near_region(corner_lanes(&tree, item, 1));
+        wf_floats c = near_region(corner_lanes(&tree, item, 2));
+        wf_floats sides[3] = {b - a, c - b, a - c};
         float ab = sum_of(sides[0] * sides[0]), bc = sum_of(sides[1] * sides[1]);
         float ca = sum_of(sides[2] * sides[2]);
-        wf_lanes side = sides[(bc > ab) + ((ca > ab) & (ca > bc)) * (2 - (bc > ab))];
+        wf_floats side = sides[(bc > ab) + ((ca > ab) & (ca > bc)) * (2 - (bc > ab))];
         job->records[i].traits =
             (traits){(a + b + c) * (1 / 3.0F), side * copysignf(0.5F, sum_of(side * forward))};
         job->records[i].words[ITEM_WORD] = item;
@@ -96,39 +96,89 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* The widest dimension, judged from a sample of the group, and its middle. */
-static unsigned widest_dimension(group all, float *middle) {
-    enum { SAMPLES = 24 };
-    size_t stride = all.count / SAMPLES + 1;
+/* Items whose three values from `first` on, dotted with `normal`, are below `middle` go first. */
+typedef struct {
+    unsigned first;
+    wf_floats normal;
+    float middle, width;
+} cutting;
+
+static size_t sample_stride(group all) {
+    return all.count / SAMPLES + 1;
+}
+
+/* The mean of the triangles' planes, by area and whatever their winding. */
+static wf_vec3 common_normal(const wf_tree *tree, group all) {
+    wf_vec3 sum = {0, 0, 0};
+    for (size_t i = 0, stride = sample_stride(all); tree->arity == 3 && i < all.count;
+         i += stride) {
+        uint32_t item = all.records[i].words[ITEM_WORD];
+        wf_vec3 a = wf_tree_corner(tree, item, 0);
+        wf_vec3 area = wf_cross(wf_sub(wf_tree_corner(tree, item, 1), a),
+                                wf_sub(wf_tree_corner(tree, item, 2), a));
+        sum = wf_add(sum, wf_scale(area, copysign(1, wf_dot(area, sum))));
+    }
+    return wf_unit(sum);
+}
+
+/* Through the middle of the widest dimension. */
+static cutting across_widest(group all) {
     record low = all.records[0], high = low;
-    for (size_t i = stride; i < all.count; i += stride) {
+    for (size_t i = 0, stride = sample_stride(all); i < all.count; i += stride) {
         traits own = all.records[i].traits;
-        low.traits.centre = wf_lanes_min(low.traits.centre, own.centre);
-        low.traits.side = wf_lanes_min(low.traits.side, own.side);
-        high.traits.centre = wf_lanes_max(high.traits.centre, own.centre);
-        high.traits.side = wf_lanes_max(high.traits.side, own.side);
+        low.traits.centre = wf_floats_min(low.traits.centre, own.centre);
+        low.traits.side = wf_floats_min(low.traits.side, own.side);
+        high.traits.centre = wf_floats_max(high.traits.centre, own.centre);
+        high.traits.side = wf_floats_max(high.traits.side, own.side);
     }
     static const unsigned dimensions[] = {0, 1, 2, 4, 5, 6};
+    static const wf_floats axes[] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
     unsigned widest = 0;
     float width = 0;
     for (size_t i = 0; i < WF_COUNT_OF(dimensions); i++) {
         float own = high.values[dimensions[i]] - low.values[dimensions[i]];
-        widest = own > width ? dimensions[i] : widest;
+        widest ^= (widest ^ dimensions[i]) & -(unsigned)(own > width);
         width = own > width ? own : width;
     }
-    *middle = low.values[widest] + width / 2;
-    return widest;
+    return (cutting){widest & 4, axes[widest & 3], low.values[widest] + width / 2, width};
+}
+
+static inline float height_of(const record *own, const cutting *cut) {
+    const float *values = &own->values[cut->first];
+    return values[0] * cut->normal[0] + values[1] * cut->normal[1] + values[2] * cut->normal[2];
+}
+
+/* Thin layers, as in a stack of sheets, are parted only by a cut parallel to them. It replaces
+ * `best` if the items are much thinner that way than they are long, for the group's width. */
+static void consider_layers(const wf_tree *tree, group all, cutting *best) {
+    const float rounding = 1e-6F;
+    wf_vec3 normal = common_normal(tree, all);
+    cutting cut = {0, {(float)normal.x, (float)normal.y, (float)normal.z, 0}, 0, 0};
+    float low = INFINITY, high = -INFINITY, thickness = 0, length = 0;
+    for (size_t i = 0, stride = sample_stride(all); i < all.count; i += stride) {
+        float height = height_of(&all.records[i], &cut);
+        low = height < low ? height : low;
+        high = height > high ? height : high;
+        thickness += 2 * fabsf(sum_of(all.records[i].traits.side * cut.normal)) + rounding;
+        length += sqrtf(squared_length(&all.records[i]));
+    }
+    cut.width = high - low;
+    cut.middle = low + cut.width / 2;
+    if (cut.width > rounding && cut.width * length > LAYERED * best->width * thickness)
+        *best = cut;
 }
 
 /* Reorders the group, and returns the size of its first part. */
-static size_t cut(group all, unsigned depth) {
-    if (depth > MAX_SPATIAL_DEPTH)
+static size_t cut_in_two(const wf_tree *tree, group all, unsigned depth) {
+    if (depth > WF_MAX_SPATIAL_DEPTH)
         return all.count / 2;
-    float middle;
-    unsigned dimension = widest_dimension(all, &middle);
+    cutting cut = across_widest(all);
+    float crowding = (float)all.count * squared_length(&all.records[all.count / 2]);
+    if (tree->part_layers && crowding > 4 * CROWDED * cut.width * cut.width)
+        consider_layers(tree, all, &cut);
     size_t below = 0;
     for (size_t i = 0; i < all.count; i++) { /* always swaps, so that nothing is mispredicted */
-        bool is_below = all.records[i].values[dimension] < middle;
+        bool is_below = height_of(&all.records[i], &cut) < cut.middle;
         traits own = all.records[i].traits;
         all.records[i].traits = all.records[below].traits;
         all.records[below].traits = own;
@@ -138,7 +188,7 @@ static size_t cut(group all, unsigned depth) {
 }
 
 /* Cuts the group into a node's children, and returns how many. */
-static size_t divide(group all, unsigned depth, group parts[WF_BRANCHES]) {
+static size_t divide(const wf_tree *tree, group all, unsigned depth, group parts[WF_BRANCHES]) {
     size_t count = 1;
     parts[0] = all;
     while (count < WF_BRANCHES) {
@@ -147,7 +197,7 @@ static size_t divide(group all, unsigned depth, group parts[WF_BRANCHES]) {
             largest = parts[i].count > largest->count ? &parts[i] : largest;
         if (largest->count <= WF_BRANCHES)
             break;
-        size_t first = cut(*largest, depth);
+        size_t first = cut_in_two(tree, *largest, depth);
         parts[count++] = (group){largest->records + first, largest->count - first};
         largest->count = first;
     }
@@ -161,85 +211,91 @@ static size_t divide(group all, unsigned depth, group parts[WF_BRANCHES]) {
 
 /* Three slabs follow the sides of the longest item, as seen along z. The fourth follows the items'
  * common plane, so that a flat face is passed over whole by searches that lie on it. */
-static void orient_slabs(const wf_tree *tree, group all, wf_slab *slabs) {
+static void orient_slabs(const wf_tree *tree, group all, wf_slabs *slabs) {
     const record *longest = all.records;
-    wf_vec3 normal = {0, 0, 0};
-    for (const record *own = all.records; own < all.records + all.count; own++) {
-        if (sum_of(own->traits.side * own->traits.side) >
-            sum_of(longest->traits.side * longest->traits.side))
-            longest = own;
-        wf_vec3 a = corner_of(tree, own->words[ITEM_WORD], 0);
-        wf_vec3 b = corner_of(tree, own->words[ITEM_WORD], 1);
-        wf_vec3 c = corner_of(tree, own->words[ITEM_WORD], 2);
-        wf_vec3 area = wf_cross(wf_sub(b, a), wf_sub(c, a));
-        normal = wf_add(normal, wf_scale(area, copysign(1, wf_dot(area, normal))));
-    }
-    slabs[0].normal = wf_unit(normal);
+    for (size_t i = 0, stride = sample_stride(all); i < all.count; i += stride)
+        longest =
+            squared_length(&all.records[i]) > squared_length(longest) ? &all.records[i] : longest;
+    wf_vec3 normals[WF_SLABS] = {common_normal(tree, all)};
     for (unsigned i = 0; i < 3; i++) {
-        wf_vec3 side = wf_sub(corner_of(tree, longest->words[ITEM_WORD], (i + 1) % 3),
-                              corner_of(tree, longest->words[ITEM_WORD], i));
-        slabs[1 + i].normal = wf_unit((wf_vec3){-side.y, side.x, 0});
+        wf_vec3 side = wf_sub(wf_tree_corner(tree, longest->words[ITEM_WORD], (i + 1) % 3),
+                              wf_tree_corner(tree, longest->words[ITEM_WORD], i));
+        normals[1 + i] = (wf_vec3){-side.y, side.x, 0};
     }
-}
-
-static const wf_slab *fit_slabs(const builder *build, group all) {
-    const wf_tree tree = *build->tree;
-    wf_slab slabs[WF_SLABS], *kept = WF_NEW(build->context, wf_slab, WF_SLABS);
-    if (!kept)
-        return NULL;
-    orient_slabs(&tree, all, slabs);
-    double low[WF_SLABS] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    double high[WF_SLABS] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < all.count; i++) {
-        for (unsigned corner = 0; corner < tree.arity; corner++) {
-            wf_vec3 point = corner_of(&tree, all.records[i].words[ITEM_WORD], corner);
-            for (int k = 0; k < WF_SLABS; k++) {
-                low[k] = wf_min(low[k], wf_dot(slabs[k].normal, point));
-                high[k] = wf_max(high[k], wf_dot(slabs[k].normal, point));
-            }
-        }
+    for (int k = 0; k < WF_SLABS; k++) {
+        wf_vec3 normal = wf_unit(normals[k]);
+        slabs->x[k] = normal.x;
+        slabs->y[k] = normal.y;
+        slabs->z[k] = normal.z;
     }
-    double rounding = 1e-12 / tree.scale;
-    for (int k = 0; k < WF_SLABS; k++)
-        kept[k] = (wf_slab){slabs[k].normal, low[k] - rounding, high[k] + rounding};
-    return kept;
 }
 
 static inline summary summarise_item(const wf_tree *tree, const record *own) {
     uint32_t item = own->words[ITEM_WORD];
-    wf_lanes a = corner_lanes(tree, item, 0), b = corner_lanes(tree, item, 1);
-    wf_lanes c = corner_lanes(tree, item, 2);
-    return (summary){.low = wf_lanes_min(a, wf_lanes_min(b, c)),
-                     .high = wf_lanes_max(a, wf_lanes_max(b, c)),
-                     .squared_lengths = 4 * sum_of(own->traits.side * own->traits.side),
+    wf_floats a = corner_lanes(tree, item, 0), b = corner_lanes(tree, item, 1);
+    wf_floats c = corner_lanes(tree, item, 2);
+    return (summary){.low = wf_floats_min(a, wf_floats_min(b, c)),
+                     .high = wf_floats_max(a, wf_floats_max(b, c)),
+                     .squared_lengths = squared_length(own),
+                     .longest_squared = squared_length(own),
                      .highest_rank = tree->ranks ? tree->ranks[item] : 0,
                      .item = item};
 }
 
-static wf_node *new_node(builder *build) {
-    if (build->spare_count == 0) {
-        build->spare_nodes = WF_NEW(build->context, wf_node, build->nodes_per_block);
-        if (!build->spare_nodes)
+/* Nodes and slabs are cut from blocks. */
+static void *take(builder *build, size_t size) {
+    if (build->spare_size < size) {
+        build->spare = WF_NEW(build->context, char, build->block_size);
+        if (!build->spare)
             return NULL;
-        build->spare_count = build->nodes_per_block;
+        build->spare_size = build->block_size;
     }
-    build->spare_count--;
-    wf_node *node = build->spare_nodes++;
+    build->spare_size -= size;
+    build->spare += size;
+    return build->spare - size;
+}
+
+static bool is_crowded(const summary *own) {
+    wf_floats size = near_region(own->high) - near_region(own->low);
+    float diagonal_squared = sum_of(size * size);
+    return own->squared_lengths > CROWDED * diagonal_squared &&
+           own->longest_squared * LONG_ENOUGH * LONG_ENOUGH > diagonal_squared;
+}
+
+static bool add_slabs(builder *build, group all, wf_node *node) {
+    wf_slabs *slabs = take(build, sizeof *slabs);
+    if (!slabs)
+        return false;
+    orient_slabs(build->tree, all, slabs);
+    const size_t stride = WF_COUNT_OF(all.records->words);
+    WF_WIDEST(wf_slabs_enclose)
+    (build->tree, &all.records->words[ITEM_WORD], stride, all.count, slabs);
+    node->slabs = slabs;
+    return true;
+}
+
+static wf_node *new_node(builder *build) {
+    wf_node *node = take(build, sizeof *node);
+    if (!node)
+        return NULL;
     for (int axis = 0; axis < 3; axis++) {
-        for (int half = 0; half < WF_BRANCHES / 4; half++) {
-            node->boxes.lanes[0][axis][half] = wf_lanes_of(INFINITY);
-            node->boxes.lanes[1][axis][half] = wf_lanes_of(-INFINITY);
+        for (int child = 0; child < WF_BRANCHES; child++) {
+            node->boxes[0][axis][child] = INFINITY;
+            node->boxes[1][axis][child] = -INFINITY;
         }
     }
+    memset(node->children, 0, sizeof node->children);
+    node->slabs = NULL;
     node->item_mask = 0;
     return node;
 }
 
-/* Children go in order of their highest z. What hides a line is most often just in front of it. */
+/* Children are searched from the last, which has the lowest z: what hides a line is most often
+ * just in front of it. */
 static unsigned place_among(const summary *children, size_t count, size_t own) {
     unsigned place = 0;
     for (size_t i = 0; i < count; i++)
-        place += (children[i].high[2] < children[own].high[2]) |
+        place += (children[i].high[2] > children[own].high[2]) |
                  ((children[i].high[2] == children[own].high[2]) & (i < own));
     return place;
 }
@@ -254,8 +310,8 @@ static bool join_children(builder *build, group all, const summary *children, si
         const summary *child = &children[i];
         unsigned place = count == all.count ? (unsigned)i : place_among(children, count, i);
         for (int axis = 0; axis < 3; axis++) {
-            node->boxes.each[0][axis][place] = child->low[axis];
-            node->boxes.each[1][axis][place] = child->high[axis];
+            node->boxes[0][axis][place] = child->low[axis];
+            node->boxes[1][axis][place] = child->high[axis];
         }
         if (child->node) {
             node->children[place].node = child->node;
@@ -263,24 +319,25 @@ static bool join_children(builder *build, group all, const summary *children, si
             node->children[place].item = child->item;
             node->item_mask |= 1U << place;
         }
-        sum.low = wf_lanes_min(sum.low, child->low);
-        sum.high = wf_lanes_max(sum.high, child->high);
+        sum.low = wf_floats_min(sum.low, child->low);
+        sum.high = wf_floats_max(sum.high, child->high);
         sum.squared_lengths += child->squared_lengths;
+        if (child->longest_squared > sum.longest_squared)
+            sum.longest_squared = child->longest_squared;
         if (child->highest_rank > sum.highest_rank)
             sum.highest_rank = child->highest_rank;
     }
-    wf_lanes size = near_region(sum.high) - near_region(sum.low);
-    bool crowded = sum.squared_lengths > CROWDED * sum_of(size * size);
-    node->slabs = crowded ? fit_slabs(build, all) : NULL;
     node->highest_rank = sum.highest_rank;
     *joined = sum;
-    return (!crowded || node->slabs) && wf_poll(build->context, all.count / 4);
+    return (!is_crowded(&sum) || add_slabs(build, all, node)) &&
+           wf_poll(build->context, all.count / 4);
 }
 
 static bool build_group(builder *build, group all, unsigned depth, summary *built);
 
 static builder builder_for(wf_context *context, const wf_tree *tree, size_t items) {
-    return (builder){context, tree, .nodes_per_block = wf_min_size(items / 8 + 1, NODES_PER_BLOCK)};
+    size_t nodes = wf_min_size(items / 8 + 1, NODES_PER_BLOCK);
+    return (builder){context, tree, .block_size = nodes * sizeof(wf_node)};
 }
 
 typedef struct {
@@ -307,7 +364,7 @@ static bool build_group(builder *build, group all, unsigned depth, summary *buil
         return join_children(build, all, children, all.count, built);
     }
     group parts[WF_BRANCHES];
-    size_t count = divide(all, depth, parts);
+    size_t count = divide(build->tree, all, depth, parts);
     if (depth == 0 && all.count >= PARALLEL_MIN) {
         subtrees job = {build->tree, parts, children};
         if (!wf_parallel(build->context, count, 1, build_subtree, &job))

@@ -8,6 +8,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/vector.h"
+#include "core/base/wide.h"
 
 typedef struct {
     /* Given by the caller, and kept alive by it. */
@@ -17,6 +18,7 @@ typedef struct {
     unsigned arity;        /* 1 to 3 */
     const uint32_t *ranks; /* optional: a search can pass over items of low rank */
     wf_box region;         /* roughly where searches will be */
+    bool part_layers; /* for searches that stay among the items, and do not look through them */
 
     /* Set by wf_tree_build. */
     const struct wf_node *root;
@@ -35,6 +37,8 @@ typedef struct {
 /* A `reach` with no end. */
 #define WF_ENDLESS 1e200
 
+enum { WF_BATCH = 32 };
+
 typedef struct wf_search wf_search;
 
 /* Make it the first member of a larger struct to give `visit` more to work with. */
@@ -43,12 +47,18 @@ struct wf_search {
     wf_span span; /* `visit` may narrow it */
     wf_box reach; /* the swept box, around the segment's point */
     uint32_t lowest_rank;
-    /* Gets each item that may touch the swept box, roughly from low z to high. False stops. */
-    bool (*visit)(wf_search *search, uint32_t item);
+    /* Gets the items that may touch the swept box, a batch at a time, roughly from low z to high.
+     * False stops the search. */
+    bool (*visit)(wf_search *search, const uint32_t *items, size_t count);
     size_t work; /* rises with each node looked at, for wf_poll */
 };
 
-void wf_tree_search(const wf_tree *tree, wf_search *search);
+typedef void wf_tree_searcher(const wf_tree *tree, wf_search *search);
+wf_tree_searcher wf_tree_search_baseline, wf_tree_search_avx2;
+
+static inline void wf_tree_find(const wf_tree *tree, wf_search *search) {
+    WF_WIDEST(wf_tree_search)(tree, search);
+}
 
 static inline wf_box wf_reach_around(double distance) {
     return (wf_box){{-distance, -distance, -distance}, {distance, distance, distance}};

@@ -1,0 +1,116 @@
+/* Vectors as wide as the instructions that this file is compiled for.
+ *
+ * A file named *_wide.c is compiled for the baseline and, on x86-64, again for AVX2. It names its
+ * function with WF_WIDE_NAME, and callers pick one with WF_WIDEST. Each lane does the same
+ * arithmetic in the same order in both, so results do not depend on the processor. */
+#ifndef WF_BASE_WIDE_H
+#define WF_BASE_WIDE_H
+
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__x86_64__) && !defined(WF_BASELINE_ONLY)
+#define WF_WIDEST(name) (__builtin_cpu_supports("avx2") ? name##_avx2 : name##_baseline)
+#else
+#define WF_WIDEST(name) name##_baseline
+#endif
+
+#ifdef WF_FOR_AVX2
+#include <immintrin.h>
+#define WF_WIDE_NAME(name) name##_avx2
+#define WF_X86(operation) _mm256_##operation
+enum { WF_DOUBLES = 4, WF_FLOATS = 8 };
+#else
+#define WF_WIDE_NAME(name) name##_baseline
+#if defined(__SSE2__) && !defined(WF_BASELINE_ONLY)
+#include <emmintrin.h>
+#define WF_X86(operation) _mm_##operation
+#endif
+enum { WF_DOUBLES = 2, WF_FLOATS = 4 };
+#endif
+
+/* Comparing two vectors gives a mask: all ones in the lanes where it holds. */
+typedef double wf_doubles __attribute__((vector_size(8 * WF_DOUBLES)));
+typedef float wf_floats __attribute__((vector_size(4 * WF_FLOATS)));
+typedef __typeof__((wf_doubles){0} < 0) wf_mask;
+typedef __typeof__((wf_floats){0} < 0) wf_float_mask;
+
+static inline wf_doubles wf_doubles_of(double value) {
+    return value - (wf_doubles){0};
+}
+
+static inline wf_floats wf_floats_of(float value) {
+    return value - (wf_floats){0};
+}
+
+static inline wf_doubles wf_doubles_at(const double *values) {
+    wf_doubles lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
+/* For values that were just worked out: it keeps them in registers. */
+static inline wf_doubles wf_doubles_from(const double values[WF_DOUBLES]) {
+#ifdef WF_FOR_AVX2
+    return (wf_doubles){values[0], values[1], values[2], values[3]};
+#else
+    return (wf_doubles){values[0], values[1]};
+#endif
+}
+
+static inline wf_floats wf_floats_at(const float *values) {
+    wf_floats lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
+static inline void wf_doubles_put(double *values, wf_doubles lanes) {
+    memcpy(values, &lanes, sizeof lanes);
+}
+
+static inline wf_doubles wf_doubles_abs(wf_doubles a) {
+    return (wf_doubles)((wf_mask)a & INT64_MAX);
+}
+
+static inline wf_doubles wf_choose(wf_mask first, wf_doubles a, wf_doubles b) {
+    return (wf_doubles)((first & (wf_mask)a) | (~first & (wf_mask)b));
+}
+
+static inline wf_floats wf_choose_floats(wf_float_mask first, wf_floats a, wf_floats b) {
+    return (wf_floats)((first & (wf_float_mask)a) | (~first & (wf_float_mask)b));
+}
+
+/* The compiler does not find x86's single instructions for these by itself. */
+#ifdef WF_X86
+#define WF_EITHER(x86, portable) WF_X86(x86)
+#else
+#define WF_EITHER(x86, portable) portable
+#endif
+
+static inline wf_doubles wf_doubles_min(wf_doubles a, wf_doubles b) {
+    return WF_EITHER(min_pd(a, b), wf_choose(a < b, a, b));
+}
+
+static inline wf_doubles wf_doubles_max(wf_doubles a, wf_doubles b) {
+    return WF_EITHER(max_pd(a, b), wf_choose(a > b, a, b));
+}
+
+static inline wf_floats wf_floats_min(wf_floats a, wf_floats b) {
+    return WF_EITHER(min_ps(a, b), wf_choose_floats(a < b, a, b));
+}
+
+static inline wf_floats wf_floats_max(wf_floats a, wf_floats b) {
+    return WF_EITHER(max_ps(a, b), wf_choose_floats(a > b, a, b));
+}
+
+/* Bit i is set where lane i is. */
+static inline unsigned wf_mask_bits(wf_mask mask) {
+    return (unsigned)WF_EITHER(movemask_pd((wf_doubles)mask), ((mask[0] & 1) | (mask[1] & 2)));
+}
+
+static inline unsigned wf_float_mask_bits(wf_float_mask mask) {
+    return (unsigned)WF_EITHER(movemask_ps((wf_floats)mask),
+                               ((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8)));
+}
+
+#endif
