@@ -24,7 +24,7 @@ $(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/unit/drive.c) $(LIBRAR
 $(FUZZ_GOALS): fuzz-%: fuzz-program
 	@mkdir -p build/fuzz/targets build/fuzz/grown/$* tests/fuzz/found/$*
 	@ln -sf ../fuzzer build/fuzz/targets/$*
-	build/fuzz/targets/$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 \
+	build/fuzz/targets/$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 -len_control=100 \
 		-dict=tests/fuzz/dictionaries/$(subst glb,gltf,$*).dict \
 		-artifact_prefix=tests/fuzz/found/$*/ \
 		build/fuzz/grown/$* tests/fuzz/seeds/$* tests/fuzz/found/$* \

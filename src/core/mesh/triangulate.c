@@ -4,6 +4,7 @@
 #include "core/base/parallel.h"
 #include "core/mesh/outline.h"
 
+#include <assert.h>
 #include <float.h>
 #include <string.h>
 
@@ -85,6 +86,7 @@ static wf_outline flatten(const wf_vec3 *vertices, const uint32_t *corners, size
 
 static bool cut_polygon(wf_context *context, const wf_vec3 *vertices, const uint32_t *corners,
                         size_t count, flat_points *scratch, uint32_t *triangles) {
+    assert(count > 4);
     if (!WF_RESERVE(context, scratch, count))
         return false;
     wf_outline outline = flatten(vertices, corners, count, scratch->items);

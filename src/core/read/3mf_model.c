@@ -223,27 +223,26 @@ static bool read_model(model_reader *reader) {
 }
 
 static const struct {
-    element_kind parent;
     const char *name;
-    element_kind kind;
+    element_kind parent, kind;
     bool (*read)(model_reader *reader);
     const char *space; /* NULL for the core */
 } ELEMENTS[] = {
-    {TRIANGLES, "triangle", OTHER, read_triangle, NULL},
-    {VERTICES, "vertex", OTHER, read_vertex, NULL},
-    {BEAMS, "beam", OTHER, read_beam, BEAM_LATTICE},
-    {DOCUMENT, "model", MODEL, read_model, NULL},
-    {MODEL, "resources", RESOURCES, NULL, NULL},
-    {RESOURCES, "object", OBJECT, read_object, NULL},
-    {OBJECT, "mesh", MESH, NULL, NULL},
-    {MESH, "vertices", VERTICES, NULL, NULL},
-    {MESH, "triangles", TRIANGLES, NULL, NULL},
-    {MESH, "beamlattice", LATTICE, NULL, BEAM_LATTICE},
-    {LATTICE, "beams", BEAMS, NULL, BEAM_LATTICE},
-    {OBJECT, "components", COMPONENTS, NULL, NULL},
-    {COMPONENTS, "component", OTHER, read_component, NULL},
-    {MODEL, "build", BUILD, NULL, NULL},
-    {BUILD, "item", OTHER, read_item, NULL},
+    {"triangle", TRIANGLES, OTHER, read_triangle, NULL},
+    {"vertex", VERTICES, OTHER, read_vertex, NULL},
+    {"beam", BEAMS, OTHER, read_beam, BEAM_LATTICE},
+    {"model", DOCUMENT, MODEL, read_model, NULL},
+    {"resources", MODEL, RESOURCES, NULL, NULL},
+    {"object", RESOURCES, OBJECT, read_object, NULL},
+    {"mesh", OBJECT, MESH, NULL, NULL},
+    {"vertices", MESH, VERTICES, NULL, NULL},
+    {"triangles", MESH, TRIANGLES, NULL, NULL},
+    {"beamlattice", MESH, LATTICE, NULL, BEAM_LATTICE},
+    {"beams", LATTICE, BEAMS, NULL, BEAM_LATTICE},
+    {"components", OBJECT, COMPONENTS, NULL, NULL},
+    {"component", COMPONENTS, OTHER, read_component, NULL},
+    {"build", MODEL, BUILD, NULL, NULL},
+    {"item", BUILD, OTHER, read_item, NULL},
 };
 
 static bool in_space(const model_reader *reader, wf_xml_name name, const char *uri) {
