@@ -58,7 +58,7 @@ static bool read_deformers(wf_gltf *gltf, const wf_gltf_item *item, const cJSON 
         if (!add_attribute(gltf, item, target, "POSITION", 3, count, &primitive->targets))
             return false;
     for (int set = 0; set < MOST_JOINT_SETS; set++) {
-        char joints[16], weights[16];
+        char joints[24], weights[24];
         snprintf(joints, sizeof joints, "JOINTS_%d", set);
         snprintf(weights, sizeof weights, "WEIGHTS_%d", set);
         if (!wf_gltf_member(attributes, joints) || !wf_gltf_member(attributes, weights))
