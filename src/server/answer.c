@@ -34,10 +34,15 @@ static bool has_time_left_in_loop(attempt *trial) {
 
 static bool keep_going(void *user, wf_stage stage) {
     attempt *trial = user;
+    request *call = trial->call;
+    if (stage != call->times.step && !request_is_mesh_job(call)) {
+        call->times.step = stage; /* the clock is read only once a stage proves long */
+        return true;
+    }
     double now = clock_now();
-    timing_enter(&trial->call->times, stage, now);
+    timing_enter(&call->times, stage, now);
     if (now < trial->deadline)
-        return !trial->call->abandoned;
+        return !call->abandoned;
     return trial->at_once && has_time_left_in_loop(trial);
 }
 

@@ -5,7 +5,7 @@
 #include <malloc.h>
 
 enum {
-    CONNECTION_BYTES = CONNECTION_BUFFER_BYTES + (3 << 10), /* with the library's state and ours */
+    CONNECTION_BYTES = NARROW_LANE_BUFFER + (3 << 10), /* with the library's state and ours */
     MOST_SET_ASIDE = 64 << 20,
     /* Drawing a mesh takes up to three times the memory of its file. If bodies could fill the
      * pool, all would be admitted and none would finish. */

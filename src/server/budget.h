@@ -6,13 +6,10 @@
 #ifndef WF_SERVER_BUDGET_H
 #define WF_SERVER_BUDGET_H
 
+#include "server/lane.h"
 #include "server/models.h"
 
 #include <stdatomic.h>
-
-/* What libmicrohttpd keeps for a connection. It zeroes all of it after each request, so more is
- * slower; less would not hold the longest URL. */
-enum { CONNECTION_BUFFER_BYTES = 32 << 10 };
 
 typedef struct {
     wf_pool *pool;

@@ -26,6 +26,7 @@ typedef struct connection {
     LIST_ENTRY(connection) link;
     struct event_loop *loop;
     int socket;
+    lane lane;
     connection_phase phase;
     phase_notes seen;
     task work;

@@ -54,8 +54,7 @@ void log_event(service *server, const char *message, const char *url) {
 static log_level level_of(const request *call, unsigned status) {
     if (status >= 400)
         return LOG_ERROR;
-    bool mesh_job = call->method == METHOD_POST || call->used_worker;
-    return mesh_job ? LOG_INFO : LOG_ALL;
+    return request_is_mesh_job(call) ? LOG_INFO : LOG_ALL;
 }
 
 /* A balancer's id is kept, so that its log and this one can be joined. */

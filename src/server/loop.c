@@ -10,7 +10,10 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/epoll.h>
 #include <unistd.h>
+
+enum { BATCH = 2048 }; /* of messages or newcomers, in one turn */
 
 typedef struct {
     connection *client; /* NULL tells the loop to end */
@@ -19,7 +22,6 @@ typedef struct {
 void loop_post(event_loop *loop, connection *client) {
     while (write(loop->mailbox[1], &(message){client}, sizeof(message)) < 0 && errno == EINTR)
         ;
-    loop->has_mail = true;
 }
 
 bool loop_adopt(event_loop *loop, int socket) {
@@ -35,6 +37,9 @@ bool loop_adopt(event_loop *loop, int socket) {
 }
 
 static void forget(event_loop *loop, connection *client) {
+    LIST_REMOVE(client, link);
+    if (client->lane == LANE_WIDE)
+        wf_pool_release(loop->server->memory.pool, WIDE_LANE_BUFFER);
     free(client);
     budget_end_connection(&loop->server->memory);
     loop->connection_count--;
@@ -44,38 +49,53 @@ static void on_connection(void *user, struct MHD_Connection *http, void **contex
                           enum MHD_ConnectionNotificationCode event) {
     (void)http;
     event_loop *loop = user;
-    connection *client = *context;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
         *context = loop->arriving;
-        LIST_INSERT_HEAD(&loop->connections, loop->arriving, link);
         loop->arriving = NULL;
     } else {
-        LIST_REMOVE(client, link);
-        forget(loop, client);
+        forget(loop, *context);
     }
 }
 
-static void add_connection(event_loop *loop, connection *client) {
+static void join_lane(event_loop *loop, connection *client) {
+    if (lane_for(client->socket) == LANE_WIDE &&
+        wf_pool_reserve(loop->server->memory.pool, WIDE_LANE_BUFFER))
+        client->lane = LANE_WIDE;
     struct sockaddr_in nobody = {.sin_family = AF_INET}; /* it wants an address, to no purpose */
     loop->arriving = client;
-    MHD_add_connection(loop->daemon, client->socket, (struct sockaddr *)&nobody, sizeof nobody);
+    MHD_add_connection(loop->daemons[client->lane], client->socket, (struct sockaddr *)&nobody,
+                       sizeof nobody);
     if (loop->arriving) /* the library was out of memory, and has closed the socket */
         forget(loop, loop->arriving);
 }
 
+static void await_first_bytes(event_loop *loop, connection *client) {
+    LIST_INSERT_HEAD(&loop->connections, client, link);
+    struct epoll_event event = {.events = EPOLLIN, .data.ptr = client};
+    if (epoll_ctl(loop->newcomers, EPOLL_CTL_ADD, client->socket, &event) != 0)
+        join_lane(loop, client);
+}
+
+static void sort_newcomers(event_loop *loop) {
+    struct epoll_event events[BATCH];
+    int count = epoll_wait(loop->newcomers, events, BATCH, 0);
+    for (int i = 0; i < count; i++) {
+        connection *client = events[i].data.ptr;
+        epoll_ctl(loop->newcomers, EPOLL_CTL_DEL, client->socket, NULL);
+        join_lane(loop, client);
+    }
+}
+
 /* False once the loop is told to end. */
 static bool read_mail(event_loop *loop) {
-    message messages[256];
-    loop->has_mail = false;
+    message messages[BATCH];
     ssize_t size = read(loop->mailbox[0], messages, sizeof messages);
-    if (size == sizeof messages)
-        loop->has_mail = true;
     for (ssize_t i = 0; i < size / (ssize_t)sizeof *messages; i++) {
         connection *client = messages[i].client;
         if (!client)
             return false;
         if (client->phase == PHASE_NEW)
-            add_connection(loop, client);
+            await_first_bytes(loop, client);
         else
             connection_resume(client);
     }
@@ -92,37 +112,73 @@ static void watch_all(event_loop *loop, double now) {
     loop->busy = busy;
 }
 
-/* Sleeps unless the library has work left over. Returns whether there is mail. */
-static bool wait_for_events(event_loop *loop, int epoll, double seconds) {
-    MHD_UNSIGNED_LONG_LONG due; /* with its timeouts off, it is either now or never */
-    if (MHD_get_timeout(loop->daemon, &due) == MHD_YES)
-        return loop->has_mail;
-    struct pollfd sources[] = {{loop->mailbox[0], POLLIN, 0}, {epoll, POLLIN, 0}};
-    poll(sources, 2, LIST_EMPTY(&loop->connections) ? -1 : (int)ceil(seconds * 1000));
-    return sources[0].revents != 0;
+/* With its timeouts off, the library's next deadline is either now or never. */
+static bool has_work_left(event_loop *loop, lane which) {
+    MHD_UNSIGNED_LONG_LONG due;
+    return loop->resumed[which] || MHD_get_timeout(loop->daemons[which], &due) == MHD_YES;
 }
 
 /* The library's own epoll thread stalls whenever a multiple of 128 events is ready, because it then
- * waits for more. MHD_run never waits, so the waiting is done here. */
+ * waits for more. MHD_run never waits, so the waiting is done here. False once the loop must end.
+ */
+static bool take_turn(event_loop *loop, int milliseconds) {
+    enum { MAILBOX = LANE_COUNT, NEWCOMERS, SOURCE_COUNT };
+    struct pollfd sources[SOURCE_COUNT] = {
+        [MAILBOX] = {loop->mailbox[0], POLLIN, 0}, [NEWCOMERS] = {loop->newcomers, POLLIN, 0}};
+    for (lane i = 0; i < LANE_COUNT; i++) {
+        int epoll = MHD_get_daemon_info(loop->daemons[i], MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+        sources[i] = (struct pollfd){epoll, POLLIN, 0};
+        if (has_work_left(loop, i))
+            milliseconds = 0;
+    }
+    poll(sources, SOURCE_COUNT, milliseconds);
+    if (sources[MAILBOX].revents && !read_mail(loop))
+        return false;
+    if (sources[NEWCOMERS].revents)
+        sort_newcomers(loop);
+    for (lane i = 0; i < LANE_COUNT; i++) {
+        if (sources[i].revents || has_work_left(loop, i)) {
+            loop->resumed[i] = false;
+            MHD_run(loop->daemons[i]);
+        }
+    }
+    return true;
+}
+
 static void *run(void *argument) {
     event_loop *loop = argument;
     pthread_setname_np(pthread_self(), "loop");
-    int epoll = MHD_get_daemon_info(loop->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
     for (double next_watch = 0;;) {
         double now = clock_now();
-        if (now >= next_watch) {
+        bool idle = LIST_EMPTY(&loop->connections);
+        if (now >= next_watch || idle) {
             watch_all(loop, now);
             next_watch = now + WATCH_INTERVAL;
         }
-        if (wait_for_events(loop, epoll, next_watch - now) && !read_mail(loop))
+        if (!take_turn(loop, idle ? -1 : (int)ceil((next_watch - now) * 1000)))
             return NULL;
-        MHD_run(loop->daemon);
     }
 }
 
+static struct MHD_Daemon *start_daemon(event_loop *loop, int buffer_bytes) {
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL}, /* the budget is the limit, not its 1,020 */
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, buffer_bytes, NULL},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, loop},
+        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)connection_on_request_line, NULL},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)connection_on_request_end, NULL},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    return MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0,
+                            NULL, NULL, connection_on_request, NULL, MHD_OPTION_ARRAY, options,
+                            MHD_OPTION_END);
+}
+
 static void release(event_loop *loop) {
-    if (loop->daemon)
-        MHD_stop_daemon(loop->daemon);
+    for (lane i = 0; i < LANE_COUNT; i++)
+        if (loop->daemons[i])
+            MHD_stop_daemon(loop->daemons[i]);
+    close(loop->newcomers);
     close(loop->mailbox[0]);
     close(loop->mailbox[1]);
 }
@@ -131,19 +187,11 @@ bool loop_start(event_loop *loop, service *server, request_tally *tally) {
     *loop = (event_loop){.server = server, .tally = tally};
     if (pipe2(loop->mailbox, O_CLOEXEC) != 0)
         return false;
-    fcntl(loop->mailbox[0], F_SETFL, O_NONBLOCK);
-    struct MHD_OptionItem options[] = {
-        {MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL}, /* the budget is the limit, not its 1,020 */
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER_BYTES, NULL},
-        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, loop},
-        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)connection_on_request_line, NULL},
-        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)connection_on_request_end, NULL},
-        {MHD_OPTION_END, 0, NULL},
-    };
-    loop->daemon = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-        connection_on_request, NULL, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
-    if (loop->daemon && pthread_create(&loop->thread, NULL, run, loop) == 0)
+    loop->newcomers = epoll_create1(EPOLL_CLOEXEC);
+    loop->daemons[LANE_NARROW] = start_daemon(loop, NARROW_LANE_BUFFER);
+    loop->daemons[LANE_WIDE] = start_daemon(loop, WIDE_LANE_BUFFER);
+    if (loop->newcomers >= 0 && loop->daemons[LANE_NARROW] && loop->daemons[LANE_WIDE] &&
+        pthread_create(&loop->thread, NULL, run, loop) == 0)
         return true;
     release(loop);
     return false;

@@ -1,4 +1,4 @@
-/* An event loop: a thread with a libmicrohttpd daemon of its own, serving the connections that it
+/* An event loop: a thread with libmicrohttpd daemons of its own, serving the connections that it
  * is given. */
 #ifndef WF_SERVER_LOOP_H
 #define WF_SERVER_LOOP_H
@@ -8,10 +8,11 @@
 typedef struct event_loop {
     service *server;
     request_tally *tally;
-    struct MHD_Daemon *daemon;
+    struct MHD_Daemon *daemons[LANE_COUNT];
+    bool resumed[LANE_COUNT]; /* the library does not count a resumed connection as work to do */
     pthread_t thread;
     int mailbox[2]; /* a pipe of connections that are new, or back from a worker */
-    atomic_bool has_mail;
+    int newcomers;  /* an epoll set of connections that have sent nothing yet */
     LIST_HEAD(, connection) connections;
     connection *arriving;           /* while the library is being told of it */
     atomic_size_t connection_count; /* those still in the mailbox included */

@@ -3,29 +3,9 @@
 #include "server/clock.h"
 #include "server/log.h"
 #include "server/playground.h"
+#include "server/reply_head.h"
 
-#include <assert.h>
-#include <sys/socket.h>
-
-enum { MAX_HEADERS = 20, LONGEST_ECHO = 1024 };
-
-typedef struct {
-    unsigned status;
-    size_t count;
-    struct {
-        const char *name, *value;
-    } headers[MAX_HEADERS];
-    timing_header times; /* these two hold values that `headers` points to */
-    request_id id;
-} reply_head;
-
-/* A NULL or empty value adds nothing. */
-static void add(reply_head *head, const char *name, const char *value) {
-    assert(head->count < MAX_HEADERS);
-    head->headers[head->count].name = name;
-    head->headers[head->count].value = value;
-    head->count += value && *value;
-}
+enum { LONGEST_ECHO = 1024 };
 
 static const char *allowed_methods(const request *call) {
     return rules_of_route[call->target.kind].takes_post ? "GET, HEAD, POST, OPTIONS"
@@ -37,18 +17,18 @@ static void add_cors(reply_head *head, const request *call) {
     const char *origin = rule == CORS_ANY ? "*" : call->server->settings.cors;
     if (rule == CORS_NONE || !origin)
         return;
-    add(head, "Access-Control-Allow-Origin", origin);
+    reply_head_add(head, "Access-Control-Allow-Origin", origin);
     if (call->method == METHOD_OPTIONS) {
         wf_text asked = call->headers.preflight_headers;
-        add(head, "Access-Control-Allow-Methods", allowed_methods(call));
-        add(head, "Access-Control-Allow-Headers",
-            asked.data && asked.size <= LONGEST_ECHO
-                ? asked.data
-                : "Authorization, Content-Type, Content-Encoding");
-        add(head, "Access-Control-Max-Age", "86400");
+        reply_head_add(head, "Access-Control-Allow-Methods", allowed_methods(call));
+        reply_head_add(head, "Access-Control-Allow-Headers",
+                       asked.data && asked.size <= LONGEST_ECHO && !strpbrk(asked.data, "\r\n")
+                           ? asked.data
+                           : "Authorization, Content-Type, Content-Encoding");
+        reply_head_add(head, "Access-Control-Max-Age", "86400");
     } else if (call->headers.origin.data) {
-        add(head, "Access-Control-Expose-Headers",
-            "ETag, Retry-After, Server-Timing, X-Request-Id");
+        reply_head_add(head, "Access-Control-Expose-Headers",
+                       "ETag, Retry-After, Server-Timing, X-Request-Id");
     }
 }
 
@@ -60,18 +40,18 @@ static void add_caching(reply_head *head, const request *call) {
     };
     const answer *result = &call->result;
     cache_rule rule = result->etag[0] ? rules_of_route[call->target.kind].cache : CACHE_NEVER;
-    add(head, "Cache-Control", directives[rule][call->server->settings.token != NULL]);
-    add(head, "ETag", result->etag);
+    reply_head_add(head, "Cache-Control", directives[rule][call->server->settings.token != NULL]);
+    reply_head_add(head, "ETag", result->etag);
     if (call->target.negotiated || call->fault.status)
-        add(head, "Vary", result->compressible ? "Accept, Accept-Encoding" : "Accept");
+        reply_head_add(head, "Vary", result->compressible ? "Accept, Accept-Encoding" : "Accept");
     else if (result->compressible)
-        add(head, "Vary", "Accept-Encoding");
+        reply_head_add(head, "Vary", "Accept-Encoding");
 }
 
 static void add_content(reply_head *head, const char *media_type, const char *policy) {
-    add(head, "Content-Type", media_type);
-    add(head, "X-Content-Type-Options", "nosniff");
-    add(head, "Content-Security-Policy", policy);
+    reply_head_add(head, "Content-Type", media_type);
+    reply_head_add(head, "X-Content-Type-Options", "nosniff");
+    reply_head_add(head, "Content-Security-Policy", policy);
 }
 
 /* An SVG that is opened by itself is a document, which could otherwise run or load things. */
@@ -86,11 +66,11 @@ static void describe_fault(reply_head *head, request *call) {
     head->status = call->fault.status;
     add_content(head, as_picture ? "image/svg+xml" : "application/problem+json", NOTHING_ALLOWED);
     if (head->status == 401)
-        add(head, "WWW-Authenticate", "Bearer");
+        reply_head_add(head, "WWW-Authenticate", "Bearer");
     if (head->status == 405)
-        add(head, "Allow", allowed_methods(call));
+        reply_head_add(head, "Allow", allowed_methods(call));
     if (head->status == 503)
-        add(head, "Retry-After", "1");
+        reply_head_add(head, "Retry-After", "1");
 }
 
 /* A 304 keeps its body: libmicrohttpd does not send it, and without it would state a length of 0,
@@ -102,11 +82,12 @@ static void describe_answer(reply_head *head, const request *call) {
     if (!unchanged) {
         add_content(head, route_media_type(&call->target),
                     call->target.kind == ROUTE_PLAYGROUND ? playground_policy() : NOTHING_ALLOWED);
-        add(head, "Content-Encoding", result->gzipped ? "gzip" : NULL);
+        reply_head_add(head, "Content-Encoding", result->gzipped ? "gzip" : NULL);
     }
     if (route_is_drawing(&call->target)) {
-        timing_format(&call->times, call->method == METHOD_POST || call->used_worker, &head->times);
-        add(head, "Server-Timing", head->times.text);
+        timing_header times;
+        timing_format(&call->times, request_is_mesh_job(call), &times);
+        reply_head_add(head, "Server-Timing", times.text);
     }
 }
 
@@ -118,54 +99,32 @@ static bool record(const request *call, unsigned status, request_id *id) {
 
 static void prepare(reply_head *head, request *call) {
     timing_enter(&call->times, call->times.step, clock_now());
-    head->count = 0;
+    reply_head_begin(head);
     if (call->fault.status) {
         describe_fault(head, call);
     } else if (call->method == METHOD_OPTIONS) {
         head->status = 204;
-        add(head, "Allow", allowed_methods(call));
+        reply_head_add(head, "Allow", allowed_methods(call));
     } else {
         describe_answer(head, call);
     }
     add_caching(head, call);
     add_cors(head, call);
-    if (record(call, head->status, &head->id))
-        add(head, "X-Request-Id", head->id.text);
+    request_id id;
+    if (record(call, head->status, &id))
+        reply_head_add(head, "X-Request-Id", id.text);
 }
 
 enum MHD_Result reply_queue(request *call) {
     reply_head head;
     prepare(&head, call);
-    if (call->server->state != SERVING)
-        add(&head, "Connection", "close");
-    /* The request keeps the body until the library says that it is complete. */
-    struct MHD_Response *response = MHD_create_response_from_buffer(
-        call->result.body.size, (void *)call->result.body.data, MHD_RESPMEM_PERSISTENT);
-    if (!response)
-        return MHD_NO;
-    for (size_t i = 0; i < head.count; i++)
-        MHD_add_response_header(response, head.headers[i].name, head.headers[i].value);
-    enum MHD_Result queued = MHD_queue_response(call->http, head.status, response);
-    MHD_destroy_response(response);
-    return queued;
+    return reply_head_queue(&head, call->http, call->result.body, call->server->state != SERVING);
 }
 
 void reply_refuse(request *call, int socket) {
     reply_head head;
     prepare(&head, call);
-    char text[8 << 10];
-    FILE *out = fmemopen(text, sizeof text, "w");
-    if (out) {
-        fprintf(out, "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Length: %zu\r\n", head.status,
-                MHD_get_reason_phrase_for(head.status), call->result.body.size);
-        for (size_t i = 0; i < head.count; i++)
-            if (!strchr(head.headers[i].value, '\r'))
-                fprintf(out, "%s: %s\r\n", head.headers[i].name, head.headers[i].value);
-        fprintf(out, "\r\n%s", call->method == METHOD_HEAD ? "" : call->result.body.data);
-        fclose(out);
-        send(socket, text, strnlen(text, sizeof text), MSG_NOSIGNAL | MSG_DONTWAIT);
-    }
-    shutdown(socket, SHUT_WR);
+    reply_head_send_last(&head, socket, call->result.body, call->method != METHOD_HEAD);
 }
 
 void reply_to_nobody(request *call) {

@@ -40,4 +40,9 @@ typedef struct {
     problem fault; /* the last, as clearing a request leaves its long message alone */
 } request;
 
+/* One that is worth a line in the log and the times of its stages. */
+static inline bool request_is_mesh_job(const request *call) {
+    return call->method == METHOD_POST || call->used_worker;
+}
+
 #endif

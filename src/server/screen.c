@@ -7,7 +7,7 @@
 
 /* libmicrohttpd falls silent once a request's head fills its buffer, which some 480 parameters do
  * too. These stay well below that. */
-enum { MAX_URI = 16 << 10, MAX_PARAMETERS = 128, MAX_HEAD = 24 << 10 };
+enum { MAX_URI = 16 << 10, MAX_PARAMETERS = 128, MAX_HEAD = 18 << 10 };
 
 bool screen_uri(request *call, const char *uri) {
     size_t size = strlen(uri), parameters = 1;

@@ -50,7 +50,7 @@ static void turn_away(server *self, int socket) {
     problem_set(&call.fault, 503, "the server has no room for another connection");
     reply_refuse(&call, socket);
     free(call.result.own_text);
-    recv(socket, NULL, CONNECTION_BUFFER_BYTES, MSG_TRUNC); /* unread data would cause a reset */
+    recv(socket, NULL, NARROW_LANE_BUFFER, MSG_TRUNC); /* unread data would cause a reset */
     close(socket);
 }
 
@@ -157,7 +157,7 @@ static bool start(server *self) {
     const server_settings *settings = &shared->settings;
     size_t threads = settings->threads;
     /* Some descriptors stay free for the loops, for models, and for turning a client away. */
-    size_t descriptors = system_raise_descriptor_limit(), kept_free = 16 + 8 * threads;
+    size_t descriptors = system_raise_descriptor_limit(), kept_free = 16 + 12 * threads;
     self->max_connections = descriptors > kept_free ? descriptors - kept_free : 1;
     uint64_t first_id = 0; /* random, so that replicas' ids differ */
     if (getrandom(&first_id, sizeof first_id, GRND_NONBLOCK) > 0)

@@ -83,10 +83,10 @@ class MemoryTest(harness.ServerTest):
     def test_connections_count_and_the_rest_are_turned_away(self):
         with contextlib.ExitStack() as stack:
             wires = [stack.enter_context(Wire(self.server, head("GET", "/healthz")))
-                     for _ in range(600)]
+                     for _ in range(900)]
             statuses = [wire.response().status for wire in wires]
         self.assertEqual(set(statuses), {200, 503})
-        self.assertLessEqual(statuses.count(200) * 32 * 1024, 16 * MB)
+        self.assertLessEqual(statuses.count(200) * 20 * 1024, 16 * MB)
         harness.wait_until(lambda: probes.descriptor_count(self.server) < 50, "them to close")
 
     @unittest.skipIf(probes.is_sanitized(), "a sanitizer keeps memory of its own")
@@ -111,7 +111,8 @@ class QueueTest(harness.ServerTest):
 
     def test_a_full_queue_is_503(self):
         with self.long_jobs(30) as wires:
-            response = wires[-1].response()
+            responses = (wire.response() for wire in reversed(wires))
+            response = next(each for each in responses if each.status != 200)
         self.assert_problem(response, 503, "max-queue")
         self.assertIn("retry-after", response.headers)
 

@@ -99,12 +99,12 @@ class QueryTest(harness.ServerTest):
         self.assertEqual(self.get("/cube.svg?v=3&&_=99&V=4&theta&").body, self.get("/cube.svg").body)
 
     def test_the_longest_url_is_served(self):
-        self.assertEqual(self.get("/cube.svg?v=".ljust(16384, "x"), "-b", "a=" + "b" * 4000).status,
+        self.assertEqual(self.get("/cube.svg?v=".ljust(16384, "x"), "-b", "a=" + "b" * 1000).status,
                          200)
 
     def test_a_longer_url_is_never_met_with_silence(self):
         self.assert_problem(self.get("/cube.svg?v=".ljust(16385, "x")), 414, "POST")
-        for size in (*range(31000, 33500, 50), 70000, 1000000):
+        for size in (*range(18000, 21500, 20), 70000, 1000000):
             with self.subTest(size):
                 request = probes.head("GET", "/cube.svg?v=".ljust(size, "x"))
                 self.assertEqual(probes.exchange(self.server, request).status, 414)
@@ -112,7 +112,7 @@ class QueryTest(harness.ServerTest):
             self.assert_problem(self.get("/cube.svg?" + "v&" * count), 414, "parameters")
 
     def test_large_headers_are_never_met_with_silence(self):
-        for size in (*range(28000, 33500, 50), 1000000):
+        for size in (*range(18500, 21500, 20), 1000000):
             with self.subTest(size):
                 request = probes.head("GET", "/cube.svg", "X-Filler: " + "x" * size)
                 self.assertEqual(probes.exchange(self.server, request).status, 431)
