@@ -157,7 +157,7 @@ static bool run(attempt *trial, unsigned cores) {
     const service *server = call->server;
     if (!upload_join(&call->body, &trial->input, &call->fault))
         return false;
-    size_t room = server->memory.pool_bytes - upload_footprint(&call->body);
+    size_t room = server->memory.request_bytes - upload_footprint(&call->body);
     wf_job *job = call->result.job = wf_job_create(&(wf_settings){
         .max_triangles = server->settings.max_triangles,
         .max_pixels = server->settings.max_pixels,
@@ -175,7 +175,7 @@ static bool run(attempt *trial, unsigned cores) {
            problem_set_error(&call->fault, wf_job_error(job));
 }
 
-/* Returns what went wrong, if anything did. */
+/* Returns the library's error, if that is what the attempt failed with. */
 static wf_status attempt_answer(request *call, bool at_once, unsigned cores, double seconds) {
     attempt trial = {
         .call = call, .at_once = at_once, .deadline = call->times.step_started + seconds};

@@ -17,7 +17,7 @@ bool budget_init(budget *memory, size_t total, const char *models_folder, size_t
     size_t set_aside = wf_min_size(total / 8, MOST_SET_ASIDE);
     *memory = (budget){.pool = wf_pool_create(total - set_aside),
                        .models = models_create(models_folder, max_cache),
-                       .pool_bytes = total - set_aside,
+                       .request_bytes = total - set_aside - WIDE_LANE_BUFFER,
                        .set_aside_connections = set_aside / CONNECTION_BYTES};
     return memory->pool && memory->models;
 }
@@ -27,7 +27,7 @@ void budget_finish(budget *memory) {
     wf_pool_destroy(memory->pool);
 }
 
-/* One thread admits connections, so the count can only fall while this runs. */
+/* Each connection beyond those set aside holds its share of the pool. */
 bool budget_admit_connection(budget *memory) {
     size_t count = atomic_load(&memory->connections);
     while (count < memory->set_aside_connections)
@@ -47,7 +47,7 @@ void budget_end_connection(budget *memory) {
 }
 
 bool budget_admit_upload(budget *memory, size_t held, size_t more) {
-    size_t share = memory->pool_bytes / POOL_PER_UPLOAD_SHARE;
+    size_t share = memory->request_bytes / POOL_PER_UPLOAD_SHARE;
     size_t all = atomic_load(&memory->upload_bytes);
     do {
         /* However large it is, an upload gets its turn once the others are small. */

@@ -13,8 +13,9 @@
 
 typedef struct {
     wf_pool *pool;
-    model_cache *models; /* gives way to everything else */
-    size_t pool_bytes, set_aside_connections;
+    model_cache *models;  /* gives way to everything else */
+    size_t request_bytes; /* the most that one request can hold, with nothing else going on */
+    size_t set_aside_connections;
     atomic_size_t connections, upload_bytes;
 } budget;
 

@@ -16,8 +16,8 @@ enum {
 
 wf_bytes gzip_deflate(wf_context *context, wf_bytes plain) {
     size_t room = libdeflate_gzip_compress_bound(NULL, plain.size);
-    char *packed = WF_NEW(context, char, room);
-    if (!packed || !wf_charge(context, COMPRESSOR_BYTES))
+    char *packed = wf_charge(context, COMPRESSOR_BYTES) ? WF_NEW(context, char, room) : NULL;
+    if (!packed)
         return (wf_bytes){0};
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
     if (!compressor) {
@@ -53,15 +53,10 @@ static bool make_room(wf_context *context, wf_buffer *plain, size_t wanted) {
         return fail_too_large(context);
     if (plain->count == 0)
         WF_LIST_FREE(context, plain);
-    if (WF_RESERVE(context, plain, wf_min_size(wanted, limit) - plain->count)) {
-        plain->capacity = wf_min_size(plain->capacity, limit);
-        return true;
-    }
-    if (wanted > limit && context->error.status == WF_ERROR_LIMIT) {
-        context->error.status = WF_OK; /* the body's limit is the one that the user must hear of */
-        return fail_too_large(context);
-    }
-    return false;
+    if (!WF_RESERVE(context, plain, wf_min_size(wanted, limit) - plain->count))
+        return false;
+    plain->capacity = wf_min_size(plain->capacity, limit);
+    return true;
 }
 
 static bool inflate_members(wf_context *context, struct libdeflate_decompressor *decompressor,
@@ -91,8 +86,14 @@ static bool inflate_members(wf_context *context, struct libdeflate_decompressor 
 
 wf_bytes gzip_inflate(wf_context *context, wf_bytes packed) {
     wf_buffer plain = {0};
-    if (!make_room(context, &plain, guess_size(packed)))
+    size_t guess = guess_size(packed);
+    if (!make_room(context, &plain, guess)) {
+        if (guess > context->settings.max_inflated_bytes) {
+            context->error.status = WF_OK; /* more memory would not have helped */
+            fail_too_large(context);
+        }
         return (wf_bytes){0};
+    }
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     bool inflated = decompressor
                         ? inflate_members(context, decompressor, packed, &plain)

@@ -151,7 +151,7 @@ static void *run(void *argument) {
     for (double next_watch = 0;;) {
         double now = clock_now();
         bool idle = LIST_EMPTY(&loop->connections);
-        if (now >= next_watch || idle) {
+        if (now >= next_watch || idle) { /* `busy` must be right before a sleep without end */
             watch_all(loop, now);
             next_watch = now + WATCH_INTERVAL;
         }

@@ -102,7 +102,7 @@ static void take_signal(server *self, double now) {
 
 static bool any_loop_busy(const server *self) {
     for (size_t i = 0; i < self->loop_count; i++)
-        if (self->loops[i].busy && self->loops[i].connection_count > 0) /* else it sleeps, stale */
+        if (self->loops[i].busy)
             return true;
     return false;
 }

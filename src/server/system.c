@@ -1,5 +1,6 @@
 #include "server/system.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
 #include <sched.h>
@@ -110,5 +111,9 @@ size_t system_raise_descriptor_limit(void) {
     struct rlimit limit = {0};
     getrlimit(RLIMIT_NOFILE, &limit);
     bool raised = setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0;
-    return raised ? limit.rlim_max : limit.rlim_cur;
+    size_t count = raised ? limit.rlim_max : limit.rlim_cur;
+    /* Once there are threads, each doubling of the kernel's table holds up accept() for many
+     * milliseconds. So it is grown now. */
+    close(fcntl(STDERR_FILENO, F_DUPFD, (int)fmin((double)count - 1, 16383)));
+    return count;
 }

@@ -50,6 +50,12 @@ class MemoryTest(harness.ServerTest):
         self.assert_problem(self.post("/render.svg?lines=all", probes.mesh_bytes(150000, "ply")),
                             422, "max-memory", "16 MB")
 
+    def test_no_size_is_told_to_retry_in_vain(self):
+        for size in range(13 * MB, 15 * MB, MB // 8):
+            probes.wait_for_metric(self.server, "wireframe_connections", lambda count: count == 1)
+            self.assertIn(probes.python_post(self.server, "/render.svg", probes.padded(size)),
+                          (200, 422))
+
     def test_a_gzip_bomb_is_413(self):
         bomb = gzip.compress(bytes(130 * MB), 1)
         self.assert_problem(self.post("/render.svg", bomb, "-H", "Content-Encoding: gzip"), 413)

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import time
 import unittest
 
 import harness
@@ -104,6 +105,14 @@ class DrainTest(unittest.TestCase):
             self.assertEqual(job.response().status, 200)
             self.assertEqual(idle.rest(), b"")
             self.assertEqual(server.process.wait(harness.PATIENCE), 0)
+
+    def test_an_aborted_upload_does_not_hold_up_the_exit(self):
+        with harness.Server("--threads", "2") as server, Wire(server, head("GET", "/")) as idle:
+            self.assertEqual(idle.response().status, 200)
+            with Wire(server, head("POST", "/render.svg", "Content-Length: 9")):
+                time.sleep(0.25)  # long enough for its loop to note that it is busy
+            begin_draining(server)
+            self.assertEqual(server.process.wait(30), 0)
 
     def test_a_delay_keeps_serving_while_health_fails(self):
         with harness.Server("--drain-delay", "600") as server:

@@ -101,6 +101,27 @@ class TransportTest(harness.ServerTest):
                 self.assert_problem(wire.response(), 400, "Transfer-Encoding")
                 self.assertEqual(wire.rest(), b"")
 
+    def test_malformed_framing_is_refused(self):
+        for header, body in (("Content-Length: abc", b""), ("Content-Length: -1", b""),
+                             ("Transfer-Encoding: chunked", b"zz\r\n"),
+                             ("Transfer-Encoding: chunked", b"1\r\nabc\r\n")):
+            request = head("POST", "/render.svg", header) + body
+            self.assertEqual(probes.exchange(self.server, request).status, 400, header)
+
+    def test_damaged_requests_always_end(self):
+        rng = random.Random(2)
+        body = gzip.compress(form(('name="file"', TRIANGLE), ("name=view", b"iso")))
+        request = head("POST", "/render?theta=1", "Accept: image/*;q=0.5", "Origin: null",
+                       "Content-Type: multipart/form-data; boundary=X", "Content-Encoding: gzip",
+                       "X-Request-Id: a", f"Content-Length: {len(body)}") + body
+        self.assertEqual(probes.exchange(self.server, request).status, 200)
+        for _ in range(400):
+            at = rng.randrange(len(request))
+            damage = rng.choice((b"", b"\0", b"\r", b"\n", b" ", b'"', b";", b"%", b"\xff", b"\r\n "))
+            with Wire(self.server, request[:at] + damage + request[at + rng.randrange(9):]) as wire:
+                wire.socket.shutdown(socket.SHUT_WR)
+        probes.wait_for_metric(self.server, "wireframe_connections", lambda count: count == 1, 9)
+
     def test_a_client_that_has_closed_its_sending_side_is_answered(self):
         for path in ("/cube.svg", probes.LONG_JOB):
             with Wire(self.server, head("GET", path)) as wire:
