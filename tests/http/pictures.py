@@ -56,16 +56,18 @@ def unfilter(data, row_size, channels):
 
 
 class Picture:
-    """An 8-bit PNG without a palette. `pixels` are (red, green, blue, alpha), row after row."""
+    """An 8-bit PNG. `pixels` are (red, green, blue, alpha), row after row."""
 
     def __init__(self, data):
         self.chunks = read_chunks(data)
         self.width, self.height, depth, kind = struct.unpack_from(">IIBB", self.chunks[b"IHDR"])
         assert depth == 8
-        self.channels = step = {0: 1, 4: 2, 2: 3, 6: 4}[kind]
+        step = {0: 1, 3: 1, 4: 2, 2: 3, 6: 4}[kind]
         flat = b"".join(unfilter(zlib.decompress(self.chunks[b"IDAT"]), self.width * step, step))
         assert len(flat) == self.width * self.height * step
         colours = [flat[i if step > 2 else 0::step] for i in range(3)]
+        if kind == 3:
+            colours = [flat.translate(self.chunks[b"PLTE"][i::3].ljust(256)) for i in range(3)]
         alphas = flat[step - 1::step] if step % 2 == 0 else [255] * len(colours[0])
         self.pixels = list(zip(*colours, alphas))
 

@@ -1,37 +1,31 @@
 #include "core/raster/bands.h"
 
-/* An item of level n ends fewer than 1 << n bands below its first. */
-static size_t level_of(size_t bands_below) {
-    return (size_t)(63 - __builtin_clzll(2 * bands_below + 1));
+wf_bins wf_bins_plan(const wf_raster *raster, uint32_t group_count) {
+    uint32_t last_band = (uint32_t)(raster->height - 1) >> raster->band_shift;
+    wf_bins bins = {*raster, last_band + 1, .level_count = wf_level_of(last_band) + 1};
+    bins.nowhere = group_count * bins.level_count * bins.band_count;
+    return bins;
 }
 
-static size_t slot_of(const wf_bins *bins, wf_reach reach) {
-    return level_of(reach.last - reach.first) * bins->band_count + reach.first;
-}
-
-bool wf_bins_fill(wf_context *context, const wf_raster *raster, const wf_reach *reaches,
-                  size_t count, wf_bins *bins) {
-    bins->band_count = wf_band_count(raster);
-    bins->level_count = level_of(bins->band_count - 1) + 1;
-    size_t slots = bins->level_count * bins->band_count;
+bool wf_bins_fill(wf_context *context, wf_bins *bins, const uint32_t *slots, size_t count) {
     /* Counts stand two places late, so that filling moves each start to its own place. */
-    uint32_t *starts = bins->starts = WF_NEW_ZEROED(context, uint32_t, slots + 2);
-    bins->items = WF_NEW(context, uint32_t, count);
-    if (!starts || !bins->items)
+    size_t places = (size_t)bins->nowhere + 3;
+    uint32_t *starts = bins->starts = WF_NEW_ZEROED(context, uint32_t, places);
+    uint32_t *items = bins->items = WF_NEW(context, uint32_t, count);
+    if (!starts || !items)
         return false;
     for (size_t i = 0; i < count; i++)
-        if (reaches[i].first != WF_NONE)
-            starts[slot_of(bins, reaches[i]) + 2]++;
-    for (size_t slot = 2; slot < slots + 2; slot++)
-        starts[slot] += starts[slot - 1];
+        starts[slots[i] + 2]++;
+    for (size_t place = 2; place < places; place++)
+        starts[place] += starts[place - 1];
     for (size_t i = 0; i < count; i++)
-        if (reaches[i].first != WF_NONE)
-            bins->items[starts[slot_of(bins, reaches[i]) + 1]++] = (uint32_t)i;
+        items[starts[slots[i] + 1]++] = (uint32_t)i;
+    wf_free(context, slots);
     return wf_poll(context, count);
 }
 
-wf_bin wf_bins_at(const wf_bins *bins, size_t level, wf_band band) {
-    const uint32_t *next = bins->starts + level * bins->band_count + band.index + 1;
-    const uint32_t *first = next - wf_min_size((size_t)1 << level, band.index + 1);
-    return (wf_bin){bins->items + *first, bins->items + *next};
+wf_bin wf_bins_at(const wf_bins *bins, size_t group, size_t level, wf_band band) {
+    size_t slot = (group * bins->level_count + level) * bins->band_count + band.index;
+    size_t first_slot = slot + 1 - wf_min_size((size_t)1 << level, band.index + 1);
+    return (wf_bin){bins->items + bins->starts[first_slot], bins->items + bins->starts[slot + 1]};
 }

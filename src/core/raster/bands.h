@@ -18,41 +18,41 @@ typedef struct {
     int top, rows;
 } wf_band;
 
-static inline size_t wf_band_count(const wf_raster *raster) {
-    return wf_slice_count((size_t)raster->height, (size_t)1 << raster->band_shift);
-}
-
-/* The first and last band that an item reaches. */
+/* Each item has one slot, however tall it is: by a group of the caller's choosing, by its level,
+ * and by the first band that it reaches. At level n it reaches at most 1 << n bands. */
 typedef struct {
-    uint32_t first, last;
-} wf_reach;
-
-#define WF_NO_REACH ((wf_reach){WF_NONE, WF_NONE})
-
-/* For an item between two heights, in pixels. */
-static inline wf_reach wf_reach_of(const wf_raster *raster, double top, double bottom) {
-    if (!(bottom >= 0 && top < raster->height))
-        return WF_NO_REACH;
-    return (wf_reach){(uint32_t)wf_max(top, 0) >> raster->band_shift,
-                      (uint32_t)wf_min(bottom, raster->height - 1) >> raster->band_shift};
-}
-
-/* Each item is filed once, however tall: by its level, the power of two that bounds how many bands
- * it reaches, and then by its first band. */
-typedef struct {
+    wf_raster raster;
+    uint32_t band_count, level_count;
+    uint32_t nowhere; /* the last slot, which no band looks at */
     uint32_t *items;
-    uint32_t *starts; /* in `items`, for each level and band */
-    size_t band_count, level_count;
+    uint32_t *starts; /* in `items`, for each slot */
 } wf_bins;
 
-bool wf_bins_fill(wf_context *context, const wf_raster *raster, const wf_reach *reaches,
-                  size_t count, wf_bins *bins);
+wf_bins wf_bins_plan(const wf_raster *raster, uint32_t group_count);
+
+static inline uint32_t wf_level_of(uint32_t bands_below_first) {
+    return (uint32_t)(31 - __builtin_clz(2 * bands_below_first + 1));
+}
+
+/* For an item between two heights, in pixels. */
+static inline uint32_t wf_bins_slot(const wf_bins *bins, uint32_t group, double top,
+                                    double bottom) {
+    const wf_raster *raster = &bins->raster;
+    if (!(bottom >= 0 && top < raster->height))
+        return bins->nowhere;
+    uint32_t first = (uint32_t)wf_max(top, 0) >> raster->band_shift;
+    uint32_t last = (uint32_t)wf_min(bottom, raster->height - 1) >> raster->band_shift;
+    return (group * bins->level_count + wf_level_of(last - first)) * bins->band_count + first;
+}
+
+/* `slots` has one for each item, and is freed. */
+bool wf_bins_fill(wf_context *context, wf_bins *bins, const uint32_t *slots, size_t count);
 
 typedef struct {
     const uint32_t *begin, *end;
 } wf_bin;
 
-/* The items of one level that may reach a band. Some of them end above it. */
-wf_bin wf_bins_at(const wf_bins *bins, size_t level, wf_band band);
+/* The items of one group and level that may reach a band. Some of them end above it. */
+wf_bin wf_bins_at(const wf_bins *bins, size_t group, size_t level, wf_band band);
 
 #endif

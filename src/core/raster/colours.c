@@ -1,5 +1,7 @@
 #include "core/raster/colours.h"
 
+#include "core/raster/light.h"
+
 #include <string.h>
 
 static bool needs_colour(wf_colour colour) {

@@ -4,6 +4,7 @@
 #define WF_RASTER_LANES_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef float wf_floats __attribute__((vector_size(16)));
@@ -48,6 +49,18 @@ static inline wf_floats wf_lanes_sqrt(wf_floats a) {
     return __builtin_ia32_sqrtps(a);
 #else
     return (wf_floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+#endif
+}
+
+static inline wf_floats wf_lanes_truncate(wf_floats a) {
+    return __builtin_convertvector(__builtin_convertvector(a, wf_ints), wf_floats);
+}
+
+static inline bool wf_lanes_any(wf_ints mask) {
+#ifdef __SSE__
+    return __builtin_ia32_movmskps((wf_floats)mask);
+#else
+    return mask[0] | mask[1] | mask[2] | mask[3];
 #endif
 }
 

@@ -1,15 +1,32 @@
-/* How light a point of a face is, and the colour that this gives it. */
+/* Studio light that moves with the eye, and the colour that it gives a face. */
 #ifndef WF_RASTER_LIGHT_H
 #define WF_RASTER_LIGHT_H
 
-#include "core/raster/smooth.h"
-#include "core/view/scene.h"
+#include "core/base/vector.h"
+#include "core/raster/lanes.h"
 
-/* The tone, 0 to 255, of a surface triangle where it lies under a point of the canvas. */
-unsigned wf_light_tone(const wf_view *view, const wf_smoother *smoother, uint32_t triangle,
-                       wf_vec2 point);
+/* The tones, 0 to 255, of four normals in eye space, which may have any length.
+ * The key light stands above and to the left, which gives each of a box's three faces its own tone
+ * in an isometric view. It wraps round, so that no side is left flat. */
+static inline wf_floats wf_light_tones(wf_floats x, wf_floats y, wf_floats z) {
+    wf_floats scale = 1 / wf_lanes_sqrt(x * x + y * y + z * z + 1e-9F);
+    wf_floats key = 0.5F + (-0.21F * x + 0.31F * y + 0.33F * z) * scale;
+    /* Below the floor its powers would be subnormal, which is slow. */
+    wf_floats gloss = wf_lanes_clamp((-0.23F * x + 0.34F * y + 0.912F * z) * scale, 0.25F, 1);
+    for (int i = 0; i < 5; i++)
+        gloss *= gloss;
+    return wf_lanes_clamp(10 + 165 * key * key + 52 * z * scale + 38 * gloss, 0, 255);
+}
 
 /* The fill colour at a tone, as red, green and blue from 0 to 255. */
-wf_vec3 wf_light_colour(wf_vec3 fill, unsigned tone);
+static inline wf_vec3 wf_light_colour(wf_vec3 fill, unsigned tone) {
+    /* A face that looks at the eye has about the fill colour itself. Lighter tones tend to white,
+     * which also shows the form of a black part. */
+    const double plain = 172, deepest_shadow = 0.42, brightest_gloss = 0.42;
+    if (tone <= plain)
+        return wf_scale(fill, deepest_shadow + (1 - deepest_shadow) / plain * tone);
+    return wf_lerp(fill, (wf_vec3){255, 255, 255},
+                   brightest_gloss / (255 - plain) * (tone - plain));
+}
 
 #endif

@@ -16,11 +16,13 @@ typedef struct {
     bool turned_back;
 } walk;
 
-bool wf_smoother_prepare(wf_context *context, const wf_surface *surface, double crease_angle,
+bool wf_smoother_prepare(wf_context *context, const wf_scene *scene, double crease_angle,
                          wf_smoother *smoother) {
+    const wf_surface *surface = scene->surface;
     double size = wf_box_diagonal(surface->bounds);
-    *smoother = (wf_smoother){surface, wf_crease_bend(crease_angle), 0x1p50 / (size * size),
-                              WF_NEW_ZEROED(context, _Atomic uint32_t, surface->corners.count)};
+    *smoother =
+        (wf_smoother){surface, scene->view, wf_crease_bend(crease_angle), 0x1p50 / (size * size),
+                      WF_NEW_ZEROED(context, _Atomic uint32_t, surface->corners.count)};
     return smoother->packed != NULL;
 }
 
@@ -57,23 +59,30 @@ static double corner_weight(const wf_smoother *smoother, uint32_t corner) {
     wf_vec3 b = wf_scale(wf_surface_side(smoother->surface, wf_opposite_corner(corner)), -1);
     double area = wf_length(wf_cross(a, b)), dot = wf_dot(a, b);
     double right_angles = 1 - dot / (fabs(dot) + area); /* near enough, with no arctangent */
-    return wf_clamp(area * right_angles * smoother->weight_scale, 0, 0x1p51);
+    return wf_clamp(area * right_angles * smoother->weight_scale, 0x1p10, 0x1p51);
 }
 
 static uint32_t pack(wf_vec3 unit) {
-    wf_vec3 whole = wf_scale(unit, WF_PACKED_ONE);
+    wf_vec3 whole = wf_scale(unit, 511);
     return (uint32_t)(512 + (int)whole.x) | (uint32_t)(512 + (int)whole.y) << 10 |
            (uint32_t)(512 + (int)whole.z) << 20;
 }
 
+static void store(const wf_smoother *smoother, place at, const uint32_t packed[2]) {
+    atomic_store_explicit(&smoother->packed[at.corner], packed[at.flipped], memory_order_relaxed);
+}
+
 uint32_t wf_smoother_find(const wf_smoother *smoother, uint32_t corner) {
-    const wf_normal *normals = smoother->surface->normals;
+    enum { KEPT = 16 }; /* a longer fan is walked a second time */
+    place kept[KEPT];
+    size_t count = 0;
     /* Whole numbers, so that the sum is the same wherever in the fan the walk begins. */
     uint64_t x = 0, y = 0, z = 0;
     walk fan = walk_from(corner);
     do {
-        wf_normal normal = normals[fan.at.corner / 3];
-        double weight = corner_weight(smoother, fan.at.corner) + 1024;
+        kept[count++ % KEPT] = fan.at;
+        wf_normal normal = smoother->surface->normals[fan.at.corner / 3];
+        double weight = corner_weight(smoother, fan.at.corner);
         weight = fan.at.flipped ? -weight : weight;
         x += (uint64_t)(int64_t)(normal.x * weight);
         y += (uint64_t)(int64_t)(normal.y * weight);
@@ -81,11 +90,17 @@ uint32_t wf_smoother_find(const wf_smoother *smoother, uint32_t corner) {
     } while (walk_on(smoother, &fan));
 
     wf_vec3 mean = wf_unit((wf_vec3){(double)(int64_t)x, (double)(int64_t)y, (double)(int64_t)z});
+    const wf_view *view = smoother->view;
+    mean = (wf_vec3){wf_dot(mean, view->right), wf_dot(mean, view->up), wf_dot(mean, view->toward)};
     const uint32_t packed[2] = {pack(mean), pack(wf_scale(mean, -1))};
-    fan = walk_from(corner);
-    do
-        atomic_store_explicit(&smoother->packed[fan.at.corner], packed[fan.at.flipped],
-                              memory_order_relaxed);
-    while (walk_on(smoother, &fan));
+    if (count <= KEPT) {
+        while (count > 0)
+            store(smoother, kept[--count], packed);
+    } else {
+        fan = walk_from(corner);
+        do
+            store(smoother, fan.at, packed);
+        while (walk_on(smoother, &fan));
+    }
     return packed[0];
 }

@@ -34,23 +34,22 @@ bool wf_strokes_prepare(wf_context *context, const wf_raster *raster, const wf_p
     double wanted = width * raster->zoom / 2;
     double radius = wf_clamp(wanted, 0.5 / SAMPLES, (double)raster->width + raster->height);
     opacity = (unsigned)(opacity * wf_min(wanted / radius, 1) + 0.5);
-    *strokes = (wf_strokes){raster, paths, (float)radius, opacity, {0}};
+    *strokes = (wf_strokes){raster, paths, (float)radius, opacity, wf_bins_plan(raster, 1)};
     if (!opacity || !paths->steps.count)
         return true;
-    wf_reach *reaches = WF_NEW(context, wf_reach, paths->steps.count);
-    if (!reaches)
+    uint32_t *slots = WF_NEW(context, uint32_t, paths->steps.count);
+    if (!slots)
         return false;
     for (size_t step = 0; step < paths->steps.count; step++) {
-        reaches[step] = WF_NO_REACH;
+        slots[step] = strokes->bins.nowhere;
         if (!wf_starts_path(paths, step)) {
             double a = wf_path_point(paths, step - 1).y * raster->zoom;
             double b = wf_path_point(paths, step).y * raster->zoom;
-            reaches[step] = wf_reach_of(raster, wf_min(a, b) - radius, wf_max(a, b) + radius);
+            slots[step] =
+                wf_bins_slot(&strokes->bins, 0, wf_min(a, b) - radius, wf_max(a, b) + radius);
         }
     }
-    bool filled = wf_bins_fill(context, raster, reaches, paths->steps.count, &strokes->bins);
-    wf_free(context, reaches);
-    return filled;
+    return wf_bins_fill(context, &strokes->bins, slots, paths->steps.count);
 }
 
 static capsule capsule_of(const wf_strokes *strokes, size_t step, wf_band band) {
@@ -201,7 +200,7 @@ static bool cover_band(wf_context *context, const wf_strokes *strokes, wf_band b
                        tile_row first) {
     size_t across = tiles_across(strokes->raster), count = across * (size_t)band.rows;
     for (size_t level = 0; level < strokes->bins.level_count; level++) {
-        wf_bin bin = wf_bins_at(&strokes->bins, level, band);
+        wf_bin bin = wf_bins_at(&strokes->bins, 0, level, band);
         for (const uint32_t *step = bin.begin; step < bin.end; step++) {
             if (first.full[0] && !memchr(first.full, false, count))
                 return true;
@@ -214,7 +213,7 @@ static bool cover_band(wf_context *context, const wf_strokes *strokes, wf_band b
 }
 
 bool wf_strokes_paint(wf_context *context, const wf_strokes *strokes, wf_band band, uint8_t *ink) {
-    if (!strokes->bins.level_count)
+    if (!strokes->bins.items)
         return true;
     size_t across = tiles_across(strokes->raster), count = across * (size_t)band.rows;
     tile *tiles = WF_NEW(context, tile, count);

@@ -17,6 +17,7 @@ typedef struct {
     bool shaded;
     wf_faces faces;
     wf_colours colours;
+    uint8_t palette[WF_PNG_PALETTE_SIZE];
     wf_png_image image;
 } picture;
 
@@ -51,6 +52,22 @@ static wf_raster raster_of(const wf_options *options, const wf_view *view) {
     return raster;
 }
 
+static void describe_image(const wf_options *options, picture *all) {
+    wf_png_image *image = &all->image;
+    image->width = (size_t)all->raster.width;
+    image->height = (size_t)all->raster.height;
+    image->channels = all->colours.channels;
+    if (options->unit == WF_UNIT_MM)
+        image->pixels_per_metre = (uint32_t)lround(1000 * PIXELS_PER_MM);
+    /* Bare lines have a colour for each amount of ink, which leaves a third as much to compress. */
+    if (!all->shaded && image->channels == 3) {
+        for (size_t ink = 0; ink < WF_COUNT_OF(all->colours.by_ink); ink++)
+            memcpy(all->palette + 3 * ink, all->colours.by_ink[ink].channels, 3);
+        image->palette = all->palette;
+        image->channels = 1;
+    }
+}
+
 /* Differences suit the gradients of shaded faces. Bare lines compress best as they are. */
 static void store_row(const picture *all, const uint8_t *restrict pixels, uint8_t *restrict row) {
     size_t size = wf_png_row_size(&all->image) - 1;
@@ -74,9 +91,11 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
         !wf_strokes_paint(context, &all->visible, band, ink))
         return false;
     for (size_t y = 0; y < (size_t)band.rows; y++) {
-        wf_colours_mix_row(&all->colours, ink + y * width, all->shaded ? shades + y * width : NULL,
-                           width, pixels);
-        store_row(all, pixels, all->image.rows + (rows.begin + y) * wf_png_row_size(&all->image));
+        if (!all->image.palette)
+            wf_colours_mix_row(&all->colours, ink + y * width,
+                               all->shaded ? shades + y * width : NULL, width, pixels);
+        store_row(all, all->image.palette ? ink + y * width : pixels,
+                  all->image.rows + (rows.begin + y) * wf_png_row_size(&all->image));
     }
     wf_free(context, pixels);
     wf_free(context, shades);
@@ -92,12 +111,7 @@ bool wf_write_png(wf_context *context, const wf_options *options, const wf_scene
     picture all = {.raster = raster_of(options, scene->view),
                    .shaded = options->fill.alpha && scene->surface && scene->corners.count};
     wf_colours_prepare(options, &all.colours);
-    all.image = (wf_png_image){.width = (size_t)all.raster.width,
-                               .height = (size_t)all.raster.height,
-                               .channels = all.colours.channels,
-                               .pixels_per_metre = options->unit == WF_UNIT_MM
-                                                       ? (uint32_t)(1000 * PIXELS_PER_MM + 0.5)
-                                                       : 0};
+    describe_image(options, &all);
     all.image.rows = wf_allocate(context, all.image.height, wf_png_row_size(&all.image));
     double width = options->stroke_width;
     unsigned opacity = options->stroke.alpha;

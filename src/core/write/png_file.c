@@ -1,4 +1,4 @@
-/* The four chunks are written here because libpng and libspng compress with zlib, which alone
+/* The few chunks are written here because libpng and libspng compress with zlib, which alone
  * takes longer than all the rest of a thumbnail. libdeflate does the compression and the CRC. */
 #include "core/write/png_file.h"
 
@@ -28,15 +28,22 @@ static void end_chunk(wf_buffer *out, const char type[4], size_t size) {
 
 static void put_header(const wf_png_image *image, wf_buffer *out) {
     static const char signature[8] = {'\x89', 'P', 'N', 'G', '\r', '\n', '\x1A', '\n'};
-    static const char colour_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6};
+    static const char colour_types[] = {[1] = 0, [2] = 4, [3] = 2, [4] = 6}, indexed = 3;
     memcpy(out->items, signature, sizeof signature);
     out->count = sizeof signature;
 
     char *data = chunk_data(out);
     put_number(data, image->width);
     put_number(data + 4, image->height);
-    memcpy(data + 8, (char[5]){8, colour_types[image->channels]}, 5); /* not interlaced */
+    memset(data + 8, 0, 5); /* the only compression and filtering that there are; no interlace */
+    data[8] = 8;            /* bits to a channel */
+    data[9] = (char)(image->palette ? indexed : colour_types[image->channels]);
     end_chunk(out, "IHDR", 13);
+
+    if (image->palette) {
+        memcpy(chunk_data(out), image->palette, WF_PNG_PALETTE_SIZE);
+        end_chunk(out, "PLTE", WF_PNG_PALETTE_SIZE);
+    }
 
     if (image->pixels_per_metre) {
         data = chunk_data(out);
@@ -48,7 +55,7 @@ static void put_header(const wf_png_image *image, wf_buffer *out) {
 }
 
 bool wf_png_encode(wf_context *context, const wf_png_image *image, wf_buffer *out) {
-    enum { FASTEST = 1, COMPRESSOR_BYTES = 256 << 10, ROOM_FOR_CHUNKS = 128 };
+    enum { FASTEST = 1, COMPRESSOR_BYTES = 256 << 10, ROOM_FOR_CHUNKS = 1024 };
     size_t size = wf_png_row_size(image) * image->height;
     size_t bound = libdeflate_zlib_compress_bound(NULL, size);
     if (!WF_RESERVE(context, out, bound + ROOM_FOR_CHUNKS) || !wf_charge(context, COMPRESSOR_BYTES))

@@ -4,11 +4,14 @@
 
 #include "core/base/memory.h"
 
+enum { WF_PNG_PALETTE_SIZE = 256 * 3 };
+
 typedef enum { WF_PNG_UNFILTERED, WF_PNG_MINUS_LEFT } wf_png_filter;
 
 typedef struct {
     size_t width, height;
-    size_t channels;           /* of 8 bits: grey, grey and alpha, RGB, or RGBA */
+    size_t channels;           /* of 8 bits: grey or an index, grey and alpha, RGB, or RGBA */
+    const uint8_t *palette;    /* WF_PNG_PALETTE_SIZE bytes, if the one channel is an index */
     uint32_t pixels_per_metre; /* 0 if the picture has no true size */
     uint8_t *rows;             /* each is its filter's number, and then its filtered pixels */
 } wf_png_image;
