@@ -1,0 +1,16 @@
+# The pictures in the manual. Their lines are a mid-tone on no background, so that they read on
+# both light and dark pages.
+.PHONY: gallery
+
+GALLERY_STYLE := --width 240 --background none --stroke '\#4a82d0' --stroke-width 1.25
+
+gallery: $(PROGRAM) ## redraw the pictures in docs/images/
+	@mkdir -p docs/images
+	$(PROGRAM) render cube -o docs/images/cube.svg $(GALLERY_STYLE) --d fit --margin 28
+	$(PROGRAM) render torus -o docs/images/torus.svg $(GALLERY_STYLE) --d fit --hidden remove
+	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket.svg $(GALLERY_STYLE) \
+		--view iso
+	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket-dashed.svg $(GALLERY_STYLE) \
+		--view iso --hidden dash
+	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket-shaded.png --width 480 \
+		--background none --fill '#8fb3e8' --stroke '#1d3557' --stroke-width 1.5
