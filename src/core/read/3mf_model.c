@@ -52,7 +52,7 @@ static size_t vertices_so_far(const model_reader *reader) {
 static const char *required_attribute(const model_reader *reader, const char *name) {
     const char *text = wf_xml_attribute(reader->xml, "", name);
     if (!text)
-        wf_xml_record_error(reader->xml, "the attribute %s is missing", name);
+        wf_xml_error(reader->xml, "the attribute %s is missing", name);
     return text;
 }
 

@@ -62,29 +62,25 @@ static const buffer_view *view_of(wf_gltf *gltf, const wf_gltf_item *from, const
     return item ? item->parsed : NULL;
 }
 
-static size_t size_of(wf_gltf_type type) {
-    return type <= WF_GLTF_UINT8 ? 1 : type <= WF_GLTF_UINT16 ? 2 : 4;
+static bool is_unsigned(wf_scalar type) {
+    return type == WF_UINT8 || type == WF_UINT16 || type == WF_UINT32;
 }
 
-static bool is_unsigned(wf_gltf_type type) {
-    return type == WF_GLTF_UINT8 || type == WF_GLTF_UINT16 || type == WF_GLTF_UINT32;
-}
-
-static bool read_type(const wf_gltf_item *item, const cJSON *object, wf_gltf_type *type) {
+static bool read_type(const wf_gltf_item *item, const cJSON *object, wf_scalar *type) {
+    enum { FIRST_CODE = 5120 }; /* the codes are in the order of wf_scalar */
     size_t code = SIZE_MAX;
     if (!wf_gltf_size(item, object, "componentType", &code))
         return false;
-    if ((code < WF_GLTF_INT8 || code > WF_GLTF_UINT16) && code != WF_GLTF_UINT32 &&
-        code != WF_GLTF_FLOAT)
+    if (code - FIRST_CODE > WF_FLOAT32 || code - FIRST_CODE == WF_INT32)
         return wf_gltf_fail(item, "%zu is no componentType", code);
-    *type = (wf_gltf_type)code;
+    *type = (wf_scalar)(code - FIRST_CODE);
     return true;
 }
 
 /* Finds the bytes of a run whose type and count are set. */
 static bool locate(wf_gltf *gltf, const wf_gltf_item *item, const cJSON *object, size_t width,
                    wf_gltf_run *run) {
-    size_t offset = 0, size = width * size_of(run->type), span;
+    size_t offset = 0, size = width * wf_scalar_size(run->type), span;
     const buffer_view *view = view_of(gltf, item, object);
     if (!view || !wf_gltf_size(item, object, "byteOffset", &offset))
         return false;
@@ -103,7 +99,8 @@ static bool locate(wf_gltf *gltf, const wf_gltf_item *item, const cJSON *object,
 }
 
 static uint32_t sparse_index(const wf_gltf_run *indices, size_t i) {
-    return wf_gltf_load_unsigned(indices->data + i * indices->stride, indices->type);
+    return (uint32_t)wf_load_integer(indices->data + i * indices->stride, indices->type,
+                                     WF_ENCODING_LITTLE);
 }
 
 static bool load_sparse(wf_gltf *gltf, const wf_gltf_item *item, const cJSON *sparse,
@@ -156,8 +153,7 @@ const wf_accessor *wf_gltf_accessor(wf_gltf *gltf, const wf_gltf_item *from, con
         return accessor;
     const char *type = cJSON_GetStringValue(wf_gltf_member(item->json, "type"));
     if (!type || strcmp(type, type_name(width)) != 0) {
-        wf_gltf_record_error(from, "accessor %zu must have the type %s", item->index,
-                             type_name(width));
+        wf_gltf_error(from, "accessor %zu must have the type %s", item->index, type_name(width));
         return NULL;
     }
     if (!(accessor = WF_NEW(gltf->context, wf_accessor, 1)))
@@ -191,22 +187,18 @@ static const char *find_element(const wf_accessor *accessor, size_t element) {
     return accessor->dense.data ? accessor->dense.data + element * accessor->dense.stride : NULL;
 }
 
-static double load_component(const char *at, wf_gltf_type type, bool normalized) {
-    if (type == WF_GLTF_FLOAT) {
-        float value;
-        memcpy(&value, at, sizeof value);
+static double load_component(const char *at, wf_scalar type, bool normalized) {
+    double value = wf_load_number(at, type, WF_ENCODING_LITTLE);
+    if (!normalized || type == WF_FLOAT32)
         return value;
-    }
-    double value = type == WF_GLTF_INT8    ? (int8_t)*at
-                   : type == WF_GLTF_INT16 ? (int16_t)wf_gltf_load_unsigned(at, WF_GLTF_UINT16)
-                                           : (double)wf_gltf_load_unsigned(at, type);
-    uint64_t largest = ((uint64_t)1 << (8 * size_of(type) - !is_unsigned(type))) - 1;
-    return normalized ? wf_max(value / (double)largest, -1) : value;
+    uint64_t largest = ((uint64_t)1 << (8 * wf_scalar_size(type) - !is_unsigned(type))) - 1;
+    return wf_max(value / (double)largest, -1);
 }
 
 void wf_accessor_read(const wf_accessor *accessor, size_t element, double *components) {
     const char *at = find_element(accessor, element);
-    wf_gltf_type type = accessor->dense.type;
+    wf_scalar type = accessor->dense.type;
     for (size_t i = 0; i < accessor->width; i++)
-        components[i] = at ? load_component(at + i * size_of(type), type, accessor->normalized) : 0;
+        components[i] =
+            at ? load_component(at + i * wf_scalar_size(type), type, accessor->normalized) : 0;
 }

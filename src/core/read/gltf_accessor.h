@@ -4,20 +4,12 @@
 #define WF_READ_GLTF_ACCESSOR_H
 
 #include "core/read/gltf_document.h"
-
-typedef enum {
-    WF_GLTF_INT8 = 5120,
-    WF_GLTF_UINT8,
-    WF_GLTF_INT16,
-    WF_GLTF_UINT16,
-    WF_GLTF_UINT32 = 5125,
-    WF_GLTF_FLOAT,
-} wf_gltf_type;
+#include "core/read/scalar.h"
 
 typedef struct {
     const char *data; /* NULL if every element is zero */
     size_t stride, count;
-    wf_gltf_type type;
+    wf_scalar type;
 } wf_gltf_run;
 
 typedef struct {
@@ -38,21 +30,12 @@ bool wf_gltf_optional_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJ
 bool wf_accessor_is_unsigned(const wf_accessor *accessor);
 void wf_accessor_read(const wf_accessor *accessor, size_t element, double *components);
 
-static inline uint32_t wf_gltf_load_unsigned(const char *at, wf_gltf_type type) {
-    uint16_t half;
-    uint32_t word;
-    if (type == WF_GLTF_UINT32)
-        return memcpy(&word, at, sizeof word), word;
-    if (type == WF_GLTF_UINT16)
-        return memcpy(&half, at, sizeof half), half;
-    return (uint8_t)*at;
-}
-
 /* These two have the commonest layouts inline. */
 static inline uint32_t wf_accessor_index(const wf_accessor *accessor, size_t element) {
     const wf_gltf_run *run = &accessor->dense;
     if (run->data && !accessor->sparse_indices.count)
-        return wf_gltf_load_unsigned(run->data + element * run->stride, run->type);
+        return (uint32_t)wf_load_integer(run->data + element * run->stride, run->type,
+                                         WF_ENCODING_LITTLE);
     double index;
     wf_accessor_read(accessor, element, &index);
     return (uint32_t)index;
@@ -60,7 +43,7 @@ static inline uint32_t wf_accessor_index(const wf_accessor *accessor, size_t ele
 
 static inline wf_vec3 wf_accessor_point(const wf_accessor *accessor, size_t element) {
     const wf_gltf_run *run = &accessor->dense;
-    if (run->data && !accessor->sparse_indices.count && run->type == WF_GLTF_FLOAT) {
+    if (run->data && !accessor->sparse_indices.count && run->type == WF_FLOAT32) {
         float xyz[3];
         memcpy(xyz, run->data + element * run->stride, sizeof xyz);
         return (wf_vec3){xyz[0], xyz[1], xyz[2]};

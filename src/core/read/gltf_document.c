@@ -2,9 +2,6 @@
 
 #include "core/base/vector.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 static const struct {
     const char *list, *noun;
 } NAMES[WF_GLTF_KINDS] = {
@@ -35,12 +32,7 @@ void wf_gltf_free(wf_gltf *gltf) {
         WF_LIST_FREE(gltf->context, &gltf->lists[kind]);
 }
 
-void wf_gltf_record_error(const wf_gltf_item *item, const char *format, ...) {
-    char cause[sizeof item->context->error.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
+void wf_gltf_record_error(const wf_gltf_item *item, const char *cause) {
     if (item->list)
         wf_record_error(item->context, WF_ERROR_MESH, "", "%s[%zu]: %s", item->list, item->index,
                         cause);
@@ -97,14 +89,13 @@ wf_gltf_item *wf_gltf_follow(wf_gltf *gltf, const wf_gltf_item *from, const cJSO
                              wf_gltf_kind kind) {
     size_t count = gltf->lists[kind].count;
     if (!is_size(index)) {
-        wf_gltf_record_error(from, "the index of a %s is missing or is no whole number",
-                             NAMES[kind].noun);
+        wf_gltf_error(from, "the index of a %s is missing or is no whole number", NAMES[kind].noun);
         return NULL;
     }
     size_t position = (size_t)index->valuedouble;
     if (position >= count) {
-        wf_gltf_record_error(from, "%s %zu does not exist; there are %zu", NAMES[kind].noun,
-                             position, count);
+        wf_gltf_error(from, "%s %zu does not exist; there are %zu", NAMES[kind].noun, position,
+                      count);
         return NULL;
     }
     return wf_poll(gltf->context, 4) ? &gltf->lists[kind].items[position] : NULL;

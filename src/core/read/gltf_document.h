@@ -2,6 +2,7 @@
 #ifndef WF_READ_GLTF_DOCUMENT_H
 #define WF_READ_GLTF_DOCUMENT_H
 
+#include "core/read/cause.h"
 #include "core/read/data_uri.h"
 #include "core/read/json_document.h"
 
@@ -40,10 +41,10 @@ bool wf_gltf_index_lists(wf_gltf *gltf, const cJSON *root);
 void wf_gltf_free(wf_gltf *gltf);
 
 /* Records an error that begins with the item's place, as in "nodes[3]: ". */
-#define wf_gltf_fail(item, ...) (wf_gltf_record_error(item, __VA_ARGS__), false)
+#define wf_gltf_error(item, ...) wf_gltf_record_error(item, wf_cause_of(__VA_ARGS__).text)
+#define wf_gltf_fail(item, ...) (wf_gltf_error(item, __VA_ARGS__), false)
 
-__attribute__((cold, format(printf, 2, 3))) void wf_gltf_record_error(const wf_gltf_item *item,
-                                                                      const char *format, ...);
+__attribute__((cold)) void wf_gltf_record_error(const wf_gltf_item *item, const char *cause);
 
 /* NULL if the member is missing or null, or if `object` is NULL or no object. */
 const cJSON *wf_gltf_member(const cJSON *object, const char *key);

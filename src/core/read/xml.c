@@ -3,8 +3,6 @@
 #include "core/base/vector.h"
 
 #include <expat.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 enum {
     SEPARATOR = '\n', /* between a namespace and a local name */
@@ -56,12 +54,7 @@ static void *reallocate(void *memory, size_t size) {
     return moved;
 }
 
-void wf_xml_record_error(const wf_xml *xml, const char *format, ...) {
-    char cause[sizeof xml->context->error.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
+void wf_xml_record_error(const wf_xml *xml, const char *cause) {
     XML_Index index = XML_GetCurrentByteIndex(xml->parser);
     size_t offset = (index < 0 ? xml->fed : (size_t)index) + xml->taken, line = 1;
     for (size_t i = 0; i < wf_min_size(offset, xml->document.size); i++)
@@ -97,7 +90,7 @@ static void on_open(void *user, const char *name, const char **attributes) {
     xml->attributes = attributes;
     size_t depth = xml->depth++;
     if (depth >= WF_XML_MAX_DEPTH)
-        wf_xml_record_error(xml, "elements are nested more than %d deep", WF_XML_MAX_DEPTH);
+        wf_xml_error(xml, "elements are nested more than %d deep", WF_XML_MAX_DEPTH);
     finish_event(xml, !wf_failed(xml->context) &&
                           xml->handlers->open(xml, xml->user, split_name(name), depth));
     xml->opened_end = xml->handled;
@@ -116,7 +109,7 @@ static void on_other(void *user, const char *text, int length) {
 static void on_namespace(void *user, const char *prefix, const char *uri) {
     wf_xml *xml = user;
     if (uri && strlen(uri) > LONGEST_NAMESPACE)
-        wf_xml_record_error(xml, "a namespace is longer than %d bytes", LONGEST_NAMESPACE);
+        wf_xml_error(xml, "a namespace is longer than %d bytes", LONGEST_NAMESPACE);
     if (wf_failed(xml->context) || (prefix && uri && xml->handlers->declare &&
                                     !xml->handlers->declare(xml->user, prefix, uri)))
         XML_StopParser(xml->parser, XML_FALSE);

@@ -4,6 +4,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
+#include "core/read/cause.h"
 
 enum { WF_XML_MAX_DEPTH = 100 };
 
@@ -34,9 +35,9 @@ bool wf_xml_parse(wf_context *context, wf_text name, wf_text document,
 const char *wf_xml_attribute(const wf_xml *xml, const char *space, const char *local);
 
 /* Records an error that begins with the document's name and the line. */
-#define wf_xml_fail(xml, ...) (wf_xml_record_error(xml, __VA_ARGS__), false)
+#define wf_xml_error(xml, ...) wf_xml_record_error(xml, wf_cause_of(__VA_ARGS__).text)
+#define wf_xml_fail(xml, ...) (wf_xml_error(xml, __VA_ARGS__), false)
 
-__attribute__((cold, format(printf, 2, 3))) void wf_xml_record_error(const wf_xml *xml,
-                                                                     const char *format, ...);
+__attribute__((cold)) void wf_xml_record_error(const wf_xml *xml, const char *cause);
 
 #endif
