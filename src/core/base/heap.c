@@ -5,10 +5,10 @@
 
 /* Under a sanitizer every allocation is a malloc of its own, so that overruns are seen. */
 #ifdef WF_PLAIN_MALLOC
-enum { ARENA_ALLOCATION_MAX = 0 };
+static const size_t ARENA_ALLOCATION_MAX = 0;
 static const size_t POOLED_MIN = SIZE_MAX;
 #else
-enum { ARENA_ALLOCATION_MAX = 4 << 10 };
+static const size_t ARENA_ALLOCATION_MAX = 4 << 10;
 static const size_t POOLED_MIN = (size_t)2 * WF_POOL_GRANULE;
 #endif
 
