@@ -64,7 +64,8 @@ static bool passes_spot(const audit *job, const wanted_line *line, wf_vec3 spot,
                                  offset_from(&job->rays, line->b, spot));
     *point = wf_lerp(line->a, line->b, share);
     wf_vec3 miss = offset_from(&job->rays, *point, spot);
-    double allowed = looseness * (DOUBT * job->rays.camera.d + SLACK * miss.z);
+    double doubt = DOUBT * (1 + line->extra_doubt);
+    double allowed = looseness * (doubt * job->rays.camera.d + SLACK * miss.z);
     return miss.z > 0 && miss.x * miss.x + miss.y * miss.y <= allowed * allowed;
 }
 
@@ -244,7 +245,8 @@ void audit_drawing(const answer *drawing, audit_plan plan, audit_result *result)
     job.wanted = find_wanted_lines(plan.mesh, &job.rays, plan.kind, plan.crease);
     for (size_t i = 0; i < job.wanted.lines.count; i++) {
         const wanted_line *line = &job.wanted.lines.items[i];
-        PUSH(job.shadows, shadow_of(&job.rays, (wf_vec3[]){line->a, line->b}, 2));
+        PUSH(job.shadows,
+             shadow_of(&job.rays, (wf_vec3[]){line->a, line->b}, 2, 1 + line->extra_doubt));
     }
     check_wanted_lines(&job);
     check_strokes(&job);

@@ -49,14 +49,14 @@ double doubt_on_canvas(const caster *rays, wf_vec3 point) {
     return DOUBT * rays->camera.d / divisor(rays, point);
 }
 
-shadow shadow_of(const caster *rays, const wf_vec3 *points, size_t count) {
+shadow shadow_of(const caster *rays, const wf_vec3 *points, size_t count, double doubts) {
     wf_box box = wf_box_empty();
     double doubt = 0;
     for (size_t i = 0; i < count; i++) {
         if (!is_well_in_front(rays, points[i]))
             return (shadow){-INFINITY, INFINITY, -INFINITY, INFINITY};
         box = wf_box_with(box, on_canvas(rays, points[i]));
-        doubt = wf_max(doubt, doubt_on_canvas(rays, points[i]));
+        doubt = wf_max(doubt, doubts * doubt_on_canvas(rays, points[i]));
     }
     return (shadow){box.low.x - doubt, box.high.x + doubt, box.low.y - doubt, box.high.y + doubt};
 }
@@ -73,7 +73,7 @@ caster make_caster(const specimen *mesh, wf_camera camera) {
         facet face = {{a, b, c},
                       wf_scale(normal, wf_dot(normal, sight_line(&rays, a)) > 0 ? -1 : 1)};
         PUSH(rays.facets, face);
-        PUSH(rays.shadows, shadow_of(&rays, face.corner, 3));
+        PUSH(rays.shadows, shadow_of(&rays, face.corner, 3, 1));
     }
     return rays;
 }

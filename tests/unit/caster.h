@@ -17,7 +17,7 @@ typedef struct {
     wf_vec3 normal; /* of unit length, on the eye's side */
 } facet;
 
-/* A rectangle on the canvas that holds a shape and the doubt about it. */
+/* A rectangle on the canvas that holds a shape and some times the doubt about it. */
 typedef struct {
     double left, right, top, bottom;
 } shadow;
@@ -50,7 +50,7 @@ wf_vec3 on_canvas(const caster *rays, wf_vec3 point);
 wf_vec3 offset_from(const caster *rays, wf_vec3 point, wf_vec3 spot);
 /* DOUBT, as it looks on the canvas at a point's depth. */
 double doubt_on_canvas(const caster *rays, wf_vec3 point);
-shadow shadow_of(const caster *rays, const wf_vec3 *points, size_t count);
+shadow shadow_of(const caster *rays, const wf_vec3 *points, size_t count, double doubts);
 
 verdict judge_point(const caster *rays, wf_vec3 point);
 /* Finds the nearest point of any face at a spot on the canvas. */

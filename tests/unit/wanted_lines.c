@@ -32,7 +32,7 @@ typedef struct {
 static void want(wanted_lines *wanted, wf_vec3 a, wf_vec3 b, const char *reason, bool required) {
     if (required)
         PUSH(wanted->required, wanted->lines.count);
-    PUSH(wanted->lines, (wanted_line){a, b, reason});
+    PUSH(wanted->lines, (wanted_line){a, b, reason, 0});
 }
 
 static size_t *link_of(survey *study, size_t triangle, bool part) {
@@ -200,11 +200,17 @@ static void study_pair(survey *study, size_t first, size_t second) {
         return;
     wf_vec3 low = wf_dot(along, u.low) > wf_dot(along, v.low) ? u.low : v.low;
     wf_vec3 high = wf_dot(along, u.high) < wf_dot(along, v.high) ? u.high : v.high;
-    if (wf_dot(along, low) < wf_dot(along, high))
-        want(&study->wanted, low, high, "seam",
-             study->kind == WANT_FEATURES && u.passes_through && v.passes_through &&
-                 wf_length(along) > ANGLE_DOUBT && wf_length(wf_sub(high, low)) > DOUBT &&
-                 root_of(study, first, true) != root_of(study, second, true));
+    if (wf_dot(along, low) >= wf_dot(along, high))
+        return;
+    bool clean = study->kind == WANT_FEATURES;
+    want(&study->wanted, low, high, "seam",
+         clean && u.passes_through && v.passes_through && wf_length(along) > ANGLE_DOUBT &&
+             wf_length(wf_sub(high, low)) > DOUBT &&
+             root_of(study, first, true) != root_of(study, second, true));
+    /* Welding a dirty file moves faces a little, and a seam at a shallow angle far more. */
+    if (!clean)
+        study->wanted.lines.items[study->wanted.lines.count - 1].extra_doubt =
+            1 / wf_max(wf_length(along), ANGLE_DOUBT);
 }
 
 static bool boxes_meet(const wf_box *a, const wf_box *b) {

@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     wf_vec3 a, b; /* in eye space */
     const char *reason;
+    double extra_doubt; /* about its place, in multiples of DOUBT */
 } wanted_line;
 
 typedef struct {
