@@ -124,6 +124,11 @@ enum MHD_Result connection_on_request(void *unused, struct MHD_Connection *http,
     return MHD_YES;
 }
 
+void connection_release(connection *client) {
+    upload_end(&client->call.body);
+    answer_discard(&client->call.result);
+}
+
 void connection_on_request_end(void *unused, struct MHD_Connection *http, void **state,
                                enum MHD_RequestTerminationCode reason) {
     (void)unused, (void)http, (void)reason;
@@ -131,8 +136,7 @@ void connection_on_request_end(void *unused, struct MHD_Connection *http, void *
     if (!client) /* the library refused the request line itself */
         return;
     request *call = &client->call;
-    upload_end(&call->body);
-    answer_discard(&call->result);
+    connection_release(client);
     if (client->phase == PHASE_BODY || client->phase == PHASE_WORKED) {
         call->fault.status = 0;
         problem_set(&call->fault, STATUS_CLIENT_GONE, "the connection closed before the answer");

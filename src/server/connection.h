@@ -45,5 +45,7 @@ void connection_on_request_end(void *unused, struct MHD_Connection *http, void *
 void connection_refuse(connection *client);
 /* Takes the request back from the workers. */
 void connection_resume(connection *client);
+/* Frees what the request holds, if anything. */
+void connection_release(connection *client);
 
 #endif

@@ -38,6 +38,7 @@ bool loop_adopt(event_loop *loop, int socket) {
 
 static void forget(event_loop *loop, connection *client) {
     LIST_REMOVE(client, link);
+    connection_release(client); /* the library reports no end for a head that fills its buffer */
     if (client->lane == LANE_WIDE)
         wf_pool_release(loop->server->memory.pool, WIDE_LANE_BUFFER);
     free(client);
