@@ -1,10 +1,10 @@
 #include "core/draw/draw.h"
 
 #include "core/draw/chain.h"
+#include "core/draw/join.h"
 #include "core/draw/occlude.h"
 #include "core/draw/overlap.h"
 #include "core/draw/select.h"
-#include "core/mesh/weld.h"
 
 enum { SHORTEST_PATH = 5 }; /* in specks */
 
@@ -17,88 +17,40 @@ static bool whole_pieces(wf_context *context, wf_indices lines, wf_pieces *piece
     return true;
 }
 
-/* Lists the pieces' ends as indices into `points`, which gets each of them once, flat. */
-static uint32_t *place_ends(wf_context *context, const wf_scene *scene, wf_pieces pieces,
-                            wf_points *points) {
-    uint32_t *ends = WF_NEW(context, uint32_t, 2 * pieces.count);
-    uint32_t *placed = wf_allocate_filled(context, scene->points.count, sizeof *placed, 0xFF);
-    if (wf_failed(context))
-        return NULL;
-    for (size_t i = 0; i < 2 * pieces.count; i++) {
-        const wf_piece *piece = &pieces.items[i / 2];
-        double place = i % 2 ? piece->span.to : piece->span.from;
-        uint32_t own = piece->ends[i % 2], cut = WF_NONE;
-        uint32_t *known = place == (double)(i % 2) ? &placed[own] : &cut;
-        if (*known == WF_NONE) {
-            const wf_vec3 *all = scene->points.items;
-            wf_vec3 point =
-                known == &cut ? wf_lerp(all[piece->ends[0]], all[piece->ends[1]], place) : all[own];
-            *known = (uint32_t)points->count;
-            if (!WF_PUSH(context, points, (wf_vec3){point.x, point.y, 0}))
-                return NULL;
-        }
-        ends[i] = *known;
-    }
-    wf_free(context, placed);
-    return ends;
-}
-
-/* Sorts the lines between the pieces' joined ends into visible and hidden. Joining can bring two
- * lines together, and they are then listed once. */
-static bool list_lines(wf_context *context, wf_pieces pieces, wf_indices ends, size_t point_count,
-                       wf_indices layers[2]) {
-    uint32_t *ring = wf_link_sides(context, ends, WF_PAIRS, point_count);
-    if (!ring)
+static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidden,
+                        const wf_tolerances *tolerances, wf_paths *paths) {
+    wf_indices lines = {0};
+    if (!WF_RESERVE(context, &lines, 2 * tangle->pieces.count))
         return false;
-    for (uint32_t line = 0; line < pieces.count; line++) {
-        const uint32_t *own = &ends.items[2 * (size_t)line];
-        if (ring[line] < line || own[0] == own[1])
-            continue;
-        bool hidden = pieces.items[line].hidden;
-        for (uint32_t twin = ring[line]; twin != line; twin = ring[twin])
-            hidden &= pieces.items[twin].hidden;
-        if (!WF_APPEND(context, &layers[hidden], own, 2))
-            return false;
+    for (size_t i = 0; i < tangle->pieces.count; i++) {
+        memcpy(&lines.items[lines.count], tangle->pieces.items[i].ends, 2 * sizeof *lines.items);
+        lines.count += tangle->pieces.items[i].hidden == hidden ? 2 : 0;
     }
-    wf_free(context, ring);
+    *paths = (wf_paths){.points = tangle->points.items, .point_count = tangle->points.count};
+    if (!wf_chain_straight(context, lines, paths))
+        return false;
+    WF_LIST_FREE(context, &lines);
+    wf_paths_simplify(paths, tolerances->on_line, SHORTEST_PATH * tolerances->speck);
     return true;
 }
 
-/* Ends join by where they are on the canvas: an outline often goes on along another edge. */
-static bool chain_pieces(wf_context *context, const wf_scene *scene, wf_pieces pieces,
-                         const wf_tolerances *tolerances, wf_drawing *drawing) {
-    wf_points points = {0};
-    wf_indices ends = {place_ends(context, scene, pieces, &points), 2 * pieces.count,
-                       2 * pieces.count};
-    size_t distinct;
-    const uint32_t *map = ends.items ? wf_weld_near(context, points.items, points.count,
-                                                    1.5 * tolerances->on_line, &distinct)
-                                     : NULL;
-    wf_indices lines[2] = {{0}};
-    if (!map || !wf_renumber(context, &ends, map) ||
-        !list_lines(context, pieces, ends, points.count, lines))
-        return false;
-    wf_paths *layers[] = {&drawing->visible, &drawing->hidden};
-    for (size_t layer = 0; layer < WF_COUNT_OF(layers); layer++) {
-        *layers[layer] = (wf_paths){.points = points.items, .point_count = points.count};
-        if (!wf_chain_straight(context, lines[layer], layers[layer]))
-            return false;
-        wf_paths_simplify(layers[layer], tolerances->on_line, SHORTEST_PATH * tolerances->speck);
-    }
-    return true;
-}
-
-/* With every stretch of the canvas drawn once. */
+/* With every stretch of the canvas drawn once. Joining moves points a little, so it comes before
+ * the search for overlaps, and again for the ends that this makes. */
 static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *scene,
                        wf_indices lines, wf_drawing *drawing) {
     wf_tolerances tolerances = wf_tolerances_of(scene);
-    wf_pieces pieces = {0};
-    bool drawn = (hidden != WF_HIDDEN_SHOW && scene->surface
-                      ? wf_occlude_lines(context, scene, lines, hidden == WF_HIDDEN_DASH, &pieces)
-                      : whole_pieces(context, lines, &pieces)) &&
-                 wf_remove_overlaps(context, scene->points.items, tolerances.on_line, &pieces) &&
-                 chain_pieces(context, scene, pieces, &tolerances, drawing);
-    WF_LIST_FREE(context, &pieces);
+    wf_tangle tangle = {.points = scene->points};
+    bool drawn =
+        (hidden != WF_HIDDEN_SHOW && scene->surface
+             ? wf_occlude_lines(context, scene, lines, hidden == WF_HIDDEN_DASH, &tangle.pieces)
+             : whole_pieces(context, lines, &tangle.pieces)) &&
+        wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle) &&
+        wf_remove_overlaps(context, tolerances.on_line, &tangle) &&
+        (wf_pieces_are_whole(tangle.pieces) ||
+         wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle)) &&
+        chain_layer(context, &tangle, false, &tolerances, &drawing->visible) &&
+        chain_layer(context, &tangle, true, &tolerances, &drawing->hidden);
+    WF_LIST_FREE(context, &tangle.pieces);
     return drawn;
 }
 

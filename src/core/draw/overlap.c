@@ -35,9 +35,8 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
     const overlaps job = *(overlaps *)shared;
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_piece piece = job.pieces.items[i];
-        wf_vec3 a = job.points[piece.ends[0]], b = job.points[piece.ends[1]];
-        wf_vec3 start = wf_lerp(a, b, piece.span.from), end = wf_lerp(a, b, piece.span.to);
-        double direction = direction_of(wf_sub(b, a));
+        wf_vec3 start = job.points[piece.ends[0]], end = job.points[piece.ends[1]];
+        double direction = direction_of(wf_sub(end, start));
         double doubt = wf_min(job.distance / wf_flat_distance(start, end), 0.25);
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
@@ -86,8 +85,6 @@ static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
     wf_cutter *cutter = &own->cutter;
     wf_vec3 start = job->ends[2 * (size_t)index], end = job->ends[2 * (size_t)index + 1];
     own->length = wf_flat_distance(start, end);
-    if (own->length == 0)
-        return true;
     cutter->search.reach = wf_reach_around(job->distance);
     cutter->search.reach.high.z = end.z - start.z;
     cutter->search.lowest_rank = job->ranks[index];
@@ -96,11 +93,8 @@ static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
     if (!wf_cutter_run(cutter, &job->tree))
         return false;
     wf_piece piece = job->pieces.items[index];
-    const wf_span whole = piece.span;
     for (size_t i = 0; i < cutter->uncovered.count; i++) {
-        wf_span part = cutter->uncovered.items[i]; /* this form keeps 0 and 1 exact */
-        piece.span = (wf_span){whole.from * (1 - part.from) + whole.to * part.from,
-                               whole.from * (1 - part.to) + whole.to * part.to};
+        piece.span = cutter->uncovered.items[i];
         if (!WF_PUSH(cutter->context, kept, piece))
             return false;
     }
@@ -119,14 +113,14 @@ static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *k
     return true;
 }
 
-bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double distance,
-                        wf_pieces *pieces) {
+bool wf_remove_overlaps(wf_context *context, double distance, wf_tangle *tangle) {
+    wf_pieces *pieces = &tangle->pieces;
     const double distances_per_direction =
         2e4; /* all directions span about a quarter of the drawing */
     size_t mark = wf_memory_mark(context), count = pieces->count;
     if (count < 2)
         return true;
-    overlaps job = {points,
+    overlaps job = {tangle->points.items,
                     *pieces,
                     distance,
                     distance * distances_per_direction,

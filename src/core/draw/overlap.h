@@ -4,9 +4,8 @@
 
 #include "core/draw/piece.h"
 
-/* Cuts from each piece whatever runs within `distance` of one that outranks it. A visible piece
- * outranks a hidden one. */
-bool wf_remove_overlaps(wf_context *context, const wf_vec3 *points, double distance,
-                        wf_pieces *pieces);
+/* Cuts from each piece, all of which are whole lines, whatever runs within `distance` of one that
+ * outranks it. A visible piece outranks a hidden one. */
+bool wf_remove_overlaps(wf_context *context, double distance, wf_tangle *tangle);
 
 #endif

@@ -13,6 +13,12 @@ typedef struct {
 typedef WF_LIST(wf_piece) wf_pieces;
 typedef WF_LIST(wf_span) wf_spans;
 
+/* A drawing before it is chained. */
+typedef struct {
+    wf_points points;
+    wf_pieces pieces;
+} wf_tangle;
+
 enum { WF_HINTS = 4 };
 
 /* A search whose visitor calls wf_cut for each stretch that an item covers. The search goes on with

@@ -174,8 +174,7 @@ static bool merge_vertices(wf_context *context, wf_surface *surface, wf_indices 
 }
 
 /* Only the ends of loose sides are welded: those of a closed surface are apart on purpose. */
-static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loose, double reach,
-                       bool *changed) {
+static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loose, bool *changed) {
     size_t mark = wf_memory_mark(context), distinct;
     wf_indices vertices = {0};
     if (!wf_ends_of_sides(context, surface, loose, &vertices))
@@ -185,7 +184,8 @@ static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loos
         return false;
     for (size_t i = 0; i < vertices.count; i++)
         points[i] = surface->vertices[vertices.items[i]];
-    const uint32_t *matches = wf_weld_near(context, points, vertices.count, reach, &distinct);
+    const uint32_t *matches =
+        wf_weld_near(context, points, vertices.count, wf_mending_reach(surface), &distinct);
     if (!matches)
         return false;
     *changed = distinct < vertices.count;
@@ -195,37 +195,43 @@ static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loos
     return true;
 }
 
-static bool refresh(wf_context *context, wf_surface *surface, bool changed, wf_indices *loose) {
-    return !changed ||
-           (relink(context, surface) && find_loose_sides(context, surface, false, loose));
-}
-
 /* Where faces lie on each other, two that end at a T-junction can pair up and look joined. */
-static bool add_folds(wf_context *context, const wf_surface *surface, wf_indices *loose) {
-    for (size_t i = 0; i < loose->count; i++)
-        if (is_shared_by_many(surface, loose->items[i]))
-            return find_loose_sides(context, surface, true, loose);
-    return true;
+static bool has_branches(const wf_surface *surface, wf_indices loose) {
+    for (size_t i = 0; i < loose.count; i++)
+        if (is_shared_by_many(surface, loose.items[i]))
+            return true;
+    return false;
 }
 
+static bool split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose,
+                              bool *changed) {
+    wf_indices with_folds = {0};
+    bool split = has_branches(surface, loose)
+                     ? find_loose_sides(context, surface, true, &with_folds) &&
+                           wf_split_t_junctions(context, surface, with_folds, changed)
+                     : wf_split_t_junctions(context, surface, loose, changed);
+    WF_LIST_FREE(context, &with_folds);
+    return split;
+}
+
+/* A face that is there twice because two solids share it needs both copies until its neighbours
+ * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
 static bool mend_loose_sides(wf_context *context, wf_surface *surface) {
-    double reach = wf_max(1e-5 * wf_box_diagonal(surface->bounds), 2 * surface->tolerance);
+    static bool (*const steps[])(wf_context *, wf_surface *, wf_indices, bool *) = {
+        remove_duplicates, close_gaps, split_t_junctions, remove_duplicates};
     wf_indices loose = {0};
-    bool changed = false;
     if (!find_loose_sides(context, surface, false, &loose))
         return false;
-    bool mended =
-        loose.count == 0 ||
-        (remove_duplicates(context, surface, loose, &changed) &&
-         refresh(context, surface, changed, &loose) &&
-         close_gaps(context, surface, loose, reach, &changed) &&
-         refresh(context, surface, changed, &loose) &&
-         (!changed || remove_duplicates(context, surface, loose, &changed)) &&
-         refresh(context, surface, changed, &loose) && add_folds(context, surface, &loose) &&
-         wf_split_t_junctions(context, surface, loose, reach, &changed) &&
-         (!changed || relink(context, surface)));
+    bool doubled = loose.count == surface->corners.count;
+    for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
+        bool changed = false;
+        if (!steps[i](context, surface, loose, &changed) ||
+            (changed &&
+             !(relink(context, surface) && find_loose_sides(context, surface, false, &loose))))
+            return false;
+    }
     WF_LIST_FREE(context, &loose);
-    return mended;
+    return true;
 }
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {

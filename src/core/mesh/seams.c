@@ -11,6 +11,7 @@ enum { SLICE = 1 << 10 };
 
 typedef struct {
     wf_vec3 point, normal;
+    double thickness; /* corners this close are in the plane */
 } plane;
 
 typedef struct {
@@ -27,33 +28,45 @@ typedef WF_LIST(loose_seam) loose_seams;
 
 static plane plane_of(const wf_surface *surface, uint32_t triangle) {
     return (plane){wf_surface_corner(surface, 3 * (size_t)triangle),
-                   wf_unit(wf_surface_area(surface, triangle))};
+                   wf_unit(wf_surface_area(surface, triangle)), surface->tolerance};
 }
 
 static inline double height_above(const wf_surface *surface, const plane *cut, uint32_t corner) {
     double height = wf_dot(cut->normal, wf_sub(wf_surface_corner(surface, corner), cut->point));
-    return fabs(height) > surface->tolerance ? height : 0;
+    return fabs(height) > cut->thickness ? height : 0;
 }
 
-/* A side that lies in the plane counts if the surface goes on through it, and then only once. */
+/* A side that lies in the plane counts if the surface goes on through it, and then from one side
+ * only. An edge of very many faces is drawn as a crease in any case. */
 static bool chord_along_side(const wf_surface *surface, const plane *cut, uint32_t side,
                              chord *found) {
-    uint32_t other = surface->ring[side];
+    enum { MAX_FACES = 8 };
     *found = (chord){
         {wf_surface_corner(surface, side), wf_surface_corner(surface, wf_next_side(side))}, side};
-    return other > side && height_above(surface, cut, wf_opposite_corner(side)) *
-                                   height_above(surface, cut, wf_opposite_corner(other)) <
-                               0;
+    double height = height_above(surface, cut, wf_opposite_corner(side));
+    bool goes_through = false;
+    uint32_t other = surface->ring[side];
+    for (int faces = 1; other != side && faces < MAX_FACES; other = surface->ring[other], faces++)
+        goes_through |=
+            other > side && height * height_above(surface, cut, wf_opposite_corner(other)) < 0;
+    return goes_through && other == side;
 }
 
-static inline bool cut_triangle(const wf_surface *surface, const plane *cut, uint32_t triangle,
-                                chord *found) {
+/* False if the triangle is all on one side of the plane, or all in it. */
+static inline bool may_cross(const wf_surface *surface, const plane *cut, uint32_t triangle) {
+    double a = height_above(surface, cut, 3 * triangle),
+           b = height_above(surface, cut, 3 * triangle + 1);
+    double c = height_above(surface, cut, 3 * triangle + 2);
+    double low = wf_min(a, wf_min(b, c)), high = wf_max(a, wf_max(b, c));
+    return (low * high <= 0) & (low < high);
+}
+
+static bool cut_triangle(const wf_surface *surface, const plane *cut, uint32_t triangle,
+                         chord *found) {
     uint32_t first = 3 * triangle;
     double heights[3];
     for (uint32_t i = 0; i < 3; i++)
         heights[i] = height_above(surface, cut, first + i);
-    if ((heights[0] * heights[1] > 0) & (heights[1] * heights[2] > 0))
-        return false;
     size_t count = 0;
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t next = wf_next_side(i);
@@ -99,13 +112,20 @@ typedef struct {
 
 static bool add_seam_with(const triangle_search *own, uint32_t other) {
     const wf_surface *surface = own->find->surface;
-    chord of_other, of_own;
     if (own->find->parts.of_triangle[other] < own->search.lowest_rank ||
-        !cut_triangle(surface, &own->own_plane, other, &of_other))
+        !may_cross(surface, &own->own_plane, other))
         return true;
-    plane other_plane = plane_of(surface, other);
+    plane own_plane = own->own_plane, other_plane = plane_of(surface, other);
+    if (!may_cross(surface, &other_plane, own->triangle))
+        return true;
+    /* Where the planes meet at a shallow angle, a thick one would shift the seam a long way. */
+    double sine = wf_length(wf_cross(own_plane.normal, other_plane.normal));
+    own_plane.thickness = other_plane.thickness =
+        wf_max(surface->rounding, sine * surface->tolerance);
+    chord of_other, of_own;
     loose_seam seam;
-    if (!cut_triangle(surface, &other_plane, own->triangle, &of_own) ||
+    if (!cut_triangle(surface, &own_plane, other, &of_other) ||
+        !cut_triangle(surface, &other_plane, own->triangle, &of_own) ||
         !overlap_chords(of_own, of_other, &seam))
         return true;
     return WF_PUSH(own->context, own->found, seam);

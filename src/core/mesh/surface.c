@@ -18,7 +18,7 @@ static bool is_finer_than_float(double value, double tolerance) {
 }
 
 /* Most meshes have been floats, whose rounding grows with the distance from the origin. */
-static double tolerance_of(const wf_mesh *mesh) {
+static double rounding_of(const wf_mesh *mesh) {
     enum { SAMPLES = 32 };
     wf_box mirrored = {wf_scale(mesh->bounds.high, -1), wf_scale(mesh->bounds.low, -1)};
     double size = wf_box_diagonal(mesh->bounds),
@@ -91,8 +91,9 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
         .corners = {WF_NEW(context, uint32_t, 3 * triangles), 3 * triangles, 3 * triangles},
         .normals = WF_NEW(context, wf_normal, triangles),
         .bounds = mesh->bounds,
-        .tolerance = tolerance_of(mesh),
+        .rounding = rounding_of(mesh),
     };
+    surface->tolerance = surface->rounding;
     measurer job = {mesh, surface};
     wf_indices thin = {0};
     bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&

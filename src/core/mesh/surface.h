@@ -24,7 +24,8 @@ typedef struct {
     uint32_t *ring;     /* see ring.h */
     wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
     wf_box bounds;      /* the mesh's */
-    double tolerance;   /* how far a point may lie off a face and still count as on it */
+    double rounding;    /* how far the coordinates may be from what was meant */
+    double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
 
     wf_points seam_points; /* set by wf_surface_find_seams, like `seams` */
     wf_seams seams;

@@ -117,11 +117,13 @@ static bool split_sides(wf_context *context, wf_surface *surface, junction_list 
     return true;
 }
 
-bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose, double reach,
+bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose,
                           bool *changed) {
     size_t mark = wf_memory_mark(context);
-    finder find = {
-        surface, loose, {surface->vertices, .arity = 1, .region = surface->bounds}, reach};
+    finder find = {surface,
+                   loose,
+                   {surface->vertices, .arity = 1, .region = surface->bounds},
+                   wf_mending_reach(surface)};
     wf_indices vertices = {0};
     junction_list junctions = {0};
     if (!wf_ends_of_sides(context, surface, loose, &vertices) ||
