@@ -98,17 +98,16 @@ class LinesTest(unittest.TestCase):
 
 class FacesTest(unittest.TestCase):
     def test_three_faces_of_a_box_have_three_flat_tones(self):
-        picture = draw("cube", FACES_ONLY + "view=iso d=fit")
-        tones = []
-        for x, y in ((60, 33), (37, 73), (83, 73)):
-            patch = {picture.at(x + i, y + j) for i in range(-8, 8) for j in range(-8, 8)}
-            self.assertEqual(len(patch), 1)
-            tones.append(patch.pop()[0])
-        self.assertGreater(tones[0], tones[1] + 15)
-        self.assertGreater(tones[1], tones[2] + 15)
+        for fill in ("silver", "black", "white"):
+            picture = draw("cube", f"fill={fill} width=120 view=iso d=fit")
+            (top,), (left,), (right,) = (
+                {picture.at(x + i, y + j)[0] for i in range(-8, 8) for j in range(-8, 8)}
+                for x, y in ((60, 33), (37, 73), (83, 73)))
+            self.assertTrue(250 > top > left + 10 > right + 20, (fill, top, left, right))
 
     def test_outline_is_anti_aliased_and_has_no_halo(self):
-        square = {"vertices": [[0, 0, 0], [3, 1, 0], [2, 4, 0], [-1, 3, 0]], "faces": [[0, 1, 2, 3]]}
+        square = {"vertices": [[0, 0, 0], [3, 1, 0], [2, 4, 0], [-1, 3, 0]],
+                  "faces": [[0, 1, 2, 3]]}
         picture = draw(square, FACES_ONLY + "view=top scale=20")
         self.assertAlmostEqual(area(picture), 10 * 20 ** 2, delta=3)
         self.assertGreater(len({pixel[3] for pixel in picture.pixels}), 3)

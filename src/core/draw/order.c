@@ -66,18 +66,18 @@ static bool index_entries(wf_context *context, const wf_paths *paths, wf_indices
 
 static bool tour_greedily(wf_context *context, const wf_paths *paths, visit *tour, size_t count) {
     wf_indices entries = {0};
-    wf_point_tree unused;
-    if (!index_entries(context, paths, &entries, &unused))
+    wf_point_tree untaken;
+    if (!index_entries(context, paths, &entries, &untaken))
         return false;
     wf_vec2 pen = {0, 0};
     for (size_t i = 0; i < count; i++) {
         size_t work = 0;
-        uint32_t entry = wf_nearest_point(&unused, pen, &work);
+        uint32_t entry = wf_nearest_point(&untaken, pen, &work);
         visit path = path_around(paths, entries.items[entry]);
         while (entries.items[entry] > path.first)
             entry--;
         for (; entry < entries.count && entries.items[entry] <= path.last; entry++, work++)
-            wf_point_tree_set(&unused, entry, false);
+            wf_point_tree_set(&untaken, entry, false);
         path.in = point_at(paths, path.entry);
         path.out = pen = point_at(paths, exit_of(paths, path));
         tour[i] = path;

@@ -12,6 +12,10 @@ static wf_vec3 channels_of(wf_colour colour) {
     return (wf_vec3){colour.red, colour.green, colour.blue};
 }
 
+static uint8_t to_byte(double value) {
+    return (uint8_t)lrint(value);
+}
+
 static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
     const wf_options *options = colours->options;
     /* Each layer's share of the pixel, from the top down. */
@@ -27,10 +31,9 @@ static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
         sum = wf_add(sum, wf_scale(wf_light_colour(channels_of(options->fill), shade.tone), face));
     /* A clear pixel has the ink's colour, so that careless scaling leaves no fringe. */
     wf_vec3 colour = alpha > 0 ? wf_scale(sum, 1 / alpha) : channels_of(options->stroke);
-    uint8_t opacity = (uint8_t)(alpha * 255 + 0.5);
-    return (wf_pixel){{(uint8_t)(colour.x + 0.5),
-                       colours->channels <= 2 ? opacity : (uint8_t)(colour.y + 0.5),
-                       (uint8_t)(colour.z + 0.5), opacity}};
+    uint8_t opacity = to_byte(alpha * 255),
+            second = colours->channels <= 2 ? opacity : to_byte(colour.y);
+    return (wf_pixel){{to_byte(colour.x), second, to_byte(colour.z), opacity}};
 }
 
 void wf_colours_prepare(const wf_options *options, wf_colours *colours) {

@@ -20,8 +20,12 @@ static inline wf_floats wf_light_tones(wf_floats x, wf_floats y, wf_floats z) {
 
 /* The fill colour at a tone, as red, green and blue from 0 to 255. */
 static inline wf_vec3 wf_light_colour(wf_vec3 fill, unsigned tone) {
-    /* A face that looks at the eye has about the fill colour itself. Lighter tones tend to white,
-     * which also shows the form of a black part. */
+    /* Pure black has no room for shadows, and pure white none for highlights. */
+    const double blackest = 64, whitest = 236;
+    double lift = wf_max(blackest - wf_max(wf_max(fill.x, fill.y), fill.z), 0) -
+                  wf_max(wf_min(wf_min(fill.x, fill.y), fill.z) - whitest, 0);
+    fill = wf_add(fill, (wf_vec3){lift, lift, lift});
+    /* A face that looks at the eye has about the fill colour itself. Lighter ones tend to white. */
     const double plain = 172, deepest_shadow = 0.42, brightest_gloss = 0.42;
     if (tone <= plain)
         return wf_scale(fill, deepest_shadow + (1 - deepest_shadow) / plain * tone);

@@ -49,14 +49,13 @@ function sizeText(bytes) {
 /** @param {Answer} answer */
 function timingText({ serverTiming, milliseconds, blob }) {
   const entries = [...(serverTiming ?? "").matchAll(/(\w+);dur=([\d.]+)/g)];
-  const { total, ...stages } = Object.fromEntries(
-    entries.map(([, name, time]) => [name, (+time).toFixed(+time < 10 ? 2 : 0)]),
-  );
+  const total = entries.reduce((sum, [, , time]) => sum + +time, 0);
+  const shown = (/** @type {number} */ time) => time.toFixed(time < 10 ? 2 : 0);
   return [
-    total && `server ${total} ms`,
+    entries.length > 0 && `server ${shown(total)} ms`,
     `round trip ${Math.round(milliseconds)} ms`,
     sizeText(blob.size),
-    Object.entries(stages).map((entry) => entry.join(" ")).join(", "),
+    entries.length > 1 && entries.map(([, name, time]) => `${name} ${shown(+time)}`).join(", "),
   ]
     .filter(Boolean)
     .join(" · ");
