@@ -6,8 +6,15 @@
 
 lane lane_for(int socket) {
     enum { LARGE_BODY = 512 << 10 };
-    char head[2048] = {0};
-    if (recv(socket, head, sizeof head - 1, MSG_PEEK) <= 0 || strncmp(head, "POST ", 5) != 0)
+    char head[6 << 10];
+    ssize_t size = recv(socket, head, sizeof head - 1, MSG_PEEK);
+    if (size <= 0)
+        return LANE_NARROW;
+    head[size] = '\0';
+    /* A head that overflows the buffer would get the library's own refusal, which explains less. */
+    if (size == sizeof head - 1 && !strstr(head, "\r\n\r\n"))
+        return LANE_WIDE;
+    if (strncmp(head, "POST ", strlen("POST ")) != 0)
         return LANE_NARROW;
     const char *length = strcasestr(head, "\ncontent-length:");
     return length && strtoull(strchr(length, ':') + 1, NULL, 10) < LARGE_BODY ? LANE_NARROW

@@ -149,8 +149,11 @@ static cached_model *claim(model_cache *cache, wf_context *context, wf_text path
 static void release(model_cache *cache, cached_model *entry) {
     pthread_mutex_lock(&cache->lock);
     entry->users--;
-    if (entry->listed && entry->bytes > cache->max_bytes)
-        unlist(cache, entry); /* rather than all the others first */
+    if (!entry->model) /* its load failed; whoever waits for it tries for itself */
+        pthread_cond_broadcast(&cache->load_ended);
+    /* One that is larger than the cache goes by itself, and not after all the others. */
+    if (entry->listed && (!entry->model || entry->bytes > cache->max_bytes))
+        unlist(cache, entry);
     else
         destroy_if_forgotten(entry);
     shrink_to(cache, cache->max_bytes);
@@ -189,25 +192,19 @@ static bool load(model_cache *cache, cached_model *entry, const wf_job *job, int
                  problem *fault) {
     outwait_tick(&entry->version);
     wf_job *owner = entry->owner = wf_job_create(&job->context->settings);
-    const wf_model *model = NULL;
-    if (!owner) {
-        problem_set_out_of_memory(fault);
-    } else {
-        owner->options.format = job->options.format;
-        if (!(model = read_model(owner, file, entry->version.size)))
-            problem_set_error(fault, wf_job_error(owner));
-    }
+    if (!owner)
+        return problem_set_out_of_memory(fault);
+    owner->options.format = job->options.format;
+    const wf_model *model = read_model(owner, file, entry->version.size);
+    if (!model)
+        return problem_set_error(fault, wf_job_error(owner));
     pthread_mutex_lock(&cache->lock);
     entry->model = model;
-    if (model) {
-        entry->bytes = owner->context->shared->heap.held + sizeof(wf_shared);
-        cache->statistics.bytes += entry->bytes;
-    } else {
-        unlist(cache, entry); /* whoever waits for it tries for itself */
-    }
+    entry->bytes = owner->context->shared->heap.held + sizeof(wf_shared);
+    cache->statistics.bytes += entry->bytes;
     pthread_cond_broadcast(&cache->load_ended);
     pthread_mutex_unlock(&cache->lock);
-    return model != NULL;
+    return true;
 }
 
 wf_bytes models_render(model_cache *cache, wf_job *job, wf_text path, wf_output output,

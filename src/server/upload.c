@@ -12,7 +12,8 @@ static bool report(upload *body, problem *fault) {
 }
 
 static bool allocate(upload *body, wf_buffer *piece, size_t size, problem *fault) {
-    while (!WF_RESERVE(body->context, piece, size)) {
+    *piece = (wf_buffer){.capacity = size};
+    while (!(piece->items = WF_NEW(body->context, char, size))) {
         if (body->context->error.status != WF_ERROR_BUSY || !models_give_way(body->memory->models))
             return report(body, fault);
         body->context->error.status = WF_OK;
@@ -26,7 +27,7 @@ static bool add_piece(upload *body, size_t size, problem *fault) {
             return problem_set_out_of_memory(fault);
         body->admitted += size;
     }
-    wf_buffer piece = {0};
+    wf_buffer piece;
     return allocate(body, &piece, size, fault) &&
            (WF_PUSH(body->context, &body->pieces, piece) || report(body, fault));
 }
@@ -58,7 +59,7 @@ bool upload_append(upload *body, wf_bytes more, problem *fault) {
 }
 
 bool upload_join(upload *body, wf_bytes *whole, problem *fault) {
-    wf_buffer *pieces = body->pieces.items, joined = {0};
+    wf_buffer *pieces = body->pieces.items, joined;
     if (body->pieces.count > 1) {
         if (!allocate(body, &joined, body->size, fault))
             return false;

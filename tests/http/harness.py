@@ -20,7 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("WIREFRAME") or str(ROOT / "build" / "wireframe")
-PATIENCE = int(os.environ.get("PATIENCE", 120))  # seconds; only a hang takes this long, even under a sanitizer
+PATIENCE = 120  # seconds; only a hang takes this long, even under a sanitizer
 
 
 def clean_environment(extra=None):

@@ -31,7 +31,8 @@ def padded(size):
 
 
 def head(method, target, *headers):
-    return "\r\n".join((f"{method} {target} HTTP/1.1", "Host: localhost", *headers, "", "")).encode()
+    lines = (f"{method} {target} HTTP/1.1", "Host: localhost", *headers, "", "")
+    return "\r\n".join(lines).encode()
 
 
 class Wire:

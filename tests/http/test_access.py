@@ -16,14 +16,14 @@ class TokenTest(harness.ServerTest):
 
     def test_only_health_and_the_playground_are_open(self):
         self.assertEqual([self.get(path).status for path in ("/healthz", "/")], [200, 200])
-        for path in ("/cube.svg", "/render", "/metrics", "/openapi.json", "/models/a.stl.svg", "/x"):
+        for path in ("/cube.svg", "/render", "/metrics", "/openapi.json", "/models/a.svg", "/x"):
             response = self.get(path)
             self.assert_problem(response, 401, "Bearer")
             self.assertEqual(response.headers["www-authenticate"], "Bearer")
 
     def test_only_the_whole_token_will_do(self):
-        for given in (f"Bearer {TOKEN[:-1]}", f"Bearer {TOKEN}x", f"Bearer {TOKEN}{TOKEN}", "Bearer",
-                      f"Bearer {TOKEN.lower()}", f"Basic {TOKEN}", TOKEN):
+        for given in (f"Bearer {TOKEN[:-1]}", f"Bearer {TOKEN}x", f"Bearer {TOKEN}{TOKEN}",
+                      "Bearer", f"Bearer {TOKEN.lower()}", f"Basic {TOKEN}", TOKEN):
             self.assert_problem(self.get("/cube.svg", "-H", f"Authorization: {given}"), 401)
         self.assertEqual(self.get("/cube.svg", "-H", f"authorization: bearer  {TOKEN}").status, 200)
 

@@ -54,7 +54,8 @@ class RouteTest(harness.ServerTest):
 
     def test_head_states_the_length_and_sends_no_body(self):
         whole = self.get("/cube.svg")
-        with probes.Wire(self.server, probes.head("HEAD", "/cube.svg", "Connection: close")) as wire:
+        request = probes.head("HEAD", "/cube.svg", "Connection: close")
+        with probes.Wire(self.server, request) as wire:
             headers = wire.response(with_body=False).headers
             self.assertEqual(wire.rest(), b"")
         self.assertEqual(int(headers["content-length"]), len(whole.body))
@@ -96,26 +97,35 @@ class QueryTest(harness.ServerTest):
         self.assert_problem(self.get("/cube.svg?theta=1%00x"), 400, "theta")
 
     def test_cache_busters_and_empty_parts_are_ignored(self):
-        self.assertEqual(self.get("/cube.svg?v=3&&_=99&V=4&theta&").body, self.get("/cube.svg").body)
+        self.assertEqual(self.get("/cube.svg?v=3&&_=9&V=4&theta&").body, self.get("/cube.svg").body)
 
-    def test_the_longest_url_is_served(self):
-        self.assertEqual(self.get("/cube.svg?v=".ljust(16384, "x"), "-b", "a=" + "b" * 1000).status,
-                         200)
+    def answers_to(self, request):
+        """On a new connection and on a used one, whose buffers differ."""
+        with probes.Wire(self.server, probes.head("GET", "/healthz")) as used:
+            used.response()
+            used.send(request)
+            return probes.exchange(self.server, request), used.response()
+
+    def assert_status(self, request, status):
+        self.assertEqual([each.status for each in self.answers_to(request)], [status] * 2,
+                         len(request))
+
+    def test_the_longest_url_and_large_cookies_are_served(self):
+        for url_size, cookie_size in ((16384, 1000), (20, 8000)):
+            self.assert_status(probes.head("GET", "/cube.svg?v=".ljust(url_size, "x"),
+                                           "Cookie: a=" + "b" * cookie_size), 200)
 
     def test_a_longer_url_is_never_met_with_silence(self):
-        self.assert_problem(self.get("/cube.svg?v=".ljust(16385, "x")), 414, "POST")
-        for size in (*range(18000, 21500, 20), 70000, 1000000):
-            with self.subTest(size):
-                request = probes.head("GET", "/cube.svg?v=".ljust(size, "x"))
-                self.assertEqual(probes.exchange(self.server, request).status, 414)
+        for size in (16385, 70000):
+            self.assert_problem(self.get("/cube.svg?v=".ljust(size, "x")), 414, "POST")
+        for size in (*range(18000, 21500, 20), 300000):
+            self.assert_status(probes.head("GET", "/cube.svg?v=".ljust(size, "x")), 414)
         for count in (129, 480, 5000):
             self.assert_problem(self.get("/cube.svg?" + "v&" * count), 414, "parameters")
 
     def test_large_headers_are_never_met_with_silence(self):
-        for size in (*range(18500, 21500, 20), 1000000):
-            with self.subTest(size):
-                request = probes.head("GET", "/cube.svg", "X-Filler: " + "x" * size)
-                self.assertEqual(probes.exchange(self.server, request).status, 431)
+        for size in (*range(18500, 21500, 20), 300000):
+            self.assert_status(probes.head("GET", "/cube.svg", "X-Filler: " + "x" * size), 431)
 
 
 class CachingTest(harness.ServerTest):

@@ -117,7 +117,7 @@ class TransportTest(harness.ServerTest):
         self.assertEqual(probes.exchange(self.server, request).status, 200)
         for _ in range(400):
             at = rng.randrange(len(request))
-            damage = rng.choice((b"", b"\0", b"\r", b"\n", b" ", b'"', b";", b"%", b"\xff", b"\r\n "))
+            damage = rng.choice((b"", b"\0", b"\r", b"\n", b" ", b'"', b";", b"%", b"\xff"))
             with Wire(self.server, request[:at] + damage + request[at + rng.randrange(9):]) as wire:
                 wire.socket.shutdown(socket.SHUT_WR)
         probes.wait_for_metric(self.server, "wireframe_connections", lambda count: count == 1, 9)

@@ -17,7 +17,8 @@ def wrk(server, connections, seconds):
     """Cubes from changing angles, as fast as the server answers."""
     output, _ = timing.execute(
         ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "10s", "--latency",
-         "-s", harness.ROOT / "tests" / "bench" / "changing_theta.lua", server.origin], seconds + 60)
+         "-s", harness.ROOT / "tests" / "bench" / "changing_theta.lua", server.origin],
+        seconds + 60)
     p99, unit = re.search(r"99% +([\d.]+)(\w+)", output).groups()
     faults = "".join(re.findall(r"(?:Socket errors|responses):(.*)", output))
     return WrkResult(float(re.search(r"Requests/sec: *([\d.]+)", output)[1]),
