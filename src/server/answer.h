@@ -4,7 +4,7 @@
 
 #include "server/request.h"
 
-enum { ANSWER_AT_ONCE_BODY = 32 << 10 }; /* a longer body always goes to a worker */
+enum { ANSWER_AT_ONCE_BODY = 64 << 10 }; /* a longer body always goes to a worker */
 
 /* For an event loop. A short request can be a long job, so this tries it with very little time and
  * memory. False means that it needs a worker, and that nothing has been done. */

@@ -7,6 +7,7 @@
 enum {
     CONNECTION_BYTES = NARROW_LANE_BUFFER + (3 << 10), /* with the library's state and ours */
     MOST_SET_ASIDE = 64 << 20,
+    KEPT_BY_MALLOC = 768 << 10, /* for each thread */
     /* Drawing a mesh takes up to three times the memory of its file. If bodies could fill the
      * pool, all would be admitted and none would finish. */
     POOL_PER_UPLOAD_SHARE = 4,
@@ -14,6 +15,9 @@ enum {
 };
 
 bool budget_init(budget *memory, size_t total, const char *models_folder, size_t max_cache) {
+    /* By default malloc hands its pages back after each middling job, and faults them in again. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);
+    mallopt(M_MMAP_THRESHOLD, KEPT_BY_MALLOC);
     size_t set_aside = wf_min_size(total / 8, MOST_SET_ASIDE);
     *memory = (budget){.pool = wf_pool_create(total - set_aside),
                        .models = models_create(models_folder, max_cache),
