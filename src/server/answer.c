@@ -157,7 +157,7 @@ static bool run(attempt *trial, unsigned cores) {
     const service *server = call->server;
     if (!upload_join(&call->body, &trial->input, &call->fault))
         return false;
-    size_t room = server->memory.request_bytes - upload_footprint(&call->body);
+    size_t room = server->memory.pool_bytes - upload_footprint(&call->body);
     wf_job *job = call->result.job = wf_job_create(&(wf_settings){
         .max_triangles = server->settings.max_triangles,
         .max_pixels = server->settings.max_pixels,

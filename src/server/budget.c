@@ -19,10 +19,14 @@ bool budget_init(budget *memory, size_t total, const char *models_folder, size_t
     mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);
     mallopt(M_MMAP_THRESHOLD, KEPT_BY_MALLOC);
     size_t set_aside = wf_min_size(total / 8, MOST_SET_ASIDE);
-    *memory = (budget){.pool = wf_pool_create(total - set_aside),
-                       .models = models_create(models_folder, max_cache),
-                       .request_bytes = total - set_aside - WIDE_LANE_BUFFER,
-                       .set_aside_connections = set_aside / CONNECTION_BYTES};
+    size_t wide_lanes = wf_max_size(set_aside / 8 / WIDE_LANE_BUFFER, 1);
+    *memory = (budget){
+        .pool = wf_pool_create(total - set_aside),
+        .models = models_create(models_folder, max_cache),
+        .pool_bytes = total - set_aside,
+        .set_aside_connections = (set_aside - wide_lanes * WIDE_LANE_BUFFER) / CONNECTION_BYTES,
+        .set_aside_wide_lanes = wide_lanes,
+    };
     return memory->pool && memory->models;
 }
 
@@ -31,12 +35,26 @@ void budget_finish(budget *memory) {
     wf_pool_destroy(memory->pool);
 }
 
+static bool count_up_to(atomic_size_t *counter, size_t most) {
+    size_t count = atomic_load(counter);
+    while (count < most)
+        if (atomic_compare_exchange_weak(counter, &count, count + 1))
+            return true;
+    return false;
+}
+
+bool budget_admit_wide_lane(budget *memory) {
+    return count_up_to(&memory->wide_lanes, memory->set_aside_wide_lanes);
+}
+
+void budget_end_wide_lane(budget *memory) {
+    memory->wide_lanes--;
+}
+
 /* Each connection beyond those set aside holds its share of the pool. */
 bool budget_admit_connection(budget *memory) {
-    size_t count = atomic_load(&memory->connections);
-    while (count < memory->set_aside_connections)
-        if (atomic_compare_exchange_weak(&memory->connections, &count, count + 1))
-            return true;
+    if (count_up_to(&memory->connections, memory->set_aside_connections))
+        return true;
     while (!wf_pool_reserve(memory->pool, CONNECTION_BYTES))
         if (!models_give_way(memory->models))
             return false;
@@ -51,7 +69,7 @@ void budget_end_connection(budget *memory) {
 }
 
 bool budget_admit_upload(budget *memory, size_t held, size_t more) {
-    size_t share = memory->request_bytes / POOL_PER_UPLOAD_SHARE;
+    size_t share = memory->pool_bytes / POOL_PER_UPLOAD_SHARE;
     size_t all = atomic_load(&memory->upload_bytes);
     do {
         /* However large it is, an upload gets its turn once the others are small. */
@@ -68,7 +86,7 @@ void budget_end_upload(budget *memory, size_t held) {
 
 size_t budget_used(budget *memory) {
     size_t connections = atomic_load(&memory->connections);
-    return wf_pool_used(memory->pool) +
+    return wf_pool_used(memory->pool) + memory->wide_lanes * WIDE_LANE_BUFFER +
            wf_min_size(connections, memory->set_aside_connections) * CONNECTION_BYTES;
 }
 

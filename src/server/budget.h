@@ -13,10 +13,9 @@
 
 typedef struct {
     wf_pool *pool;
-    model_cache *models;  /* gives way to everything else */
-    size_t request_bytes; /* the most that one request can hold, with nothing else going on */
-    size_t set_aside_connections;
-    atomic_size_t connections, upload_bytes;
+    model_cache *models; /* gives way to everything else */
+    size_t pool_bytes, set_aside_connections, set_aside_wide_lanes;
+    atomic_size_t connections, wide_lanes, upload_bytes;
 } budget;
 
 /* False if memory is short. `budget_finish` is due either way. */
@@ -25,10 +24,12 @@ void budget_finish(budget *memory);
 
 /* Each of these has its counterpart below. False means "not now". */
 bool budget_admit_connection(budget *memory);
+bool budget_admit_wide_lane(budget *memory);
 /* An upload that holds `held` bytes asks for `more`. */
 bool budget_admit_upload(budget *memory, size_t held, size_t more);
 
 void budget_end_connection(budget *memory);
+void budget_end_wide_lane(budget *memory);
 void budget_end_upload(budget *memory, size_t held);
 
 size_t budget_used(budget *memory);

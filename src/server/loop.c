@@ -40,7 +40,7 @@ static void forget(event_loop *loop, connection *client) {
     LIST_REMOVE(client, link);
     connection_release(client); /* the library reports no end for a head that fills its buffer */
     if (client->lane == LANE_WIDE)
-        wf_pool_release(loop->server->memory.pool, WIDE_LANE_BUFFER);
+        budget_end_wide_lane(&loop->server->memory);
     free(client);
     budget_end_connection(&loop->server->memory);
     loop->connection_count--;
@@ -59,8 +59,7 @@ static void on_connection(void *user, struct MHD_Connection *http, void **contex
 }
 
 static void join_lane(event_loop *loop, connection *client) {
-    if (lane_for(client->socket) == LANE_WIDE &&
-        wf_pool_reserve(loop->server->memory.pool, WIDE_LANE_BUFFER))
+    if (lane_for(client->socket) == LANE_WIDE && budget_admit_wide_lane(&loop->server->memory))
         client->lane = LANE_WIDE;
     struct sockaddr_in nobody = {.sin_family = AF_INET}; /* it wants an address, to no purpose */
     loop->arriving = client;

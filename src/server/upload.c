@@ -22,7 +22,7 @@ static bool allocate(upload *body, wf_buffer *piece, size_t size, problem *fault
 }
 
 static bool add_piece(upload *body, size_t size, problem *fault) {
-    if (size <= body->memory->request_bytes) { /* else it can never fit, as `allocate` will say */
+    if (size <= body->memory->pool_bytes) { /* else it can never fit, as `allocate` will say */
         if (!budget_admit_upload(body->memory, body->admitted, size))
             return problem_set_out_of_memory(fault);
         body->admitted += size;
@@ -35,7 +35,6 @@ static bool add_piece(upload *body, size_t size, problem *fault) {
 bool upload_begin(upload *body, budget *memory, size_t length, problem *fault) {
     wf_settings settings = wf_settings_default();
     settings.pool = memory->pool;
-    settings.max_memory = memory->request_bytes;
     *body = (upload){.memory = memory, .context = wf_context_create(&settings)};
     if (!body->context)
         return problem_set_out_of_memory(fault);

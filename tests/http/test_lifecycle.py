@@ -2,14 +2,24 @@
 
 import json
 import os
+import re
 import signal
 import socket
+import subprocess
 import time
 import unittest
+from pathlib import Path
 
 import harness
 import probes
 from probes import TRIANGLE, Wire, head
+
+PRIVATE_SHELL = ("unshare", "--map-root-user", "--mount", "sh", "-c")
+COVER_CGROUPS = "mount -t tmpfs none /sys/fs/cgroup"
+
+
+def can_mount_privately():
+    return subprocess.run([*PRIVATE_SHELL, COVER_CGROUPS], capture_output=True).returncode == 0
 
 
 def announced(server):
@@ -46,6 +56,19 @@ class SettingsTest(unittest.TestCase):
         core = str(min(os.sched_getaffinity(0)))
         with harness.Server(prefix=("taskset", "-c", core)) as server:
             self.assertEqual(announced(server)["threads"], 1)
+
+    @unittest.skipUnless(can_mount_privately(), "needs a mount namespace")
+    def test_defaults_follow_the_cgroup(self):
+        """The server sees a made-up cgroup tree, of each version that this machine lists."""
+        listed = Path("/proc/self/cgroup").read_text()
+        trees = {"^0::": "echo 50000 100000 >cpu.max; echo 1073741824 >memory.max",
+                 ":memory:": "mkdir cpu memory; echo 1073741824 >memory/memory.limit_in_bytes; "
+                             "echo 50000 >cpu/cpu.cfs_quota_us; echo 100000 >cpu/cpu.cfs_period_us"}
+        for tree in (tree for line, tree in trees.items() if re.search(line, listed, re.M)):
+            script = f'{COVER_CGROUPS} && cd /sys/fs/cgroup && {tree} && exec "$@"'
+            with harness.Server(prefix=(*PRIVATE_SHELL, script, "sh")) as server:
+                self.assertEqual([announced(server)[key] for key in ("threads", "max_memory")],
+                                 [1, 768 << 20], tree)
 
     def test_bad_settings_are_named(self):
         for flags in (("--port", "70000"), ("--port", "80x"), ("--threads", "0"),
