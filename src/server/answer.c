@@ -35,8 +35,12 @@ static bool has_time_left_in_loop(attempt *trial) {
 static bool keep_going(void *user, wf_stage stage) {
     attempt *trial = user;
     request *call = trial->call;
-    if (stage != call->times.step && !request_is_mesh_job(call)) {
-        call->times.step = stage; /* the clock is read only once a stage proves long */
+    /* A stage that ends without having reported was short, however slow the machine is. */
+    if (trial->at_once && stage != call->times.step) {
+        if (request_is_mesh_job(call))
+            timing_enter(&call->times, stage, clock_now());
+        else
+            call->times.step = stage; /* its stages' times are not shown, so no clock is read */
         return true;
     }
     double now = clock_now();

@@ -5,11 +5,17 @@
 #include "server/playground.h"
 #include "server/reply_head.h"
 
-enum { LONGEST_ECHO = 1024 };
-
 static const char *allowed_methods(const request *call) {
     return rules_of_route[call->target.kind].takes_post ? "GET, HEAD, POST, OPTIONS"
                                                         : "GET, HEAD, OPTIONS";
+}
+
+/* Whichever a preflight asks for. */
+static const char *allowed_headers(const request *call) {
+    enum { LONGEST_ECHO = 1024 };
+    wf_text asked = call->headers.preflight_headers;
+    bool can_echo = asked.data && asked.size <= LONGEST_ECHO && !strpbrk(asked.data, "\r\n");
+    return can_echo ? asked.data : "Authorization, Content-Type, Content-Encoding";
 }
 
 static void add_cors(reply_head *head, const request *call) {
@@ -19,12 +25,8 @@ static void add_cors(reply_head *head, const request *call) {
         return;
     reply_head_add(head, "Access-Control-Allow-Origin", origin);
     if (call->method == METHOD_OPTIONS) {
-        wf_text asked = call->headers.preflight_headers;
         reply_head_add(head, "Access-Control-Allow-Methods", allowed_methods(call));
-        reply_head_add(head, "Access-Control-Allow-Headers",
-                       asked.data && asked.size <= LONGEST_ECHO && !strpbrk(asked.data, "\r\n")
-                           ? asked.data
-                           : "Authorization, Content-Type, Content-Encoding");
+        reply_head_add(head, "Access-Control-Allow-Headers", allowed_headers(call));
         reply_head_add(head, "Access-Control-Max-Age", "86400");
     } else if (call->headers.origin.data) {
         reply_head_add(head, "Access-Control-Expose-Headers",
