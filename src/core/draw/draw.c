@@ -8,15 +8,6 @@
 
 enum { SHORTEST_PATH = 5 }; /* in specks */
 
-static bool whole_pieces(wf_context *context, wf_indices lines, wf_pieces *pieces) {
-    if (!WF_RESERVE(context, pieces, lines.count / 2))
-        return false;
-    for (size_t i = 0; i < lines.count; i += 2)
-        pieces->items[pieces->count++] =
-            (wf_piece){{lines.items[i], lines.items[i + 1]}, {0, 1}, false};
-    return true;
-}
-
 static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidden,
                         const wf_tolerances *tolerances, wf_paths *paths) {
     wf_indices lines = {0};
@@ -43,7 +34,7 @@ static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *sc
     bool drawn =
         (hidden != WF_HIDDEN_SHOW && scene->surface
              ? wf_occlude_lines(context, scene, lines, hidden == WF_HIDDEN_DASH, &tangle.pieces)
-             : whole_pieces(context, lines, &tangle.pieces)) &&
+             : wf_pieces_of_lines(context, lines, &tangle.pieces)) &&
         wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle) &&
         wf_remove_overlaps(context, tolerances.on_line, &tangle) &&
         (wf_pieces_are_whole(tangle.pieces) ||

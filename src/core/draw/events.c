@@ -36,7 +36,7 @@ static bool find_events(wf_cutter *cutter, const wf_sight *sight, const wf_tree 
                         const wf_tree *contours, wf_places *places) {
     event_search own = {{sight->start,
                          cutter->search.end,
-                         {0, 1},
+                         cutter->whole,
                          wf_sight_reach(sight),
                          .visit = visit_for_events},
                         cutter,
@@ -50,7 +50,7 @@ static bool find_events(wf_cutter *cutter, const wf_sight *sight, const wf_tree 
     own.tree = triangles;
     if (cutter->cuts_left > 0)
         wf_tree_find(triangles, &own.search);
-    if (wf_failed(cutter->context) || !WF_PUSH(cutter->context, places, 1.0))
+    if (wf_failed(cutter->context) || !WF_PUSH(cutter->context, places, cutter->whole.to))
         return false;
     qsort(places->items, places->count, sizeof *places->items, rising);
     return wf_poll(cutter->context, own.search.work);
@@ -60,7 +60,8 @@ bool wf_cut_by_events(wf_cutter *cutter, const wf_sight *sight, const wf_tree *t
                       const wf_tree *contours, wf_places *places) {
     if (!find_events(cutter, sight, triangles, contours, places))
         return false;
-    double from = 0;
+    double from = cutter->whole.from;
+    cutter->uncovered.count = 0;
     for (size_t i = 0; cutter->cuts_left > 0 && i < places->count; i++) {
         double to = places->items[i];
         size_t work = 0;

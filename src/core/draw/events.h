@@ -9,7 +9,7 @@
 
 typedef WF_LIST(double) wf_places;
 
-/* Fills the aimed cutter's `uncovered`, or gives up as wf_cutter_run does, with an event for a cut.
+/* Fills the aimed cutter's `uncovered`, unless the events use up `cuts_left`.
  * `places` is working space. */
 bool wf_cut_by_events(wf_cutter *cutter, const wf_sight *sight, const wf_tree *triangles,
                       const wf_tree *contours, wf_places *places);

@@ -13,6 +13,7 @@ typedef struct {
     double cells_per_unit;
     int columns, rows;
     float *farthest;
+    wf_sampling sampling;
 } line_grid;
 
 typedef struct {
@@ -72,6 +73,16 @@ static inline bool may_hide(const line_grid *grid, wf_box box) {
     return found && !beside;
 }
 
+/* A scattered choice: parts repeat, and a fixed step would take the same face of each. */
+static inline size_t one_of_group(size_t group, size_t size) {
+    uint64_t random = (group + 1) * 0x9E3779B97F4A7C15U;
+    return group * size + (size_t)(((random ^ random >> 29) * 0xD6E8FEB86659FD93U >> 32) * size >> 32);
+}
+
+static inline double flat_area(wf_vec3 a, wf_vec3 b, wf_vec3 c) {
+    return fabs(wf_cross(wf_sub(b, a), wf_sub(c, a)).z) / 2;
+}
+
 static bool list_occluders(wf_context *context, void *shared, wf_slice slice, void *found) {
     const line_grid grid = *(line_grid *)shared;
     const wf_vec3 *points = grid.scene->points.items;
@@ -79,8 +90,11 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
     if (!WF_RESERVE(context, kept, slice.end - slice.begin))
         return false;
     size_t count = 0;
-    for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        size_t triangle = one_of_group(i, grid.sampling.one_in);
         const uint32_t *corners = &grid.scene->corners.items[3 * triangle];
+        if (grid.sampling.least_area > 0 && flat_area(points[corners[0]], points[corners[1]], points[corners[2]]) < grid.sampling.least_area)
+            continue;
         wf_box box = {points[corners[0]], points[corners[0]]};
         kept->items[count] = (uint32_t)triangle;
         count +=
@@ -90,20 +104,23 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
     return true;
 }
 
-/* Cells are about as large as triangles, unless marking the lines would then outweigh the gain. */
-static bool make_grid(wf_context *context, const wf_scene *scene, wf_indices lines,
-                      line_grid *grid) {
+static wf_vec3 point_of(const wf_scene *scene, const wf_piece *piece, double place) {
     const wf_vec3 *points = scene->points.items;
-    double length = 0, triangles = (double)scene->corners.count / 3;
-    *grid = (line_grid){.scene = scene, .bounds = wf_box_empty()};
-    for (size_t i = 0; i < lines.count; i += 2) {
-        wf_vec3 start = points[lines.items[i]], end = points[lines.items[i + 1]];
+    return place == 1 ? points[piece->ends[1]] : wf_lerp(points[piece->ends[0]], points[piece->ends[1]], place);
+}
+
+/* Cells are about as large as triangles, unless marking the lines would then outweigh the gain. */
+static bool make_grid(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_sampling sampling, line_grid *grid) {
+    double length = 0, triangles = (double)scene->corners.count / 3 / (double)sampling.one_in;
+    *grid = (line_grid){.scene = scene, .bounds = wf_box_empty(), .sampling = sampling};
+    for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+        wf_vec3 start = point_of(scene, piece, piece->span.from), end = point_of(scene, piece, piece->span.to);
         grid->bounds = wf_box_with(wf_box_with(grid->bounds, start), end);
         length += wf_flat_distance(start, end);
     }
     wf_vec3 size = wf_sub(grid->bounds.high, grid->bounds.low);
     double side = wf_max(size.x, size.y), across = wf_min(sqrt(triangles / 2), MAX_CELLS_ACROSS);
-    bool worthwhile = length > 0 && (double)lines.count < triangles;
+    bool worthwhile = length > 0 && (double)pieces.count < triangles / 3;
     grid->cells_per_unit = worthwhile ? wf_min(across / side, triangles / length) : 0;
     grid->columns = 1 + (int)(size.x * grid->cells_per_unit);
     grid->rows = 1 + (int)(size.y * grid->cells_per_unit);
@@ -113,29 +130,44 @@ static bool make_grid(wf_context *context, const wf_scene *scene, wf_indices lin
         return false;
     for (size_t i = 0; i < cells; i++)
         grid->farthest[i] = worthwhile ? INFINITY : -INFINITY;
-    for (size_t i = 0; worthwhile && i < lines.count; i += 2)
-        mark_line(grid, points[lines.items[i]], points[lines.items[i + 1]]);
+    for (const wf_piece *piece = pieces.items; worthwhile && piece < pieces.items + pieces.count; piece++)
+        mark_line(grid, point_of(scene, piece, piece->span.from), point_of(scene, piece, piece->span.to));
     return true;
 }
 
-bool wf_occluders_build(wf_context *context, const wf_scene *scene, const wf_indices *lines,
-                        wf_tree *tree) {
-    size_t triangles = scene->corners.count / 3;
-    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
-    *tree = (wf_tree){scene->points.items, scene->corners.items, 3, .region = canvas};
-    if (!lines)
-        return wf_tree_build(context, tree, NULL, triangles);
-    if (!lines->count)
+bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_sampling sampling, wf_tree *tree) {
+    *tree = (wf_tree){scene->points.items, scene->corners.items, .arity = 3};
+    if (!pieces.count)
         return true;
     line_grid grid;
     wf_indices kept = {0};
-    if (!make_grid(context, scene, *lines, &grid))
-        return false;
-    tree->region = grid.bounds;
-    if (!WF_COLLECT(context, triangles, SLICE, list_occluders, &grid, &kept))
+    if (!make_grid(context, scene, pieces, sampling, &grid) ||
+        !WF_COLLECT(context, scene->corners.count / 3 / sampling.one_in, SLICE, list_occluders, &grid, &kept))
         return false;
     wf_free(context, grid.farthest);
+    tree->region = grid.bounds;
     bool built = wf_tree_build(context, tree, kept.items, kept.count);
     WF_LIST_FREE(context, &kept);
     return built;
+}
+
+wf_sampling wf_occluders_first_sampling(const wf_scene *scene) {
+    enum { SAMPLES = 512, LAYERS = 8 };
+    size_t triangles = scene->corners.count / 3, one_in = triangles / SAMPLES + 1;
+    wf_box covered = wf_box_empty();
+    double area = 0;
+    for (size_t group = 0; group < triangles / one_in; group++) {
+        wf_vec3 p[3];
+        for (size_t i = 0; i < 3; i++) {
+            wf_vec3 own = scene->points.items[scene->corners.items[3 * one_of_group(group, one_in) + i]];
+            p[i] = (wf_vec3){wf_clamp(own.x, 0, scene->view->width), wf_clamp(own.y, 0, scene->view->height), 0};
+            covered = wf_box_with(covered, p[i]);
+        }
+        area += flat_area(p[0], p[1], p[2]);
+    }
+    wf_vec3 size = wf_sub(covered.high, covered.low);
+    if (!(area > 0 && size.x * size.y > 0))
+        return (wf_sampling){1, 0};
+    area *= (double)one_in;
+    return (wf_sampling){(size_t)(area / (size.x * size.y) / LAYERS), area / (double)triangles / 4};
 }

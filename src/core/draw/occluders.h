@@ -2,11 +2,20 @@
 #ifndef WF_DRAW_OCCLUDERS_H
 #define WF_DRAW_OCCLUDERS_H
 
-#include "core/tree/tree.h"
+#include "core/draw/piece.h"
 #include "core/view/scene.h"
 
-/* Holds those that may be in front of one of the lines, which are clipped; with NULL, all. */
-bool wf_occluders_build(wf_context *context, const wf_scene *scene, const wf_indices *lines,
-                        wf_tree *tree);
+/* Which of the scene's triangles to take. */
+typedef struct {
+    size_t one_in;
+    double least_area; /* on the canvas */
+} wf_sampling;
+
+/* A sample that covers the picture several times over, and leaves out slivers, which cost as much
+ * as the others and hide little. `one_in` is 1 or less unless many faces lie over each other. */
+wf_sampling wf_occluders_first_sampling(const wf_scene *scene);
+
+/* Holds those of the sample that may be in front of a piece. */
+bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_sampling sampling, wf_tree *tree);
 
 #endif

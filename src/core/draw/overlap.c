@@ -89,7 +89,7 @@ static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
     cutter->search.reach.high.z = end.z - start.z;
     cutter->search.lowest_rank = job->ranks[index];
     cutter->cuts_left = SIZE_MAX;
-    wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, job->distance / own->length);
+    wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, (wf_span){0, 1}, job->distance / own->length);
     if (!wf_cutter_run(cutter, &job->tree))
         return false;
     wf_piece piece = job->pieces.items[index];

@@ -19,7 +19,7 @@ typedef struct {
     wf_pieces pieces;
 } wf_tangle;
 
-enum { WF_HINTS = 4 };
+bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces);
 
 /* A search whose visitor calls wf_cut for each stretch that an item covers. The search goes on with
  * what is left before that stretch, and what is left after it waits for a search of its own. So
@@ -27,20 +27,18 @@ enum { WF_HINTS = 4 };
 typedef struct {
     wf_search search;
     wf_context *context;
+    wf_span whole; /* the part of the line to cut */
     double speck; /* as a part of the line: shorter stretches, covered or not, are rounding */
     size_t cuts_left;
-    uint32_t hints[WF_HINTS]; /* items to try before searching */
-    size_t hint_count;
     wf_spans waiting;
     wf_spans uncovered; /* the result, in order */
 } wf_cutter;
 
-/* Sets the line, and the speck from its length on the canvas. */
-static inline void wf_cutter_aim(wf_cutter *cutter, wf_vec3 start, wf_vec3 end, double speck_part) {
+static inline void wf_cutter_aim(wf_cutter *cutter, wf_vec3 start, wf_vec3 end, wf_span whole, double speck) {
     cutter->search.start = start;
     cutter->search.end = end;
-    cutter->speck = wf_min(speck_part, 0.5); /* a tiny line goes the way of its greater part */
-    cutter->uncovered.count = 0;
+    cutter->whole = whole;
+    cutter->speck = wf_min(speck, 0.5); /* a tiny line goes the way of its greater part */
 }
 
 /* Returns what the visitor should: whether the search is to go on. */
@@ -57,10 +55,11 @@ static inline bool wf_cut(wf_cutter *cutter, wf_span covered) {
     return (keep_before || keep_after) && --cutter->cuts_left > 0;
 }
 
-/* Finds what the tree's items leave of the line. It gives up when cuts_left reaches 0. */
+/* Finds what the tree's items leave of the line. If cuts_left reaches 0 it gives up, and the
+ * result is all that it has not yet found covered. */
 bool wf_cutter_run(wf_cutter *cutter, const wf_tree *tree);
 
-/* Adds the next uncovered stretch, closing any speck between it and the last or the line's ends. */
+/* Adds the next uncovered stretch, closing any speck between it and the last or an end. */
 bool wf_cutter_keep(wf_cutter *cutter, wf_span span);
 
 void wf_cutter_free(wf_cutter *cutter);

@@ -290,12 +290,11 @@ static wf_node *new_node(builder *build) {
     return node;
 }
 
-/* Children are searched from the last, which has the lowest z: what hides a line is most often
- * just in front of it. */
+/* Children are searched from the last, which has the highest z: it is the surest to hide a line. */
 static unsigned place_among(const summary *children, size_t count, size_t own) {
     unsigned place = 0;
     for (size_t i = 0; i < count; i++)
-        place += (children[i].high[2] > children[own].high[2]) |
+        place += (children[i].high[2] < children[own].high[2]) |
                  ((children[i].high[2] == children[own].high[2]) & (i < own));
     return place;
 }

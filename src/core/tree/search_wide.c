@@ -2,7 +2,7 @@
 
 /* One node at a time, each would wait on the last one's result. A few at once keep the processor
  * busy, and still go depth first closely enough to stop early. */
-enum { WAVE = 3, WORTH_A_VISIT = WF_BATCH - WAVE * WF_BRANCHES };
+enum { WAVE = 1, WORTH_A_VISIT = 4 };
 
 /* The search in the tree's floats, laid out for the slab test of ray tracing. */
 typedef struct {

@@ -47,7 +47,7 @@ struct wf_search {
     wf_span span; /* `visit` may narrow it */
     wf_box reach; /* the swept box, around the segment's point */
     uint32_t lowest_rank;
-    /* Gets the items that may touch the swept box, a batch at a time, roughly from low z to high.
+    /* Gets the items that may touch the swept box, a batch at a time, roughly from high z to low.
      * False stops the search. */
     bool (*visit)(wf_search *search, const uint32_t *items, size_t count);
     size_t work; /* rises with each node looked at, for wf_poll */

@@ -1,0 +1,43 @@
+#include "core/draw/occlude.h"
+
+#include "core/base/parallel.h"
+
+enum { SLICE = 256 };
+
+typedef struct {
+    wf_tolerances tolerances;
+    wf_tree triangles;
+    double stride; /* a point is tested as the start of a level line this long */
+    uint8_t *visible;
+} vertex_occlusion;
+
+static bool occlude_vertex_slice(wf_context *context, void *shared, wf_slice slice) {
+    const vertex_occlusion *job = shared;
+    for (size_t vertex = slice.begin; vertex < slice.end; vertex++) {
+        wf_vec3 point = job->triangles.points[vertex];
+        size_t work = 0;
+        job->visible[vertex] = !wf_behind_eye(point);
+        if (wf_behind_eye(point))
+            continue;
+        double stride = job->stride + fabs(point.x) + fabs(point.y);
+        wf_vec3 end = {point.x + 0.83 * stride, point.y + 0.56 * stride, point.z};
+        wf_sight sight = wf_sight_along(point, end, &job->tolerances);
+        job->visible[vertex] = !wf_sight_is_hidden_at(&sight, &job->triangles, end, 0, &work);
+        if (!wf_poll(context, work))
+            return false;
+    }
+    return true;
+}
+
+uint8_t *wf_occlude_vertices(wf_context *context, const wf_scene *scene) {
+    size_t mark = wf_memory_mark(context), count = scene->mesh->vertices.count;
+    vertex_occlusion job = {wf_tolerances_of(scene), .stride = scene->view->width,
+                            .visible = WF_NEW(context, uint8_t, count)};
+    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
+    job.triangles = (wf_tree){scene->points.items, scene->corners.items, 3, .region = canvas};
+    if (!job.visible || !wf_tree_build(context, &job.triangles, NULL, scene->corners.count / 3) ||
+        !wf_parallel(context, count, SLICE, occlude_vertex_slice, &job))
+        return NULL;
+    wf_free_since(context, mark, job.visible);
+    return job.visible;
+}
