@@ -175,7 +175,7 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
                            i,
                            0,
                            false};
-        wf_tree_find(&tree, &own.search);
+        assert_true(wf_tree_find(*state, &tree, &(wf_packet){{&own.search}, 1}));
         assert_true(own.found);
         visits += own.visits;
     }

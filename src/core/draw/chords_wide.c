@@ -84,9 +84,11 @@ static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span
         own.first_nearness + (from - own.first_place) * slope - from * sight->rise;
     wf_doubles last_gap = own.last_nearness + (to - own.last_place) * slope - to * sight->rise;
     wf_doubles gap = wf_doubles_max(first_gap, last_gap);
-    wf_doubles level = from + (to - from) * first_gap / (first_gap - last_gap);
     wf_mask in_front = (from <= to) & (gap > sight->least_gap);
 
+    if (!wf_mask_bits(in_front))
+        return;
+    wf_doubles level = from + (to - from) * first_gap / (first_gap - last_gap);
     chords->in_front |= wf_mask_bits(in_front) << lane;
     chords->hiding |=
         wf_mask_bits(in_front & is_clear(sight, p, gap, wf_choose(first_gap > last_gap, from, to)))
@@ -114,6 +116,6 @@ void WF_WIDE_NAME(wf_sight_chords)(const wf_sight *restrict sight, const wf_tree
     chords->in_front = chords->hiding = 0;
     for (size_t first = 0; first < count; first += WF_DOUBLES)
         cut_chords(sight, loaded[first / WF_DOUBLES], window, first, chords);
-    chords->in_front &= UINT32_MAX >> (WF_BATCH - count);
+    chords->in_front &= (1U << count) - 1;
     chords->hiding &= chords->in_front;
 }

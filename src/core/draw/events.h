@@ -7,11 +7,17 @@
 
 #include "core/draw/sight.h"
 
-typedef WF_LIST(double) wf_places;
+/* A line that is being cut by what hides it. */
+typedef struct {
+    wf_cutter cutter;
+    wf_sight sight;
+    const wf_tree *triangles;
+    WF_LIST(double) events; /* working space */
+} wf_line_search;
 
-/* Fills the aimed cutter's `uncovered`, unless the events use up `cuts_left`.
- * `places` is working space. */
-bool wf_cut_by_events(wf_cutter *cutter, const wf_sight *sight, const wf_tree *triangles,
-                      const wf_tree *contours, wf_places *places);
+/* Fills each line's `uncovered`, unless its events use up `cuts_left`. The packet holds aimed
+ * wf_line_searches. */
+bool wf_cut_by_events(wf_context *context, const wf_tree *triangles, const wf_tree *contours,
+                      wf_packet lines);
 
 #endif

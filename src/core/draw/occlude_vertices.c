@@ -13,18 +13,26 @@ typedef struct {
 
 static bool occlude_vertex_slice(wf_context *context, void *shared, wf_slice slice) {
     const vertex_occlusion *job = shared;
-    for (size_t vertex = slice.begin; vertex < slice.end; vertex++) {
-        wf_vec3 point = job->triangles.points[vertex];
-        size_t work = 0;
-        job->visible[vertex] = !wf_behind_eye(point);
-        if (wf_behind_eye(point))
-            continue;
-        double stride = job->stride + fabs(point.x) + fabs(point.y);
-        wf_vec3 end = {point.x + 0.83 * stride, point.y + 0.56 * stride, point.z};
-        wf_sight sight = wf_sight_along(point, end, &job->tolerances);
-        job->visible[vertex] = !wf_sight_is_hidden_at(&sight, &job->triangles, end, 0, &work);
-        if (!wf_poll(context, work))
+    for (size_t first = slice.begin; first < slice.end; first += WF_PACKET) {
+        size_t count = wf_min_size(WF_PACKET, slice.end - first);
+        wf_sight sights[WF_PACKET];
+        wf_point_test tests[WF_PACKET];
+        wf_packet packet = {.count = 0};
+        for (size_t i = 0; i < count; i++) {
+            wf_vec3 point = job->triangles.points[first + i];
+            tests[i].hidden = wf_behind_eye(point);
+            if (tests[i].hidden)
+                continue;
+            double stride = job->stride + fabs(point.x) + fabs(point.y);
+            wf_vec3 end = {point.x + 0.83 * stride, point.y + 0.56 * stride, point.z};
+            sights[i] = wf_sight_along(point, end, &job->tolerances);
+            tests[i] = wf_point_test_at(&sights[i], &job->triangles, end, 0);
+            wf_packet_add(&packet, &tests[i].search);
+        }
+        if (!wf_tree_find(context, &job->triangles, &packet))
             return false;
+        for (size_t i = 0; i < count; i++)
+            job->visible[first + i] = !tests[i].hidden;
     }
     return true;
 }

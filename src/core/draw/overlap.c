@@ -80,36 +80,40 @@ static bool visit_pieces(wf_search *search, const uint32_t *pieces, size_t count
     return true;
 }
 
-static bool cut_piece(piece_search *own, uint32_t index, wf_pieces *kept) {
+static void aim_along(piece_search *own, size_t piece) {
     const overlaps *job = own->job;
     wf_cutter *cutter = &own->cutter;
-    wf_vec3 start = job->ends[2 * (size_t)index], end = job->ends[2 * (size_t)index + 1];
+    wf_vec3 start = job->ends[2 * piece], end = job->ends[2 * piece + 1];
     own->length = wf_flat_distance(start, end);
     cutter->search.reach = wf_reach_around(job->distance);
     cutter->search.reach.high.z = end.z - start.z;
-    cutter->search.lowest_rank = job->ranks[index];
+    cutter->search.lowest_rank = job->ranks[piece];
     cutter->cuts_left = SIZE_MAX;
-    wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, (wf_span){0, 1}, job->distance / own->length);
-    if (!wf_cutter_run(cutter, &job->tree))
-        return false;
-    wf_piece piece = job->pieces.items[index];
-    for (size_t i = 0; i < cutter->uncovered.count; i++) {
-        piece.span = cutter->uncovered.items[i];
-        if (!WF_PUSH(cutter->context, kept, piece))
-            return false;
-    }
-    return true;
+    wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, (wf_span){0, 1},
+                  job->distance / own->length);
 }
 
 static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *kept) {
-    piece_search own = {.cutter = {.search.visit = visit_pieces, .context = context},
-                        .job = shared};
-    if (!WF_RESERVE(context, (wf_pieces *)kept, slice.end - slice.begin))
-        return false;
-    for (size_t i = slice.begin; i < slice.end; i++)
-        if (!cut_piece(&own, (uint32_t)i, kept))
+    const overlaps *job = shared;
+    piece_search searches[WF_PACKET];
+    for (size_t i = 0; i < WF_PACKET; i++)
+        searches[i] = (piece_search){.cutter = {.search.visit = visit_pieces, .context = context},
+                                     .job = job};
+    for (size_t first = slice.begin; first < slice.end; first += WF_PACKET) {
+        wf_packet packet = {.count = wf_min_size(WF_PACKET, slice.end - first)};
+        for (size_t i = 0; i < packet.count; i++) {
+            aim_along(&searches[i], first + i);
+            packet.searches[i] = &searches[i].cutter.search;
+        }
+        if (!wf_cutters_run(context, &job->tree, packet))
             return false;
-    wf_cutter_free(&own.cutter);
+        for (size_t i = 0; i < packet.count; i++)
+            if (!wf_add_pieces(context, job->pieces.items[first + i], searches[i].cutter.uncovered,
+                               kept))
+                return false;
+    }
+    for (size_t i = 0; i < WF_PACKET; i++)
+        wf_cutter_free(&searches[i].cutter);
     return true;
 }
 

@@ -4,7 +4,20 @@ bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces
     if (!WF_RESERVE(context, pieces, lines.count / 2))
         return false;
     for (size_t i = 0; i < lines.count; i += 2)
-        pieces->items[pieces->count++] = (wf_piece){{lines.items[i], lines.items[i + 1]}, {0, 1}, false};
+        pieces->items[pieces->count++] =
+            (wf_piece){{lines.items[i], lines.items[i + 1]}, {0, 1}, false};
+    return true;
+}
+
+bool wf_add_pieces(wf_context *context, wf_piece piece, wf_spans spans, wf_pieces *pieces) {
+    enum { FIRST_CAPACITY = 512 }; /* about a slice's worth, to save growing step by step */
+    if (spans.count > 0 &&
+        !WF_RESERVE(context, pieces, pieces->count ? spans.count : spans.count + FIRST_CAPACITY))
+        return false;
+    for (size_t i = 0; i < spans.count; i++) {
+        piece.span = spans.items[i];
+        pieces->items[pieces->count++] = piece;
+    }
     return true;
 }
 
@@ -18,22 +31,38 @@ bool wf_cutter_keep(wf_cutter *cutter, wf_span span) {
     return true;
 }
 
-bool wf_cutter_run(wf_cutter *cutter, const wf_tree *tree) {
-    wf_search *search = &cutter->search;
-    search->span = cutter->whole;
-    cutter->waiting.count = cutter->uncovered.count = 0;
-    for (;;) {
-        search->work = 1;
-        if (cutter->cuts_left > 0)
-            wf_tree_find(tree, search);
-        if (wf_failed(cutter->context) || !wf_poll(cutter->context, search->work))
+/* After a search: keeps what it left, and takes up the next stretch if `more` is set. */
+static bool move_on(wf_cutter *cutter, bool *more) {
+    wf_span *span = &cutter->search.span;
+    do {
+        if (span->from < span->to && !wf_cutter_keep(cutter, *span))
             return false;
-        if (search->span.from < search->span.to && !wf_cutter_keep(cutter, search->span))
-            return false;
-        if (cutter->waiting.count == 0)
-            return true;
-        search->span = cutter->waiting.items[--cutter->waiting.count];
+        *more = cutter->waiting.count > 0;
+        if (*more)
+            *span = cutter->waiting.items[--cutter->waiting.count];
+    } while (*more && cutter->cuts_left == 0);
+    return true;
+}
+
+bool wf_cutters_run(wf_context *context, const wf_tree *tree, wf_packet cutters) {
+    for (size_t i = 0; i < cutters.count; i++) {
+        wf_cutter *cutter = (wf_cutter *)cutters.searches[i];
+        cutter->search.span = cutter->whole;
+        cutter->waiting.count = cutter->uncovered.count = 0;
     }
+    while (cutters.count > 0) {
+        size_t count = cutters.count;
+        if (!wf_tree_find(context, tree, &cutters))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            bool more;
+            if (!move_on((wf_cutter *)cutters.searches[i], &more))
+                return false;
+            if (more)
+                wf_packet_add(&cutters, cutters.searches[i]);
+        }
+    }
+    return true;
 }
 
 void wf_cutter_free(wf_cutter *cutter) {

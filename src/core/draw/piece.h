@@ -21,6 +21,9 @@ typedef struct {
 
 bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces);
 
+/* Adds a copy of the piece for each of the spans. */
+bool wf_add_pieces(wf_context *context, wf_piece piece, wf_spans spans, wf_pieces *pieces);
+
 /* A search whose visitor calls wf_cut for each stretch that an item covers. The search goes on with
  * what is left before that stretch, and what is left after it waits for a search of its own. So
  * nothing that is covered already is searched again. */
@@ -28,13 +31,14 @@ typedef struct {
     wf_search search;
     wf_context *context;
     wf_span whole; /* the part of the line to cut */
-    double speck; /* as a part of the line: shorter stretches, covered or not, are rounding */
+    double speck;  /* as a part of the line: shorter stretches, covered or not, are rounding */
     size_t cuts_left;
     wf_spans waiting;
     wf_spans uncovered; /* the result, in order */
 } wf_cutter;
 
-static inline void wf_cutter_aim(wf_cutter *cutter, wf_vec3 start, wf_vec3 end, wf_span whole, double speck) {
+static inline void wf_cutter_aim(wf_cutter *cutter, wf_vec3 start, wf_vec3 end, wf_span whole,
+                                 double speck) {
     cutter->search.start = start;
     cutter->search.end = end;
     cutter->whole = whole;
@@ -55,9 +59,9 @@ static inline bool wf_cut(wf_cutter *cutter, wf_span covered) {
     return (keep_before || keep_after) && --cutter->cuts_left > 0;
 }
 
-/* Finds what the tree's items leave of the line. If cuts_left reaches 0 it gives up, and the
- * result is all that it has not yet found covered. */
-bool wf_cutter_run(wf_cutter *cutter, const wf_tree *tree);
+/* Finds what the tree's items leave of each line. The packet holds aimed cutters. If one's
+ * cuts_left reaches 0 it gives up, and its result is all that it has not yet found covered. */
+bool wf_cutters_run(wf_context *context, const wf_tree *tree, wf_packet cutters);
 
 /* Adds the next uncovered stretch, closing any speck between it and the last or an end. */
 bool wf_cutter_keep(wf_cutter *cutter, wf_span span);

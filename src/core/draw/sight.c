@@ -31,33 +31,21 @@ wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *toleran
     };
 }
 
-typedef struct {
-    wf_search search;
-    const wf_sight *sight;
-    const wf_tree *triangles;
-    bool hidden;
-} point_search;
-
 static bool visit_over_point(wf_search *search, const uint32_t *triangles, size_t count) {
-    point_search *own = (point_search *)search;
+    wf_point_test *own = (wf_point_test *)search;
     wf_chords chords;
     wf_sight_chords(own->sight, own->triangles, triangles, count, search->span, &chords);
     own->hidden = chords.hiding != 0;
     return !own->hidden;
 }
 
-bool wf_sight_is_hidden_at(const wf_sight *sight, const wf_tree *triangles, wf_vec3 end,
-                           double place, size_t *work) {
+wf_point_test wf_point_test_at(const wf_sight *sight, const wf_tree *triangles, wf_vec3 end,
+                               double place) {
     double slack = sight->tolerances.rounding / wf_flat_distance(sight->start, end);
-    point_search own = {{sight->start,
-                         end,
-                         {place - slack, place + slack},
-                         wf_sight_reach(sight),
-                         .visit = visit_over_point},
-                        sight,
-                        triangles,
-                        false};
-    wf_tree_find(triangles, &own.search);
-    *work += own.search.work;
-    return own.hidden;
+    wf_search search = {sight->start,
+                        end,
+                        {place - slack, place + slack},
+                        wf_sight_reach(sight),
+                        .visit = visit_over_point};
+    return (wf_point_test){search, sight, triangles, false};
 }

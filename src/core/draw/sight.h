@@ -61,8 +61,16 @@ static inline void wf_sight_chords(const wf_sight *sight, const wf_tree *tree,
     WF_WIDEST(wf_sight_chords)(sight, tree, items, count, window, chords);
 }
 
-/* Whether any of the triangles hides the point at `place` on the line. Adds to `work`. */
-bool wf_sight_is_hidden_at(const wf_sight *sight, const wf_tree *triangles, wf_vec3 end,
-                           double place, size_t *work);
+/* A search of triangles for one that hides a point. */
+typedef struct {
+    wf_search search;
+    const wf_sight *sight;
+    const wf_tree *triangles;
+    bool hidden;
+} wf_point_test;
+
+/* For the point at `place` on the sight's line, which ends at `end`. */
+wf_point_test wf_point_test_at(const wf_sight *sight, const wf_tree *triangles, wf_vec3 end,
+                               double place);
 
 #endif

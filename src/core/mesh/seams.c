@@ -152,14 +152,19 @@ static wf_search search_around(const wf_surface *surface, uint32_t triangle) {
 
 static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *found) {
     const finder *find = shared;
+    loose_seams *seams = found;
+    triangle_search searches[WF_PACKET];
+    wf_packet packet = {.count = 0};
     for (size_t i = slice.begin; i < slice.end; i++) {
         uint32_t triangle = find->parts.meeting.items[i];
-        triangle_search own = {search_around(find->surface, triangle), context, find, triangle,
-                               plane_of(find->surface, triangle),      found};
-        own.search.lowest_rank = find->parts.of_triangle[triangle] + 1;
-        wf_tree_find(&find->tree, &own.search);
-        if (wf_failed(context) || !wf_poll(context, own.search.work) ||
-            !wf_mesh_check_size(context, 0, 0, own.found->count))
+        triangle_search *own = &searches[packet.count];
+        *own = (triangle_search){search_around(find->surface, triangle), context, find, triangle,
+                                 plane_of(find->surface, triangle),      seams};
+        own->search.lowest_rank = find->parts.of_triangle[triangle] + 1;
+        wf_packet_add(&packet, &own->search);
+        if ((packet.count == WF_PACKET || i + 1 == slice.end) &&
+            !(wf_tree_find(context, &find->tree, &packet) &&
+              wf_mesh_check_size(context, 0, 0, seams->count)))
             return false;
     }
     return true;

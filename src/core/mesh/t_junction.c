@@ -54,6 +54,8 @@ static bool visit_vertices(wf_search *search, const uint32_t *vertices, size_t c
 
 static int by_place(const void *first, const void *second) {
     const junction *a = first, *b = second;
+    if (a->side != b->side)
+        return a->side < b->side ? -1 : 1;
     if (a->along != b->along)
         return a->along < b->along ? -1 : 1;
     return (a->vertex > b->vertex) - (a->vertex < b->vertex);
@@ -62,24 +64,26 @@ static int by_place(const void *first, const void *second) {
 static bool find_junctions(wf_context *context, void *shared, wf_slice slice, void *found) {
     const finder *find = shared;
     junction_list *junctions = found;
+    side_search searches[WF_PACKET];
+    wf_packet packet = {.count = 0};
     for (size_t i = slice.begin; i < slice.end; i++) {
         uint32_t side = find->loose.items[i];
-        side_search own = {{.start = wf_surface_corner(find->surface, side),
-                            .end = wf_surface_corner(find->surface, wf_next_side(side)),
-                            .span = {0, 1},
-                            .reach = wf_reach_around(find->reach),
-                            .visit = visit_vertices},
-                           context,
-                           find->surface,
-                           side,
-                           junctions};
-        size_t first = junctions->count;
-        wf_tree_find(&find->vertices, &own.search);
-        if (wf_failed(context) || !wf_poll(context, own.search.work))
+        side_search *own = &searches[packet.count];
+        *own = (side_search){
+            .context = context, .surface = find->surface, .side = side, .found = junctions};
+        own->search = (wf_search){.start = wf_surface_corner(find->surface, side),
+                                  .end = wf_surface_corner(find->surface, wf_next_side(side)),
+                                  .span = {0, 1},
+                                  .reach = wf_reach_around(find->reach),
+                                  .visit = visit_vertices};
+        wf_packet_add(&packet, &own->search);
+        if ((packet.count == WF_PACKET || i + 1 == slice.end) &&
+            !(wf_tree_find(context, &find->vertices, &packet) &&
+              wf_mesh_check_size(context, 0, junctions->count, 0)))
             return false;
-        if (junctions->count > first + 1)
-            qsort(junctions->items + first, junctions->count - first, sizeof(junction), by_place);
     }
+    if (junctions->count > 1)
+        qsort(junctions->items, junctions->count, sizeof(junction), by_place);
     return true;
 }
 

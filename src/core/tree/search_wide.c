@@ -1,17 +1,16 @@
 #include "core/tree/node.h"
 
-/* One node at a time, each would wait on the last one's result. A few at once keep the processor
- * busy, and still go depth first closely enough to stop early. */
-enum { WAVE = 1, WORTH_A_VISIT = 4 };
-
-/* The search in the tree's floats, laid out for the slab test of ray tracing. */
+/* A search in the tree's floats, laid out for the slab test of ray tracing. */
 typedef struct {
-    wf_floats enter_origin[3], leave_origin[3], inverse_step[3];
-    size_t enter_wall[3]; /* 0 if the segment enters a box by its low wall on this axis */
-    wf_vec3 start, step;  /* from the tree's origin, not scaled */
+    float enter_origin[3], leave_origin[3], inverse_step[3];
+    float from, to;
+    uint32_t enter_wall[3]; /* 0 if the segment enters a box by its low wall on this axis */
+    uint32_t lowest_rank;
+    wf_vec3 start, step; /* from the tree's origin, not scaled */
     wf_box reach;
     wf_span span;
-    wf_floats from, to; /* the span again */
+    uint32_t items[WF_BATCH]; /* met, and not yet visited */
+    size_t item_count;
 } sweep;
 
 static inline void aim_axis(sweep *ray, int axis, double start, double step, double reach_low,
@@ -20,24 +19,25 @@ static inline void aim_axis(sweep *ray, int axis, double start, double step, dou
     double margin = (fabs(start) + fabs(step)) * 0x1p-21 + 1 / WF_FAR;
     const float for_wall[] = {wf_tree_float(start + reach_high + margin),
                               wf_tree_float(start + reach_low - margin)};
-    size_t wall = signbit(step) != 0;
+    uint32_t wall = signbit(step) != 0;
     ray->enter_wall[axis] = wall;
-    ray->enter_origin[axis] = wf_floats_of(for_wall[wall]);
-    ray->leave_origin[axis] = wf_floats_of(for_wall[wall ^ 1]);
-    ray->inverse_step[axis] =
-        wf_floats_of(1 / (float)copysign(wf_clamp(fabs(step), 1 / WF_FAR, WF_FAR), step));
+    ray->enter_origin[axis] = for_wall[wall];
+    ray->leave_origin[axis] = for_wall[wall ^ 1];
+    ray->inverse_step[axis] = 1 / (float)copysign(wf_clamp(fabs(step), 1 / WF_FAR, WF_FAR), step);
 }
 
 static inline void narrow(sweep *ray, wf_span span) {
     ray->span = span;
-    ray->from = wf_floats_of((float)span.from);
-    ray->to = wf_floats_of((float)span.to);
+    ray->from = (float)span.from;
+    ray->to = (float)span.to;
 }
 
 static inline void aim(sweep *ray, const wf_tree *tree, const wf_search *search) {
     ray->start = wf_sub(search->start, tree->origin);
     ray->step = wf_sub(search->end, search->start);
     ray->reach = search->reach;
+    ray->lowest_rank = search->lowest_rank;
+    ray->item_count = 0;
     wf_vec3 start = wf_scale(ray->start, tree->scale), step = wf_scale(ray->step, tree->scale);
     wf_vec3 low = wf_scale(ray->reach.low, tree->scale),
             high = wf_scale(ray->reach.high, tree->scale);
@@ -72,70 +72,112 @@ static inline bool meets_slabs(const sweep *ray, const wf_slabs *slabs) {
     return span.from <= span.to;
 }
 
-/* A bit for each child whose box is met. */
-static inline unsigned children_met(const sweep *ray, const wf_node *node) {
-    unsigned met = 0;
-    for (unsigned first = 0; first < WF_BRANCHES; first += WF_FLOATS) {
-        wf_floats from = ray->from, to = ray->to;
-        for (int axis = 0; axis < 3; axis++) {
-            size_t wall = ray->enter_wall[axis];
-            wf_floats enter =
-                wf_floats_at(&node->boxes[wall][axis][first]) - ray->enter_origin[axis];
-            wf_floats leave =
-                wf_floats_at(&node->boxes[wall ^ 1][axis][first]) - ray->leave_origin[axis];
-            from = wf_floats_max(from, enter * ray->inverse_step[axis]);
-            to = wf_floats_min(to, leave * ray->inverse_step[axis]);
-        }
-        met |= wf_float_mask_bits(from <= to) << first;
+/* Which of the children from `first` on have a box that is met. */
+static inline wf_float_mask boxes_met(const sweep *ray, const wf_node *node, unsigned first) {
+    wf_floats from = wf_floats_of(ray->from), to = wf_floats_of(ray->to);
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t wall = ray->enter_wall[axis];
+        wf_floats enter = wf_floats_at(&node->boxes[wall][axis][first]) - ray->enter_origin[axis];
+        wf_floats leave =
+            wf_floats_at(&node->boxes[wall ^ 1][axis][first]) - ray->leave_origin[axis];
+        from = wf_floats_max(from, enter * ray->inverse_step[axis]);
+        to = wf_floats_min(to, leave * ray->inverse_step[axis]);
     }
-    return met;
+    return from <= to;
 }
 
+/* Sets of searches are bit masks. */
 typedef struct {
-    const wf_node *nodes[WF_MAX_DEPTH * WF_BRANCHES * WAVE];
-    uint32_t items[WF_BATCH];
-    size_t node_count, item_count;
-} backlog;
+    const wf_packet *packet;
+    sweep rays[WF_PACKET];
+    uint32_t running, ready; /* a ready search has enough items for a visit */
+    struct {
+        const wf_node *node;
+        uint32_t searches;
+    } pending[WF_MAX_DEPTH * WF_BRANCHES];
+    size_t pending_count, work;
+} descent;
 
-/* Which children are met is a coin toss, so all are written and the counts alone move. */
-static inline void add_children(backlog *pending, const wf_node *node, unsigned met) {
-    unsigned nodes = met & ~node->item_mask, items = met & node->item_mask;
-    size_t node_count = pending->node_count, item_count = pending->item_count;
-    for (unsigned child = 0; child < WF_BRANCHES; child++) {
-        pending->nodes[node_count] = node->children[child].node;
-        pending->items[item_count] = node->children[child].item;
-        node_count += nodes >> child & 1;
-        item_count += items >> child & 1;
+static inline uint32_t within_slabs(descent *all, const wf_slabs *slabs, uint32_t searches) {
+    for (uint32_t rest = searches; rest; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        searches ^= (uint32_t)!meets_slabs(&all->rays[i], slabs) << i;
     }
-    pending->node_count = node_count;
-    pending->item_count = item_count;
+    return searches;
 }
 
-void WF_WIDE_NAME(wf_tree_search)(const wf_tree *tree, wf_search *search) {
-    sweep ray;
-    backlog pending;
-    aim(&ray, tree, search);
-    pending.nodes[0] = tree->root;
-    pending.node_count = tree->root != NULL;
-    pending.item_count = 0;
-    while (pending.node_count > 0) {
-        size_t count = wf_min_size(pending.node_count, WAVE);
-        const wf_node *wave[WAVE];
-        pending.node_count -= count;
-        memcpy(wave, &pending.nodes[pending.node_count], sizeof wave);
-        for (size_t i = 0; i < count; i++) {
-            const wf_node *node = wave[i];
-            bool wanted = node->highest_rank >= search->lowest_rank;
-            if (node->slabs)
-                wanted &= meets_slabs(&ray, node->slabs);
-            add_children(&pending, node, children_met(&ray, node) & -(unsigned)wanted);
-        }
-        search->work += count;
-        if (pending.item_count < (pending.node_count ? WORTH_A_VISIT : 1))
-            continue;
-        if (!search->visit(search, pending.items, pending.item_count))
-            return;
-        pending.item_count = 0;
-        narrow(&ray, search->span);
+/* Which children are met is a coin toss, so here all are written and only the counts move. */
+static inline void add_items(descent *all, int search, const wf_node *node, unsigned met) {
+    enum { WORTH_A_VISIT = 6 };
+    sweep *ray = &all->rays[search];
+    size_t count = ray->item_count;
+    for (unsigned child = 0; child < WF_BRANCHES; child++) {
+        ray->items[count] = node->children[child].item;
+        count += met >> child & 1;
     }
+    ray->item_count = count;
+    all->ready |= (uint32_t)(count >= WORTH_A_VISIT) << search;
+}
+
+static inline void open_node(descent *all, const wf_node *node, uint32_t searches) {
+    enum { VECTORS = WF_BRANCHES / WF_FLOATS };
+    wf_float_mask by_child[VECTORS] = {{0}};
+    for (; searches; searches &= searches - 1, all->work++) {
+        int i = __builtin_ctz(searches);
+        int wanted = -(node->highest_rank >= all->rays[i].lowest_rank);
+        unsigned met = 0;
+        for (unsigned part = 0; part < VECTORS; part++) {
+            wf_float_mask own = boxes_met(&all->rays[i], node, part * WF_FLOATS) & wanted;
+            by_child[part] |= own & (int)(1U << i);
+            met |= wf_float_mask_bits(own) << part * WF_FLOATS;
+        }
+        if (node->item_mask)
+            add_items(all, i, node, met & node->item_mask);
+    }
+    size_t count = all->pending_count;
+    for (unsigned child = 0; child < WF_BRANCHES; child++) {
+        uint32_t entering = (uint32_t)by_child[child / WF_FLOATS][child % WF_FLOATS];
+        all->pending[count].node = node->children[child].node;
+        all->pending[count].searches = entering;
+        count += (entering != 0) & ~node->item_mask >> child;
+    }
+    all->pending_count = count;
+}
+
+static inline void visit_items(descent *all, uint32_t searches) {
+    for (; searches; searches &= searches - 1) {
+        int i = __builtin_ctz(searches);
+        wf_search *search = all->packet->searches[i];
+        sweep *ray = &all->rays[i];
+        if (ray->item_count == 0)
+            continue;
+        all->running ^= (uint32_t)!search->visit(search, ray->items, ray->item_count) << i;
+        ray->item_count = 0;
+        narrow(ray, search->span);
+    }
+    all->ready = 0;
+}
+
+size_t WF_WIDE_NAME(wf_tree_search)(const wf_tree *tree, const wf_packet *packet) {
+    descent all;
+    all.packet = packet;
+    for (size_t i = 0; i < packet->count; i++)
+        aim(&all.rays[i], tree, packet->searches[i]);
+    all.running = UINT32_MAX >> (WF_PACKET - packet->count);
+    all.ready = 0;
+    all.pending[0].node = tree->root;
+    all.pending[0].searches = all.running;
+    all.pending_count = 1;
+    all.work = 0;
+    while (all.pending_count > 0) {
+        const wf_node *node = all.pending[--all.pending_count].node;
+        uint32_t searches = all.pending[all.pending_count].searches & all.running;
+        if (searches && node->slabs)
+            searches = within_slabs(&all, node->slabs, searches);
+        if (searches)
+            open_node(&all, node, searches);
+        visit_items(&all, all.ready);
+    }
+    visit_items(&all, all.running);
+    return all.work;
 }

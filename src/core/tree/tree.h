@@ -37,7 +37,10 @@ typedef struct {
 /* A `reach` with no end. */
 #define WF_ENDLESS 1e200
 
-enum { WF_BATCH = 32 };
+enum {
+    WF_PACKET = 32, /* searches at a time */
+    WF_BATCH = 16,  /* items to a visit */
+};
 
 typedef struct wf_search wf_search;
 
@@ -50,14 +53,29 @@ struct wf_search {
     /* Gets the items that may touch the swept box, a batch at a time, roughly from high z to low.
      * False stops the search. */
     bool (*visit)(wf_search *search, const uint32_t *items, size_t count);
-    size_t work; /* rises with each node looked at, for wf_poll */
 };
 
-typedef void wf_tree_searcher(const wf_tree *tree, wf_search *search);
+/* Searches that go down the tree together. One alone waits on each node before it can choose the
+ * next; many keep the processor busy, the more so the closer together they are. */
+typedef struct {
+    wf_search *searches[WF_PACKET];
+    size_t count;
+} wf_packet;
+
+typedef size_t wf_tree_searcher(const wf_tree *tree,
+                                const wf_packet *packet); /* returns its work */
 wf_tree_searcher wf_tree_search_baseline, wf_tree_search_avx2;
 
-static inline void wf_tree_find(const wf_tree *tree, wf_search *search) {
-    WF_WIDEST(wf_tree_search)(tree, search);
+/* Runs the searches and empties the packet. False if the job is cancelled or a visitor failed it.
+ */
+static inline bool wf_tree_find(wf_context *context, const wf_tree *tree, wf_packet *packet) {
+    size_t work = tree->root && packet->count ? WF_WIDEST(wf_tree_search)(tree, packet) : 0;
+    packet->count = 0;
+    return !wf_failed(context) && wf_poll(context, work);
+}
+
+static inline void wf_packet_add(wf_packet *packet, wf_search *search) {
+    packet->searches[packet->count++] = search;
 }
 
 static inline wf_box wf_reach_around(double distance) {
