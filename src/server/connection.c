@@ -90,7 +90,7 @@ static bool hand_to_worker(connection *client) {
 void connection_resume(connection *client) {
     enter(client, PHASE_WORKED);
     MHD_resume_connection(client->call.http);
-    client->loop->resumed[client->lane] = true;
+    client->loop->must_run[client->lane] = true;
 }
 
 static enum MHD_Result finish(connection *client) {

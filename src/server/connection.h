@@ -23,7 +23,7 @@ typedef struct {
 } phase_notes;
 
 typedef struct connection {
-    LIST_ENTRY(connection) link;
+    TAILQ_ENTRY(connection) link;
     struct event_loop *loop;
     int socket;
     lane lane;

@@ -36,8 +36,8 @@ bool loop_adopt(event_loop *loop, int socket) {
     return true;
 }
 
-static void forget(event_loop *loop, connection *client) {
-    LIST_REMOVE(client, link);
+static void forget(event_loop *loop, connection_list *list, connection *client) {
+    TAILQ_REMOVE(list, client, link);
     connection_release(client); /* the library reports no end for a head that fills its buffer */
     if (client->lane == LANE_WIDE)
         budget_end_wide_lane(&loop->server->memory);
@@ -46,31 +46,48 @@ static void forget(event_loop *loop, connection *client) {
     loop->connection_count--;
 }
 
+static connection *find_joining(event_loop *loop, struct MHD_Connection *http) {
+    int socket = MHD_get_connection_info(http, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    connection *client = TAILQ_FIRST(&loop->joining);
+    while (client->socket != socket)
+        client = TAILQ_NEXT(client, link);
+    return client;
+}
+
 static void on_connection(void *user, struct MHD_Connection *http, void **context,
                           enum MHD_ConnectionNotificationCode event) {
-    (void)http;
     event_loop *loop = user;
     if (event == MHD_CONNECTION_NOTIFY_STARTED) {
-        *context = loop->arriving;
-        loop->arriving = NULL;
+        connection *client = *context = find_joining(loop, http);
+        TAILQ_REMOVE(&loop->joining, client, link);
+        TAILQ_INSERT_TAIL(&loop->connections, client, link);
     } else {
-        forget(loop, *context);
+        forget(loop, &loop->connections, *context);
     }
 }
 
+/* The library reports the connection at once, or since version 1.0 in its next run. */
 static void join_lane(event_loop *loop, connection *client) {
     if (lane_for(client->socket) == LANE_WIDE && budget_admit_wide_lane(&loop->server->memory))
         client->lane = LANE_WIDE;
+    TAILQ_REMOVE(&loop->connections, client, link);
+    TAILQ_INSERT_TAIL(&loop->joining, client, link);
+    loop->must_run[client->lane] = true;
     struct sockaddr_in nobody = {.sin_family = AF_INET}; /* it wants an address, to no purpose */
-    loop->arriving = client;
     MHD_add_connection(loop->daemons[client->lane], client->socket, (struct sockaddr *)&nobody,
                        sizeof nobody);
-    if (loop->arriving) /* the library was out of memory, and has closed the socket */
-        forget(loop, loop->arriving);
+}
+
+/* Those that it has not reported by then, it had no memory for. It has closed their sockets. */
+static void forget_unreported(event_loop *loop) {
+    for (connection *client = TAILQ_FIRST(&loop->joining), *next; client; client = next) {
+        next = TAILQ_NEXT(client, link);
+        forget(loop, &loop->joining, client);
+    }
 }
 
 static void await_first_bytes(event_loop *loop, connection *client) {
-    LIST_INSERT_HEAD(&loop->connections, client, link);
+    TAILQ_INSERT_TAIL(&loop->connections, client, link);
     struct epoll_event event = {.events = EPOLLIN, .data.ptr = client};
     if (epoll_ctl(loop->newcomers, EPOLL_CTL_ADD, client->socket, &event) != 0)
         join_lane(loop, client);
@@ -105,7 +122,7 @@ static bool read_mail(event_loop *loop) {
 static void watch_all(event_loop *loop, double now) {
     bool busy = false;
     connection *client;
-    LIST_FOREACH(client, &loop->connections, link) {
+    TAILQ_FOREACH(client, &loop->connections, link) {
         watch_connection(client, loop->server, now);
         busy |= client->phase >= PHASE_HEADERS;
     }
@@ -115,7 +132,7 @@ static void watch_all(event_loop *loop, double now) {
 /* With its timeouts off, the library's next deadline is either now or never. */
 static bool has_work_left(event_loop *loop, lane which) {
     MHD_UNSIGNED_LONG_LONG due;
-    return loop->resumed[which] || MHD_get_timeout(loop->daemons[which], &due) == MHD_YES;
+    return loop->must_run[which] || MHD_get_timeout(loop->daemons[which], &due) == MHD_YES;
 }
 
 /* The library's own epoll thread stalls whenever a multiple of 128 events is ready, because it then
@@ -138,10 +155,11 @@ static bool take_turn(event_loop *loop, int milliseconds) {
         sort_newcomers(loop);
     for (lane i = 0; i < LANE_COUNT; i++) {
         if (sources[i].revents || has_work_left(loop, i)) {
-            loop->resumed[i] = false;
+            loop->must_run[i] = false;
             MHD_run(loop->daemons[i]);
         }
     }
+    forget_unreported(loop);
     return true;
 }
 
@@ -150,7 +168,7 @@ static void *run(void *argument) {
     pthread_setname_np(pthread_self(), "loop");
     for (double next_watch = 0;;) {
         double now = clock_now();
-        bool idle = LIST_EMPTY(&loop->connections);
+        bool idle = TAILQ_EMPTY(&loop->connections);
         if (now >= next_watch || idle) { /* `busy` must be right before a sleep without end */
             watch_all(loop, now);
             next_watch = now + WATCH_INTERVAL;
@@ -185,6 +203,8 @@ static void release(event_loop *loop) {
 
 bool loop_start(event_loop *loop, service *server, request_tally *tally) {
     *loop = (event_loop){.server = server, .tally = tally};
+    TAILQ_INIT(&loop->connections);
+    TAILQ_INIT(&loop->joining);
     if (pipe2(loop->mailbox, O_CLOEXEC) != 0)
         return false;
     loop->newcomers = epoll_create1(EPOLL_CLOEXEC);

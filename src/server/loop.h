@@ -5,16 +5,18 @@
 
 #include "server/connection.h"
 
+typedef TAILQ_HEAD(connection_list, connection) connection_list;
+
 typedef struct event_loop {
     service *server;
     request_tally *tally;
     struct MHD_Daemon *daemons[LANE_COUNT];
-    bool resumed[LANE_COUNT]; /* the library does not count a resumed connection as work to do */
+    bool must_run[LANE_COUNT]; /* the library does not count a new or resumed connection as work */
     pthread_t thread;
     int mailbox[2]; /* a pipe of connections that are new, or back from a worker */
     int newcomers;  /* an epoll set of connections that have sent nothing yet */
-    LIST_HEAD(, connection) connections;
-    connection *arriving;           /* while the library is being told of it */
+    connection_list connections;
+    connection_list joining;        /* given to the library, which has yet to report them */
     atomic_size_t connection_count; /* those still in the mailbox included */
     atomic_bool busy;               /* a client was waiting for an answer at the last watch */
 } event_loop;

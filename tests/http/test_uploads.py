@@ -98,7 +98,8 @@ class TransportTest(harness.ServerTest):
                         ("Transfer-Encoding: gzip, chunked",)):
             request = head("POST", "/render.svg", *headers) + b"0\r\n\r\n" + head("GET", "/healthz")
             with self.subTest(headers), Wire(self.server, request) as wire:
-                self.assert_problem(wire.response(), 400, "Transfer-Encoding")
+                # libmicrohttpd 1.0 refuses some of these itself, in its own words.
+                self.assertIn(wire.response().status, (400, 501))
                 self.assertEqual(wire.rest(), b"")
 
     def test_malformed_framing_is_refused(self):
