@@ -33,7 +33,6 @@ wf_context *wf_context_create(const wf_settings *settings) {
         context->settings.max_pixels = widest.max_pixels;
 
     wf_heap_init(&block->shared.heap, context->settings.pool, context->settings.max_memory);
-    pthread_mutex_init(&block->shared.progress_lock, NULL);
     block->shared.team = NULL;
     block->shared.stage = WF_STAGE_READ;
     block->shared.cancelled = false;
@@ -45,7 +44,6 @@ void wf_context_destroy(wf_context *context) {
         return;
     wf_parallel_stop(context);
     wf_heap_finish(&context->shared->heap);
-    pthread_mutex_destroy(&context->shared->progress_lock);
     free(context);
 }
 
@@ -68,10 +66,10 @@ bool wf_report_progress(wf_context *context) {
     context->work = 0;
     if (!settings->progress)
         return true;
-    pthread_mutex_lock(&shared->progress_lock);
+    wf_heap_lock(&shared->heap);
     bool cancelled = shared->cancelled || !settings->progress(settings->user, shared->stage);
     shared->cancelled = cancelled;
-    pthread_mutex_unlock(&shared->progress_lock);
+    wf_heap_unlock(&shared->heap);
     return !cancelled || wf_fail(context, WF_ERROR_CANCELLED, "the job was cancelled");
 }
 

@@ -14,9 +14,8 @@
 typedef struct {
     wf_heap heap;
     struct wf_team *team;
-    pthread_mutex_t progress_lock;
     wf_stage stage;
-    bool cancelled;
+    bool cancelled; /* guarded by the heap's lock, like the progress callback */
 } wf_shared;
 
 /* Each helper thread works with a copy, so that it has an error of its own. */

@@ -18,6 +18,7 @@ void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
         pool = &heap->own_pool;
         wf_pool_init(pool, SIZE_MAX);
     }
+    heap->threaded = false;
     heap->pool = pool;
     heap->blocks = (wf_block){.older = &heap->blocks, .newer = &heap->blocks};
     heap->limit = limit < pool->limit ? limit : pool->limit;
@@ -82,15 +83,15 @@ static wf_status allocate_locked(wf_heap *heap, size_t size, void **memory) {
 }
 
 wf_status wf_heap_allocate(wf_heap *heap, size_t size, void **memory) {
-    pthread_mutex_lock(&heap->lock);
+    wf_heap_lock(heap);
     wf_status status = allocate_locked(heap, size, memory);
-    pthread_mutex_unlock(&heap->lock);
+    wf_heap_unlock(heap);
     return status;
 }
 
 wf_status wf_heap_charge(wf_heap *heap, size_t size) {
     wf_status status = WF_OK;
-    pthread_mutex_lock(&heap->lock);
+    wf_heap_lock(heap);
     if (size > heap->limit - heap->held) {
         status = WF_ERROR_LIMIT;
     } else if (++heap->serial == heap->failing_serial || !wf_pool_reserve(heap->pool, size)) {
@@ -99,15 +100,15 @@ wf_status wf_heap_charge(wf_heap *heap, size_t size) {
         heap->charged += size;
         hold(heap, size);
     }
-    pthread_mutex_unlock(&heap->lock);
+    wf_heap_unlock(heap);
     return status;
 }
 
 void wf_heap_refund(wf_heap *heap, size_t size) {
-    pthread_mutex_lock(&heap->lock);
+    wf_heap_lock(heap);
     heap->charged -= size;
     heap->held -= size;
-    pthread_mutex_unlock(&heap->lock);
+    wf_heap_unlock(heap);
     wf_pool_release(heap->pool, size);
 }
 
@@ -122,11 +123,11 @@ void wf_heap_free(wf_heap *heap, const void *memory) {
     if (!block)
         return;
     size_t size = block->size;
-    pthread_mutex_lock(&heap->lock);
+    wf_heap_lock(heap);
     block->older->newer = block->newer;
     block->newer->older = block->older;
     heap->held -= size;
-    pthread_mutex_unlock(&heap->lock);
+    wf_heap_unlock(heap);
     if (size >= POOLED_MIN) {
         wf_pool_give(heap->pool, block, size);
     } else {
@@ -141,10 +142,10 @@ void wf_heap_shrink(wf_heap *heap, void *memory, size_t size) {
     if (!block || kept >= block->size)
         return;
     wf_pool_give(heap->pool, (char *)block + kept, block->size - kept);
-    pthread_mutex_lock(&heap->lock);
+    wf_heap_lock(heap);
     heap->held -= block->size - kept;
     block->size = kept;
-    pthread_mutex_unlock(&heap->lock);
+    wf_heap_unlock(heap);
 }
 
 void wf_heap_free_since(wf_heap *heap, size_t serial, const void *kept) {

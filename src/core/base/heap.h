@@ -16,6 +16,7 @@ enum { WF_HEAP_ARENA_SIZE = 12 << 10 };
 
 typedef struct {
     pthread_mutex_t lock;
+    bool threaded; /* while the job has helper threads; a small job never pays for the lock */
     wf_pool *pool;
     wf_pool own_pool; /* for a job that was given none */
     wf_block blocks;  /* the head of a circular list */
@@ -26,6 +27,16 @@ typedef struct {
     size_t arena_used;
     alignas(16) char arena[WF_HEAP_ARENA_SIZE]; /* a small job needs nothing else */
 } wf_heap;
+
+static inline void wf_heap_lock(wf_heap *heap) {
+    if (heap->threaded)
+        pthread_mutex_lock(&heap->lock);
+}
+
+static inline void wf_heap_unlock(wf_heap *heap) {
+    if (heap->threaded)
+        pthread_mutex_unlock(&heap->lock);
+}
 
 void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit);
 void wf_heap_finish(wf_heap *heap);

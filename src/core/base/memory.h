@@ -56,6 +56,9 @@ typedef WF_LIST(char) wf_buffer;
 typedef WF_LIST(uint32_t) wf_indices;
 typedef WF_LIST(wf_vec3) wf_points;
 
+/* How many turns ahead a loop asks for the scattered memory that it will need. */
+enum { WF_LOOK_AHEAD = 24 };
+
 /* No index. Memory filled with 0xFF holds it. */
 #define WF_NONE UINT32_MAX
 

@@ -31,6 +31,7 @@ typedef struct wf_team {
     atomic_uint round; /* rises with each loop, and at the end */
     atomic_uint busy;  /* helpers inside the loop */
     bool stopping;
+    cpu_set_t cores; /* that the job may use */
     size_t helper_count;
     pthread_t helpers[MAX_HELPERS];
 } team;
@@ -60,6 +61,7 @@ static void run_slices(team *crew, loop *work) {
 
 static void *help(void *argument) {
     team *crew = argument;
+    sched_setaffinity(0, sizeof crew->cores, &crew->cores);
     for (unsigned seen = 0;;) {
         for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->round) == seen; i++)
             sched_yield();
@@ -91,9 +93,18 @@ static team *start_team(unsigned threads) {
         return NULL;
     pthread_mutex_init(&crew->lock, NULL);
     pthread_cond_init(&crew->changed, NULL);
+    /* A helper that started on the caller's core could wait there for much of a short job. */
+    sched_getaffinity(0, sizeof crew->cores, &crew->cores);
+    cpu_set_t others = crew->cores;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (CPU_COUNT(&others) > 0)
+        pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
     while (crew->helper_count < wf_min_size(threads - 1, MAX_HELPERS) &&
-           pthread_create(&crew->helpers[crew->helper_count], NULL, help, crew) == 0)
+           pthread_create(&crew->helpers[crew->helper_count], &attributes, help, crew) == 0)
         crew->helper_count++;
+    pthread_attr_destroy(&attributes);
     return crew;
 }
 
@@ -136,8 +147,10 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
         return count == 0 || task(context, shared, (wf_slice){0, 0, count});
     loop work = {.task = task, .shared = shared, .count = count, .slice_size = slice_size};
     if (context->settings.threads > 1) {
-        if (!context->shared->team)
+        if (!context->shared->team) {
             context->shared->team = start_team(context->settings.threads);
+            context->shared->heap.threaded = context->shared->team != NULL;
+        }
         if (context->shared->team)
             return run_with_team(context, context->shared->team, &work);
     }
@@ -158,6 +171,7 @@ void wf_parallel_stop(wf_context *context) {
     pthread_mutex_destroy(&crew->lock);
     free(crew);
     context->shared->team = NULL;
+    context->shared->heap.threaded = false;
 }
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "core/base/memory.h"
 #include "core/base/vector.h"
 
-enum { ITEMS_PER_SHARD = 3000, MAX_SHARD_BITS = 12, MIN_SLICE = 1 << 14, MAX_SLICES = 128 };
+enum { MAX_SHARD_BITS = 12, MIN_SLICE = 1 << 14, MAX_SLICES = 128 };
 
 typedef struct {
     wf_shards shards;
@@ -47,7 +47,7 @@ bool wf_shard(wf_context *context, wf_shards *shards) {
     size_t items = shards->item_count;
     size_t slice = wf_max_size(MIN_SLICE, items / MAX_SLICES);
     size_t slices = wf_slice_count(items, slice);
-    unsigned bits = (unsigned)wf_min_size(wf_bits_for(items / ITEMS_PER_SHARD),
+    unsigned bits = (unsigned)wf_min_size(wf_bits_for(items / shards->items_per_shard),
                                           wf_min_size(MAX_SHARD_BITS, shards->key_bits));
     shards->count = (size_t)1 << bits;
     shards->starts = WF_NEW(context, uint32_t, shards->count + 1);

@@ -9,7 +9,7 @@
 
 typedef struct {
     /* Given by the caller. */
-    size_t item_count;
+    size_t item_count, items_per_shard;
     unsigned key_bits; /* keys are below 2 to this power; their top bits choose the shard */
     uint32_t *keys;
     wf_task *make_keys; /* fills a slice of `keys` */
@@ -21,8 +21,8 @@ typedef struct {
     uint32_t *items;  /* in rising order within each shard */
 } wf_shards;
 
-/* How many shards make a good slice of a parallel loop. */
-enum { WF_SHARDS_PER_SLICE = 4 };
+/* For matching: a shard whose table fits the cache, and a good slice of a parallel loop. */
+enum { WF_ITEMS_PER_SHARD = 3000, WF_SHARDS_PER_SLICE = 4 };
 
 bool wf_shard(wf_context *context, wf_shards *shards);
 

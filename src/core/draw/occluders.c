@@ -76,7 +76,8 @@ static inline bool may_hide(const line_grid *grid, wf_box box) {
 /* A scattered choice: parts repeat, and a fixed step would take the same face of each. */
 static inline size_t one_of_group(size_t group, size_t size) {
     uint64_t random = (group + 1) * 0x9E3779B97F4A7C15U;
-    return group * size + (size_t)(((random ^ random >> 29) * 0xD6E8FEB86659FD93U >> 32) * size >> 32);
+    return group * size +
+           (size_t)(((random ^ random >> 29) * 0xD6E8FEB86659FD93U >> 32) * size >> 32);
 }
 
 static inline double flat_area(wf_vec3 a, wf_vec3 b, wf_vec3 c) {
@@ -93,7 +94,9 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
     for (size_t i = slice.begin; i < slice.end; i++) {
         size_t triangle = one_of_group(i, grid.sampling.one_in);
         const uint32_t *corners = &grid.scene->corners.items[3 * triangle];
-        if (grid.sampling.least_area > 0 && flat_area(points[corners[0]], points[corners[1]], points[corners[2]]) < grid.sampling.least_area)
+        if (grid.sampling.least_area > 0 &&
+            flat_area(points[corners[0]], points[corners[1]], points[corners[2]]) <
+                grid.sampling.least_area)
             continue;
         wf_box box = {points[corners[0]], points[corners[0]]};
         kept->items[count] = (uint32_t)triangle;
@@ -106,20 +109,23 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
 
 static wf_vec3 point_of(const wf_scene *scene, const wf_piece *piece, double place) {
     const wf_vec3 *points = scene->points.items;
-    return place == 1 ? points[piece->ends[1]] : wf_lerp(points[piece->ends[0]], points[piece->ends[1]], place);
+    return place == 1 ? points[piece->ends[1]]
+                      : wf_lerp(points[piece->ends[0]], points[piece->ends[1]], place);
 }
 
 /* Cells are about as large as triangles, unless marking the lines would then outweigh the gain. */
-static bool make_grid(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_sampling sampling, line_grid *grid) {
+static bool make_grid(wf_context *context, const wf_scene *scene, wf_pieces pieces,
+                      wf_sampling sampling, line_grid *grid) {
     double length = 0, triangles = (double)scene->corners.count / 3 / (double)sampling.one_in;
     *grid = (line_grid){.scene = scene, .bounds = wf_box_empty(), .sampling = sampling};
     for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
-        wf_vec3 start = point_of(scene, piece, piece->span.from), end = point_of(scene, piece, piece->span.to);
+        wf_vec3 start = point_of(scene, piece, piece->span.from),
+                end = point_of(scene, piece, piece->span.to);
         grid->bounds = wf_box_with(wf_box_with(grid->bounds, start), end);
         length += wf_flat_distance(start, end);
     }
     wf_vec3 size = wf_sub(grid->bounds.high, grid->bounds.low);
-    double side = wf_max(size.x, size.y), across = wf_min(sqrt(triangles / 2), MAX_CELLS_ACROSS);
+    double side = wf_max(size.x, size.y), across = wf_min(sqrt(triangles), MAX_CELLS_ACROSS);
     bool worthwhile = length > 0 && (double)pieces.count < triangles / 3;
     grid->cells_per_unit = worthwhile ? wf_min(across / side, triangles / length) : 0;
     grid->columns = 1 + (int)(size.x * grid->cells_per_unit);
@@ -130,19 +136,23 @@ static bool make_grid(wf_context *context, const wf_scene *scene, wf_pieces piec
         return false;
     for (size_t i = 0; i < cells; i++)
         grid->farthest[i] = worthwhile ? INFINITY : -INFINITY;
-    for (const wf_piece *piece = pieces.items; worthwhile && piece < pieces.items + pieces.count; piece++)
-        mark_line(grid, point_of(scene, piece, piece->span.from), point_of(scene, piece, piece->span.to));
+    for (const wf_piece *piece = pieces.items; worthwhile && piece < pieces.items + pieces.count;
+         piece++)
+        mark_line(grid, point_of(scene, piece, piece->span.from),
+                  point_of(scene, piece, piece->span.to));
     return true;
 }
 
-bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_sampling sampling, wf_tree *tree) {
+bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces,
+                        wf_sampling sampling, wf_tree *tree) {
     *tree = (wf_tree){scene->points.items, scene->corners.items, .arity = 3};
     if (!pieces.count)
         return true;
     line_grid grid;
     wf_indices kept = {0};
     if (!make_grid(context, scene, pieces, sampling, &grid) ||
-        !WF_COLLECT(context, scene->corners.count / 3 / sampling.one_in, SLICE, list_occluders, &grid, &kept))
+        !WF_COLLECT(context, scene->corners.count / 3 / sampling.one_in, SLICE, list_occluders,
+                    &grid, &kept))
         return false;
     wf_free(context, grid.farthest);
     tree->region = grid.bounds;
@@ -159,8 +169,10 @@ wf_sampling wf_occluders_first_sampling(const wf_scene *scene) {
     for (size_t group = 0; group < triangles / one_in; group++) {
         wf_vec3 p[3];
         for (size_t i = 0; i < 3; i++) {
-            wf_vec3 own = scene->points.items[scene->corners.items[3 * one_of_group(group, one_in) + i]];
-            p[i] = (wf_vec3){wf_clamp(own.x, 0, scene->view->width), wf_clamp(own.y, 0, scene->view->height), 0};
+            wf_vec3 own =
+                scene->points.items[scene->corners.items[3 * one_of_group(group, one_in) + i]];
+            p[i] = (wf_vec3){wf_clamp(own.x, 0, scene->view->width),
+                             wf_clamp(own.y, 0, scene->view->height), 0};
             covered = wf_box_with(covered, p[i]);
         }
         area += flat_area(p[0], p[1], p[2]);

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-enum { SLICE = 1 << 13, MAX_CELLS_ACROSS = 128, CELLS_PER_TRIANGLE = 8 };
+enum { SLICE = 1 << 13, MAX_CELLS_ACROSS = 200, CELLS_PER_TRIANGLE = 8 };
 
 /* Threads share these arrays without locks. What they end up saying does not depend on timing. */
 static inline uint32_t peek(const atomic_uint *value) {
@@ -104,9 +104,10 @@ static inline atomic_uint *cell_at(const part_grid *grid, size_t x, size_t y, si
 static void choose_cells(part_grid *grid) {
     size_t count = wf_surface_triangle_count(grid->surface), stride = count / 1000 + 1;
     wf_vec3 size = wf_sub(grid->surface->bounds.high, grid->surface->bounds.low);
-    for (grid->across = MAX_CELLS_ACROSS; grid->across > 1; grid->across /= 2) {
+    for (grid->across = MAX_CELLS_ACROSS; grid->across > 1; grid->across = grid->across * 3 / 4) {
         double across = (double)grid->across, least = grid->surface->tolerance;
         size_t work = grid->across * grid->across * grid->across;
+        work /= 4;
         if (work > 4 * count)
             continue;
         grid->cells_per_unit = (wf_vec3){across / (size.x + least), across / (size.y + least),

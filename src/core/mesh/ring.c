@@ -53,7 +53,9 @@ static bool link_shard(wf_context *context, const linker link, size_t shard, edg
         return false;
     edge_slot *slots = memset(table->items, 0, (mask + 1) * sizeof *slots);
     for (size_t i = 0; i < count; i++) {
-        uint32_t side = sides[i];
+        uint32_t side = sides[i], later = sides[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
+        __builtin_prefetch(&link.indices[(size_t)later << (link.layout == WF_PAIRS)]);
+        __builtin_prefetch(&link.ring[later], 1);
         side_ends ends = ends_of(link.indices, link.layout, side);
         uint64_t edge = (uint64_t)(ends.from ^ ends.to) << 32 | (lower_end(ends) + 1);
         size_t at = (size_t)(edge * 0x9E3779B97F4A7C15U >> (64 - bits));
@@ -90,6 +92,7 @@ uint32_t *wf_link_sides(wf_context *context, wf_indices indices, wf_layout layou
     size_t mark = wf_memory_mark(context), count = side_count(indices, layout);
     linker link = {indices.items, layout, .ring = WF_NEW(context, uint32_t, count)};
     link.shards = (wf_shards){.item_count = count,
+                              .items_per_shard = WF_ITEMS_PER_SHARD,
                               .key_bits = wf_bits_for(vertex_count),
                               .keys = link.ring, /* done with before the rings are written */
                               .make_keys = key_slice,

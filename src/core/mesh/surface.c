@@ -1,6 +1,7 @@
 #include "core/mesh/surface.h"
 
 #include "core/base/parallel.h"
+#include "core/mesh/locality.h"
 #include "core/mesh/mend.h"
 #include "core/mesh/triangulate.h"
 #include "core/mesh/weld.h"
@@ -98,6 +99,8 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
     wf_indices thin = {0};
     bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
                  weld_corners(context, mesh, &surface->corners) &&
+                 (mesh->face_ends.count || /* a polygon's triangles must stay together */
+                  wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners)) &&
                  WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, measure_faces, &job, &thin) &&
                  wf_surface_mend(context, surface, thin);
     WF_LIST_FREE(context, &thin);

@@ -38,6 +38,12 @@ static bool weld_shard(wf_context *context, exact_weld *weld, size_t shard, entr
         return false;
     entry *slots = memset(table->items, 0xFF, (mask + 1) * sizeof *slots);
     for (size_t i = 0; i < count; i++) {
+        uint32_t later = items[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
+        __builtin_prefetch(&weld->shards.keys[later]);
+        if (distinct < i - i / 8) { /* only matches need these */
+            __builtin_prefetch(&weld->points[later]);
+            __builtin_prefetch(&weld->map[later], 1);
+        }
         entry own = {weld->shards.keys[items[i]], items[i]};
         size_t slot = own.hash & mask;
         while (slots[slot].point != WF_NONE &&
@@ -72,6 +78,7 @@ uint32_t *wf_weld_exact(wf_context *context, const wf_vec3 *points, size_t count
     size_t mark = wf_memory_mark(context);
     exact_weld weld = {.points = points, .map = WF_NEW(context, uint32_t, count)};
     weld.shards = (wf_shards){.item_count = count,
+                              .items_per_shard = WF_ITEMS_PER_SHARD,
                               .key_bits = 32,
                               .keys = WF_NEW(context, uint32_t, count),
                               .make_keys = hash_slice,

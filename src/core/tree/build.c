@@ -14,7 +14,7 @@ enum {
     /* A node gets slabs if its items' squared lengths add up to this many squared diagonals, and
      * the longest is no more than this many times shorter than the diagonal. */
     CROWDED = 4,
-    LONG_ENOUGH = 3,
+    LONG_ENOUGH = 2,
     LAYERED = 8,
 };
 

@@ -108,7 +108,7 @@ static inline uint32_t within_slabs(descent *all, const wf_slabs *slabs, uint32_
 
 /* Which children are met is a coin toss, so here all are written and only the counts move. */
 static inline void add_items(descent *all, int search, const wf_node *node, unsigned met) {
-    enum { WORTH_A_VISIT = 6 };
+    enum { WORTH_A_VISIT = 4 };
     sweep *ray = &all->rays[search];
     size_t count = ray->item_count;
     for (unsigned child = 0; child < WF_BRANCHES; child++) {
