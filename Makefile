@@ -16,7 +16,8 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno \
 	 -fno-strict-aliasing -Iinclude -Isrc
 FLAGS_asan := -O1 -DWF_PLAIN_MALLOC -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer
-FLAGS_baseline := -DWF_BASELINE_ONLY
+# The code that arm64 runs: no x86 vectors, and an unsigned char.
+FLAGS_portable := -DWF_BASELINE_ONLY -funsigned-char
 FLAGS_tsan := -O1 -DWF_PLAIN_MALLOC -fsanitize=thread
 ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fstack-protector-strong \
 	$(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))

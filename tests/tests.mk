@@ -11,15 +11,25 @@ UNIT_SUPPORT := $(BUILD)/tests/libsupport.a
 PACKAGES_test := libcmocka-dev curl jq python3 libxml2-utils librsvg2-bin
 PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck flake8
 
-.PHONY: test unit-test http-test lint format
+PACKAGES_thread-test := $(PACKAGES_test)
+PACKAGES_portable-test := python3
+
+.PHONY: test unit-test http-test thread-test portable-test lint format
 
 test: unit-test http-test ## run the unit tests, then those that call the real program
 
 unit-test: $(UNIT_TESTS)
 	@set -e; for program in $^; do echo $$program; $$program; done
 
-http-test: $(PROGRAM) | unit-test
+http-test: $(PROGRAM) | $(if $(filter test,$(MAKECMDGOALS)),unit-test)
 	python3 -m unittest discover -s tests/http
+
+thread-test: | $(AFTER_DEPS) ## run the program's tests under ThreadSanitizer
+	$(MAKE) VARIANT=tsan http-test
+
+portable-test: $(PROGRAM) ## check that a build without x86's vectors gives the same bytes
+	$(MAKE) VARIANT=portable build/portable/wireframe
+	PYTHONPATH=tests/bench python3 tests/same_bytes.py $(PROGRAM) build/portable/wireframe
 
 $(UNIT_SUPPORT): $(call objects,$(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c)))
 	@mkdir -p $(@D)

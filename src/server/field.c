@@ -26,14 +26,6 @@ wf_text field_parameter(wf_text item, const char *name) {
     return (wf_text){0};
 }
 
-bool field_skip(wf_text *text, const char *prefix) {
-    size_t size = strlen(prefix);
-    if (text->size < size || !wf_text_is((wf_text){text->data, size}, prefix))
-        return false;
-    *text = (wf_text){text->data + size, text->size - size};
-    return true;
-}
-
 typedef enum { UNMATCHED, BY_WILDCARD, BY_FAMILY, BY_NAME, MATCH_KINDS } match_kind;
 
 static match_kind match(wf_text range, const char *offer) {

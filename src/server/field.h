@@ -14,7 +14,4 @@ wf_text field_parameter(wf_text item, const char *name);
  * Of two offers with equal weights, the one that is named more exactly scores higher. */
 unsigned field_preference(wf_text list, const char *offer);
 
-/* `prefix` is in lower case. If the text starts with it, in any case, takes it off. */
-bool field_skip(wf_text *text, const char *prefix);
-
 #endif

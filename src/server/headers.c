@@ -63,7 +63,7 @@ bool headers_ask_for_image(const request_headers *headers) {
 bool headers_match_etag(const request_headers *headers, const char *etag) {
     for (wf_text rest = headers->if_none_match; rest.size > 0;) {
         wf_text tag = field_next(&rest, ',');
-        field_skip(&tag, "w/");
+        wf_text_skip(&tag, "w/");
         if (wf_text_is(tag, etag) || wf_text_is(tag, "*"))
             return true;
     }
@@ -73,7 +73,7 @@ bool headers_match_etag(const request_headers *headers, const char *etag) {
 bool headers_carry_token(const request_headers *headers, const char *token) {
     /* A token that came from a file often ends in a newline, which no header can carry. */
     wf_text given = headers->authorization, secret = wf_trim(wf_text_of(token));
-    if (!field_skip(&given, "bearer "))
+    if (!wf_text_skip(&given, "bearer "))
         return false;
     given = wf_trim(given);
     if (given.size == 0)

@@ -26,7 +26,7 @@ static wf_text take_headers(wf_text *part) {
     wf_text line, disposition = {0};
     cut_at(part, "\r\n", &line); /* the rest of the boundary's line */
     while (cut_at(part, "\r\n", &line) && line.size > 0)
-        if (field_skip(&line, "content-disposition:"))
+        if (wf_text_skip(&line, "content-disposition:"))
             disposition = line;
     return disposition;
 }
@@ -65,7 +65,7 @@ bool multipart_read(wf_context *context, wf_text content_type, wf_bytes body, wf
     if (!cut_at(&body, delimiter + strlen("\r\n"), &part))
         return wf_fail(context, WF_ERROR_MESH, "the form does not hold its boundary '%s'",
                        wf_excerpt(boundary).text);
-    for (int number = 1; !field_skip(&body, "--"); number++) {
+    for (int number = 1; !wf_text_skip(&body, "--"); number++) {
         if (number > MAX_PARTS)
             return wf_fail(context, WF_ERROR_MESH, "the form has more than %d parts", MAX_PARTS);
         if (!cut_at(&body, delimiter, &part))

@@ -43,11 +43,11 @@ static bool take_extension(route *target) {
 
 route route_find(const char *path) {
     route found = {.subject = wf_text_of(path)};
-    if (field_skip(&found.subject, "/models/")) {
+    if (wf_text_skip(&found.subject, "/models/")) {
         found.kind = ROUTE_MODEL;
         if (!take_extension(&found))
             found.subject.size = 0;
-    } else if (field_skip(&found.subject, "/")) {
+    } else if (wf_text_skip(&found.subject, "/")) {
         found.negotiated = !take_extension(&found);
         if (wf_text_is(found.subject, "render"))
             found.kind = ROUTE_RENDER;

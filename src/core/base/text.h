@@ -24,6 +24,15 @@ static inline bool wf_text_is(wf_text text, const char *word) {
     return i == text.size && !word[i];
 }
 
+/* If the text starts with `word`, in the same sense, moves past it. */
+static inline bool wf_text_skip(wf_text *text, const char *word) {
+    size_t size = strlen(word);
+    if (text->size < size || !wf_text_is((wf_text){text->data, size}, word))
+        return false;
+    *text = (wf_text){text->data + size, text->size - size};
+    return true;
+}
+
 /* The length of the well-formed UTF-8 character that the text starts with, or 0. */
 size_t wf_utf8_length(wf_text text);
 

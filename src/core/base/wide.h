@@ -80,7 +80,8 @@ static inline wf_floats wf_choose_floats(wf_float_mask first, wf_floats a, wf_fl
     return (wf_floats)((first & (wf_float_mask)a) | (~first & (wf_float_mask)b));
 }
 
-/* The compiler does not find x86's single instructions for these by itself. */
+/* The compiler does not find x86's single instructions for these by itself. Like wf_min and wf_max,
+ * they give `b` where either is NaN. */
 #ifdef WF_X86
 #define WF_EITHER(x86, portable) WF_X86(x86)
 #else

@@ -16,6 +16,7 @@ typedef struct {
 wf_sampling wf_occluders_first_sampling(const wf_scene *scene);
 
 /* Holds those of the sample that may be in front of a piece. */
-bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_sampling sampling, wf_tree *tree);
+bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces,
+                        wf_sampling sampling, wf_tree *tree);
 
 #endif

@@ -171,10 +171,11 @@ static bool select_listed(wf_context *context, const wf_mesh *mesh, wf_indices *
 
 bool wf_select_lines(wf_context *context, const wf_options *options, const wf_scene *scene,
                      wf_indices *lines, size_t *edge_indices) {
-    if (options->lines == WF_LINES_FEATURE && scene->surface)
+    /* Faces that all lack area have no features, and their sides are all that there is to see. */
+    if (options->lines == WF_LINES_FEATURE && scene->surface && scene->surface->corners.count)
         return select_features(context, scene, options->crease, lines, edge_indices);
-    bool selected = options->lines == WF_LINES_ALL ? select_all(context, scene->mesh, lines)
-                                                   : select_listed(context, scene->mesh, lines);
+    bool selected = options->lines == WF_LINES_LISTED ? select_listed(context, scene->mesh, lines)
+                                                      : select_all(context, scene->mesh, lines);
     *edge_indices = lines->count;
     return selected;
 }

@@ -26,6 +26,15 @@ typedef struct {
 
 typedef WF_LIST(loose_seam) loose_seams;
 
+/* Parts that all pass through each other make seams by the square of their number. */
+static bool check_count(wf_context *context, size_t seams) {
+    size_t limit = context->settings.max_triangles;
+    return seams <= limit || wf_fail(context, WF_ERROR_LIMIT,
+                                     "the mesh's parts cut each other along more than %zu lines "
+                                     "(max-triangles); lines=all draws no seams",
+                                     limit);
+}
+
 static plane plane_of(const wf_surface *surface, uint32_t triangle) {
     return (plane){wf_surface_corner(surface, 3 * (size_t)triangle),
                    wf_unit(wf_surface_area(surface, triangle)), surface->tolerance};
@@ -163,8 +172,7 @@ static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *
         own->search.lowest_rank = find->parts.of_triangle[triangle] + 1;
         wf_packet_add(&packet, &own->search);
         if ((packet.count == WF_PACKET || i + 1 == slice.end) &&
-            !(wf_tree_find(context, &find->tree, &packet) &&
-              wf_mesh_check_size(context, 0, 0, seams->count)))
+            !(wf_tree_find(context, &find->tree, &packet) && check_count(context, seams->count)))
             return false;
     }
     return true;
@@ -173,8 +181,7 @@ static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *
 /* Gives seams that meet the same end points, so that they chain. */
 static bool join_seams(wf_context *context, wf_surface *surface, loose_seams loose) {
     wf_points *points = &surface->seam_points;
-    if (!wf_mesh_check_size(context, 0, 0, loose.count) ||
-        !WF_RESERVE(context, points, 2 * loose.count) ||
+    if (!check_count(context, loose.count) || !WF_RESERVE(context, points, 2 * loose.count) ||
         !WF_RESERVE(context, &surface->seams, loose.count))
         return false;
     for (; points->count < 2 * loose.count; points->count++)

@@ -211,11 +211,9 @@ static bool parse_hex(wf_text text, wf_colour *colour) {
 }
 
 static bool take(wf_text *text, const char *word) {
-    size_t size = strlen(word);
-    if (size > text->size || !wf_text_is((wf_text){text->data, size}, word))
-        return false;
-    *text = wf_trim((wf_text){text->data + size, text->size - size});
-    return true;
+    bool found = wf_text_skip(text, word);
+    *text = wf_trim(*text);
+    return found;
 }
 
 /* A number out of `full`, or a percentage. As in CSS, one out of range is clamped. */

@@ -111,15 +111,15 @@ static inline size_t scan_triangle(const buffer *band, wf_vec3 a, wf_vec3 b, wf_
     size_t work = 0;
     for (wf_floats y = WF_SAMPLE_Y + (float)row; row < end_row; row++, y += 1) {
         wf_floats one = edge_at(tall, y);
-        wf_floats other = wf_lanes_pick(y < (float)b.y, edge_at(upper, y), edge_at(lower, y));
-        wf_floats left = pixel_after(wf_lanes_min(one, other), band->width);
-        wf_floats right = pixel_after(wf_lanes_max(one, other), band->width);
+        wf_floats other = wf_choose_floats(y < (float)b.y, edge_at(upper, y), edge_at(lower, y));
+        wf_floats left = pixel_after(wf_floats_min(one, other), band->width);
+        wf_floats right = pixel_after(wf_floats_max(one, other), band->width);
         wf_ints crossed = (y >= (float)a.y) & (y < (float)c.y) & (left < right);
         if (!wf_lanes_any(crossed))
             continue;
-        left = wf_lanes_pick(crossed, left, wf_lanes_of(INFINITY));
-        right = wf_lanes_pick(crossed, right, wf_lanes_of(0));
-        wf_floats x = wf_lanes_of(wf_lanes_least(left)), start = (float)x0 - WF_SAMPLE_X;
+        left = wf_choose_floats(crossed, left, wf_floats_of(INFINITY));
+        right = wf_choose_floats(crossed, right, wf_floats_of(0));
+        wf_floats x = wf_floats_of(wf_lanes_least(left)), start = (float)x0 - WF_SAMPLE_X;
         wf_floats row_z = z0 + (y - (float)y0) * (float)y_slope;
         wf_samples *pixels = band->pixels + (ptrdiff_t)row * band->width;
         wf_samples *at = pixels + (int)x[0], *end = pixels + (int)wf_lanes_most(right);
@@ -128,8 +128,8 @@ static inline size_t scan_triangle(const buffer *band, wf_vec3 a, wf_vec3 b, wf_
             wf_floats z = wf_lanes_clamp(row_z + (x - start) * (float)x_slope, (float)box.low.z,
                                          (float)box.high.z);
             wf_ints wins = (left <= x) & (x < right) & (z > at->nearness);
-            at->nearness = wf_lanes_pick(wins, z, at->nearness);
-            at->triangles = wf_lanes_pick_ints(wins, (wf_ints){0} + triangle, at->triangles);
+            at->nearness = wf_choose_floats(wins, z, at->nearness);
+            at->triangles = wf_choose_ints(wins, (wf_ints){0} + triangle, at->triangles);
         }
     }
     return work;
@@ -146,10 +146,10 @@ static bool find_cells(wf_context *context, buffer *band) {
         return false;
     for (int top = 0; top < band->rows; top += CELL) {
         for (int left = 0; left < band->width; left += CELL) {
-            wf_floats farthest = wf_lanes_of(INFINITY);
+            wf_floats farthest = wf_floats_of(INFINITY);
             for (int y = top; y < top + CELL && y < band->rows; y++)
                 for (int x = left; x < left + CELL && x < band->width; x++)
-                    farthest = wf_lanes_min(farthest, band->pixels[y * band->width + x].nearness);
+                    farthest = wf_floats_min(farthest, band->pixels[y * band->width + x].nearness);
             *cell++ = wf_lanes_least(farthest);
         }
     }

@@ -88,7 +88,7 @@ static inline uint8_t add_pixel(lighter *row, const wf_samples *pixel, int x, in
 static const float *light_normals(lighter *row) {
     wf_floats *n = row->normals;
     while (row->count % 4)
-        n[row->count++] = wf_lanes_of(0);
+        n[row->count++] = wf_floats_of(0);
     for (size_t i = 0; i < row->count / 4; i++, n += 4)
         row->normals[i] = wf_light_tones((wf_floats){n[0][0], n[1][0], n[2][0], n[3][0]},
                                          (wf_floats){n[0][1], n[1][1], n[2][1], n[3][1]},

@@ -71,7 +71,7 @@ static capsule capsule_of(const wf_strokes *strokes, size_t step, wf_band band) 
 static inline wf_floats outline(const capsule *shape, wf_floats y, float side) {
     wf_floats along = wf_lanes_clamp((y + side * shape->side_dy) * shape->per_dy, 0, 1);
     wf_floats rise = y - along * shape->dy;
-    wf_floats run = wf_lanes_max(shape->radius * shape->radius - rise * rise, wf_lanes_of(0));
+    wf_floats run = wf_floats_max(shape->radius * shape->radius - rise * rise, wf_floats_of(0));
     return shape->x + along * shape->dx + side * wf_lanes_sqrt(run);
 }
 
@@ -115,15 +115,15 @@ static void cover_row(const capsule *shape, int y, int width, tile_row row) {
         {4.5F, 11.5F, 2.5F, 9.5F},
     };
     wf_floats left[QUADS], right[QUADS];
-    wf_floats outer_left = wf_lanes_of(INFINITY), inner_left = -outer_left;
+    wf_floats outer_left = wf_floats_of(INFINITY), inner_left = -outer_left;
     wf_floats outer_right = inner_left, inner_right = outer_left;
     for (int i = 0; i < QUADS; i++) {
         wf_floats heights = ((wf_floats){0.5F, 1.5F, 2.5F, 3.5F} + 4 * (float)i) / SAMPLES;
         heights += (float)y - shape->y;
         wf_floats from = outline(shape, heights, -1);
-        wf_floats to = wf_lanes_max(outline(shape, heights, 1), from);
-        outer_left = wf_lanes_min(outer_left, from), inner_left = wf_lanes_max(inner_left, from);
-        outer_right = wf_lanes_max(outer_right, to), inner_right = wf_lanes_min(inner_right, to);
+        wf_floats to = wf_floats_max(outline(shape, heights, 1), from);
+        outer_left = wf_floats_min(outer_left, from), inner_left = wf_floats_max(inner_left, from);
+        outer_right = wf_floats_max(outer_right, to), inner_right = wf_floats_min(inner_right, to);
         left[i] = from * SAMPLES + shifts[i] / SAMPLES;
         right[i] = to * SAMPLES + shifts[i] / SAMPLES;
     }
