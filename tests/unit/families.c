@@ -191,7 +191,42 @@ void build_boulder(specimen *mesh, uint64_t *seed) {
         point->z += 0.3 * sin(6 * point->x) * cos(5 * point->y);
         *point = wf_add(*point, random_point(seed, 1e-3));
     }
-    add_solid(mesh, 0.5, 0.5, seed);
+    add_octahedron(mesh, random_point(seed, 0.5), 0.5);
+    for (size_t i = mesh->faces.count; i > 1; i--) {
+        index_pair *other = &mesh->faces.items[random_below(seed, i)],
+                   last = mesh->faces.items[i - 1];
+        mesh->faces.items[i - 1] = *other;
+        *other = last;
+    }
+}
+
+void build_pile(specimen *mesh, uint64_t *seed) {
+    enum { CARDS = 400 };
+    wf_vec3 lean = random_point(seed, 0.5);
+    double untidiness = one_in(seed, 2) ? 0.2 : 0;
+    for (size_t i = 0; i < CARDS; i++) {
+        double height = (double)i / CARDS;
+        wf_vec3 jog = random_point(seed, untidiness);
+        wf_vec3 corner = {lean.x * height + jog.x - 1, lean.y * height + jog.y - 1, height};
+        add_panel(mesh, corner, (wf_vec3){.x = 2}, (wf_vec3){.y = 2}, 1, true);
+    }
+    toss(mesh, 0, 1, 0, seed);
+    add_loose_lines(mesh, seed);
+}
+
+/* The slats overlap like tiles, so each has borders of its own, and a few are missing. */
+void build_cage(specimen *mesh, uint64_t *seed) {
+    enum { SLATS = 500, LINES = 600 };
+    for (size_t i = 0; i < SLATS; i++) {
+        wf_vec3 from = around_z(1, (double)i / SLATS, -1),
+                to = around_z(0.99, ((double)i + 1.5) / SLATS, -1);
+        if (!one_in(seed, 30))
+            add_panel(mesh, from, wf_sub(to, from), (wf_vec3){.z = 2}, 1, true);
+    }
+    for (size_t i = 0; i < LINES; i++) {
+        wf_vec3 from = around_z(0.9, random_between(seed, 0, 1), random_between(seed, -0.3, 0.3));
+        add_line(mesh, from, wf_scale(from, -1));
+    }
 }
 
 /* ---- Lattices ---- */

@@ -19,7 +19,11 @@ void build_lattice(specimen *mesh, uint64_t *seed);
 void build_slivers(specimen *mesh, uint64_t *seed);
 /* Scores of parts, many layers deep. */
 void build_crowd(specimen *mesh, uint64_t *seed);
-/* A rough, closed surface with enough triangles to be shared among threads. */
+/* Hundreds of cards on top of each other, neatly staggered or not. */
+void build_pile(specimen *mesh, uint64_t *seed);
+/* Long lines, each behind very many narrow slats. */
+void build_cage(specimen *mesh, uint64_t *seed);
+/* A rough, closed surface with enough triangles to be shared among threads, in random order. */
 void build_boulder(specimen *mesh, uint64_t *seed);
 
 #endif

@@ -235,6 +235,7 @@ int main(void) {
         {"sheets", build_sheets, 40, 2, 5},    {"concave", build_concave, 40, 4, 5},
         {"lattice", build_lattice, 120, 7, 5}, {"slivers", build_slivers, 6, 5, 5},
         {"crowd", build_crowd, 2, 2, 3},       {"boulder", build_boulder, 1, 2, 0},
+        {"pile", build_pile, 6, 2, 3},         {"cage", build_cage, 2, 0, 0},
     };
     struct CMUnitTest tests[WF_COUNT_OF(families) + 1] = {
         cmocka_unit_test(test_audit_notices_a_spoiled_drawing)};
