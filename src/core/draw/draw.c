@@ -68,14 +68,21 @@ bool wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted, w
     if (wanted.vertex_visibility &&
         !(drawing->vertex_visible = wf_occlude_vertices(context, scene)))
         return false;
-    if (!wanted.paths && !wanted.edges)
-        return true;
+    bool by_surface = options->lines == WF_LINES_ALL && options->hidden != WF_HIDDEN_SHOW &&
+                      scene->surface && scene->surface->as_given && !scene->mesh->edges.count;
     wf_indices lines = {0};
     size_t edge_indices = 0;
-    bool drawn =
-        wf_select_lines(context, options, scene, &lines, &edge_indices) &&
-        (!wanted.edges || WF_APPEND(context, &drawing->edges, lines.items, edge_indices)) &&
-        (!wanted.paths || draw_paths(context, options, scene, lines, drawing));
+    if ((wanted.edges || (wanted.paths && !by_surface)) &&
+        !wf_select_lines(context, options, scene, &lines, &edge_indices))
+        return false;
+    if (wanted.edges && !WF_APPEND(context, &drawing->edges, lines.items, edge_indices))
+        return false;
+    if (wanted.paths && by_surface) {
+        WF_LIST_FREE(context, &lines);
+        if (!wf_select_sides_in_sight(context, scene, &lines))
+            return false;
+    }
+    bool drawn = !wanted.paths || draw_paths(context, options, scene, lines, drawing);
     WF_LIST_FREE(context, &lines);
     return drawn;
 }

@@ -94,14 +94,10 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
     for (size_t i = slice.begin; i < slice.end; i++) {
         size_t triangle = one_of_group(i, grid.sampling.one_in);
         const uint32_t *corners = &grid.scene->corners.items[3 * triangle];
-        if (grid.sampling.least_area > 0 &&
-            flat_area(points[corners[0]], points[corners[1]], points[corners[2]]) <
-                grid.sampling.least_area)
-            continue;
-        wf_box box = {points[corners[0]], points[corners[0]]};
+        wf_vec3 a = points[corners[0]], b = points[corners[1]], c = points[corners[2]];
         kept->items[count] = (uint32_t)triangle;
-        count +=
-            may_hide(&grid, wf_box_with(wf_box_with(box, points[corners[1]]), points[corners[2]]));
+        count += may_hide(&grid, wf_box_with(wf_box_with((wf_box){a, a}, b), c)) &
+                 (flat_area(a, b, c) > grid.sampling.least_area);
     }
     kept->count = count;
     return true;

@@ -8,7 +8,7 @@
 /* Which of the scene's triangles to take. */
 typedef struct {
     size_t one_in;
-    double least_area; /* on the canvas */
+    double least_area; /* on the canvas; even 0 leaves out those that are just edge-on */
 } wf_sampling;
 
 /* A sample that covers the picture several times over, and leaves out slivers, which cost as much

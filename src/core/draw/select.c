@@ -91,18 +91,40 @@ static bool list_features(wf_context *context, void *shared, wf_slice slice, voi
     return true;
 }
 
-static bool add_features(wf_context *context, const wf_scene *scene, double crease,
-                         selector *select, wf_indices *lines) {
+static bool list_sides_in_sight(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const selector select = *(selector *)shared;
+    const uint32_t *corners = select.surface.corners.items, *ring = select.surface.ring;
+    wf_indices *lines = found;
+    if (!WF_RESERVE(context, lines, 6 * (slice.end - slice.begin)))
+        return false;
+    for (uint32_t side = 3 * (uint32_t)slice.begin; side < 3 * slice.end; side++) {
+        uint32_t other = ring[side];
+        bool inner = (other != side) & (ring[other] == side) &
+                     !(select.facing[side / 3] | select.facing[other / 3]);
+        lines->items[lines->count] = corners[side];
+        lines->items[lines->count + 1] = corners[wf_next_side(side)];
+        lines->count += other >= side && !inner ? 2 : 0;
+    }
+    return true;
+}
+
+static bool add_by_facing(wf_context *context, const wf_scene *scene, double crease,
+                          wf_collect_task *list, selector *select, wf_indices *lines) {
     size_t triangles = wf_surface_triangle_count(scene->surface);
     *select = (selector){scene, *scene->surface, wf_crease_bend(crease),
                          WF_NEW(context, int8_t, triangles)};
     return select->facing && wf_parallel(context, triangles, SLICE, find_facing, select) &&
-           WF_COLLECT(context, triangles, SLICE, list_features, select, lines);
+           WF_COLLECT(context, triangles, SLICE, list, select, lines);
 }
 
 bool wf_select_contours(wf_context *context, const wf_scene *scene, wf_indices *lines) {
     selector select;
-    return add_features(context, scene, WF_PI, &select, lines);
+    return add_by_facing(context, scene, WF_PI, list_features, &select, lines);
+}
+
+bool wf_select_sides_in_sight(wf_context *context, const wf_scene *scene, wf_indices *lines) {
+    selector select;
+    return add_by_facing(context, scene, 0, list_sides_in_sight, &select, lines);
 }
 
 static bool add_seams(wf_context *context, const selector *select, wf_indices *lines) {
@@ -137,7 +159,7 @@ static bool select_features(wf_context *context, const wf_scene *scene, double c
                             wf_indices *lines, size_t *edge_indices) {
     selector select;
     wf_indices features = {0};
-    if (!add_features(context, scene, crease, &select, &features))
+    if (!add_by_facing(context, scene, crease, list_features, &select, &features))
         return false;
     if (!scene->mesh->edges.count)
         *lines = features;

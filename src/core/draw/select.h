@@ -12,4 +12,8 @@ bool wf_select_lines(wf_context *context, const wf_options *options, const wf_sc
 /* Borders and silhouettes alone: where the surface stops covering the canvas. */
 bool wf_select_contours(wf_context *context, const wf_scene *scene, wf_indices *lines);
 
+/* Every edge of the surface, but for those inside a face that is seen edge-on. These lie behind its
+ * nearest edges, and there may be very many along one line. */
+bool wf_select_sides_in_sight(wf_context *context, const wf_scene *scene, wf_indices *lines);
+
 #endif

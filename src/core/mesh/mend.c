@@ -30,6 +30,7 @@ static void remove_collapsed(wf_surface *surface, wf_indices *tracked) {
         surface->normals[kept++] = surface->normals[triangle];
     }
     surface->corners.count = 3 * kept;
+    surface->as_given = false;
     tracked->count = kept_tracked;
 }
 
@@ -185,7 +186,7 @@ static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loos
     for (size_t i = 0; i < vertices.count; i++)
         points[i] = surface->vertices[vertices.items[i]];
     const uint32_t *matches =
-        wf_weld_near(context, points, vertices.count, wf_mending_reach(surface), &distinct);
+        wf_weld_near(context, points, vertices.count, surface->precision.hairline, &distinct);
     if (!matches)
         return false;
     *changed = distinct < vertices.count;

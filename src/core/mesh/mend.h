@@ -23,11 +23,6 @@ bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices l
 bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices sides,
                       wf_indices *vertices);
 
-/* Gaps up to this wide are closed. */
-static inline double wf_mending_reach(const wf_surface *surface) {
-    return wf_max(1e-5 * wf_box_diagonal(surface->bounds), 2 * surface->rounding);
-}
-
 /* After a vertex or side has moved, lines that lay on the surface must still count as on it. */
 static inline void wf_allow_for_move(wf_surface *surface, double distance) {
     surface->tolerance = wf_max(surface->tolerance, 2 * distance);

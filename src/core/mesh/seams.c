@@ -130,7 +130,7 @@ static bool add_seam_with(const triangle_search *own, uint32_t other) {
     /* Where the planes meet at a shallow angle, a thick one would shift the seam a long way. */
     double sine = wf_length(wf_cross(own_plane.normal, other_plane.normal));
     own_plane.thickness = other_plane.thickness =
-        wf_max(surface->rounding, sine * surface->tolerance);
+        wf_max(surface->precision.rounding, sine * surface->tolerance);
     chord of_other, of_own;
     loose_seam seam;
     if (!cut_triangle(surface, &own_plane, other, &of_other) ||

@@ -3,38 +3,11 @@
 #include "core/base/parallel.h"
 #include "core/mesh/locality.h"
 #include "core/mesh/mend.h"
+#include "core/mesh/precision.h"
 #include "core/mesh/triangulate.h"
 #include "core/mesh/weld.h"
 
-#include <float.h>
-
 enum { SLICE = 1 << 13 };
-
-/* Whether a coordinate is neither close to a float nor a decimal of as few digits as one prints. */
-static bool is_finer_than_float(double value, double tolerance) {
-    if (fabs(value) > FLT_MAX || fabs(value - (float)value) <= tolerance)
-        return fabs(value) > FLT_MAX;
-    double digits = value / pow(10, floor(log10(fabs(value))) - 8);
-    return fabs(digits - round(digits)) > 1e-3;
-}
-
-/* Most meshes have been floats, whose rounding grows with the distance from the origin. */
-static double rounding_of(const wf_mesh *mesh) {
-    enum { SAMPLES = 32 };
-    wf_box mirrored = {wf_scale(mesh->bounds.high, -1), wf_scale(mesh->bounds.low, -1)};
-    double size = wf_box_diagonal(mesh->bounds),
-           distance = wf_length(wf_box_join(mesh->bounds, mirrored).high);
-    double fine = wf_max(1e-6 * size, 1e-15 * distance),
-           coarse = wf_min(1.5e-7 * distance, 3e-5 * size);
-    for (size_t i = 0; coarse > fine && i < mesh->corners.count;
-         i += mesh->corners.count / SAMPLES + 1) {
-        wf_vec3 p = mesh->vertices.items[mesh->corners.items[i]];
-        if (is_finer_than_float(p.x, fine) || is_finer_than_float(p.y, fine) ||
-            is_finer_than_float(p.z, fine))
-            return fine;
-    }
-    return wf_max(fine, coarse);
-}
 
 typedef struct {
     const wf_mesh *mesh;
@@ -92,9 +65,10 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
         .corners = {WF_NEW(context, uint32_t, 3 * triangles), 3 * triangles, 3 * triangles},
         .normals = WF_NEW(context, wf_normal, triangles),
         .bounds = mesh->bounds,
-        .rounding = rounding_of(mesh),
+        .as_given = !mesh->face_ends.count,
+        .precision = wf_precision_of(mesh),
     };
-    surface->tolerance = surface->rounding;
+    surface->tolerance = surface->precision.rounding;
     measurer job = {mesh, surface};
     wf_indices thin = {0};
     bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&

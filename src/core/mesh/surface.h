@@ -3,6 +3,7 @@
 #define WF_MESH_SURFACE_H
 
 #include "core/mesh/mesh.h"
+#include "core/mesh/precision.h"
 #include "core/mesh/ring.h"
 
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     uint32_t *ring;     /* see ring.h */
     wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
     wf_box bounds;      /* the mesh's */
-    double rounding;    /* how far the coordinates may be from what was meant */
+    wf_precision precision;
+    bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
 
     wf_points seam_points; /* set by wf_surface_find_seams, like `seams` */

@@ -107,6 +107,7 @@ static bool split_sides(wf_context *context, wf_surface *surface, junction_list 
         !WF_RESERVE(context, &normals, junctions.count))
         return false;
     surface->normals = normals.items;
+    surface->as_given = false;
     uint32_t moved_from = WF_NONE, moved_to = WF_NONE;
     for (size_t i = 0; i < junctions.count;) {
         uint32_t original = junctions.items[i].side;
@@ -127,7 +128,7 @@ bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices l
     finder find = {surface,
                    loose,
                    {surface->vertices, .arity = 1, .region = surface->bounds},
-                   wf_mending_reach(surface)};
+                   surface->precision.hairline};
     wf_indices vertices = {0};
     junction_list junctions = {0};
     if (!wf_ends_of_sides(context, surface, loose, &vertices) ||
