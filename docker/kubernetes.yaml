@@ -16,7 +16,7 @@ spec:
       annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8080"}
     spec:
       automountServiceAccountToken: false
-      # Links would set WIREFRAME_PORT, one of our own settings, to the service's tcp:// address.
+      # Links would fill the environment with WIREFRAME_ variables that are no settings of ours.
       enableServiceLinks: false
       terminationGracePeriodSeconds: 50 # WIREFRAME_DRAIN_DELAY, plus WIREFRAME_TIMEOUT, plus slack
       securityContext:

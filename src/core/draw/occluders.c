@@ -96,8 +96,8 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
         const uint32_t *corners = &grid.scene->corners.items[3 * triangle];
         wf_vec3 a = points[corners[0]], b = points[corners[1]], c = points[corners[2]];
         kept->items[count] = (uint32_t)triangle;
-        count += may_hide(&grid, wf_box_with(wf_box_with((wf_box){a, a}, b), c)) &
-                 (flat_area(a, b, c) > grid.sampling.least_area);
+        bool large = flat_area(a, b, c) > grid.sampling.least_area;
+        count += large & may_hide(&grid, wf_box_with(wf_box_with((wf_box){a, a}, b), c));
     }
     kept->count = count;
     return true;

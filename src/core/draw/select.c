@@ -64,9 +64,10 @@ static bool is_feature(const selector *select, uint32_t leader) {
 /* Nearly every edge has two faces and is no feature. This settles those without a branch. */
 static inline bool is_plain(const selector *select, uint32_t side) {
     uint32_t other = select->surface.ring[side];
-    return (other != side) & (select->surface.ring[other] == side) &
-           (select->facing[side / 3] == -wing_of(select, side, other)) &
-           (wf_bend(&select->surface, side, other) <= select->crease_bend);
+    bool paired = (other != side) & (select->surface.ring[other] == side);
+    bool unfolded = select->facing[side / 3] == -wing_of(select, side, other);
+    bool smooth = wf_bend(&select->surface, side, other) <= select->crease_bend;
+    return paired & unfolded & smooth;
 }
 
 static bool list_features(wf_context *context, void *shared, wf_slice slice, void *lines) {
