@@ -10,8 +10,9 @@ enum { SHORTEST_PATH = 5 }; /* in specks */
 
 static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidden,
                         const wf_tolerances *tolerances, wf_paths *paths) {
-    wf_indices lines = {0};
-    if (!WF_RESERVE(context, &lines, 2 * tangle->pieces.count))
+    size_t most = 2 * tangle->pieces.count;
+    wf_indices lines = {WF_NEW(context, uint32_t, most), 0, most};
+    if (!lines.items)
         return false;
     for (size_t i = 0; i < tangle->pieces.count; i++) {
         memcpy(&lines.items[lines.count], tangle->pieces.items[i].ends, 2 * sizeof *lines.items);

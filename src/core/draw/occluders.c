@@ -61,7 +61,7 @@ static inline bool may_hide(const line_grid *grid, wf_box box) {
     float z = nearness(grid, box.high.z);
     if ((width | height) < 4) { /* the same four look-ups, with no loop to mispredict */
         const float *top = &grid->farthest[cells.top * grid->columns + cells.left];
-        const float *bottom = top + (height - (height > 0)) * grid->columns;
+        const float *bottom = top + (ptrdiff_t)(height - (height > 0)) * grid->columns;
         int right = width - (width > 0);
         bool found = (top[0] <= z) | (top[right] <= z) | (bottom[0] <= z) | (bottom[right] <= z);
         return found && !beside;

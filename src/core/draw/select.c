@@ -75,8 +75,8 @@ static bool list_features(wf_context *context, void *shared, wf_slice slice, voi
     const uint32_t *corners = select.surface.corners.items;
     enum { BATCH = 768 };
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += BATCH) {
-        uint32_t leaders[BATCH], count = 0,
-                                 end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
+        uint32_t leaders[BATCH] = {0}, count = 0,
+                 end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
         for (uint32_t side = first; side < end; side++) {
             leaders[count] = side;
             count += select.surface.ring[side] >= side;
@@ -173,8 +173,9 @@ static bool select_features(wf_context *context, const wf_scene *scene, double c
 static bool select_all(wf_context *context, const wf_mesh *mesh, wf_indices *lines) {
     if (!mesh->edges.count && !mesh->face_ends.count)
         return wf_unique_edges(context, mesh->corners, WF_TRIANGLES, mesh->vertices.count, lines);
-    wf_indices sides = {0};
-    if (!WF_RESERVE(context, &sides, 2 * mesh->corners.count))
+    wf_indices sides = {WF_NEW(context, uint32_t, 2 * mesh->corners.count), 0,
+                        2 * mesh->corners.count};
+    if (!sides.items)
         return false;
     for (size_t face = 0; face < wf_mesh_face_count(mesh); face++) {
         size_t first = wf_mesh_face_start(mesh, face), end = wf_mesh_face_start(mesh, face + 1);

@@ -3,8 +3,6 @@
 #include "core/base/shard.h"
 #include "core/base/vector.h"
 
-#include <string.h>
-
 enum { SLICE = 3 << 14 };
 
 typedef struct {
@@ -42,16 +40,14 @@ typedef struct {
     uint32_t leader, last;
 } edge_slot;
 
-typedef WF_LIST(edge_slot) edge_table;
-
-static bool link_shard(wf_context *context, const linker link, size_t shard, edge_table *table) {
+static bool link_shard(wf_context *context, const linker link, size_t shard) {
     const uint32_t *sides = link.shards.items + link.shards.starts[shard];
     size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
     unsigned bits = wf_bits_for(count) + 1;
     size_t mask = ((size_t)1 << bits) - 1;
-    if (!WF_RESERVE(context, table, mask + 1))
+    edge_slot *slots = WF_NEW_ZEROED(context, edge_slot, mask + 1);
+    if (!slots)
         return false;
-    edge_slot *slots = memset(table->items, 0, (mask + 1) * sizeof *slots);
     for (size_t i = 0; i < count; i++) {
         uint32_t side = sides[i], later = sides[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
         __builtin_prefetch(&link.indices[(size_t)later << (link.layout == WF_PAIRS)]);
@@ -71,15 +67,14 @@ static bool link_shard(wf_context *context, const linker link, size_t shard, edg
         link.ring[leader] = side;
         slots[at] = (edge_slot){edge, leader, side};
     }
+    wf_free(context, slots);
     return true;
 }
 
 static bool link_shards(wf_context *context, void *shared, wf_slice slice) {
-    edge_table table = {0};
     for (size_t shard = slice.begin; shard < slice.end; shard++)
-        if (!link_shard(context, *(linker *)shared, shard, &table))
+        if (!link_shard(context, *(linker *)shared, shard))
             return false;
-    WF_LIST_FREE(context, &table);
     return true;
 }
 

@@ -28,15 +28,13 @@ typedef struct {
     uint32_t hash, point;
 } entry;
 
-typedef WF_LIST(entry) entry_table;
-
-static bool weld_shard(wf_context *context, exact_weld *weld, size_t shard, entry_table *table) {
+static bool weld_shard(wf_context *context, exact_weld *weld, size_t shard) {
     const uint32_t *items = weld->shards.items + weld->shards.starts[shard];
     size_t count = weld->shards.starts[shard + 1] - weld->shards.starts[shard], distinct = 0;
     size_t mask = ((size_t)1 << wf_bits_for(4 * count)) - 1;
-    if (!WF_RESERVE(context, table, mask + 1))
+    entry *slots = wf_allocate_filled(context, mask + 1, sizeof *slots, 0xFF);
+    if (!slots)
         return false;
-    entry *slots = memset(table->items, 0xFF, (mask + 1) * sizeof *slots);
     for (size_t i = 0; i < count; i++) {
         uint32_t later = items[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
         __builtin_prefetch(&weld->shards.keys[later]);
@@ -61,15 +59,14 @@ static bool weld_shard(wf_context *context, exact_weld *weld, size_t shard, entr
         }
     }
     weld->distinct += distinct;
+    wf_free(context, slots);
     return true;
 }
 
 static bool weld_shards(wf_context *context, void *shared, wf_slice slice) {
-    entry_table table = {0};
     for (size_t shard = slice.begin; shard < slice.end; shard++)
-        if (!weld_shard(context, shared, shard, &table))
+        if (!weld_shard(context, shared, shard))
             return false;
-    WF_LIST_FREE(context, &table);
     return true;
 }
 

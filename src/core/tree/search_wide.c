@@ -163,7 +163,7 @@ size_t WF_WIDE_NAME(wf_tree_search)(const wf_tree *tree, const wf_packet *packet
     all.packet = packet;
     for (size_t i = 0; i < packet->count; i++)
         aim(&all.rays[i], tree, packet->searches[i]);
-    all.running = UINT32_MAX >> (WF_PACKET - packet->count);
+    all.running = (uint32_t)(((uint64_t)1 << packet->count) - 1);
     all.ready = 0;
     all.pending[0].node = tree->root;
     all.pending[0].searches = all.running;
