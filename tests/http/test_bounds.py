@@ -183,6 +183,8 @@ class ConnectionTest(unittest.TestCase):
     def test_many_connections_that_are_ready_together(self):
         """The library by itself stops at 1,020, and stalls on a multiple of 128 events."""
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        if most < 1400:
+            self.skipTest(f"this machine allows only {most} descriptors")
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
         with harness.Server("--threads", "1", prefix=("prlimit", "--nofile=256:")) as server, \
                 contextlib.ExitStack() as stack:
