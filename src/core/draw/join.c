@@ -34,7 +34,8 @@ static bool place_ends(wf_context *context, const wf_tangle *tangle, wf_indices 
 static void keep_distinct(wf_pieces *pieces, const uint32_t *ends, const uint32_t *ring) {
     size_t kept = 0;
     for (size_t line = 0; line < pieces->count; line++) {
-        wf_piece piece = {{ends[2 * line], ends[2 * line + 1]}, {0, 1}, pieces->items[line].hidden};
+        wf_piece piece = {
+            {ends[2 * line], ends[2 * line + 1]}, {0, 1}, .hidden = pieces->items[line].hidden};
         if (ring[line] < line || piece.ends[0] == piece.ends[1])
             continue;
         for (uint32_t twin = ring[line]; twin != line; twin = ring[twin])

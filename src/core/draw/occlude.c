@@ -31,7 +31,7 @@ typedef enum {
 typedef struct {
     wf_tolerances tolerances;
     wf_tree triangles, contours;
-    wf_pieces pieces; /* `hidden` marks one that is put off */
+    wf_pieces pieces;
     round_kind kind;
 } occlusion;
 
@@ -74,13 +74,13 @@ static bool race(wf_context *context, const occlusion *job, wf_packet lines) {
     return true;
 }
 
-/* False if the piece needs no search: it is settled, or its line is seen end-on and will
- * shrink to nothing when ends are joined. */
+/* False if the piece needs no search: it is settled, or its line is seen end-on and will shrink
+ * to nothing when ends are joined. */
 static bool aim_along(const occlusion *job, wf_piece piece, size_t cuts, wf_line_search *line) {
     wf_vec3 start = job->triangles.points[piece.ends[0]],
             end = job->triangles.points[piece.ends[1]];
     double length = wf_flat_distance(start, end);
-    if ((job->kind >= PUT_OFF && !piece.hidden) || length <= job->tolerances.rounding)
+    if ((job->kind >= PUT_OFF && !piece.put_off) || length <= job->tolerances.rounding)
         return false;
     line->sight = wf_sight_along(start, end, &job->tolerances);
     wf_cutter_aim(&line->cutter, start, end, piece.span, job->tolerances.speck / length);
@@ -93,8 +93,8 @@ static bool aim_along(const occlusion *job, wf_piece piece, size_t cuts, wf_line
 static bool keep_uncovered(const occlusion *job, const wf_cutter *cutter, wf_piece piece,
                            wf_pieces *kept) {
     wf_spans spans = cutter->uncovered;
-    piece.hidden = job->kind == COMPLETE && cutter->cuts_left == 0;
-    if (spans.count > 1 && (piece.hidden || (job->kind == SAMPLED && spans.count > 2))) {
+    piece.put_off = job->kind == COMPLETE && cutter->cuts_left == 0;
+    if (spans.count > 1 && (piece.put_off || (job->kind == SAMPLED && spans.count > 2))) {
         spans.items[0].to = spans.items[spans.count - 1].to;
         spans.count = 1;
     }
@@ -183,7 +183,7 @@ static bool build_contours(wf_context *context, const wf_scene *scene, occlusion
 static bool cut_put_off_pieces(wf_context *context, const wf_scene *scene, occlusion *job) {
     size_t put_off = 0;
     for (size_t i = 0; i < job->pieces.count; i++)
-        put_off += job->pieces.items[i].hidden;
+        put_off += job->pieces.items[i].put_off;
     if (put_off <= (size_t)8 * WF_PACKET + scene->corners.count / 3 / TRIANGLES_PER_PUT_OFF_PIECE)
         return put_off == 0 || cut_pieces(context, job, PUT_OFF);
     return build_contours(context, scene, job) && cut_pieces(context, job, PUT_OFF_RACED);
@@ -206,13 +206,13 @@ static bool add_hidden_pieces(wf_context *context, wf_indices lines, wf_pieces *
     if (!WF_RESERVE(context, pieces, visible + lines.count / 2))
         return false;
     for (size_t i = 0; i < lines.count; i += 2) {
-        wf_piece rest = {{lines.items[i], lines.items[i + 1]}, {0, 1}, true};
+        wf_piece rest = {{lines.items[i], lines.items[i + 1]}, {0, 1}, .hidden = true};
         for (; next < visible && !memcmp(pieces->items[next].ends, rest.ends, sizeof rest.ends);
              next++) {
             wf_span seen = pieces->items[next].span;
             if (rest.span.from < seen.from)
-                pieces->items[pieces->count++] =
-                    (wf_piece){{rest.ends[0], rest.ends[1]}, {rest.span.from, seen.from}, true};
+                pieces->items[pieces->count++] = (wf_piece){
+                    {rest.ends[0], rest.ends[1]}, {rest.span.from, seen.from}, .hidden = true};
             rest.span.from = seen.to;
         }
         if (rest.span.from < 1)

@@ -8,6 +8,7 @@ typedef struct {
     uint32_t ends[2]; /* the whole line's points */
     wf_span span;
     bool hidden;
+    bool put_off; /* not yet known to be visible */
 } wf_piece;
 
 typedef WF_LIST(wf_piece) wf_pieces;

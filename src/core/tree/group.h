@@ -5,8 +5,7 @@
 
 #include "core/tree/node.h"
 
-/* Items are crowded if their squared lengths add up to this many of their box's squared diagonal.
- */
+/* Items are crowded if their squared lengths sum to this many times their box diagonal's. */
 enum { WF_CROWDED = 4 };
 
 typedef struct {
