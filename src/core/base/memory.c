@@ -47,33 +47,32 @@ void wf_free_since(wf_context *context, size_t mark, const void *kept) {
     wf_heap_free_since(&context->shared->heap, mark, kept);
 }
 
-/* Every list has a buffer's layout; copying it in and out keeps to the aliasing rules. */
+/* Every list has a buffer's layout. */
 bool wf_list_grow(wf_context *context, void *list, size_t extra, size_t item_size) {
     enum { SMALLEST_CAPACITY = 8 };
-    wf_buffer any;
-    memcpy(&any, list, sizeof any);
-    size_t capacity = any.capacity ? any.capacity * 2 : SMALLEST_CAPACITY;
-    if (extra > capacity - any.count && __builtin_add_overflow(any.count, extra, &capacity))
+    wf_buffer *any = list;
+    size_t capacity = any->capacity ? any->capacity * 2 : SMALLEST_CAPACITY;
+    if (extra > capacity - any->count && __builtin_add_overflow(any->count, extra, &capacity))
         capacity = SIZE_MAX;
     char *items = wf_allocate(context, capacity, item_size);
     if (!items)
         return false;
-    if (any.count)
-        memcpy(items, any.items, any.count * item_size);
-    wf_free(context, any.items);
-    memcpy(list, &(wf_buffer){items, any.count, capacity}, sizeof any);
+    if (any->items) {
+        memcpy(items, any->items, any->count * item_size);
+        wf_free(context, any->items);
+    }
+    any->items = items;
+    any->capacity = capacity;
     return true;
 }
 
 bool wf_list_append(wf_context *context, void *list, const void *source, size_t extra,
                     size_t item_size) {
-    wf_buffer any;
-    memcpy(&any, list, sizeof any);
-    if (extra > any.capacity - any.count && !wf_list_grow(context, &any, extra, item_size))
+    wf_buffer *any = list;
+    if (extra > any->capacity - any->count && !wf_list_grow(context, any, extra, item_size))
         return false;
     if (extra)
-        memcpy(any.items + any.count * item_size, source, extra * item_size);
-    any.count += extra;
-    memcpy(list, &any, sizeof any);
+        memcpy(any->items + any->count * item_size, source, extra * item_size);
+    any->count += extra;
     return true;
 }

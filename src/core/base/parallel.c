@@ -187,9 +187,8 @@ static bool collect_slice(wf_context *context, void *shared, wf_slice slice) {
     wf_buffer found = {0}; /* on the stack, so that threads share no cache line */
     if (!all->task(context, all->shared, slice, &found))
         return false;
-    memcpy(&all->lists[slice.index], &found, sizeof found);
-    wf_shrink(context, all->lists[slice.index].items,
-              all->lists[slice.index].count * all->item_size);
+    all->lists[slice.index] = found;
+    wf_shrink(context, found.items, found.count * all->item_size);
     return true;
 }
 
@@ -207,23 +206,22 @@ static bool join_slices(wf_context *context, void *shared, wf_slice slice) {
 
 bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect_task *task,
                 void *shared, void *list, size_t item_size) {
-    wf_buffer result;
-    memcpy(&result, list, sizeof result);
-    if (count <= slice_size && !result.items)
+    wf_buffer *result = list;
+    if (count <= slice_size && !result->items)
         return count == 0 || task(context, shared, (wf_slice){0, 0, count}, list);
     size_t slices = wf_slice_count(count, slice_size), total = 0;
     collection all = {task, shared, WF_NEW(context, wf_buffer, slices), item_size, NULL};
     if (!all.lists || !wf_parallel(context, count, slice_size, collect_slice, &all))
         return false;
     for (size_t i = 0; i < slices; i++) {
-        all.lists[i].capacity = result.count + total;
+        all.lists[i].capacity = result->count + total;
         total += all.lists[i].count;
     }
-    if (total > result.capacity - result.count && !wf_list_grow(context, &result, total, item_size))
+    if (total > result->capacity - result->count &&
+        !wf_list_grow(context, result, total, item_size))
         return false;
-    all.joined = result.items;
-    result.count += total;
-    memcpy(list, &result, sizeof result);
+    all.joined = result->items;
+    result->count += total;
     bool joined = wf_parallel(context, slices, 8, join_slices, &all);
     wf_free(context, all.lists);
     return joined;

@@ -45,7 +45,7 @@ static void lay_out(const dealer *deal, size_t slices) {
 
 bool wf_shard(wf_context *context, wf_shards *shards) {
     size_t items = shards->item_count;
-    size_t slice = wf_max_size(MIN_SLICE, items / MAX_SLICES);
+    size_t slice = wf_max_size(MIN_SLICE, items / MAX_SLICES) / 3 * 3;
     size_t slices = wf_slice_count(items, slice);
     unsigned bits = (unsigned)wf_min_size(wf_bits_for(items / shards->items_per_shard),
                                           wf_min_size(MAX_SHARD_BITS, shards->key_bits));

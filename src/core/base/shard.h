@@ -12,7 +12,7 @@ typedef struct {
     size_t item_count, items_per_shard;
     unsigned key_bits; /* keys are below 2 to this power; their top bits choose the shard */
     uint32_t *keys;
-    wf_task *make_keys; /* fills a slice of `keys` */
+    wf_task *make_keys; /* fills a slice of `keys`; a slice starts at a multiple of three */
     void *shared;       /* for make_keys */
 
     /* Set by wf_shard. */

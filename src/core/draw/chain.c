@@ -44,18 +44,18 @@ static bool walk_paths(wf_context *context, const uint32_t *ends, uint32_t *mate
 static bool chain_slice(wf_context *context, void *shared, wf_slice slice, void *steps) {
     const uint32_t *ends = (const uint32_t *)shared + 2 * slice.begin;
     size_t count = 2 * (slice.end - slice.begin), mask = ((size_t)1 << wf_bits_for(count)) - 1;
-    uint32_t *mates = wf_allocate_filled(context, count + mask + 1, sizeof *mates, 0xFF);
+    uint32_t *mates = wf_allocate_filled(context, count + 2 * (mask + 1), sizeof *mates, 0xFF);
     if (!mates)
         return false;
-    uint32_t *waiting = mates + count;
     for (uint32_t end = 0; end < count; end++) {
-        uint32_t *slot = &waiting[ends[end] & mask], other = *slot;
-        /* All ones if the ends do not meet. Masks, because a branch here is a coin toss. */
-        uint32_t empty = -(uint32_t)(other == WF_NONE);
-        uint32_t apart = empty | -(uint32_t)(ends[other & ~empty] != ends[end]);
+        uint32_t point = ends[end], *waiting = &mates[count + 2 * (point & mask)],
+                 other = waiting[1];
+        /* All ones if the ends do not meet. A mask, because a branch here is a coin toss. */
+        uint32_t apart = -(uint32_t)(waiting[0] != point);
         mates[end] = other | apart;
         mates[(other & ~apart) | (end & apart)] = end | apart;
-        *slot = end | ~apart;
+        waiting[0] = point | ~apart;
+        waiting[1] = end;
     }
     bool walked = walk_paths(context, ends, mates, count, steps);
     wf_free(context, mates);

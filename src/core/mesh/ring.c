@@ -30,8 +30,12 @@ static inline uint32_t lower_end(side_ends ends) {
 static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const linker link = *(linker *)shared;
-    for (uint32_t side = (uint32_t)slice.begin; side < slice.end; side++)
-        link.shards.keys[side] = lower_end(ends_of(link.indices, link.layout, side));
+    uint32_t side = (uint32_t)slice.begin;
+    for (; link.layout == WF_TRIANGLES && side < slice.end; side += 3) /* with no divisions */
+        for (uint32_t i = 0; i < 3; i++)
+            link.shards.keys[side + i] = lower_end(ends_of(link.indices + side, WF_TRIANGLES, i));
+    for (; side < slice.end; side++)
+        link.shards.keys[side] = lower_end(ends_of(link.indices, WF_PAIRS, side));
     return true;
 }
 
@@ -43,7 +47,7 @@ typedef struct {
 static bool link_shard(wf_context *context, const linker link, size_t shard) {
     const uint32_t *sides = link.shards.items + link.shards.starts[shard];
     size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
-    unsigned bits = wf_bits_for(count) + 1;
+    unsigned bits = wf_bits_for(count) + (count < (size_t)4 * WF_ITEMS_PER_SHARD ? 2 : 1);
     size_t mask = ((size_t)1 << bits) - 1;
     edge_slot *slots = WF_NEW_ZEROED(context, edge_slot, mask + 1);
     if (!slots)
@@ -99,18 +103,25 @@ uint32_t *wf_link_sides(wf_context *context, wf_indices indices, wf_layout layou
     return link.ring;
 }
 
+static inline uint32_t *put_leader(uint32_t *out, side_ends ends, bool leads) {
+    out[0] = ends.from;
+    out[1] = ends.to;
+    return out + 2 * (size_t)(leads & (ends.from != ends.to));
+}
+
 static bool list_leaders(wf_context *context, void *shared, wf_slice slice, void *found) {
     const linker link = *(linker *)shared;
     wf_indices *edges = found;
     if (!WF_RESERVE(context, edges, 2 * (slice.end - slice.begin)))
         return false;
     uint32_t *out = edges->items;
-    for (uint32_t side = (uint32_t)slice.begin; side < slice.end; side++) {
-        side_ends ends = ends_of(link.indices, link.layout, side);
-        out[0] = ends.from;
-        out[1] = ends.to;
-        out += 2 * (size_t)((link.ring[side] >= side) & (ends.from != ends.to));
-    }
+    uint32_t side = (uint32_t)slice.begin;
+    for (; link.layout == WF_TRIANGLES && side < slice.end; side += 3)
+        for (uint32_t i = 0; i < 3; i++)
+            out = put_leader(out, ends_of(link.indices + side, WF_TRIANGLES, i),
+                             link.ring[side + i] >= side + i);
+    for (; side < slice.end; side++)
+        out = put_leader(out, ends_of(link.indices, WF_PAIRS, side), link.ring[side] >= side);
     edges->count = (size_t)(out - edges->items);
     return true;
 }
