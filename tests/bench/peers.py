@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import math
 import os
 import re
 import shutil
@@ -12,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 import daemons
+import drawings
 import formats
 import meshes
 import timing
@@ -121,7 +121,7 @@ def run_blender(sample):
 def drawn_length(sample):
     with timing.serve() as server:
         answer = server.post(f"/render.json?{VIEW}&fields=paths", sample.path)
-    return sum(math.dist(*ends) for path in answer.json["paths"] for ends in zip(path, path[1:]))
+    return drawings.length(answer.json["paths"])
 
 
 def blender(report, samples):

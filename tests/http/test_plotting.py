@@ -3,18 +3,16 @@
 import json
 import math
 import os
-import re
 import unittest
 from pathlib import Path
 
+import drawings
 from pictures import BRACKET, render
 
 
 def svg_paths(svg):
     """The paths of the visible layer, in the order in which they are plotted."""
-    data = "".join(re.findall(r' d="([^"]*)"', svg.decode().split('class="visible"')[1]))
-    return [[tuple(map(float, point.split())) for point in path.split("L")]
-            for path in data.split("M")[1:]]
+    return drawings.polylines(drawings.parse_svg(svg).find(f"{drawings.SVG}g[@class='visible']"))
 
 
 def pen_up_travel(paths):

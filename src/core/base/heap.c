@@ -22,7 +22,7 @@ void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
     heap->pool = pool;
     heap->blocks = (wf_block){.older = &heap->blocks, .newer = &heap->blocks};
     heap->limit = limit < pool->limit ? limit : pool->limit;
-    heap->held = heap->peak = heap->charged = 0;
+    heap->held = heap->charged = 0;
     heap->serial = heap->failing_serial = heap->arena_used = 0;
 }
 
@@ -42,12 +42,6 @@ static size_t round_up(size_t size, size_t unit) {
 static size_t block_size(size_t payload) {
     size_t size = payload + sizeof(wf_block);
     return size >= POOLED_MIN ? round_up(size, WF_POOL_GRANULE) : size;
-}
-
-static void hold(wf_heap *heap, size_t size) {
-    heap->held += size;
-    if (heap->held > heap->peak)
-        heap->peak = heap->held;
 }
 
 static wf_block *obtain_block(wf_pool *pool, size_t size) {
@@ -77,7 +71,7 @@ static wf_status allocate_locked(wf_heap *heap, size_t size, void **memory) {
     *block = (wf_block){heap->blocks.older, &heap->blocks, block_size(size), heap->serial};
     block->older->newer = block;
     heap->blocks.older = block;
-    hold(heap, block->size);
+    heap->held += block->size;
     *memory = block + 1;
     return WF_OK;
 }
@@ -98,7 +92,7 @@ wf_status wf_heap_charge(wf_heap *heap, size_t size) {
         status = WF_ERROR_BUSY;
     } else {
         heap->charged += size;
-        hold(heap, size);
+        heap->held += size;
     }
     wf_heap_unlock(heap);
     return status;

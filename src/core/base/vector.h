@@ -83,6 +83,13 @@ static inline wf_box wf_box_join(wf_box a, wf_box b) {
         {wf_max(a.high.x, b.high.x), wf_max(a.high.y, b.high.y), wf_max(a.high.z, b.high.z)}};
 }
 
+static inline wf_box wf_box_join_all(const wf_box *boxes, size_t count) {
+    wf_box all = wf_box_empty();
+    for (size_t i = 0; i < count; i++)
+        all = wf_box_join(all, boxes[i]);
+    return all;
+}
+
 static inline wf_box wf_box_with(wf_box box, wf_vec3 point) {
     return wf_box_join(box, (wf_box){point, point});
 }

@@ -52,7 +52,7 @@ void wf_paths_simplify(wf_paths *paths, double tolerance, double shortest) {
     size_t kept = 0;
     for (size_t first = 0, end; first < paths->steps.count; first = end) {
         end = first + 1;
-        while (end < paths->steps.count && !(steps[end] & WF_PATH_START))
+        while (end < paths->steps.count && !wf_starts_path(paths, end))
             end++;
         steps[first] &= ~WF_PATH_START;
         if (is_shorter(paths->points, steps + first, end - first, shortest))

@@ -85,8 +85,6 @@ bool wf_mesh_finish(wf_context *context, wf_mesh *mesh) {
     box_list boxes = {0};
     if (!WF_COLLECT(context, mesh->vertices.count, SLICE, bound_slice, mesh, &boxes))
         return false;
-    mesh->bounds = wf_box_empty();
-    for (size_t i = 0; i < boxes.count; i++)
-        mesh->bounds = wf_box_join(mesh->bounds, boxes.items[i]);
+    mesh->bounds = wf_box_join_all(boxes.items, boxes.count);
     return true;
 }

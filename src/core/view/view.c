@@ -78,9 +78,7 @@ static bool measure(wf_context *context, const wf_view *view, const wf_mesh *mes
     if (!WF_COLLECT(context, mesh->vertices.count, SLICE, measure_slice, (&(survey){view, mesh}),
                     &parts))
         return false;
-    *extent = wf_box_empty();
-    for (size_t i = 0; i < parts.count; i++)
-        *extent = wf_box_join(*extent, parts.items[i]);
+    *extent = wf_box_join_all(parts.items, parts.count);
     return true;
 }
 

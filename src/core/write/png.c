@@ -105,8 +105,6 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
 
 bool wf_write_png(wf_context *context, const wf_options *options, const wf_scene *scene,
                   const wf_drawing *drawing, wf_buffer *out) {
-    if (!wf_png_check_size(context, options, scene->view))
-        return false;
     size_t mark = wf_memory_mark(context);
     picture all = {.raster = raster_of(options, scene->view),
                    .shaded = options->fill.alpha && scene->surface && scene->corners.count};

@@ -16,7 +16,8 @@ bool wf_write_json(wf_context *context, const wf_options *options, const wf_scen
 /* Fails if the canvas is past the pixel limit, so that nothing is drawn in vain. */
 bool wf_png_check_size(wf_context *context, const wf_options *options, const wf_view *view);
 
-/* The hidden paths are already cut into dashes. The scene gives the faces for `fill`. */
+/* The view has passed wf_png_check_size, and the hidden paths are already cut into dashes. The
+ * scene gives the faces for `fill`. */
 bool wf_write_png(wf_context *context, const wf_options *options, const wf_scene *scene,
                   const wf_drawing *drawing, wf_buffer *out);
 
