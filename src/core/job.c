@@ -2,6 +2,7 @@
 #include "core/job.h"
 
 #include "core/base/parallel.h"
+#include "core/mesh/seams.h"
 #include "core/mesh/shapes.h"
 #include "core/read/read.h"
 #include "core/render.h"
@@ -95,8 +96,11 @@ const wf_model *wf_model_load(wf_job *job, const void *input, size_t size) {
     wf_model *model = WF_NEW_ZEROED(job->context, wf_model, 1);
     if (!model)
         return NULL;
+    wf_surface *surface = &model->surface;
     model->prepared = read_bytes(job, input, size, model) &&
-                      wf_prepare(job->context, &model->mesh, true, &model->surface);
+                      wf_prepare(job->context, &model->mesh, surface) &&
+                      wf_find_seams(job->context, surface, NULL, &surface->seams);
+    surface->has_all_seams = true;
     wf_parallel_stop(job->context);
     return model->prepared ? model : NULL;
 }

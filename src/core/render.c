@@ -3,9 +3,8 @@
 #include "core/draw/draw.h"
 #include "core/write/write.h"
 
-bool wf_prepare(wf_context *context, const wf_mesh *mesh, bool with_seams, wf_surface *surface) {
-    return wf_begin_stage(context, WF_STAGE_PREPARE) && wf_surface_build(context, mesh, surface) &&
-           (!with_seams || wf_surface_find_seams(context, surface));
+bool wf_prepare(wf_context *context, const wf_mesh *mesh, wf_surface *surface) {
+    return wf_begin_stage(context, WF_STAGE_PREPARE) && wf_surface_build(context, mesh, surface);
 }
 
 /* A blank picture would pass for a right one. */
@@ -42,7 +41,7 @@ static bool find_surface(wf_context *context, const wf_model *model, const wf_op
     *surface = !needed || !model->mesh.corners.count ? NULL
                : model->prepared                     ? &model->surface
                                                      : own;
-    return *surface != own || wf_prepare(context, &model->mesh, features && wanted.paths, own);
+    return *surface != own || wf_prepare(context, &model->mesh, own);
 }
 
 /* Plotters ignore a dash pattern, and so does the rasteriser. */

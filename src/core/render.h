@@ -12,7 +12,7 @@ struct wf_model {
     wf_surface surface;
 };
 
-bool wf_prepare(wf_context *context, const wf_mesh *mesh, bool with_seams, wf_surface *surface);
+bool wf_prepare(wf_context *context, const wf_mesh *mesh, wf_surface *surface);
 
 bool wf_render(wf_context *context, const wf_model *model, wf_options options, wf_output output,
                wf_buffer *answer);

@@ -77,6 +77,10 @@ static inline wf_box wf_box_empty(void) {
     return (wf_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 
+static inline wf_box wf_reach_around(double distance) {
+    return (wf_box){{-distance, -distance, -distance}, {distance, distance, distance}};
+}
+
 static inline wf_box wf_box_join(wf_box a, wf_box b) {
     return (wf_box){
         {wf_min(a.low.x, b.low.x), wf_min(a.low.y, b.low.y), wf_min(a.low.z, b.low.z)},

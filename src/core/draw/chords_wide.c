@@ -1,9 +1,6 @@
 /* The test that sight.h describes, with a triangle in each lane. */
 #include "core/draw/sight.h"
 
-/* A face seen nearly edge-on spreads its tolerance over much depth, but no more than this. */
-static const double MAX_SLOPE = 1000;
-
 typedef struct {
     wf_doubles x, y, z;
 } corners;
@@ -65,7 +62,7 @@ static inline wf_mask is_clear(const wf_sight *sight, const corners p[3], wf_dou
                inward = sideways * magnification;
     wf_doubles rise = (gap - inward) * normal.z, tilt = normal.x * normal.x + normal.y * normal.y;
     return (gap > inward) &
-           ((rise * rise > sideways * sideways * tilt) | (gap > MAX_SLOPE * inward));
+           ((rise * rise > sideways * sideways * tilt) | (gap > WF_MAX_SLOPE * inward));
 }
 
 static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span window,

@@ -29,35 +29,39 @@ static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidde
 /* With every stretch of the canvas drawn once. Joining moves points a little, so it comes before
  * the search for overlaps, and again for the ends that this makes. */
 static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *scene,
-                       wf_indices lines, wf_drawing *drawing) {
+                       const wf_grid *cover, wf_indices lines, wf_drawing *drawing) {
     wf_tolerances tolerances = wf_tolerances_of(scene);
     wf_tangle tangle = {.points = scene->points};
-    bool drawn =
-        (hidden != WF_HIDDEN_SHOW && scene->surface
-             ? wf_occlude_lines(context, scene, lines, hidden == WF_HIDDEN_DASH, &tangle.pieces)
-             : wf_pieces_of_lines(context, lines, &tangle.pieces)) &&
-        wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle) &&
-        wf_remove_overlaps(context, tolerances.on_line, &tangle) &&
-        (wf_pieces_are_whole(tangle.pieces) ||
-         wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle)) &&
-        chain_layer(context, &tangle, false, &tolerances, &drawing->visible) &&
-        chain_layer(context, &tangle, true, &tolerances, &drawing->hidden);
+    bool drawn = (hidden != WF_HIDDEN_SHOW && scene->surface
+                      ? wf_occlude_lines(context, scene, cover, lines, hidden == WF_HIDDEN_DASH,
+                                         &tangle.pieces)
+                      : wf_pieces_of_lines(context, lines, &tangle.pieces)) &&
+                 wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle) &&
+                 wf_remove_overlaps(context, tolerances.on_line, &tangle) &&
+                 (wf_pieces_are_whole(tangle.pieces) ||
+                  wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle)) &&
+                 chain_layer(context, &tangle, false, &tolerances, &drawing->visible) &&
+                 chain_layer(context, &tangle, true, &tolerances, &drawing->hidden);
     WF_LIST_FREE(context, &tangle.pieces);
     return drawn;
 }
 
 static bool draw_paths(wf_context *context, const wf_options *options, wf_scene *scene,
-                       wf_indices lines, wf_drawing *drawing) {
-    if (!wf_scene_clip_lines(context, scene, &lines))
+                       wf_indices *lines, wf_drawing *drawing) {
+    wf_grid cover = {0};
+    if ((options->hidden != WF_HIDDEN_SHOW && scene->surface &&
+         lines->count > scene->corners.count / 16 && !wf_cover_find(context, scene, &cover)) ||
+        (wf_draws_features(options, scene) && !wf_select_seams(context, options, scene, lines)) ||
+        !wf_scene_clip_lines(context, scene, lines))
         return false;
     /* A pen that goes over a line twice shows it, so paper gets clean lines in any case. */
     if (options->hidden != WF_HIDDEN_SHOW || options->unit == WF_UNIT_MM)
-        return draw_clean(context, options->hidden, scene, lines, drawing);
+        return draw_clean(context, options->hidden, scene, &cover, *lines, drawing);
     drawing->visible =
         (wf_paths){.points = scene->points.items, .point_count = scene->points.count};
     if (options->lines != WF_LINES_FEATURE)
-        return wf_chain_quickly(context, lines, &drawing->visible);
-    if (!wf_chain_straight(context, lines, &drawing->visible))
+        return wf_chain_quickly(context, *lines, &drawing->visible);
+    if (!wf_chain_straight(context, *lines, &drawing->visible))
         return false;
     wf_paths_simplify(&drawing->visible, wf_tolerances_of(scene).on_line, 0);
     return true;
@@ -72,18 +76,17 @@ bool wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted, w
     bool by_surface = options->lines == WF_LINES_ALL && options->hidden != WF_HIDDEN_SHOW &&
                       scene->surface && scene->surface->as_given && !scene->mesh->edges.count;
     wf_indices lines = {0};
-    size_t edge_indices = 0;
     if ((wanted.edges || (wanted.paths && !by_surface)) &&
-        !wf_select_lines(context, options, scene, &lines, &edge_indices))
+        !wf_select_edges(context, options, scene, &lines))
         return false;
-    if (wanted.edges && !WF_APPEND(context, &drawing->edges, lines.items, edge_indices))
+    if (wanted.edges && !WF_APPEND(context, &drawing->edges, lines.items, lines.count))
         return false;
     if (wanted.paths && by_surface) {
         WF_LIST_FREE(context, &lines);
         if (!wf_select_sides_in_sight(context, scene, &lines))
             return false;
     }
-    bool drawn = !wanted.paths || draw_paths(context, options, scene, lines, drawing);
+    bool drawn = !wanted.paths || draw_paths(context, options, scene, &lines, drawing);
     WF_LIST_FREE(context, &lines);
     return drawn;
 }

@@ -221,10 +221,10 @@ static bool add_hidden_pieces(wf_context *context, wf_indices lines, wf_pieces *
     return true;
 }
 
-bool wf_occlude_lines(wf_context *context, const wf_scene *scene, wf_indices lines,
-                      bool keep_hidden, wf_pieces *pieces) {
+bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_grid *cover,
+                      wf_indices lines, bool keep_hidden, wf_pieces *pieces) {
     occlusion job = {.tolerances = wf_tolerances_of(scene)};
-    if (!wf_pieces_of_lines(context, lines, &job.pieces))
+    if (!wf_cover_sift_lines(context, scene, cover, lines, &job.pieces))
         return false;
     wf_sampling sampling = wf_occluders_first_sampling(scene);
     for (; sampling.one_in >= ROUND_GROWTH / 2; sampling.one_in /= ROUND_GROWTH)

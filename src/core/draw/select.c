@@ -1,42 +1,19 @@
 #include "core/draw/select.h"
 
 #include "core/base/parallel.h"
+#include "core/mesh/seams.h"
+#include "core/mesh/weld.h"
 
 enum { SLICE = 1 << 13 };
 
 typedef struct {
-    const wf_scene *scene;
     wf_surface surface;
     float crease_bend;
-    int8_t *facing; /* for each triangle, which way round it is seen; 0 if edge-on */
+    const int8_t *facing;
 } selector;
 
-/* In eye space, for a triangle that has no place on the canvas. Signed as on the canvas. */
-static double turn_seen_from_eye(const wf_scene *scene, const uint32_t *corners) {
-    wf_vec3 rays[3], eye = {0, 0, scene->view->camera.rho};
-    for (int i = 0; i < 3; i++)
-        rays[i] = wf_sub(wf_view_to_eye(scene->view, scene->surface->vertices[corners[i]]), eye);
-    return wf_dot(rays[0], wf_cross(wf_sub(rays[1], rays[0]), wf_sub(rays[2], rays[0])));
-}
-
-static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
-    const selector select = *(selector *)shared;
-    const wf_vec3 *points = select.scene->points.items;
-    double rounding = 1e-14 * (select.scene->view->width + select.scene->view->height);
-    for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
-        const uint32_t *corners = &select.surface.corners.items[3 * triangle];
-        wf_vec3 ab = wf_sub(points[corners[1]], points[corners[0]]);
-        wf_vec3 ac = wf_sub(points[corners[2]], points[corners[0]]);
-        double turn = ab.x * ac.y - ab.y * ac.x;
-        double noise = rounding * (fabs(ab.x) + fabs(ab.y) + fabs(ac.x) + fabs(ac.y));
-        if (isnan(turn)) {
-            turn = turn_seen_from_eye(select.scene, corners);
-            noise = 0;
-        }
-        select.facing[triangle] = (int8_t)((turn > noise) - (turn < -noise));
-    }
-    return true;
+static selector selector_for(const wf_scene *scene, double crease) {
+    return (selector){*scene->surface, wf_crease_bend(crease), scene->facing};
 }
 
 /* Which side of the edge a face lies on, as seen, relative to the leader's direction. */
@@ -109,37 +86,66 @@ static bool list_sides_in_sight(wf_context *context, void *shared, wf_slice slic
     return true;
 }
 
-static bool add_by_facing(wf_context *context, const wf_scene *scene, double crease,
-                          wf_collect_task *list, selector *select, wf_indices *lines) {
-    size_t triangles = wf_surface_triangle_count(scene->surface);
-    *select = (selector){scene, *scene->surface, wf_crease_bend(crease),
-                         WF_NEW(context, int8_t, triangles)};
-    return select->facing && wf_parallel(context, triangles, SLICE, find_facing, select) &&
-           WF_COLLECT(context, triangles, SLICE, list, select, lines);
+static bool add_sides(wf_context *context, selector select, wf_collect_task *list,
+                      wf_indices *lines) {
+    return WF_COLLECT(context, wf_surface_triangle_count(&select.surface), SLICE, list, &select,
+                      lines);
 }
 
 bool wf_select_contours(wf_context *context, const wf_scene *scene, wf_indices *lines) {
-    selector select;
-    return add_by_facing(context, scene, WF_PI, list_features, &select, lines);
+    return add_sides(context, selector_for(scene, WF_PI), list_features, lines);
 }
 
 bool wf_select_sides_in_sight(wf_context *context, const wf_scene *scene, wf_indices *lines) {
-    selector select;
-    return add_by_facing(context, scene, 0, list_sides_in_sight, &select, lines);
+    return add_sides(context, selector_for(scene, 0), list_sides_in_sight, lines);
 }
 
-static bool add_seams(wf_context *context, const selector *select, wf_indices *lines) {
-    const wf_seams *seams = &select->surface.seams;
-    uint32_t first_point = (uint32_t)select->surface.vertex_count;
+static bool is_drawn_as_edge(const selector *select, const wf_seam *seam) {
+    return (seam->along[0] != WF_NONE && is_feature(select, seam->along[0])) ||
+           (seam->along[1] != WF_NONE && is_feature(select, seam->along[1]));
+}
+
+static bool list_seam_ends(wf_context *context, const wf_scene *scene, double crease,
+                           const bool *skipped, wf_points *ends) {
+    const selector select = selector_for(scene, crease);
+    wf_seams own = {0};
+    const wf_seams *seams = select.surface.has_all_seams ? &select.surface.seams : &own;
+    if ((seams == &own && !wf_find_seams(context, scene->surface, skipped, &own)) ||
+        !WF_RESERVE(context, ends, 2 * seams->count))
+        return false;
     for (size_t i = 0; i < seams->count; i++) {
-        wf_seam seam = seams->items[i];
-        bool drawn_as_edge = (seam.along[0] != WF_NONE && is_feature(select, seam.along[0])) ||
-                             (seam.along[1] != WF_NONE && is_feature(select, seam.along[1]));
-        const uint32_t line[] = {first_point + seam.ends[0], first_point + seam.ends[1]};
-        if (!drawn_as_edge && !WF_APPEND(context, lines, line, 2))
-            return false;
+        const wf_seam *seam = &seams->items[i];
+        if ((skipped && (skipped[seam->triangles[0]] || skipped[seam->triangles[1]])) ||
+            is_drawn_as_edge(&select, seam))
+            continue;
+        ends->items[ends->count++] = seam->ends[0];
+        ends->items[ends->count++] = seam->ends[1];
     }
+    WF_LIST_FREE(context, &own);
     return true;
+}
+
+/* Seams that meet get the same end point, so that they chain. */
+bool wf_select_seams(wf_context *context, const wf_options *options, wf_scene *scene,
+                     wf_indices *lines) {
+    const bool *skipped = options->hidden == WF_HIDDEN_REMOVE ? scene->covered : NULL;
+    wf_points points = {0};
+    if (!list_seam_ends(context, scene, options->crease, skipped, &points))
+        return false;
+    size_t ends = points.count, distinct;
+    if (ends == 0)
+        return true;
+    uint32_t *map = wf_weld_near(context, points.items, ends, scene->surface->tolerance, &distinct);
+    if (!map || !WF_RESERVE(context, lines, ends))
+        return false;
+    wf_weld_compact(context, &points, map);
+    for (size_t i = 0; i < ends; i += 2) {
+        lines->items[lines->count] = (uint32_t)scene->points.count + map[i];
+        lines->items[lines->count + 1] = (uint32_t)scene->points.count + map[i + 1];
+        lines->count += map[i] != map[i + 1] ? 2 : 0;
+    }
+    wf_free(context, map);
+    return wf_scene_add_seam_points(context, scene, points);
 }
 
 /* The listed edges and then `more`, which is freed, with each edge once. */
@@ -157,17 +163,12 @@ static bool add_to_listed(wf_context *context, const wf_mesh *mesh, wf_indices m
 }
 
 static bool select_features(wf_context *context, const wf_scene *scene, double crease,
-                            wf_indices *lines, size_t *edge_indices) {
-    selector select;
+                            wf_indices *lines) {
     wf_indices features = {0};
-    if (!add_by_facing(context, scene, crease, list_features, &select, &features))
-        return false;
     if (!scene->mesh->edges.count)
-        *lines = features;
-    else if (!add_to_listed(context, scene->mesh, features, lines))
-        return false;
-    *edge_indices = lines->count;
-    return add_seams(context, &select, lines);
+        return add_sides(context, selector_for(scene, crease), list_features, lines);
+    return add_sides(context, selector_for(scene, crease), list_features, &features) &&
+           add_to_listed(context, scene->mesh, features, lines);
 }
 
 static bool select_all(wf_context *context, const wf_mesh *mesh, wf_indices *lines) {
@@ -193,13 +194,10 @@ static bool select_listed(wf_context *context, const wf_mesh *mesh, wf_indices *
     return wf_unique_edges(context, mesh->edges, WF_PAIRS, mesh->vertices.count, lines);
 }
 
-bool wf_select_lines(wf_context *context, const wf_options *options, const wf_scene *scene,
-                     wf_indices *lines, size_t *edge_indices) {
-    /* Faces that all lack area have no features, and their sides are all that there is to see. */
-    if (options->lines == WF_LINES_FEATURE && scene->surface && scene->surface->corners.count)
-        return select_features(context, scene, options->crease, lines, edge_indices);
-    bool selected = options->lines == WF_LINES_LISTED ? select_listed(context, scene->mesh, lines)
-                                                      : select_all(context, scene->mesh, lines);
-    *edge_indices = lines->count;
-    return selected;
+bool wf_select_edges(wf_context *context, const wf_options *options, const wf_scene *scene,
+                     wf_indices *lines) {
+    if (wf_draws_features(options, scene))
+        return select_features(context, scene, options->crease, lines);
+    return options->lines == WF_LINES_LISTED ? select_listed(context, scene->mesh, lines)
+                                             : select_all(context, scene->mesh, lines);
 }

@@ -4,10 +4,18 @@
 
 #include "core/view/scene.h"
 
-/* Fills an empty list with the mesh's edges and then the seams. `edge_indices` gets how many of
- * its indices belong to the edges. */
-bool wf_select_lines(wf_context *context, const wf_options *options, const wf_scene *scene,
-                     wf_indices *lines, size_t *edge_indices);
+/* Faces that all lack area have no features, and their sides are all that there is to see. */
+static inline bool wf_draws_features(const wf_options *options, const wf_scene *scene) {
+    return options->lines == WF_LINES_FEATURE && scene->surface && scene->surface->corners.count;
+}
+
+/* Fills an empty list with those of the mesh's edges that the options ask for. */
+bool wf_select_edges(wf_context *context, const wf_options *options, const wf_scene *scene,
+                     wf_indices *lines);
+
+/* Adds the seams, and their points to the scene. Those that would be removed may be left out. */
+bool wf_select_seams(wf_context *context, const wf_options *options, wf_scene *scene,
+                     wf_indices *lines);
 
 /* Borders and silhouettes alone: where the surface stops covering the canvas. */
 bool wf_select_contours(wf_context *context, const wf_scene *scene, wf_indices *lines);

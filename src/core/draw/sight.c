@@ -20,7 +20,6 @@ wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *toleran
     wf_vec3 step = wf_sub(end, start);
     double inverse = 1 / wf_flat_distance(start, end);
     double least = 1 + wf_min(start.z, end.z) * tolerances->inverse_d; /* magnification */
-    ;
     return (wf_sight){
         .start = start,
         .across = {-step.y * inverse, step.x * inverse},

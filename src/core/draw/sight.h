@@ -19,6 +19,9 @@ typedef struct {
     double speck;     /* a shorter stretch of a line, hidden or visible, is not worth telling */
 } wf_tolerances;
 
+/* A face seen nearly edge-on spreads its tolerance over much depth, but no more than this. */
+#define WF_MAX_SLOPE 1000.0
+
 wf_tolerances wf_tolerances_of(const wf_scene *scene);
 
 /* A line on the canvas, as a frame to measure corners in. */

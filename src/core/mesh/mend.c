@@ -6,10 +6,23 @@
 
 enum { SLICE = 1 << 14 };
 
-static bool relink(wf_context *context, wf_surface *surface) {
-    wf_free(context, surface->ring);
-    surface->ring = wf_link_sides(context, surface->corners, WF_TRIANGLES, surface->vertex_count);
-    return surface->ring != NULL;
+/* Linking anew is quicker once much has been touched. */
+static bool relink(wf_context *context, wf_mending *mending) {
+    wf_surface *surface = mending->surface;
+    size_t touched = 0;
+    for (size_t i = 0; mending->touched && i < surface->vertex_count; i++)
+        touched += mending->touched[i];
+    if (!surface->ring || touched > wf_surface_triangle_count(surface) / 16) {
+        wf_free(context, surface->ring);
+        surface->ring =
+            wf_link_sides(context, surface->corners, WF_TRIANGLES, surface->vertex_count);
+    } else if (touched > 0) {
+        wf_relink_sides(context, surface->corners, mending->touched, surface->vertex_count,
+                        surface->ring);
+    }
+    wf_free(context, mending->touched);
+    mending->touched = NULL;
+    return !wf_failed(context);
 }
 
 static bool is_shared_by_many(const wf_surface *surface, uint32_t side) {
@@ -64,27 +77,27 @@ bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices
     return true;
 }
 
-static bool merge_vertices(wf_context *context, wf_surface *surface, wf_indices vertices,
+static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices vertices,
                            const uint32_t *matches) {
+    wf_surface *surface = mending->surface;
     uint32_t *map = WF_NEW(context, uint32_t, surface->vertex_count);
-    if (!map)
+    if (!map || !wf_begin_change(context, mending))
         return false;
     for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++)
         map[vertex] = vertex;
     for (size_t i = 0; i < vertices.count; i++) {
         uint32_t from = vertices.items[i], to = vertices.items[matches[i]];
         map[from] = to;
+        mending->touched[to] |= from != to;
         wf_allow_for_move(surface,
                           wf_length(wf_sub(surface->vertices[from], surface->vertices[to])));
     }
-    if (!wf_renumber(context, &surface->corners, map))
-        return false;
-    wf_remove_collapsed(surface);
-    return true;
+    return wf_renumber(context, &surface->corners, map) && wf_remove_collapsed(context, mending);
 }
 
 /* Only the ends of loose sides are welded: those of a closed surface are apart on purpose. */
-static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loose, bool *changed) {
+static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
     size_t mark = wf_memory_mark(context), distinct;
     wf_indices vertices = {0};
     if (!wf_ends_of_sides(context, surface, loose, &vertices))
@@ -98,10 +111,9 @@ static bool close_gaps(wf_context *context, wf_surface *surface, wf_indices loos
         wf_weld_near(context, points, vertices.count, surface->precision.hairline, &distinct);
     if (!matches)
         return false;
-    *changed = distinct < vertices.count;
-    if (*changed && !merge_vertices(context, surface, vertices, matches))
+    if (distinct < vertices.count && !merge_vertices(context, mending, vertices, matches))
         return false;
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, mending->touched);
     return true;
 }
 
@@ -113,31 +125,31 @@ static bool has_branches(const wf_surface *surface, wf_indices loose) {
     return false;
 }
 
-static bool split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose,
-                              bool *changed) {
+static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
     wf_indices with_folds = {0};
     bool split = has_branches(surface, loose)
                      ? find_loose_sides(context, surface, true, &with_folds) &&
-                           wf_split_t_junctions(context, surface, with_folds, changed)
-                     : wf_split_t_junctions(context, surface, loose, changed);
+                           wf_split_t_junctions(context, mending, with_folds)
+                     : wf_split_t_junctions(context, mending, loose);
     WF_LIST_FREE(context, &with_folds);
     return split;
 }
 
 /* A face that is there twice because two solids share it needs both copies until its neighbours
  * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
-static bool mend_loose_sides(wf_context *context, wf_surface *surface) {
-    static bool (*const steps[])(wf_context *, wf_surface *, wf_indices, bool *) = {
+static bool mend_loose_sides(wf_context *context, wf_mending *mending) {
+    const wf_surface *surface = mending->surface;
+    static bool (*const steps[])(wf_context *, wf_mending *, wf_indices) = {
         wf_remove_duplicates, close_gaps, split_t_junctions, wf_remove_duplicates};
     wf_indices loose = {0};
     if (!find_loose_sides(context, surface, false, &loose))
         return false;
     bool doubled = loose.count == surface->corners.count;
     for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
-        bool changed = false;
-        if (!steps[i](context, surface, loose, &changed) ||
-            (changed &&
-             !(relink(context, surface) && find_loose_sides(context, surface, false, &loose))))
+        if (!steps[i](context, mending, loose) ||
+            (mending->touched &&
+             !(relink(context, mending) && find_loose_sides(context, surface, false, &loose))))
             return false;
     }
     WF_LIST_FREE(context, &loose);
@@ -145,8 +157,8 @@ static bool mend_loose_sides(wf_context *context, wf_surface *surface) {
 }
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
-    bool changed;
-    return wf_remove_flat(context, surface, &thin) && relink(context, surface) &&
-           wf_remove_fillers(context, surface, thin, &changed) &&
-           (!changed || relink(context, surface)) && mend_loose_sides(context, surface);
+    wf_mending mending = {surface, NULL};
+    return wf_remove_flat(context, &mending, &thin) && relink(context, &mending) &&
+           wf_remove_fillers(context, &mending, thin) && relink(context, &mending) &&
+           mend_loose_sides(context, &mending);
 }

@@ -12,12 +12,22 @@ enum { WF_THIN_TOLERANCES = 2 };
  * lists, in order, the triangles that are thin by the measure above. */
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin);
 
-/* Steps of the above. They need current rings, and may leave them out of date. */
+/* What a step of the above has done. A step needs current rings. Afterwards they are out of date at
+ * the vertices that it touched. */
+typedef struct {
+    wf_surface *surface;
+    bool *touched; /* for each vertex; NULL until one is */
+} wf_mending;
 
-/* `loose` lists, in order, the sides that may need it. `changed` is set if any triangle was split.
- */
-bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose,
-                          bool *changed);
+/* A step calls this before its first change. */
+static inline bool wf_begin_change(wf_context *context, wf_mending *mending) {
+    mending->surface->as_given = false;
+    return mending->touched ||
+           (mending->touched = WF_NEW_ZEROED(context, bool, mending->surface->vertex_count));
+}
+
+/* `loose` lists, in order, the sides that may need it. */
+bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose);
 
 /* The vertices at the ends of the sides, each once. */
 bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices sides,

@@ -68,6 +68,7 @@ static uint32_t *label_parts(wf_context *context, const wf_surface *surface, siz
 typedef struct {
     const wf_surface *surface;
     const uint32_t *parts;
+    const bool *skipped;
     size_t across;
     wf_vec3 cells_per_unit;
     atomic_uint *cells; /* a part, WF_NONE or SEVERAL */
@@ -79,6 +80,10 @@ typedef struct {
     size_t low[3], high[3];
 } cell_range;
 
+static inline bool is_skipped(const part_grid *grid, size_t triangle) {
+    return grid->skipped && grid->skipped[triangle];
+}
+
 static inline size_t cell_along(const part_grid *grid, double offset, double cells_per_unit) {
     return (size_t)(int)wf_clamp(offset * cells_per_unit, 0, (double)(int)grid->across - 1);
 }
@@ -88,8 +93,9 @@ static inline cell_range cells_of(const part_grid *grid, size_t triangle) {
     wf_vec3 first = wf_surface_corner(surface, 3 * triangle), per_unit = grid->cells_per_unit;
     wf_box box = wf_box_with((wf_box){first, first}, wf_surface_corner(surface, 3 * triangle + 1));
     box = wf_box_with(box, wf_surface_corner(surface, 3 * triangle + 2));
-    wf_vec3 low = wf_sub(box.low, surface->bounds.low),
-            high = wf_sub(box.high, surface->bounds.low);
+    wf_box slack = wf_reach_around(surface->tolerance);
+    wf_vec3 low = wf_sub(wf_add(box.low, slack.low), surface->bounds.low);
+    wf_vec3 high = wf_sub(wf_add(box.high, slack.high), surface->bounds.low);
     return (cell_range){{cell_along(grid, low.x, per_unit.x), cell_along(grid, low.y, per_unit.y),
                          cell_along(grid, low.z, per_unit.z)},
                         {cell_along(grid, high.x, per_unit.x), cell_along(grid, high.y, per_unit.y),
@@ -133,6 +139,8 @@ static inline void enter_cell(atomic_uint *cell, uint32_t part) {
 static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
     const part_grid grid = *(part_grid *)shared;
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
+        if (is_skipped(&grid, triangle))
+            continue;
         cell_range range = cells_of(&grid, triangle);
         for (size_t z = range.low[2]; z <= range.high[2]; z++)
             for (size_t y = range.low[1]; y <= range.high[1]; y++)
@@ -157,18 +165,19 @@ static bool meets_another_part(const part_grid *grid, size_t triangle) {
 static bool list_meeting(wf_context *context, void *shared, wf_slice slice, void *meeting) {
     const part_grid grid = *(part_grid *)shared;
     for (uint32_t triangle = (uint32_t)slice.begin; triangle < slice.end; triangle++)
-        if (meets_another_part(&grid, triangle) &&
+        if (!is_skipped(&grid, triangle) && meets_another_part(&grid, triangle) &&
             !WF_PUSH(context, (wf_indices *)meeting, triangle))
             return false;
     return true;
 }
 
-bool wf_parts_find(wf_context *context, const wf_surface *surface, wf_parts *parts) {
+bool wf_parts_find(wf_context *context, const wf_surface *surface, const bool *skipped,
+                   wf_parts *parts) {
     size_t count = wf_surface_triangle_count(surface), part_count = 0;
     *parts = (wf_parts){.of_triangle = label_parts(context, surface, &part_count)};
     if (!parts->of_triangle || part_count < 2)
         return parts->of_triangle != NULL;
-    part_grid grid = {.surface = surface, .parts = parts->of_triangle};
+    part_grid grid = {.surface = surface, .parts = parts->of_triangle, .skipped = skipped};
     choose_cells(&grid);
     size_t cells = grid.across * grid.across * grid.across;
     grid.cells = wf_allocate_filled(context, cells, sizeof *grid.cells, 0xFF);

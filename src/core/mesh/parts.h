@@ -10,6 +10,8 @@ typedef struct {
     wf_indices meeting;    /* the triangles that may come near another part, in order */
 } wf_parts;
 
-bool wf_parts_find(wf_context *context, const wf_surface *surface, wf_parts *parts);
+/* `skipped` marks triangles that meet nothing, and may be NULL. */
+bool wf_parts_find(wf_context *context, const wf_surface *surface, const bool *skipped,
+                   wf_parts *parts);
 
 #endif

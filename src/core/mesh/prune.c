@@ -1,28 +1,71 @@
 #include "core/mesh/prune.h"
 
+#include "core/base/parallel.h"
+
 #include <string.h>
 
-static bool is_collapsed(const uint32_t *corners) {
-    return corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
+enum { SLICE = 1 << 16 };
+
+static inline bool is_collapsed(const uint32_t *corners) {
+    return (corners[0] == corners[1]) | (corners[1] == corners[2]) | (corners[2] == corners[0]);
 }
 
-/* Also renumbers `tracked`, an ordered list of triangles. */
-static void remove_collapsed(wf_surface *surface, wf_indices *tracked) {
-    uint32_t *corners = surface->corners.items;
-    size_t kept = 0, next_tracked = 0, kept_tracked = 0;
-    for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
-        bool is_tracked = next_tracked < tracked->count && tracked->items[next_tracked] == triangle;
-        next_tracked += is_tracked;
-        if (is_collapsed(&corners[3 * triangle]))
-            continue;
-        if (is_tracked)
-            tracked->items[kept_tracked++] = (uint32_t)kept;
-        memmove(&corners[3 * kept], &corners[3 * triangle], 3 * sizeof *corners);
-        surface->normals[kept++] = surface->normals[triangle];
+typedef struct {
+    uint32_t *ring;
+    uint32_t *removed_before; /* for each triangle, and one more */
+} compaction;
+
+static void move_triangles(const wf_surface *surface, size_t to, size_t from, size_t count) {
+    memmove(&surface->corners.items[3 * to], &surface->corners.items[3 * from],
+            3 * count * sizeof *surface->corners.items);
+    memmove(&surface->normals[to], &surface->normals[from], count * sizeof *surface->normals);
+    if (surface->ring)
+        memmove(&surface->ring[3 * to], &surface->ring[3 * from],
+                3 * count * sizeof *surface->ring);
+}
+
+static void close_up(const wf_mending *mending, uint32_t *removed_before) {
+    const wf_surface surface = *mending->surface;
+    uint32_t count = (uint32_t)wf_surface_triangle_count(&surface), removed = 0;
+    for (uint32_t first = 0, end = 0; first <= count; first = ++end, removed++) {
+        for (; end < count && !is_collapsed(&surface.corners.items[3 * (size_t)end]); end++)
+            removed_before[end] = removed;
+        removed_before[end] = removed;
+        for (size_t i = 0; end < count && i < 3; i++)
+            mending->touched[surface.corners.items[3 * (size_t)end + i]] = true;
+        if (removed > 0)
+            move_triangles(&surface, first - removed, first, end - first);
     }
-    surface->corners.count = 3 * kept;
-    surface->as_given = false;
-    tracked->count = kept_tracked;
+    mending->surface->corners.count -= 3 * (size_t)removed_before[count];
+}
+
+static bool renumber_rings(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const compaction job = *(compaction *)shared;
+    for (size_t side = slice.begin; side < slice.end; side++)
+        job.ring[side] -= 3 * job.removed_before[job.ring[side] / 3];
+    return true;
+}
+
+/* Also renumbers `tracked`, a list of triangles. */
+static bool remove_collapsed(wf_context *context, wf_mending *mending, wf_indices *tracked) {
+    wf_surface *surface = mending->surface;
+    compaction job = {surface->ring,
+                      WF_NEW(context, uint32_t, wf_surface_triangle_count(surface) + 1)};
+    if (!job.removed_before)
+        return false;
+    close_up(mending, job.removed_before);
+    size_t kept = 0;
+    for (size_t i = 0; i < tracked->count; i++) {
+        uint32_t triangle = tracked->items[i];
+        tracked->items[kept] = triangle - job.removed_before[triangle];
+        kept += job.removed_before[triangle] == job.removed_before[triangle + 1];
+    }
+    tracked->count = kept;
+    if (job.ring && !wf_parallel(context, surface->corners.count, SLICE, renumber_rings, &job))
+        return false;
+    wf_free(context, job.removed_before);
+    return true;
 }
 
 static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
@@ -43,33 +86,31 @@ static bool is_filler(const wf_surface *surface, uint32_t triangle) {
            (wf_wound_alike(surface, side, other) ? cosine : -cosine) < smooth_cosine;
 }
 
-/* Frees the list, and returns whether it had any. */
-static bool remove_listed(wf_context *context, wf_surface *surface, wf_indices doomed,
+/* Frees the list. */
+static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices doomed,
                           wf_indices *tracked) {
-    for (size_t i = 0; i < doomed.count; i++)
-        surface->corners.items[3 * (size_t)doomed.items[i] + 1] =
-            surface->corners.items[3 * (size_t)doomed.items[i]];
-    if (doomed.count > 0)
-        remove_collapsed(surface, tracked);
+    uint32_t *corners = mending->surface->corners.items;
+    for (size_t i = 0; i < doomed.count; i++) /* each side keeps an end to be touched by */
+        corners[3 * (size_t)doomed.items[i] + 1] = corners[3 * (size_t)doomed.items[i]];
     wf_free(context, doomed.items);
-    return doomed.count > 0;
+    return doomed.count == 0 ||
+           (wf_begin_change(context, mending) && remove_collapsed(context, mending, tracked));
 }
 
 /* Removes those of the listed triangles that pass the test, from the surface and the list. */
-static bool remove_where(wf_context *context, wf_surface *surface, wf_indices *triangles,
-                         bool (*test)(const wf_surface *, uint32_t), bool *changed) {
+static bool remove_where(wf_context *context, wf_mending *mending, wf_indices *triangles,
+                         bool (*test)(const wf_surface *, uint32_t)) {
     wf_indices doomed = {0};
     for (size_t i = 0; i < triangles->count; i++)
-        if (!wf_poll(context, 1) ||
-            (test(surface, triangles->items[i]) && !WF_PUSH(context, &doomed, triangles->items[i])))
+        if (!wf_poll(context, 1) || (test(mending->surface, triangles->items[i]) &&
+                                     !WF_PUSH(context, &doomed, triangles->items[i])))
             return false;
-    *changed = remove_listed(context, surface, doomed, triangles);
-    return true;
+    return remove_listed(context, mending, doomed, triangles);
 }
 
 /* Two sides of one ring that face the same vertex belong to copies of one triangle. */
-bool wf_remove_duplicates(wf_context *context, wf_surface *surface, wf_indices loose,
-                          bool *changed) {
+bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
     wf_indices doomed = {0};
     uint32_t *last_facing =
         wf_allocate_filled(context, surface->vertex_count, sizeof(uint32_t), 0xFF);
@@ -90,19 +131,17 @@ bool wf_remove_duplicates(wf_context *context, wf_surface *surface, wf_indices l
         }
     }
     wf_free(context, last_facing);
-    *changed = remove_listed(context, surface, doomed, &(wf_indices){0});
-    return true;
+    return remove_listed(context, mending, doomed, &(wf_indices){0});
 }
 
-void wf_remove_collapsed(wf_surface *surface) {
-    remove_collapsed(surface, &(wf_indices){0});
+bool wf_remove_collapsed(wf_context *context, wf_mending *mending) {
+    return remove_collapsed(context, mending, &(wf_indices){0});
 }
 
-bool wf_remove_flat(wf_context *context, wf_surface *surface, wf_indices *thin) {
-    bool changed;
-    return remove_where(context, surface, thin, has_no_area, &changed);
+bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices *thin) {
+    return remove_where(context, mending, thin, has_no_area);
 }
 
-bool wf_remove_fillers(wf_context *context, wf_surface *surface, wf_indices thin, bool *changed) {
-    return remove_where(context, surface, &thin, is_filler, changed);
+bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin) {
+    return remove_where(context, mending, &thin, is_filler);
 }

@@ -103,6 +103,47 @@ uint32_t *wf_link_sides(wf_context *context, wf_indices indices, wf_layout layou
     return link.ring;
 }
 
+typedef struct {
+    const uint32_t *corners;
+    const bool *touched;
+} change;
+
+static bool list_touched_sides(wf_context *context, void *shared, wf_slice slice, void *sides) {
+    const change job = *(change *)shared;
+    for (uint32_t first = (uint32_t)slice.begin; first < slice.end; first += 3) {
+        const uint32_t *own = job.corners + first;
+        if (!(job.touched[own[0]] | job.touched[own[1]] | job.touched[own[2]]))
+            continue;
+        for (uint32_t i = 0; i < 3; i++)
+            if ((job.touched[own[i]] || job.touched[own[wf_next_side(i)]]) &&
+                !WF_PUSH(context, (wf_indices *)sides, first + i))
+                return false;
+    }
+    return true;
+}
+
+bool wf_relink_sides(wf_context *context, wf_indices corners, const bool *touched,
+                     size_t vertex_count, uint32_t *ring) {
+    size_t mark = wf_memory_mark(context);
+    wf_indices sides = {0}, pairs = {0};
+    if (!WF_COLLECT(context, corners.count, SLICE, list_touched_sides,
+                    (&(change){corners.items, touched}), &sides) ||
+        !WF_RESERVE(context, &pairs, 2 * sides.count))
+        return false;
+    for (size_t i = 0; i < sides.count; i++) {
+        side_ends ends = ends_of(corners.items, WF_TRIANGLES, sides.items[i]);
+        pairs.items[pairs.count++] = ends.from;
+        pairs.items[pairs.count++] = ends.to;
+    }
+    const uint32_t *links = wf_link_sides(context, pairs, WF_PAIRS, vertex_count);
+    if (!links)
+        return false;
+    for (size_t i = 0; i < sides.count; i++)
+        ring[sides.items[i]] = sides.items[links[i]];
+    wf_free_since(context, mark, NULL);
+    return true;
+}
+
 static inline uint32_t *put_leader(uint32_t *out, side_ends ends, bool leads) {
     out[0] = ends.from;
     out[1] = ends.to;

@@ -25,6 +25,11 @@ typedef enum { WF_TRIANGLES, WF_PAIRS } wf_layout;
 uint32_t *wf_link_sides(wf_context *context, wf_indices indices, wf_layout layout,
                         size_t vertex_count);
 
+/* Brings the rings of triangles up to date. Only edges at a `touched` vertex are new, or have
+ * gained or lost a side. */
+bool wf_relink_sides(wf_context *context, wf_indices corners, const bool *touched,
+                     size_t vertex_count, uint32_t *ring);
+
 /* Fills an empty list with each edge once, as a pair, in the order and direction first seen.
  * An edge from a vertex to itself is left out. */
 bool wf_unique_edges(wf_context *context, wf_indices indices, wf_layout layout, size_t vertex_count,

@@ -1,11 +1,12 @@
 /* Two triangles cut each other where the chords that each one's plane cuts from the other overlap.
  * Parts that only touch, or lie flush, make no seam: their own edges show there. */
-#include "core/mesh/surface.h"
+#include "core/mesh/seams.h"
 
 #include "core/base/parallel.h"
 #include "core/mesh/parts.h"
-#include "core/mesh/weld.h"
 #include "core/tree/tree.h"
+
+#include <stdlib.h>
 
 enum { SLICE = 1 << 10 };
 
@@ -18,13 +19,6 @@ typedef struct {
     wf_vec3 ends[2];
     uint32_t along; /* the side that it runs along, or WF_NONE */
 } chord;
-
-typedef struct {
-    wf_vec3 ends[2];
-    uint32_t along[2];
-} loose_seam;
-
-typedef WF_LIST(loose_seam) loose_seams;
 
 /* Parts that all pass through each other make seams by the square of their number. */
 static bool check_count(wf_context *context, size_t seams) {
@@ -92,15 +86,15 @@ static bool cut_triangle(const wf_surface *surface, const plane *cut, uint32_t t
     return count == 2;
 }
 
-static bool overlap_chords(chord a, chord b, loose_seam *seam) {
+static bool overlap_chords(chord a, chord b, wf_seam *seam) {
     wf_vec3 direction = wf_sub(a.ends[1], a.ends[0]);
     double length = wf_dot(direction, direction);
     double places[2] = {wf_dot(direction, wf_sub(b.ends[0], a.ends[0])),
                         wf_dot(direction, wf_sub(b.ends[1], a.ends[0]))};
     size_t first = places[1] < places[0], last = !first;
-    *seam = (loose_seam){{places[first] > 0 ? b.ends[first] : a.ends[0],
-                          places[last] < length ? b.ends[last] : a.ends[1]},
-                         {a.along, b.along}};
+    *seam = (wf_seam){{places[first] > 0 ? b.ends[first] : a.ends[0],
+                       places[last] < length ? b.ends[last] : a.ends[1]},
+                      .along = {a.along, b.along}};
     return wf_max(places[first], 0) < wf_min(places[last], length);
 }
 
@@ -116,7 +110,7 @@ typedef struct {
     const finder *find;
     uint32_t triangle;
     plane own_plane;
-    loose_seams *found;
+    wf_seams *found;
 } triangle_search;
 
 static bool add_seam_with(const triangle_search *own, uint32_t other) {
@@ -132,11 +126,13 @@ static bool add_seam_with(const triangle_search *own, uint32_t other) {
     own_plane.thickness = other_plane.thickness =
         wf_max(surface->precision.rounding, sine * surface->tolerance);
     chord of_other, of_own;
-    loose_seam seam;
+    wf_seam seam;
     if (!cut_triangle(surface, &own_plane, other, &of_other) ||
         !cut_triangle(surface, &other_plane, own->triangle, &of_own) ||
         !overlap_chords(of_own, of_other, &seam))
         return true;
+    seam.triangles[0] = own->triangle;
+    seam.triangles[1] = other;
     return WF_PUSH(own->context, own->found, seam);
 }
 
@@ -159,9 +155,16 @@ static wf_search search_around(const wf_surface *surface, uint32_t triangle) {
         start, wf_add(start, base), {0, 1}, wf_box_join(slack, raised), .visit = visit_triangles};
 }
 
+static int by_triangles(const void *first, const void *second) {
+    const uint32_t *a = ((const wf_seam *)first)->triangles,
+                   *b = ((const wf_seam *)second)->triangles;
+    size_t i = a[0] == b[0];
+    return (a[i] > b[i]) - (a[i] < b[i]);
+}
+
 static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *found) {
     const finder *find = shared;
-    loose_seams *seams = found;
+    wf_seams *seams = found;
     triangle_search searches[WF_PACKET];
     wf_packet packet = {.count = 0};
     for (size_t i = slice.begin; i < slice.end; i++) {
@@ -175,48 +178,23 @@ static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *
             !(wf_tree_find(context, &find->tree, &packet) && check_count(context, seams->count)))
             return false;
     }
+    if (seams->count > 1)
+        qsort(seams->items, seams->count, sizeof *seams->items, by_triangles);
     return true;
 }
 
-/* Gives seams that meet the same end points, so that they chain. */
-static bool join_seams(wf_context *context, wf_surface *surface, loose_seams loose) {
-    wf_points *points = &surface->seam_points;
-    if (!check_count(context, loose.count) || !WF_RESERVE(context, points, 2 * loose.count) ||
-        !WF_RESERVE(context, &surface->seams, loose.count))
-        return false;
-    for (; points->count < 2 * loose.count; points->count++)
-        points->items[points->count] = loose.items[points->count / 2].ends[points->count % 2];
-    size_t distinct;
-    uint32_t *map =
-        wf_weld_near(context, points->items, points->count, surface->tolerance, &distinct);
-    if (!map)
-        return false;
-    wf_weld_compact(context, points, map);
-    for (size_t i = 0; i < loose.count; i++) {
-        const uint32_t *along = loose.items[i].along;
-        if (map[2 * i] != map[2 * i + 1])
-            surface->seams.items[surface->seams.count++] =
-                (wf_seam){{map[2 * i], map[2 * i + 1]}, {along[0], along[1]}};
-    }
-    wf_free(context, map);
-    return true;
-}
-
-bool wf_surface_find_seams(wf_context *context, wf_surface *surface) {
+bool wf_find_seams(wf_context *context, const wf_surface *surface, const bool *skipped,
+                   wf_seams *seams) {
     size_t mark = wf_memory_mark(context);
     finder find = {.surface = surface};
-    loose_seams loose = {0};
-    if (!wf_parts_find(context, surface, &find.parts))
+    if (!wf_parts_find(context, surface, skipped, &find.parts))
         return false;
     wf_indices meeting = find.parts.meeting;
     find.tree = (wf_tree){surface->vertices,      surface->corners.items,    3,
                           find.parts.of_triangle, .region = surface->bounds, .part_layers = true};
     if (!wf_tree_build(context, &find.tree, meeting.items, meeting.count) ||
-        !WF_COLLECT(context, meeting.count, SLICE, find_seams, &find, &loose))
+        !WF_COLLECT(context, meeting.count, SLICE, find_seams, &find, seams))
         return false;
-    wf_free_since(context, mark, loose.items);
-    if (loose.count && !join_seams(context, surface, loose))
-        return false;
-    WF_LIST_FREE(context, &loose);
-    return true;
+    wf_free_since(context, mark, seams->items);
+    return check_count(context, seams->count);
 }

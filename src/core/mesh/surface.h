@@ -10,9 +10,10 @@ typedef struct {
     float x, y, z;
 } wf_normal;
 
-/* Where two parts cut each other. */
+/* Where two triangles of separate parts cut each other. */
 typedef struct {
-    uint32_t ends[2];  /* in wf_surface.seam_points */
+    wf_vec3 ends[2];
+    uint32_t triangles[2];
     uint32_t along[2]; /* the sides, if any, that the seam runs along; else WF_NONE */
 } wf_seam;
 
@@ -29,7 +30,7 @@ typedef struct {
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
 
-    wf_points seam_points; /* set by wf_surface_find_seams, like `seams` */
+    bool has_all_seams; /* else each drawing finds those that it may show */
     wf_seams seams;
 } wf_surface;
 
@@ -83,6 +84,5 @@ static inline float wf_crease_bend(double crease_angle) {
 }
 
 bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surface);
-bool wf_surface_find_seams(wf_context *context, wf_surface *surface);
 
 #endif

@@ -100,20 +100,26 @@ static uint32_t split_side(wf_surface *surface, uint32_t side, uint32_t vertex) 
     return rest;
 }
 
-static bool split_sides(wf_context *context, wf_surface *surface, junction_list junctions) {
+static bool split_sides(wf_context *context, wf_mending *mending, junction_list junctions) {
+    wf_surface *surface = mending->surface;
     size_t triangles = wf_surface_triangle_count(surface);
     WF_LIST(wf_normal) normals = {surface->normals, triangles, triangles};
-    if (!WF_RESERVE(context, &surface->corners, 3 * junctions.count) ||
+    wf_indices ring = {surface->ring, 3 * triangles, 3 * triangles};
+    if (!wf_begin_change(context, mending) ||
+        !WF_RESERVE(context, &surface->corners, 3 * junctions.count) ||
+        !WF_RESERVE(context, &ring, 3 * junctions.count) ||
         !WF_RESERVE(context, &normals, junctions.count))
         return false;
     surface->normals = normals.items;
-    surface->as_given = false;
+    surface->ring = ring.items;
     uint32_t moved_from = WF_NONE, moved_to = WF_NONE;
     for (size_t i = 0; i < junctions.count;) {
         uint32_t original = junctions.items[i].side;
         uint32_t side = original == moved_from ? moved_to : original;
         moved_from = wf_next_side(side);
+        mending->touched[surface->corners.items[moved_from]] = true;
         for (; i < junctions.count && junctions.items[i].side == original; i++) {
+            mending->touched[junctions.items[i].vertex] = true;
             side = split_side(surface, side, junctions.items[i].vertex);
             wf_allow_for_move(surface, junctions.items[i].off);
         }
@@ -122,8 +128,8 @@ static bool split_sides(wf_context *context, wf_surface *surface, junction_list 
     return true;
 }
 
-bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices loose,
-                          bool *changed) {
+bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
     size_t mark = wf_memory_mark(context);
     finder find = {surface,
                    loose,
@@ -137,8 +143,7 @@ bool wf_split_t_junctions(wf_context *context, wf_surface *surface, wf_indices l
         !wf_mesh_check_size(context, 0, junctions.count, 0))
         return false;
     wf_free_since(context, mark, junctions.items);
-    *changed = junctions.count > 0;
-    if (*changed && !split_sides(context, surface, junctions))
+    if (junctions.count > 0 && !split_sides(context, mending, junctions))
         return false;
     WF_LIST_FREE(context, &junctions);
     return true;

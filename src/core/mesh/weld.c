@@ -97,16 +97,25 @@ typedef struct {
     unsigned shift;
 } near_weld;
 
-enum { REACHES_PER_CUBE = 32 };
+enum { REACHES_PER_CUBE = 64, PLACING_SLICE = 1 << 12 };
+
+typedef struct {
+    uint64_t x, y, z;
+} cube;
 
 /* The odd offset keeps round coordinates away from the cubes' walls. */
-static int64_t cube_along(const near_weld *weld, double offset) {
-    return (int64_t)(wf_clamp(offset * weld->cubes_per_unit, -1e12, 1e12) + (2e12 + 0.4142));
+static inline uint64_t cube_along(const near_weld *weld, double offset) {
+    return (uint64_t)(int64_t)(wf_clamp(offset * weld->cubes_per_unit, -1e12, 1e12) +
+                               (2e12 + 0.4142));
 }
 
-static uint32_t *head_of(const near_weld *weld, int64_t x, int64_t y, int64_t z) {
-    wf_vec3 cube = {(double)x, (double)y, (double)z};
-    return &weld->heads[wf_hash_point(cube) >> weld->shift];
+static inline cube cube_at(const near_weld *weld, wf_vec3 p, double shift) {
+    return (cube){cube_along(weld, p.x + shift), cube_along(weld, p.y + shift),
+                  cube_along(weld, p.z + shift)};
+}
+
+static inline uint32_t *head_of(const near_weld *weld, cube at) {
+    return &weld->heads[wf_hash_words(at.x, at.y, at.z) >> weld->shift];
 }
 
 static uint32_t first_within_reach(const near_weld *weld, uint32_t kept, wf_vec3 point,
@@ -119,27 +128,49 @@ static uint32_t first_within_reach(const near_weld *weld, uint32_t kept, wf_vec3
     return best;
 }
 
-static uint32_t match_or_keep(const near_weld *weld, uint32_t index) {
-    wf_vec3 point = weld->points[index], p = wf_sub(point, weld->points[0]);
-    double reach = weld->reach;
+/* For a point whose reach passes a wall. */
+static uint32_t match_among(const near_weld *weld, cube low, cube high, uint32_t index) {
     uint32_t match = index;
-    for (int64_t x = cube_along(weld, p.x - reach); x <= cube_along(weld, p.x + reach); x++)
-        for (int64_t y = cube_along(weld, p.y - reach); y <= cube_along(weld, p.y + reach); y++)
-            for (int64_t z = cube_along(weld, p.z - reach); z <= cube_along(weld, p.z + reach); z++)
-                match = first_within_reach(weld, *head_of(weld, x, y, z), point, match);
-    if (match == index) {
-        uint32_t *head =
-            head_of(weld, cube_along(weld, p.x), cube_along(weld, p.y), cube_along(weld, p.z));
-        weld->next[index] = *head;
-        *head = index;
+    for (uint64_t x = low.x; x <= high.x; x++)
+        for (uint64_t y = low.y; y <= high.y; y++)
+            for (uint64_t z = low.z; z <= high.z; z++)
+                match = first_within_reach(weld, *head_of(weld, (cube){x, y, z}),
+                                           weld->points[index], match);
+    return match;
+}
+
+static const uint32_t NEAR_WALL = 1U << 31;
+
+/* Leaves each point's place in `heads` in `next`, until it is matched. */
+static bool place_slice(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const near_weld weld = *(near_weld *)shared;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        wf_vec3 p = wf_sub(weld.points[i], weld.points[0]);
+        cube low = cube_at(&weld, p, -weld.reach), high = cube_at(&weld, p, weld.reach);
+        bool alone = (low.x == high.x) & (low.y == high.y) & (low.z == high.z);
+        weld.next[i] = (uint32_t)(head_of(&weld, alone ? low : cube_at(&weld, p, 0)) - weld.heads) |
+                       (alone ? 0 : NEAR_WALL);
     }
+    return true;
+}
+
+static inline uint32_t match_or_keep(const near_weld *weld, uint32_t index) {
+    uint32_t *head = &weld->heads[weld->next[index] & ~NEAR_WALL];
+    wf_vec3 point = weld->points[index], p = wf_sub(point, weld->points[0]);
+    uint32_t match = weld->next[index] & NEAR_WALL
+                         ? match_among(weld, cube_at(weld, p, -weld->reach),
+                                       cube_at(weld, p, weld->reach), index)
+                         : first_within_reach(weld, *head, point, index);
+    weld->next[index] = *head;
+    *head = match == index ? index : *head;
     return match;
 }
 
 uint32_t *wf_weld_near(wf_context *context, const wf_vec3 *points, size_t count, double reach,
                        size_t *distinct) {
     size_t mark = wf_memory_mark(context);
-    unsigned bits = wf_bits_for(count) + 1;
+    unsigned bits = (unsigned)wf_min_size(wf_bits_for(count) + 2, 31);
     uint32_t *map = WF_NEW(context, uint32_t, count);
     near_weld weld = {points,
                       reach,
@@ -147,10 +178,12 @@ uint32_t *wf_weld_near(wf_context *context, const wf_vec3 *points, size_t count,
                       wf_allocate_filled(context, (size_t)1 << bits, sizeof(uint32_t), 0xFF),
                       WF_NEW(context, uint32_t, count),
                       64 - bits};
-    if (wf_failed(context))
+    if (wf_failed(context) || !wf_parallel(context, count, PLACING_SLICE, place_slice, &weld))
         return NULL;
     *distinct = 0;
     for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(
+            &weld.heads[weld.next[wf_min_size(i + WF_LOOK_AHEAD, count - 1)] & ~NEAR_WALL]);
         map[i] = match_or_keep(&weld, i);
         *distinct += map[i] == i;
         if (!wf_poll(context, 2))

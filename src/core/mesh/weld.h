@@ -6,15 +6,19 @@
 
 #include <string.h>
 
-/* Equal points hash alike, 0 and -0 included. The high bits are the best mixed. */
+/* The high bits are the best mixed. */
+static inline uint64_t wf_hash_words(uint64_t x, uint64_t y, uint64_t z) {
+    uint64_t hash = (x ^ x >> 32) * 0x9E3779B97F4A7C15U + (y ^ y >> 32) * 0xC2B2AE3D27D4EB4FU +
+                    (z ^ z >> 32) * 0xD6E8FEB86659FD93U;
+    return (hash ^ hash >> 32) * 0x9E3779B97F4A7C15U;
+}
+
+/* Equal points hash alike, 0 and -0 included. */
 static inline uint64_t wf_hash_point(wf_vec3 point) {
     double coordinates[3] = {point.x + 0.0, point.y + 0.0, point.z + 0.0};
     uint64_t bits[3];
     memcpy(bits, coordinates, sizeof bits);
-    uint64_t hash = (bits[0] ^ bits[0] >> 32) * 0x9E3779B97F4A7C15U +
-                    (bits[1] ^ bits[1] >> 32) * 0xC2B2AE3D27D4EB4FU +
-                    (bits[2] ^ bits[2] >> 32) * 0xD6E8FEB86659FD93U;
-    return (hash ^ hash >> 32) * 0x9E3779B97F4A7C15U;
+    return wf_hash_words(bits[0], bits[1], bits[2]);
 }
 
 static inline bool wf_same_point(wf_vec3 a, wf_vec3 b) {

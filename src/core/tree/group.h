@@ -26,9 +26,13 @@ typedef struct {
     size_t count;
 } wf_group;
 
+static inline wf_floats wf_clamp_lanes(wf_floats lanes, float limit) {
+    return wf_floats_max(wf_floats_of(-limit), wf_floats_min(lanes, wf_floats_of(limit)));
+}
+
 static inline wf_floats wf_corner_lanes(const wf_tree *tree, uint32_t item, unsigned corner) {
     wf_vec3 p = wf_scale(wf_tree_corner(tree, item, corner), tree->scale);
-    return (wf_floats){wf_tree_float(p.x), wf_tree_float(p.y), wf_tree_float(p.z), 0};
+    return wf_clamp_lanes((wf_floats){(float)p.x, (float)p.y, (float)p.z, 0}, (float)WF_FAR);
 }
 
 static inline float wf_sum_of(wf_floats lanes) {
@@ -41,7 +45,7 @@ static inline float wf_squared_length(const wf_record *own) {
 
 /* Far outside the region, where no search goes, differences need not steer the cuts. */
 static inline wf_floats wf_near_region(wf_floats point) {
-    return wf_floats_max(wf_floats_of(-1e3F), wf_floats_min(point, wf_floats_of(1e3F)));
+    return wf_clamp_lanes(point, 1e3F);
 }
 
 /* A group is judged from a sample of its records. */

@@ -78,8 +78,4 @@ static inline void wf_packet_add(wf_packet *packet, wf_search *search) {
     packet->searches[packet->count++] = search;
 }
 
-static inline wf_box wf_reach_around(double distance) {
-    return (wf_box){{-distance, -distance, -distance}, {distance, distance, distance}};
-}
-
 #endif

@@ -11,7 +11,7 @@ static wf_vec3 eye_point(const wf_scene *scene, size_t point) {
     size_t vertices = scene->mesh->vertices.count;
     return wf_view_to_eye(scene->view, point < vertices
                                            ? scene->mesh->vertices.items[point]
-                                           : scene->surface->seam_points.items[point - vertices]);
+                                           : scene->seam_points[point - scene->first_seam_point]);
 }
 
 static inline bool on_canvas(const wf_view *view, wf_vec3 point) {
@@ -104,22 +104,60 @@ static bool clip_triangle(wf_context *context, wf_scene *scene, uint32_t triangl
     return wf_poll(context, 1);
 }
 
+/* In eye space, for a triangle that has no place on the canvas. Signed as on the canvas. */
+static double turn_seen_from_eye(const wf_scene *scene, const uint32_t *corners) {
+    wf_vec3 rays[3], eye = {0, 0, scene->view->camera.rho};
+    for (int i = 0; i < 3; i++)
+        rays[i] = wf_sub(wf_view_to_eye(scene->view, scene->surface->vertices[corners[i]]), eye);
+    return wf_dot(rays[0], wf_cross(wf_sub(rays[1], rays[0]), wf_sub(rays[2], rays[0])));
+}
+
+static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const wf_scene scene = *(wf_scene *)shared;
+    const wf_vec3 *points = scene.points.items;
+    const uint32_t *all_corners = scene.surface->corners.items;
+    double rounding = 1e-14 * (scene.view->width + scene.view->height);
+    for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
+        const uint32_t *corners = &all_corners[3 * triangle];
+        wf_vec3 ab = wf_sub(points[corners[1]], points[corners[0]]);
+        wf_vec3 ac = wf_sub(points[corners[2]], points[corners[0]]);
+        double turn = ab.x * ac.y - ab.y * ac.x;
+        double noise = rounding * (fabs(ab.x) + fabs(ab.y) + fabs(ac.x) + fabs(ac.y));
+        if (isnan(turn)) {
+            turn = turn_seen_from_eye(shared, corners);
+            noise = 0;
+        }
+        scene.facing[triangle] = (int8_t)((turn > noise) - (turn < -noise));
+    }
+    return true;
+}
+
+bool wf_scene_add_seam_points(wf_context *context, wf_scene *scene, wf_points points) {
+    scene->seam_points = points.items;
+    scene->first_seam_point = scene->points.count;
+    return WF_RESERVE(context, &scene->points, points.count) &&
+           project_points(context, scene, points);
+}
+
 bool wf_scene_project(wf_context *context, const wf_view *view, const wf_mesh *mesh,
                       const wf_surface *surface, wf_scene *scene) {
     *scene = (wf_scene){.view = view, .mesh = mesh, .surface = surface};
-    size_t seam_points = surface ? surface->seam_points.count : 0;
-    if (!WF_RESERVE(context, &scene->points, mesh->vertices.count + seam_points) ||
+    size_t room_for_seams = surface ? mesh->vertices.count / 8 : 0;
+    if (!WF_RESERVE(context, &scene->points, mesh->vertices.count + room_for_seams) ||
         !project_points(context, scene, mesh->vertices))
         return false;
     if (!surface)
         return true;
-    if (!project_points(context, scene, surface->seam_points))
+    size_t triangles = wf_surface_triangle_count(surface);
+    scene->facing = WF_NEW(context, int8_t, triangles);
+    if (!scene->facing || !wf_parallel(context, triangles, SLICE / 2, find_facing, scene))
         return false;
     if (!scene->reaches_behind_eye) {
         scene->corners = surface->corners;
         return true;
     }
-    for (uint32_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++)
+    for (uint32_t triangle = 0; triangle < triangles; triangle++)
         if (!clip_triangle(context, scene, triangle))
             return false;
     return true;

@@ -9,9 +9,11 @@ typedef struct {
     const wf_view *view;
     const wf_mesh *mesh;
     const wf_surface *surface; /* NULL if the drawing needs no faces */
-    /* Canvas points: the mesh's vertices, the surface's seam points, then those made by clipping.
-     * One behind the eye is all NaN. */
+    /* Canvas points: the mesh's vertices, then those of seams and those made by clipping. One
+     * behind the eye is all NaN. */
     wf_points points;
+    const wf_vec3 *seam_points; /* as they are in the mesh */
+    size_t first_seam_point;
     bool reaches_behind_eye;
     bool leaves_canvas; /* some point is off the canvas, or behind the eye */
 
@@ -19,7 +21,12 @@ typedef struct {
      * are the surface's own, and `sources` is empty. */
     wf_indices corners;
     wf_indices sources; /* the surface triangle that each is, or is a part of */
+    int8_t *facing;     /* for each surface triangle, which way round it is seen; 0 if edge-on */
+    bool *covered;      /* for each triangle, whether it is surely hidden; NULL if not known */
 } wf_scene;
+
+/* The facing of a triangle that is wound as most files do it, seen from outside. */
+enum { WF_FACING_EYE = -1 };
 
 static inline bool wf_behind_eye(wf_vec3 canvas_point) {
     return isnan(canvas_point.z);
@@ -27,6 +34,9 @@ static inline bool wf_behind_eye(wf_vec3 canvas_point) {
 
 bool wf_scene_project(wf_context *context, const wf_view *view, const wf_mesh *mesh,
                       const wf_surface *surface, wf_scene *scene);
+
+/* Appends the points, which must outlast the scene. It can be done once. */
+bool wf_scene_add_seam_points(wf_context *context, wf_scene *scene, wf_points points);
 
 /* Cuts lines, which are pairs of points, to what is in front of the eye and on the canvas. */
 bool wf_scene_clip_lines(wf_context *context, wf_scene *scene, wf_indices *lines);

@@ -1,0 +1,145 @@
+/* A grid over the canvas with a nearness in each cell, for ruling things out before the exact test.
+ * Its answers err on one side: a triangle touches at least the cells that it is in, and at least
+ * the nearness that it has there. A line counts as a triangle with a corner twice. */
+#ifndef WF_DRAW_GRID_H
+#define WF_DRAW_GRID_H
+
+#include "core/base/memory.h"
+#include "core/base/vector.h"
+#include "core/base/wide.h"
+
+enum {
+    WF_MAX_CELLS_ACROSS = 1024,
+    WF_BLOCK = 4, /* a triangle within this many cells each way is taken as its box */
+};
+
+/* Both ends count. */
+typedef struct {
+    int left, top, right, bottom;
+} wf_cells;
+
+typedef struct {
+    wf_vec3 origin;
+    double cells_per_unit;
+    wf_cells cells; /* what lies beyond them counts for the outermost */
+    int stride;
+    float *values;
+} wf_grid;
+
+/* Lays the cells over the box, with a rim of cells around it. */
+wf_grid wf_grid_over(wf_box box, double cells_per_unit);
+
+/* Rows are padded, so that a vector may start at any cell. */
+static inline size_t wf_grid_size(const wf_grid *grid) {
+    return (size_t)grid->stride * (size_t)(grid->cells.bottom - grid->cells.top + 1);
+}
+
+static inline void wf_grid_set_cells(wf_grid *grid, wf_cells cells) {
+    grid->cells = cells;
+    grid->stride = cells.right - cells.left + WF_BLOCK;
+}
+
+static inline void wf_grid_fill(const wf_grid *grid, float value) {
+    for (size_t i = 0, size = wf_grid_size(grid); i < size; i++)
+        grid->values[i] = value;
+}
+
+static inline float *wf_grid_at(const wf_grid *grid, int column, int row) {
+    return &grid->values[(row - grid->cells.top) * grid->stride + column - grid->cells.left];
+}
+
+/* From canvas units to cells, on all three axes. */
+static inline wf_vec3 wf_grid_place(const wf_grid *grid, wf_vec3 point) {
+    return wf_scale(wf_sub(point, grid->origin), grid->cells_per_unit);
+}
+
+static inline int wf_cell_within(double place, int first, int last) {
+    return (int)wf_clamp(place, first, last);
+}
+
+/* For a box that has been placed. */
+static inline wf_cells wf_grid_cells_of(const wf_grid *grid, wf_box box) {
+    wf_cells all = grid->cells;
+    return (wf_cells){wf_cell_within(box.low.x, all.left, all.right),
+                      wf_cell_within(box.low.y, all.top, all.bottom),
+                      wf_cell_within(box.high.x, all.left, all.right),
+                      wf_cell_within(box.high.y, all.top, all.bottom)};
+}
+
+/* Farther from the grid than this, a corner is too coarse to place a side by. */
+static inline bool wf_within_guard_band(wf_box box) {
+    return wf_max(wf_max(-box.low.x, box.high.x), wf_max(-box.low.y, box.high.y)) < 1e6;
+}
+
+/* Rounding keeps the order of two values, or makes them equal. */
+static inline float wf_grid_value(double placed_z) {
+    return (float)wf_clamp(placed_z, -1e30, 1e30);
+}
+
+typedef struct {
+    const wf_vec3 *a, *b, *c;
+} wf_triangle;
+
+static inline wf_triangle wf_triangle_at(const wf_vec3 *points, const uint32_t *corners) {
+    return (wf_triangle){&points[corners[0]], &points[corners[1]], &points[corners[2]]};
+}
+
+/* What follows is inline for small triangles, which are most. */
+
+void wf_grid_lower_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
+                           const wf_vec3 *c);
+bool wf_grid_reaches_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
+                             const wf_vec3 *c);
+
+static inline wf_box wf_grid_box_of(const wf_grid *grid, wf_triangle corners) {
+    wf_box box = wf_box_with(wf_box_with((wf_box){*corners.a, *corners.a}, *corners.b), *corners.c);
+    return (wf_box){wf_grid_place(grid, box.low), wf_grid_place(grid, box.high)};
+}
+
+static inline bool wf_fits_block(wf_cells cells) {
+    return ((cells.right - cells.left) | (cells.bottom - cells.top)) < WF_BLOCK;
+}
+
+/* The lanes, from a row's cell `column` on, that are not past `last`. */
+static inline wf_float_mask wf_lanes_up_to(int column, int last) {
+    return (wf_floats){0, 1, 2, 3} <= (float)(last - column);
+}
+
+static inline void wf_lower_lanes(float *values, wf_float_mask lanes, wf_floats to) {
+    wf_floats lowered =
+        wf_floats_min(wf_floats_at(values), wf_choose_floats(lanes, to, wf_floats_of(INFINITY)));
+    memcpy(values, &lowered, sizeof lowered);
+}
+
+/* Leaves no cell that the triangle touches nearer than the triangle's farthest there.
+ * It must be within the guard band. */
+static inline void wf_grid_lower(const wf_grid *grid, wf_triangle corners) {
+    wf_box box = wf_grid_box_of(grid, corners);
+    wf_cells cells = wf_grid_cells_of(grid, box);
+    if (!wf_fits_block(cells)) {
+        wf_grid_lower_by_rows(grid, corners.a, corners.b, corners.c);
+        return;
+    }
+    float *values = wf_grid_at(grid, cells.left, cells.top);
+    for (int row = cells.top; row <= cells.bottom; row++, values += grid->stride)
+        wf_lower_lanes(values, wf_lanes_up_to(cells.left, cells.right),
+                       wf_floats_of(wf_grid_value(box.low.z)));
+}
+
+/* Whether the triangle may be as near as some cell that it touches. */
+static inline bool wf_grid_reaches(const wf_grid *grid, wf_triangle corners) {
+    wf_box box = wf_grid_box_of(grid, corners);
+    wf_cells cells = wf_grid_cells_of(grid, box);
+    if (!wf_fits_block(cells))
+        return wf_grid_reaches_by_rows(grid, corners.a, corners.b, corners.c);
+    const float *values = wf_grid_at(grid, cells.left, cells.top);
+    wf_floats farthest = wf_floats_at(values);
+    for (int row = 1; row < WF_BLOCK; row++) { /* repeats the last, with no loop to mispredict */
+        values += grid->stride & -(row <= cells.bottom - cells.top);
+        farthest = wf_floats_min(farthest, wf_floats_at(values));
+    }
+    return wf_float_mask_bits((farthest <= wf_grid_value(box.high.z)) &
+                              wf_lanes_up_to(cells.left, cells.right));
+}
+
+#endif
