@@ -31,15 +31,29 @@ bool wf_cutter_keep(wf_cutter *cutter, wf_span span) {
     return true;
 }
 
+bool wf_cutter_defer(wf_cutter *cutter) {
+    cutter->idle_cuts = 0;
+    for (; cutter->open_count > 1; cutter->open_count--)
+        if (!WF_PUSH(cutter->context, &cutter->waiting, cutter->open[cutter->open_count - 1]))
+            return false;
+    return true;
+}
+
+static void open_span(wf_cutter *cutter, wf_span span) {
+    cutter->search.span = cutter->open[0] = span;
+    cutter->open_count = 1;
+    cutter->idle_cuts = 0;
+}
+
 /* After a search: keeps what it left, and takes up the next stretch if `more` is set. */
 static bool move_on(wf_cutter *cutter, bool *more) {
-    wf_span *span = &cutter->search.span;
     do {
-        if (span->from < span->to && !wf_cutter_keep(cutter, *span))
-            return false;
+        for (size_t i = 0; i < cutter->open_count; i++)
+            if (!wf_cutter_keep(cutter, cutter->open[i]))
+                return false;
         *more = cutter->waiting.count > 0;
         if (*more)
-            *span = cutter->waiting.items[--cutter->waiting.count];
+            open_span(cutter, cutter->waiting.items[--cutter->waiting.count]);
     } while (*more && cutter->cuts_left == 0);
     return true;
 }
@@ -47,7 +61,7 @@ static bool move_on(wf_cutter *cutter, bool *more) {
 bool wf_cutters_run(wf_context *context, const wf_tree *tree, wf_packet cutters) {
     for (size_t i = 0; i < cutters.count; i++) {
         wf_cutter *cutter = (wf_cutter *)cutters.searches[i];
-        cutter->search.span = cutter->whole;
+        open_span(cutter, cutter->whole);
         cutter->waiting.count = cutter->uncovered.count = 0;
     }
     while (cutters.count > 0) {

@@ -25,16 +25,20 @@ bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces
 /* Adds a copy of the piece for each of the spans. */
 bool wf_add_pieces(wf_context *context, wf_piece piece, wf_spans spans, wf_pieces *pieces);
 
-/* A search whose visitor calls wf_cut for each stretch that an item covers. The search goes on with
- * what is left before that stretch, and what is left after it waits for a search of its own. So
- * nothing that is covered already is searched again. */
+enum { WF_MAX_OPEN = 4 };
+
+/* A search whose visitor calls wf_cut for each stretch that an item covers. It goes on over the
+ * stretches that are left open. Once those are many, or it keeps meeting items between them, it
+ * keeps the first, and each of the others waits for a search of its own. */
 typedef struct {
     wf_search search;
     wf_context *context;
     wf_span whole; /* the part of the line to cut */
     double speck;  /* as a part of the line: shorter stretches, covered or not, are rounding */
     size_t cuts_left;
-    wf_spans waiting;
+    wf_span open[WF_MAX_OPEN + 2]; /* in order, with room for a cut */
+    size_t open_count, idle_cuts;
+    wf_spans waiting;   /* the last comes first on the line */
     wf_spans uncovered; /* the result, in order */
 } wf_cutter;
 
@@ -46,18 +50,36 @@ static inline void wf_cutter_aim(wf_cutter *cutter, wf_vec3 start, wf_vec3 end, 
     cutter->speck = wf_min(speck, 0.5); /* a tiny line goes the way of its greater part */
 }
 
+bool wf_cutter_defer(wf_cutter *cutter);
+
 /* Returns what the visitor should: whether the search is to go on. */
 static inline bool wf_cut(wf_cutter *cutter, wf_span covered) {
-    wf_span *open = &cutter->search.span;
-    if (covered.from >= open->to || covered.to <= open->from || covered.from >= covered.to)
+    enum { MAX_IDLE_CUTS = 8 };
+    wf_span *hull = &cutter->search.span;
+    if ((covered.from >= hull->to) | (covered.to <= hull->from) | (covered.from >= covered.to))
         return true;
-    wf_span before = {open->from, covered.from}, after = {covered.to, open->to};
-    bool keep_before = before.to - before.from >= cutter->speck;
-    bool keep_after = after.to - after.from >= cutter->speck;
-    if (keep_before && keep_after && !WF_PUSH(cutter->context, &cutter->waiting, after))
+    wf_span old[WF_MAX_OPEN];
+    memcpy(old, cutter->open, sizeof old);
+    size_t count = 0;
+    bool met = false;
+    for (size_t i = 0; i < cutter->open_count; i++) {
+        wf_span before = {old[i].from, wf_min(old[i].to, covered.from)};
+        wf_span after = {wf_max(old[i].from, covered.to), old[i].to};
+        met |= (covered.from < old[i].to) & (covered.to > old[i].from);
+        cutter->open[count] = before;
+        count += before.to - before.from >= cutter->speck;
+        cutter->open[count] = after;
+        count += after.to - after.from >= cutter->speck;
+    }
+    cutter->open_count = count;
+    if (count == 0)
         return false;
-    *open = keep_before ? before : keep_after ? after : (wf_span){1, 0};
-    return (keep_before || keep_after) && --cutter->cuts_left > 0;
+    cutter->idle_cuts += !met;
+    if (((count > WF_MAX_OPEN) | (cutter->idle_cuts > MAX_IDLE_CUTS)) && !wf_cutter_defer(cutter))
+        return false;
+    *hull = (wf_span){cutter->open[0].from, cutter->open[cutter->open_count - 1].to};
+    cutter->cuts_left -= met;
+    return cutter->cuts_left > 0;
 }
 
 /* Finds what the tree's items leave of each line. The packet holds aimed cutters. If one's
