@@ -12,12 +12,11 @@ enum { SLICE = 1 << 10 };
 
 typedef struct {
     wf_vec3 point, normal;
-    double thickness; /* corners this close are in the plane */
 } plane;
 
 typedef struct {
-    wf_vec3 ends[2];
-    uint32_t along; /* the side that it runs along, or WF_NONE */
+    wf_vec3 ends[3]; /* two, and room for one that is not kept */
+    uint32_t along;  /* the side that it runs along, or WF_NONE */
 } chord;
 
 /* Parts that all pass through each other make seams by the square of their number. */
@@ -29,73 +28,84 @@ static bool check_count(wf_context *context, size_t seams) {
                                      limit);
 }
 
-static plane plane_of(const wf_surface *surface, uint32_t triangle) {
+static inline plane plane_of(const wf_surface *surface, uint32_t triangle) {
     return (plane){wf_surface_corner(surface, 3 * (size_t)triangle),
-                   wf_unit(wf_surface_area(surface, triangle)), surface->tolerance};
+                   wf_unit(wf_surface_area(surface, triangle))};
 }
 
 static inline double height_above(const wf_surface *surface, const plane *cut, uint32_t corner) {
-    double height = wf_dot(cut->normal, wf_sub(wf_surface_corner(surface, corner), cut->point));
-    return fabs(height) > cut->thickness ? height : 0;
+    return wf_dot(cut->normal, wf_sub(wf_surface_corner(surface, corner), cut->point));
+}
+
+/* A corner within the thickness is in the plane. */
+static inline double snap(double height, double thickness) {
+    return height * (fabs(height) > thickness);
+}
+
+/* A triangle, and how far its corners are above another's plane. */
+typedef struct {
+    uint32_t triangle;
+    double heights[3];
+} standing;
+
+/* False if the triangle is all on one side of the plane, or all in it. */
+static inline bool may_cross(const wf_surface *surface, const plane *cut, uint32_t triangle,
+                             standing *own) {
+    double a = height_above(surface, cut, 3 * triangle),
+           b = height_above(surface, cut, 3 * triangle + 1),
+           c = height_above(surface, cut, 3 * triangle + 2);
+    *own = (standing){triangle, {a, b, c}};
+    double low = wf_min(a, wf_min(b, c)), high = wf_max(a, wf_max(b, c)), near = surface->tolerance;
+    return (low <= near) & (high >= -near) & ((low < -near) | (high > near));
 }
 
 /* A side that lies in the plane counts if the surface goes on through it, and then from one side
  * only. An edge of very many faces is drawn as a crease in any case. */
-static bool chord_along_side(const wf_surface *surface, const plane *cut, uint32_t side,
-                             chord *found) {
+static bool chord_along_side(const wf_surface *surface, const plane *cut, double thickness,
+                             uint32_t side, chord *found) {
     enum { MAX_FACES = 8 };
     *found = (chord){
         {wf_surface_corner(surface, side), wf_surface_corner(surface, wf_next_side(side))}, side};
-    double height = height_above(surface, cut, wf_opposite_corner(side));
+    double height = snap(height_above(surface, cut, wf_opposite_corner(side)), thickness);
     bool goes_through = false;
     uint32_t other = surface->ring[side];
     for (int faces = 1; other != side && faces < MAX_FACES; other = surface->ring[other], faces++)
         goes_through |=
-            other > side && height * height_above(surface, cut, wf_opposite_corner(other)) < 0;
+            other > side &&
+            height * snap(height_above(surface, cut, wf_opposite_corner(other)), thickness) < 0;
     return goes_through && other == side;
 }
 
-/* False if the triangle is all on one side of the plane, or all in it. */
-static inline bool may_cross(const wf_surface *surface, const plane *cut, uint32_t triangle) {
-    double a = height_above(surface, cut, 3 * triangle),
-           b = height_above(surface, cut, 3 * triangle + 1);
-    double c = height_above(surface, cut, 3 * triangle + 2);
-    double low = wf_min(a, wf_min(b, c)), high = wf_max(a, wf_max(b, c));
-    return (low * high <= 0) & (low < high);
-}
-
-static bool cut_triangle(const wf_surface *surface, const plane *cut, uint32_t triangle,
-                         chord *found) {
-    uint32_t first = 3 * triangle;
-    double heights[3];
-    for (uint32_t i = 0; i < 3; i++)
-        heights[i] = height_above(surface, cut, first + i);
+static inline bool cut_triangle(const wf_surface *surface, const plane *cut, double thickness,
+                                const standing *own, chord *found) {
+    uint32_t first = 3 * own->triangle;
     size_t count = 0;
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t next = wf_next_side(i);
-        if (heights[i] == 0 && heights[next] == 0)
-            return chord_along_side(surface, cut, first + i, found);
-        wf_vec3 from = wf_surface_corner(surface, first + i);
-        if (heights[i] == 0 && count < 2)
-            found->ends[count++] = from;
-        if (heights[i] * heights[next] < 0 && count < 2)
-            found->ends[count++] = wf_lerp(from, wf_surface_corner(surface, first + next),
-                                           heights[i] / (heights[i] - heights[next]));
+        double from = snap(own->heights[i], thickness), to = snap(own->heights[next], thickness);
+        if (fabs(from) + fabs(to) == 0)
+            return chord_along_side(surface, cut, thickness, first + i, found);
+        bool crosses = (from == 0) | (from * to < 0);
+        found->ends[count] = wf_lerp(wf_surface_corner(surface, first + i),
+                                     wf_surface_corner(surface, first + next), from / (from - to));
+        count += crosses;
     }
     found->along = WF_NONE;
     return count == 2;
 }
 
-static bool overlap_chords(chord a, chord b, wf_seam *seam) {
-    wf_vec3 direction = wf_sub(a.ends[1], a.ends[0]);
+static inline bool overlap_chords(const chord *a, const chord *b, wf_seam *seam) {
+    wf_vec3 direction = wf_sub(a->ends[1], a->ends[0]);
     double length = wf_dot(direction, direction);
-    double places[2] = {wf_dot(direction, wf_sub(b.ends[0], a.ends[0])),
-                        wf_dot(direction, wf_sub(b.ends[1], a.ends[0]))};
+    double places[2] = {wf_dot(direction, wf_sub(b->ends[0], a->ends[0])),
+                        wf_dot(direction, wf_sub(b->ends[1], a->ends[0]))};
+    if (wf_max(wf_min(places[0], places[1]), 0) >= wf_min(wf_max(places[0], places[1]), length))
+        return false;
     size_t first = places[1] < places[0], last = !first;
-    *seam = (wf_seam){{places[first] > 0 ? b.ends[first] : a.ends[0],
-                       places[last] < length ? b.ends[last] : a.ends[1]},
-                      .along = {a.along, b.along}};
-    return wf_max(places[first], 0) < wf_min(places[last], length);
+    *seam = (wf_seam){{places[first] > 0 ? b->ends[first] : a->ends[0],
+                       places[last] < length ? b->ends[last] : a->ends[1]},
+                      .along = {a->along, b->along}};
+    return true;
 }
 
 typedef struct {
@@ -113,32 +123,45 @@ typedef struct {
     wf_seams *found;
 } triangle_search;
 
-static bool add_seam_with(const triangle_search *own, uint32_t other) {
+/* Two triangles that may cross each other's planes. */
+typedef struct {
+    standing other, own;
+    plane other_plane;
+} pair;
+
+static bool add_seam(const triangle_search *own, const pair *both) {
     const wf_surface *surface = own->find->surface;
-    if (own->find->parts.of_triangle[other] < own->search.lowest_rank ||
-        !may_cross(surface, &own->own_plane, other))
-        return true;
-    plane own_plane = own->own_plane, other_plane = plane_of(surface, other);
-    if (!may_cross(surface, &other_plane, own->triangle))
-        return true;
     /* Where the planes meet at a shallow angle, a thick one would shift the seam a long way. */
-    double sine = wf_length(wf_cross(own_plane.normal, other_plane.normal));
-    own_plane.thickness = other_plane.thickness =
-        wf_max(surface->precision.rounding, sine * surface->tolerance);
+    double sine = wf_length(wf_cross(own->own_plane.normal, both->other_plane.normal));
+    double thickness = wf_max(surface->precision.rounding, sine * surface->tolerance);
     chord of_other, of_own;
     wf_seam seam;
-    if (!cut_triangle(surface, &own_plane, other, &of_other) ||
-        !cut_triangle(surface, &other_plane, own->triangle, &of_own) ||
-        !overlap_chords(of_own, of_other, &seam))
+    if (!cut_triangle(surface, &own->own_plane, thickness, &both->other, &of_other) ||
+        !cut_triangle(surface, &both->other_plane, thickness, &both->own, &of_own) ||
+        !overlap_chords(&of_own, &of_other, &seam))
         return true;
     seam.triangles[0] = own->triangle;
-    seam.triangles[1] = other;
+    seam.triangles[1] = both->other.triangle;
     return WF_PUSH(own->context, own->found, seam);
 }
 
+/* Each test is a coin toss, so it moves a count and takes no branch. */
 static bool visit_triangles(wf_search *search, const uint32_t *triangles, size_t count) {
+    const triangle_search *own = (triangle_search *)search;
+    const wf_surface *surface = own->find->surface;
+    pair pairs[WF_BATCH];
+    size_t crossing = 0;
     for (size_t i = 0; i < count; i++)
-        if (!add_seam_with((triangle_search *)search, triangles[i]))
+        crossing += may_cross(surface, &own->own_plane, triangles[i], &pairs[crossing].other) &
+                    (own->find->parts.of_triangle[triangles[i]] >= search->lowest_rank);
+    unsigned mutual = 0;
+    for (size_t i = 0; i < crossing; i++) {
+        pairs[i].other_plane = plane_of(surface, pairs[i].other.triangle);
+        mutual |= (unsigned)may_cross(surface, &pairs[i].other_plane, own->triangle, &pairs[i].own)
+                  << i;
+    }
+    for (; mutual; mutual &= mutual - 1)
+        if (!add_seam(own, &pairs[__builtin_ctz(mutual)]))
             return false;
     return true;
 }
