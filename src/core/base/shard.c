@@ -3,6 +3,8 @@
 #include "core/base/memory.h"
 #include "core/base/vector.h"
 
+#include <string.h>
+
 enum { MAX_SHARD_BITS = 12, MIN_SLICE = 1 << 14, MAX_SLICES = 128 };
 
 typedef struct {
@@ -25,22 +27,26 @@ static bool deal_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const dealer deal = *(dealer *)shared;
     uint32_t *cursors = deal.cursors + slice.index * deal.shards.count;
+    for (size_t shard = 0; shard < deal.shards.count; shard++)
+        cursors[shard] += deal.shards.starts[shard];
     for (size_t i = slice.begin; i < slice.end; i++)
         deal.shards.items[cursors[(uint64_t)deal.shards.keys[i] >> deal.shift]++] = (uint32_t)i;
     return true;
 }
 
+/* Goes along the rows of `cursors`: down its columns, each step would miss the cache. */
 static void lay_out(const dealer *deal, size_t slices) {
-    uint32_t place = 0;
-    for (size_t shard = 0; shard < deal->shards.count; shard++) {
-        deal->shards.starts[shard] = place;
-        for (size_t slice = 0; slice < slices; slice++) {
-            uint32_t *cursor = &deal->cursors[slice * deal->shards.count + shard], count = *cursor;
-            *cursor = place;
-            place += count;
+    const size_t shards = deal->shards.count;
+    uint32_t *starts = memset(deal->shards.starts, 0, (shards + 1) * sizeof *starts);
+    for (uint32_t *row = deal->cursors; row < deal->cursors + slices * shards; row += shards) {
+        for (size_t shard = 0; shard < shards; shard++) {
+            uint32_t count = row[shard];
+            row[shard] = starts[shard + 1];
+            starts[shard + 1] += count;
         }
     }
-    deal->shards.starts[deal->shards.count] = place;
+    for (size_t shard = 0; shard < shards; shard++)
+        starts[shard + 1] += starts[shard];
 }
 
 bool wf_shard(wf_context *context, wf_shards *shards) {

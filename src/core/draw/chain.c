@@ -129,7 +129,7 @@ bool wf_chain_straight(wf_context *context, wf_indices lines, wf_paths *paths) {
         job.mates[end] = job.heads[lines.items[end]];
         job.heads[lines.items[end]] = end;
     }
-    if (!wf_parallel(context, paths->point_count, SLICE, mate_slice, &job) ||
+    if (!wf_parallel(context, paths->point_count, SLICE / 8, mate_slice, &job) ||
         !walk_paths(context, lines.items, job.mates, lines.count, &paths->steps))
         return false;
     wf_free(context, job.heads);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SLICE = 1 << 16 };
+enum { SLICE = 1 << 14 };
 
 bool wf_mesh_end_polygon(wf_context *context, wf_mesh *mesh, size_t size) {
     wf_indices *ends = &mesh->face_ends;

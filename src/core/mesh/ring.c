@@ -3,6 +3,8 @@
 #include "core/base/shard.h"
 #include "core/base/vector.h"
 
+#include <string.h>
+
 enum { SLICE = 3 << 14 };
 
 typedef struct {
@@ -39,39 +41,40 @@ static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-typedef struct {
-    uint64_t edge; /* 0 in an empty slot */
-    uint32_t leader, last;
-} edge_slot;
-
+/* The table holds only places in the shard, so that it fits the first cache. */
 static bool link_shard(wf_context *context, const linker link, size_t shard) {
     const uint32_t *sides = link.shards.items + link.shards.starts[shard];
     size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
     unsigned bits = wf_bits_for(count) + (count < (size_t)4 * WF_ITEMS_PER_SHARD ? 2 : 1);
     size_t mask = ((size_t)1 << bits) - 1;
-    edge_slot *slots = WF_NEW_ZEROED(context, edge_slot, mask + 1);
-    if (!slots)
+    uint64_t *edges = WF_NEW(context, uint64_t, count + mask / 2 + 1);
+    if (!edges)
         return false;
+    uint32_t *slots = memset(edges + count, 0xFF, (mask + 1) * sizeof *slots);
     for (size_t i = 0; i < count; i++) {
-        uint32_t side = sides[i], later = sides[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
+        uint32_t later = sides[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
         __builtin_prefetch(&link.indices[(size_t)later << (link.layout == WF_PAIRS)]);
-        __builtin_prefetch(&link.ring[later], 1);
-        side_ends ends = ends_of(link.indices, link.layout, side);
-        uint64_t edge = (uint64_t)(ends.from ^ ends.to) << 32 | (lower_end(ends) + 1);
-        size_t at = (size_t)(edge * 0x9E3779B97F4A7C15U >> (64 - bits));
-        /* Half of all sides open a ring and half join one, so neither test may be a branch.
-         * The lesser of these two is 0 for an empty slot and for this edge's own. */
-        while (wf_min_size(slots[at].edge, slots[at].edge ^ edge) != 0) {
+        side_ends ends = ends_of(link.indices, link.layout, sides[i]);
+        edges[i] = (uint64_t)(ends.from ^ ends.to) << 32 | lower_end(ends);
+        __builtin_prefetch(&link.ring[sides[i]], 1);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        size_t at = (size_t)(edges[i] * 0x9E3779B97F4A7C15U >> (64 - bits));
+        /* Half of all sides open a ring and half join one, so that must not be a branch. An empty
+         * slot is above any place, so there a side is its own leader. */
+        uint32_t first;
+        while (edges[first = slots[at] < i ? slots[at] : i] != edges[i]) {
             at = (at + 1) & mask;
             if (!wf_poll(context, 1))
                 return false;
         }
-        uint32_t own = side & -(uint32_t)(slots[at].edge == 0), leader = slots[at].leader | own;
-        link.ring[side] = slots[at].last | own;
+        slots[at] = first;
+        uint32_t side = sides[i], leader = sides[first];
+        link.ring[side] = side;
+        link.ring[side] = link.ring[leader];
         link.ring[leader] = side;
-        slots[at] = (edge_slot){edge, leader, side};
     }
-    wf_free(context, slots);
+    wf_free(context, edges);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #include "core/base/angle.h"
 #include "core/base/parallel.h"
 
-enum { SLICE = 1 << 16 };
+enum { SLICE = 1 << 14 };
 
 /* Products of two canvas coordinates up to this stay finite. */
 #define MAX_CANVAS_COORDINATE 1e120
