@@ -35,7 +35,7 @@ static bool find_events(wf_context *context, const wf_tree *tree, const wf_packe
     for (size_t i = 0; i < lines->count; i++) {
         wf_line_search *line = (wf_line_search *)lines->searches[i];
         searches[i] = (event_search){line->cutter.search, line, tree};
-        searches[i].search.span = line->cutter.whole;
+        searches[i].search.span = wf_short_of_ends(&line->cutter, line->cutter.whole);
         searches[i].search.visit = visit_for_events;
         if (tree->arity == 3)
             searches[i].search.reach.high.z = 2 * line->sight.least_gap;

@@ -40,7 +40,8 @@ bool wf_cutter_defer(wf_cutter *cutter) {
 }
 
 static void open_span(wf_cutter *cutter, wf_span span) {
-    cutter->search.span = cutter->open[0] = span;
+    cutter->search.span = wf_short_of_ends(cutter, span);
+    cutter->open[0] = span;
     cutter->open_count = 1;
     cutter->idle_cuts = 0;
 }

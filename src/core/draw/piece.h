@@ -50,6 +50,11 @@ static inline void wf_cutter_aim(wf_cutter *cutter, wf_vec3 start, wf_vec3 end, 
     cutter->speck = wf_min(speck, 0.5); /* a tiny line goes the way of its greater part */
 }
 
+/* What covers only the very end of a line does not matter, and at a hub that is very much. */
+static inline wf_span wf_short_of_ends(const wf_cutter *cutter, wf_span span) {
+    return (wf_span){wf_max(span.from, cutter->speck / 2), wf_min(span.to, 1 - cutter->speck / 2)};
+}
+
 bool wf_cutter_defer(wf_cutter *cutter);
 
 /* Returns what the visitor should: whether the search is to go on. */
@@ -77,7 +82,8 @@ static inline bool wf_cut(wf_cutter *cutter, wf_span covered) {
     cutter->idle_cuts += !met;
     if (((count > WF_MAX_OPEN) | (cutter->idle_cuts > MAX_IDLE_CUTS)) && !wf_cutter_defer(cutter))
         return false;
-    *hull = (wf_span){cutter->open[0].from, cutter->open[cutter->open_count - 1].to};
+    *hull = wf_short_of_ends(
+        cutter, (wf_span){cutter->open[0].from, cutter->open[cutter->open_count - 1].to});
     cutter->cuts_left -= met;
     return cutter->cuts_left > 0;
 }

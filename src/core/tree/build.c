@@ -25,27 +25,6 @@ typedef struct {
     size_t spare_size, block_size;
 } builder;
 
-/* Three slabs follow the sides of the longest item, as seen along z. The fourth follows the items'
- * common plane, so that a flat face is passed over whole by searches that lie on it. */
-static void orient_slabs(const wf_tree *tree, wf_group all, wf_slabs *slabs) {
-    const wf_record *longest = all.records;
-    for (size_t i = 0, stride = wf_sample_stride(all); i < all.count; i += stride)
-        longest = wf_squared_length(&all.records[i]) > wf_squared_length(longest) ? &all.records[i]
-                                                                                  : longest;
-    wf_vec3 normals[WF_SLABS] = {wf_common_normal(tree, all)};
-    for (unsigned i = 0; i < 3; i++) {
-        wf_vec3 side = wf_sub(wf_tree_corner(tree, longest->words[WF_ITEM_WORD], (i + 1) % 3),
-                              wf_tree_corner(tree, longest->words[WF_ITEM_WORD], i));
-        normals[1 + i] = (wf_vec3){-side.y, side.x, 0};
-    }
-    for (int k = 0; k < WF_SLABS; k++) {
-        wf_vec3 normal = wf_unit(normals[k]);
-        slabs->x[k] = normal.x;
-        slabs->y[k] = normal.y;
-        slabs->z[k] = normal.z;
-    }
-}
-
 static inline summary summarise_item(const wf_tree *tree, const wf_record *own) {
     uint32_t item = own->words[WF_ITEM_WORD];
     wf_floats a = wf_corner_lanes(tree, item, 0), b = wf_corner_lanes(tree, item, 1);
@@ -82,7 +61,7 @@ static bool add_slabs(builder *build, wf_group all, wf_node *node) {
     wf_slabs *slabs = take(build, sizeof *slabs);
     if (!slabs)
         return false;
-    orient_slabs(build->tree, all, slabs);
+    wf_orient_slabs(build->tree, all, slabs);
     const size_t stride = WF_COUNT_OF(all.records->words);
     WF_WIDEST(wf_slabs_enclose)
     (build->tree, &all.records->words[WF_ITEM_WORD], stride, all.count, slabs);

@@ -61,6 +61,9 @@ wf_record *wf_describe_items(wf_context *context, const wf_tree *tree, const uin
 /* The mean of the triangles' planes, by area and whatever their winding. */
 wf_vec3 wf_common_normal(const wf_tree *tree, wf_group all);
 
+/* Sets the normals of a crowded group's slabs. */
+void wf_orient_slabs(const wf_tree *tree, wf_group all, wf_slabs *slabs);
+
 /* Reorders the group and cuts it into a node's children. Returns how many. */
 size_t wf_divide(const wf_tree *tree, wf_group all, unsigned depth, wf_group parts[WF_BRANCHES]);
 
