@@ -98,6 +98,10 @@ static inline wf_box wf_box_with(wf_box box, wf_vec3 point) {
     return wf_box_join(box, (wf_box){point, point});
 }
 
+static inline wf_box wf_box_around(wf_vec3 a, wf_vec3 b, wf_vec3 c) {
+    return wf_box_with(wf_box_with((wf_box){a, a}, b), c);
+}
+
 static inline wf_vec3 wf_box_middle(wf_box box) {
     return wf_lerp(box.low, box.high, 0.5);
 }

@@ -6,7 +6,15 @@
 
 #include <stdatomic.h>
 
-enum { SLICE = 1 << 12, MAX_SLICES = 16, FEWEST_CELLS = 200, CELLS_PER_TRIANGLE = 128 };
+enum {
+    SLICE = 1 << 12,
+    MAX_SLICES = 16,
+    FEWEST_CELLS = 200,
+    CELLS_PER_TRIANGLE = 128, /* far more than the chosen cells should need */
+    /* The cost follows the triangles, and the gain the lines. */
+    FULL_EFFORT_TRIANGLES_PER_LINE = 5,
+    MOST_TRIANGLES_PER_LINE = 15,
+};
 
 /* The value of a cell that nothing covers. */
 static const float OPEN = -1e30F;
@@ -167,8 +175,8 @@ static bool add_patches(wf_context *context, void *shared, wf_slice slice) {
  * nothing is seen. Returns how many cells are covered. */
 static size_t settle_cells(const wf_scene *scene, const wf_grid *cover) {
     wf_tolerances tolerances = wf_tolerances_of(scene);
-    float margin = wf_grid_value(WF_MAX_SLOPE * tolerances.on_face * cover->cells_per_unit);
-    float growth = wf_grid_value(tolerances.inverse_d / cover->cells_per_unit);
+    float margin = wf_grid_value(WF_MAX_SLOPE * tolerances.on_face);
+    float growth = wf_grid_value(tolerances.inverse_d);
     size_t covered = 0;
     for (int row = 0; row <= cover->cells.bottom; row++) {
         float *values = wf_grid_at(cover, 0, row);
@@ -178,30 +186,37 @@ static size_t settle_cells(const wf_scene *scene, const wf_grid *cover) {
             covered += values[i] > OPEN;
             values[i] = in_rim ? INFINITY : values[i] - margin * magnification * magnification;
         }
-        values[0] = values[cover->cells.right] = INFINITY;
+        values[0] = values[cover->cells.right] = values[cover->cells.right + 1] = INFINITY;
     }
     return covered;
 }
 
+typedef struct {
+    const wf_scene *scene;
+    const wf_pyramid *cover;
+    const uint32_t *lines;
+} sifter;
+
 static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
-    const wf_scene scene = *((patcher *)shared)->scene;
-    const wf_grid cover = *((patcher *)shared)->cover;
+    const wf_scene scene = *((sifter *)shared)->scene;
+    const wf_pyramid cover = *((sifter *)shared)->cover;
     for (size_t i = slice.begin; i < slice.end; i++)
-        scene.covered[i] = !wf_grid_reaches(&cover, triangle_of(&scene, i));
+        scene.covered[i] = !wf_pyramid_reaches_closely(&cover, triangle_of(&scene, i), 2);
     return true;
 }
 
 /* Finer cells rule out more, and cost more to fill. The more layers there are, the more that is
  * worth. Returns 0 if the cells would be too few to be of use. */
-static double choose_cells_per_unit(const wf_scene *scene) {
+static double choose_cells_per_unit(const wf_scene *scene, double lines) {
     const double cells_per_triangle = 2, most_area_in_cells = 32;
     const double width = scene->view->width, height = scene->view->height;
     wf_survey survey = wf_survey_of(scene);
     if (!(survey.area > 0 && survey.spread > 0))
         return 0;
-    double most_extent_in_cells = wf_clamp(2 * survey.area / survey.spread, 2, 8);
-    double for_canvas = wf_min(sqrt(cells_per_triangle * survey.count / (width * height)),
+    double effort = wf_min(FULL_EFFORT_TRIANGLES_PER_LINE * lines / survey.count, 1);
+    double most_extent_in_cells = effort * wf_clamp(2 * survey.area / survey.spread, 2, 8);
+    double for_canvas = wf_min(sqrt(effort * cells_per_triangle * survey.count / (width * height)),
                                WF_MAX_CELLS_ACROSS / wf_max(width, height));
     double for_triangles = wf_min(most_extent_in_cells * survey.count / survey.extent,
                                   sqrt(most_area_in_cells * survey.count / survey.area));
@@ -209,55 +224,51 @@ static double choose_cells_per_unit(const wf_scene *scene) {
     return chosen * chosen * survey.spread < FEWEST_CELLS ? 0 : chosen;
 }
 
-bool wf_cover_find(wf_context *context, wf_scene *scene, wf_grid *cover) {
+bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_pyramid *cover) {
     size_t triangles = scene->corners.count / 3;
-    double cells_per_unit = scene->reaches_behind_eye || triangles < FEWEST_CELLS / 2
-                                ? 0
-                                : choose_cells_per_unit(scene);
-    *cover = (wf_grid){0};
+    if (scene->reaches_behind_eye || triangles < FEWEST_CELLS / 2 ||
+        lines < triangles / MOST_TRIANGLES_PER_LINE)
+        return true;
+    double cells_per_unit = choose_cells_per_unit(scene, (double)lines);
     if (cells_per_unit == 0)
         return true;
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
-    *cover = wf_grid_over(canvas, cells_per_unit);
-    if (!(cover->values = WF_NEW(context, float, wf_grid_size(cover))))
+    if (!wf_pyramid_begin(context, cover, canvas, cells_per_unit, OPEN))
         return false;
-    wf_grid_fill(cover, OPEN);
     size_t slice = wf_max_size(SLICE, triangles / MAX_SLICES + 1);
-    patcher work = {scene, cover, .farthest = *cover, .cells_left = CELLS_PER_TRIANGLE * slice};
+    patcher work = {scene, cover->levels, .farthest = cover->levels[0],
+                    .cells_left = CELLS_PER_TRIANGLE * slice};
     if (!wf_parallel(context, triangles, slice, add_patches, &work))
         return false;
-    if (settle_cells(scene, cover) == 0) {
-        wf_free(context, cover->values);
-        cover->values = NULL;
+    if (settle_cells(scene, cover->levels) == 0) {
+        wf_pyramid_free(context, cover);
         return true;
     }
+    wf_pyramid_finish(cover);
     scene->covered = WF_NEW(context, bool, triangles);
-    return scene->covered && wf_parallel(context, triangles, SLICE, mark_covered, &work);
+    return scene->covered &&
+           wf_parallel(context, triangles, SLICE, mark_covered, &(sifter){scene, cover, NULL});
 }
-
-typedef struct {
-    const wf_vec3 *points;
-    const wf_grid *cover;
-    const uint32_t *lines;
-} sifter;
 
 static bool sift_slice(wf_context *context, void *shared, wf_slice slice, void *found) {
     const sifter job = *(sifter *)shared;
-    const wf_grid cover = *job.cover;
+    const wf_vec3 *points = job.scene->points.items;
     wf_pieces *pieces = found;
     if (!WF_RESERVE(context, pieces, slice.end - slice.begin))
         return false;
     for (const uint32_t *ends = job.lines + 2 * slice.begin; ends < job.lines + 2 * slice.end;
          ends += 2) {
-        wf_triangle line = {&job.points[ends[0]], &job.points[ends[1]], &job.points[ends[1]]};
+        wf_triangle line = {&points[ends[0]], &points[ends[1]], &points[ends[1]]};
         pieces->items[pieces->count] = (wf_piece){{ends[0], ends[1]}, .span = {0, 1}};
-        pieces->count += !cover.values || wf_grid_reaches(&cover, line);
+        pieces->count += wf_pyramid_reaches_closely(job.cover, line, 4);
     }
     return true;
 }
 
-bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_grid *cover,
+bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_pyramid *cover,
                          wf_indices lines, wf_pieces *pieces) {
-    sifter job = {scene->points.items, cover, lines.items};
+    if (!wf_pyramid_exists(cover))
+        return wf_pieces_of_lines(context, lines, pieces);
+    sifter job = {scene, cover, lines.items};
     return WF_COLLECT(context, lines.count / 2, SLICE, sift_slice, &job, pieces);
 }

@@ -6,16 +6,16 @@
 #ifndef WF_DRAW_COVER_H
 #define WF_DRAW_COVER_H
 
-#include "core/draw/grid.h"
 #include "core/draw/piece.h"
+#include "core/draw/pyramid.h"
 #include "core/view/scene.h"
 
 /* Sets the scene's `covered`, and gives each of the grid's cells the nearness behind which all is
  * hidden. Leaves both empty where that would not pay. */
-bool wf_cover_find(wf_context *context, wf_scene *scene, wf_grid *cover);
+bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_pyramid *cover);
 
 /* Fills an empty list with the clipped lines that may be visible. */
-bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_grid *cover,
+bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_pyramid *cover,
                          wf_indices lines, wf_pieces *pieces);
 
 #endif

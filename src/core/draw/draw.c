@@ -29,7 +29,7 @@ static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidde
 /* With every stretch of the canvas drawn once. Joining moves points a little, so it comes before
  * the search for overlaps, and again for the ends that this makes. */
 static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *scene,
-                       const wf_grid *cover, wf_indices lines, wf_drawing *drawing) {
+                       const wf_pyramid *cover, wf_indices lines, wf_drawing *drawing) {
     wf_tolerances tolerances = wf_tolerances_of(scene);
     wf_tangle tangle = {.points = scene->points};
     bool drawn = (hidden != WF_HIDDEN_SHOW && scene->surface
@@ -48,9 +48,10 @@ static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *sc
 
 static bool draw_paths(wf_context *context, const wf_options *options, wf_scene *scene,
                        wf_indices *lines, wf_drawing *drawing) {
-    wf_grid cover = {0};
+    wf_pyramid cover;
+    cover.levels[0].values = NULL;
     if ((options->hidden != WF_HIDDEN_SHOW && scene->surface &&
-         lines->count > scene->corners.count / 16 && !wf_cover_find(context, scene, &cover)) ||
+         !wf_cover_find(context, scene, lines->count / 2, &cover)) ||
         (wf_draws_features(options, scene) && !wf_select_seams(context, options, scene, lines)) ||
         !wf_scene_clip_lines(context, scene, lines))
         return false;

@@ -1,8 +1,5 @@
 #include "core/draw/grid.h"
 
-/* Looking at more cells than this costs more than keeping the triangle. */
-enum { MAX_ROWS = 128, MAX_CELLS = 4096 };
-
 wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
     const double rim = 1.4142; /* odd, to keep round coordinates off the cells' walls */
     wf_grid grid = {wf_sub(box.low, (wf_vec3){rim / cells_per_unit, rim / cells_per_unit, 0}),
@@ -114,17 +111,16 @@ bool wf_grid_reaches_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const
                              const wf_vec3 *c) {
     const wf_grid grid = *shared_grid;
     rows own = rows_of(&grid, (wf_triangle){a, b, c});
-    if (own.cells.bottom - own.cells.top > MAX_ROWS || !wf_within_guard_band(own.box))
+    if (!wf_within_guard_band(own.box))
         return true;
     slope tilt = slope_of(&own);
     wf_floats nearest = wf_floats_of(wf_grid_value(own.box.high.z));
-    for (int row = own.cells.top, seen = 0; row <= own.cells.bottom; row++) {
+    for (int row = own.cells.top; row <= own.cells.bottom; row++) {
         wf_cells span = next_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK) {
             wf_floats there = wf_floats_min(along_row(tilt, tilt.high, column, row), nearest);
             if (wf_float_mask_bits((wf_floats_at(wf_grid_at(&grid, column, row)) <= there) &
-                                   wf_lanes_up_to(column, span.right)) ||
-                (seen += WF_BLOCK) > MAX_CELLS)
+                                   wf_lanes_up_to(column, span.right)))
                 return true;
         }
     }

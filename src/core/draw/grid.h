@@ -10,7 +10,7 @@
 
 enum {
     WF_MAX_CELLS_ACROSS = 1024,
-    WF_BLOCK = 4, /* a triangle within this many cells each way is taken as its box */
+    WF_BLOCK = 4, /* cells in a vector */
 };
 
 /* Both ends count. */
@@ -48,9 +48,10 @@ static inline float *wf_grid_at(const wf_grid *grid, int column, int row) {
     return &grid->values[(row - grid->cells.top) * grid->stride + column - grid->cells.left];
 }
 
-/* From canvas units to cells, on all three axes. */
+/* In cells across the canvas, and in nearness from the origin's. */
 static inline wf_vec3 wf_grid_place(const wf_grid *grid, wf_vec3 point) {
-    return wf_scale(wf_sub(point, grid->origin), grid->cells_per_unit);
+    wf_vec3 p = wf_sub(point, grid->origin);
+    return (wf_vec3){p.x * grid->cells_per_unit, p.y * grid->cells_per_unit, p.z};
 }
 
 static inline int wf_cell_within(double place, int first, int last) {
@@ -84,20 +85,27 @@ static inline wf_triangle wf_triangle_at(const wf_vec3 *points, const uint32_t *
     return (wf_triangle){&points[corners[0]], &points[corners[1]], &points[corners[2]]};
 }
 
-/* What follows is inline for small triangles, which are most. */
-
-void wf_grid_lower_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
-                           const wf_vec3 *c);
-bool wf_grid_reaches_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
-                             const wf_vec3 *c);
-
 static inline wf_box wf_grid_box_of(const wf_grid *grid, wf_triangle corners) {
-    wf_box box = wf_box_with(wf_box_with((wf_box){*corners.a, *corners.a}, *corners.b), *corners.c);
+    wf_box box = wf_box_around(*corners.a, *corners.b, *corners.c);
     return (wf_box){wf_grid_place(grid, box.low), wf_grid_place(grid, box.high)};
 }
 
-static inline bool wf_fits_block(wf_cells cells) {
-    return ((cells.right - cells.left) | (cells.bottom - cells.top)) < WF_BLOCK;
+/* The same as wf_grid_cells_of its box, with x and y worked out together. */
+static inline wf_cells wf_grid_cells_under(const wf_grid *grid, wf_triangle corners) {
+    typedef int pair __attribute__((vector_size(2 * sizeof(int))));
+    _Static_assert(WF_DOUBLES == 2, "a vector holds x and y");
+    wf_doubles a = wf_doubles_at(&corners.a->x), b = wf_doubles_at(&corners.b->x);
+    wf_doubles c = wf_doubles_at(&corners.c->x), origin = wf_doubles_at(&grid->origin.x);
+    wf_doubles first = {grid->cells.left, grid->cells.top},
+               last = {grid->cells.right, grid->cells.bottom};
+    wf_doubles ends[] = {wf_doubles_min(a, wf_doubles_min(b, c)),
+                         wf_doubles_max(a, wf_doubles_max(b, c))};
+    pair cells[2];
+    for (int i = 0; i < 2; i++)
+        cells[i] = __builtin_convertvector(
+            wf_doubles_min(wf_doubles_max((ends[i] - origin) * grid->cells_per_unit, first), last),
+            pair);
+    return (wf_cells){cells[0][0], cells[0][1], cells[1][0], cells[1][1]};
 }
 
 /* The lanes, from a row's cell `column` on, that are not past `last`. */
@@ -111,35 +119,29 @@ static inline void wf_lower_lanes(float *values, wf_float_mask lanes, wf_floats 
     memcpy(values, &lowered, sizeof lowered);
 }
 
-/* Leaves no cell that the triangle touches nearer than the triangle's farthest there.
- * It must be within the guard band. */
+/* These two follow the triangle's sides and slope. */
+
+/* Leaves no cell that the triangle touches nearer than the triangle's farthest there. It
+ * must be within the guard band. */
+void wf_grid_lower_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
+                           const wf_vec3 *c);
+
+/* Whether the triangle may be as near as some cell that it touches. */
+bool wf_grid_reaches_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
+                             const wf_vec3 *c);
+
+/* As wf_grid_lower_by_rows, but a small triangle is taken as its box. */
 static inline void wf_grid_lower(const wf_grid *grid, wf_triangle corners) {
-    wf_box box = wf_grid_box_of(grid, corners);
-    wf_cells cells = wf_grid_cells_of(grid, box);
-    if (!wf_fits_block(cells)) {
+    wf_cells cells = wf_grid_cells_under(grid, corners);
+    if (((cells.right - cells.left) | (cells.bottom - cells.top)) >= WF_BLOCK) {
         wf_grid_lower_by_rows(grid, corners.a, corners.b, corners.c);
         return;
     }
+    double farthest = wf_min(corners.a->z, wf_min(corners.b->z, corners.c->z)) - grid->origin.z;
     float *values = wf_grid_at(grid, cells.left, cells.top);
     for (int row = cells.top; row <= cells.bottom; row++, values += grid->stride)
         wf_lower_lanes(values, wf_lanes_up_to(cells.left, cells.right),
-                       wf_floats_of(wf_grid_value(box.low.z)));
-}
-
-/* Whether the triangle may be as near as some cell that it touches. */
-static inline bool wf_grid_reaches(const wf_grid *grid, wf_triangle corners) {
-    wf_box box = wf_grid_box_of(grid, corners);
-    wf_cells cells = wf_grid_cells_of(grid, box);
-    if (!wf_fits_block(cells))
-        return wf_grid_reaches_by_rows(grid, corners.a, corners.b, corners.c);
-    const float *values = wf_grid_at(grid, cells.left, cells.top);
-    wf_floats farthest = wf_floats_at(values);
-    for (int row = 1; row < WF_BLOCK; row++) { /* repeats the last, with no loop to mispredict */
-        values += grid->stride & -(row <= cells.bottom - cells.top);
-        farthest = wf_floats_min(farthest, wf_floats_at(values));
-    }
-    return wf_float_mask_bits((farthest <= wf_grid_value(box.high.z)) &
-                              wf_lanes_up_to(cells.left, cells.right));
+                       wf_floats_of(wf_grid_value(farthest)));
 }
 
 #endif

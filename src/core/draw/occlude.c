@@ -221,7 +221,7 @@ static bool add_hidden_pieces(wf_context *context, wf_indices lines, wf_pieces *
     return true;
 }
 
-bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_grid *cover,
+bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_pyramid *cover,
                       wf_indices lines, bool keep_hidden, wf_pieces *pieces) {
     occlusion job = {.tolerances = wf_tolerances_of(scene)};
     if (!wf_cover_sift_lines(context, scene, cover, lines, &job.pieces))

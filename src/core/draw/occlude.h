@@ -6,7 +6,7 @@
 #include "core/draw/sight.h"
 
 /* Fills an empty list with the visible pieces of clipped lines, and the hidden ones if wanted. */
-bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_grid *cover,
+bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_pyramid *cover,
                       wf_indices lines, bool keep_hidden, wf_pieces *pieces);
 
 /* For each of the mesh's vertices, whether it is in front of the eye and no face hides it. */

@@ -3,7 +3,7 @@
 #include "core/draw/occluders.h"
 
 #include "core/base/parallel.h"
-#include "core/draw/grid.h"
+#include "core/draw/pyramid.h"
 #include "core/draw/survey.h"
 
 enum { SLICE = 1 << 13 };
@@ -11,7 +11,7 @@ enum { SLICE = 1 << 13 };
 typedef struct {
     const wf_scene *scene;
     wf_sampling sampling;
-    wf_grid farthest; /* it has no values if it would not pay */
+    wf_pyramid farthest; /* empty if it would not pay */
 } sieve;
 
 static bool list_occluders(wf_context *context, void *shared, wf_slice slice, void *found) {
@@ -28,7 +28,8 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
         if (scene.covered)
             wanted &= !scene.covered[triangle];
         kept->items[count] = (uint32_t)triangle;
-        count += job.farthest.values ? wanted && wf_grid_reaches(&job.farthest, own) : wanted;
+        count +=
+            wanted && (!wf_pyramid_exists(&job.farthest) || wf_pyramid_reaches(&job.farthest, own));
     }
     kept->count = count;
     return true;
@@ -43,25 +44,21 @@ static wf_vec3 point_of(const wf_scene *scene, const wf_piece *piece, double pla
 /* Cells are about as large as triangles, unless marking the lines would then outweigh the gain. */
 static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, double length,
                        sieve *job) {
-    const double cells_per_triangle = 2.5, fewest_across = 24;
-    wf_survey survey = wf_survey_of(job->scene);
-    double triangles = survey.count / (double)job->sampling.one_in;
+    double triangles = wf_survey_of(job->scene).count / (double)job->sampling.one_in;
     double side = wf_max(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y);
     double cells_per_unit =
-        wf_min(wf_min(sqrt(triangles), WF_MAX_CELLS_ACROSS) / side,
-               wf_min(triangles / length, cells_per_triangle * survey.count / survey.extent));
-    if (!((double)pieces.count < triangles / 3 && cells_per_unit * side >= fewest_across))
+        wf_min(wf_min(sqrt(triangles), WF_MAX_CELLS_ACROSS) / side, triangles / length);
+    if ((double)pieces.count >= triangles / 4)
         return true;
-    wf_grid grid = wf_grid_over(bounds, cells_per_unit);
-    if (!(grid.values = WF_NEW(context, float, wf_grid_size(&grid))))
+    if (!wf_pyramid_begin(context, &job->farthest, bounds, cells_per_unit, INFINITY))
         return false;
-    wf_grid_fill(&grid, INFINITY);
+    const wf_grid grid = job->farthest.levels[0];
     for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
         wf_vec3 start = point_of(job->scene, piece, piece->span.from);
         wf_vec3 end = point_of(job->scene, piece, piece->span.to);
         wf_grid_lower(&grid, (wf_triangle){&start, &end, &end});
     }
-    job->farthest = grid;
+    wf_pyramid_finish(&job->farthest);
     return true;
 }
 
@@ -83,7 +80,7 @@ bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pi
         !WF_COLLECT(context, scene->corners.count / 3 / sampling.one_in, SLICE, list_occluders,
                     &job, &kept))
         return false;
-    wf_free(context, job.farthest.values);
+    wf_pyramid_free(context, &job.farthest);
     bool built = wf_tree_build(context, tree, kept.items, kept.count);
     WF_LIST_FREE(context, &kept);
     return built;

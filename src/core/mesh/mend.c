@@ -46,7 +46,7 @@ static bool list_loose_sides(wf_context *context, void *shared, wf_slice slice, 
             uint32_t other = surface.ring[side];
             if ((doubled || other == side || is_shared_by_many(&surface, side) ||
                  (with_folds && wf_bend(&surface, side, other) > folded_shut)) &&
-                !WF_PUSH(context, (wf_indices *)loose, side))
+                !wf_is_removed(&surface, first / 3) && !WF_PUSH(context, (wf_indices *)loose, side))
                 return false;
         }
     }
@@ -92,7 +92,7 @@ static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices 
         wf_allow_for_move(surface,
                           wf_length(wf_sub(surface->vertices[from], surface->vertices[to])));
     }
-    return wf_renumber(context, &surface->corners, map) && wf_remove_collapsed(context, mending);
+    return wf_remove_collapsing(context, mending, map);
 }
 
 /* Only the ends of loose sides are welded: those of a closed surface are apart on purpose. */
@@ -136,6 +136,13 @@ static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indic
     return split;
 }
 
+static bool is_all_loose(const wf_surface *surface, wf_indices loose) {
+    size_t sides = 0;
+    for (size_t i = 0; i < wf_surface_triangle_count(surface) && sides <= loose.count; i++)
+        sides += wf_is_removed(surface, i) ? 0 : 3;
+    return sides == loose.count;
+}
+
 /* A face that is there twice because two solids share it needs both copies until its neighbours
  * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
 static bool mend_loose_sides(wf_context *context, wf_mending *mending) {
@@ -145,7 +152,7 @@ static bool mend_loose_sides(wf_context *context, wf_mending *mending) {
     wf_indices loose = {0};
     if (!find_loose_sides(context, surface, false, &loose))
         return false;
-    bool doubled = loose.count == surface->corners.count;
+    bool doubled = is_all_loose(surface, loose);
     for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
         if (!steps[i](context, mending, loose) ||
             (mending->touched &&
@@ -157,8 +164,9 @@ static bool mend_loose_sides(wf_context *context, wf_mending *mending) {
 }
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
-    wf_mending mending = {surface, NULL};
-    return wf_remove_flat(context, &mending, &thin) && relink(context, &mending) &&
+    wf_mending mending = {.surface = surface};
+    return wf_remove_flat(context, &mending, thin) && relink(context, &mending) &&
            wf_remove_fillers(context, &mending, thin) && relink(context, &mending) &&
-           mend_loose_sides(context, &mending);
+           mend_loose_sides(context, &mending) &&
+           (!mending.has_removed || wf_close_up(context, &mending));
 }

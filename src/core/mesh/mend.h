@@ -9,15 +9,22 @@ enum { WF_THIN_TOLERANCES = 2 };
 
 /* Takes a surface with corners and normals, and sets its rings. On the way it removes triangles of
  * no real area and copies of others, closes hairline gaps and splits sides at T-junctions. `thin`
- * lists, in order, the triangles that are thin by the measure above. */
+ * lists the triangles that are thin by the measure above. */
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin);
 
 /* What a step of the above has done. A step needs current rings. Afterwards they are out of date at
- * the vertices that it touched. */
+ * the vertices that it touched. A triangle that it removes stays in its place until the end, as a
+ * point: one vertex three times. */
 typedef struct {
     wf_surface *surface;
     bool *touched; /* for each vertex; NULL until one is */
+    bool has_removed;
 } wf_mending;
+
+static inline bool wf_is_removed(const wf_surface *surface, size_t triangle) {
+    const uint32_t *corners = &surface->corners.items[3 * triangle];
+    return (corners[0] == corners[1]) & (corners[0] == corners[2]);
+}
 
 /* A step calls this before its first change. */
 static inline bool wf_begin_change(wf_context *context, wf_mending *mending) {

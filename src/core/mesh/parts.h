@@ -5,13 +5,7 @@
 
 #include "core/mesh/surface.h"
 
-typedef struct {
-    uint32_t *of_triangle; /* a part goes by the number of its first triangle */
-    wf_indices meeting;    /* the triangles that may come near another part, in order */
-} wf_parts;
-
-/* `skipped` marks triangles that meet nothing, and may be NULL. */
-bool wf_parts_find(wf_context *context, const wf_surface *surface, const bool *skipped,
-                   wf_parts *parts);
+/* For each triangle its part, which goes by the number of its first triangle. NULL on failure. */
+uint32_t *wf_label_parts(wf_context *context, const wf_surface *surface, size_t *part_count);
 
 #endif

@@ -4,67 +4,19 @@
 
 #include <string.h>
 
-enum { SLICE = 1 << 16 };
+enum { SLICE = 1 << 14 };
 
-static inline bool is_collapsed(const uint32_t *corners) {
-    return (corners[0] == corners[1]) | (corners[1] == corners[2]) | (corners[2] == corners[0]);
-}
-
-typedef struct {
-    uint32_t *ring;
-    uint32_t *removed_before; /* for each triangle, and one more */
-} compaction;
-
-static void move_triangles(const wf_surface *surface, size_t to, size_t from, size_t count) {
-    memmove(&surface->corners.items[3 * to], &surface->corners.items[3 * from],
-            3 * count * sizeof *surface->corners.items);
-    memmove(&surface->normals[to], &surface->normals[from], count * sizeof *surface->normals);
-    if (surface->ring)
-        memmove(&surface->ring[3 * to], &surface->ring[3 * from],
-                3 * count * sizeof *surface->ring);
-}
-
-static void close_up(const wf_mending *mending, uint32_t *removed_before) {
-    const wf_surface surface = *mending->surface;
-    uint32_t count = (uint32_t)wf_surface_triangle_count(&surface), removed = 0;
-    for (uint32_t first = 0, end = 0; first <= count; first = ++end, removed++) {
-        for (; end < count && !is_collapsed(&surface.corners.items[3 * (size_t)end]); end++)
-            removed_before[end] = removed;
-        removed_before[end] = removed;
-        for (size_t i = 0; end < count && i < 3; i++)
-            mending->touched[surface.corners.items[3 * (size_t)end + i]] = true;
-        if (removed > 0)
-            move_triangles(&surface, first - removed, first, end - first);
-    }
-    mending->surface->corners.count -= 3 * (size_t)removed_before[count];
-}
-
-static bool renumber_rings(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
-    const compaction job = *(compaction *)shared;
-    for (size_t side = slice.begin; side < slice.end; side++)
-        job.ring[side] -= 3 * job.removed_before[job.ring[side] / 3];
-    return true;
-}
-
-/* Also renumbers `tracked`, a list of triangles. */
-static bool remove_collapsed(wf_context *context, wf_mending *mending, wf_indices *tracked) {
-    wf_surface *surface = mending->surface;
-    compaction job = {surface->ring,
-                      WF_NEW(context, uint32_t, wf_surface_triangle_count(surface) + 1)};
-    if (!job.removed_before)
+/* Frees the list, which may name a triangle twice. */
+static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices doomed) {
+    if (doomed.count > 0 && !wf_begin_change(context, mending))
         return false;
-    close_up(mending, job.removed_before);
-    size_t kept = 0;
-    for (size_t i = 0; i < tracked->count; i++) {
-        uint32_t triangle = tracked->items[i];
-        tracked->items[kept] = triangle - job.removed_before[triangle];
-        kept += job.removed_before[triangle] == job.removed_before[triangle + 1];
+    for (size_t i = 0; i < doomed.count; i++) {
+        uint32_t *corners = &mending->surface->corners.items[3 * (size_t)doomed.items[i]];
+        mending->touched[corners[0]] = mending->touched[corners[1]] = true;
+        corners[1] = corners[2] = corners[0];
     }
-    tracked->count = kept;
-    if (job.ring && !wf_parallel(context, surface->corners.count, SLICE, renumber_rings, &job))
-        return false;
-    wf_free(context, job.removed_before);
+    mending->has_removed |= doomed.count > 0;
+    wf_free(context, doomed.items);
     return true;
 }
 
@@ -79,33 +31,29 @@ static bool is_filler(const wf_surface *surface, uint32_t triangle) {
     const double sliver_height = 1e-2, smooth_cosine = 0.985; /* 10 degrees */
     uint32_t side = wf_surface_longest_side(surface, triangle), other = surface->ring[side];
     wf_vec3 base = wf_surface_side(surface, side), area = wf_surface_area(surface, triangle);
-    if (wf_length(area) > sliver_height * wf_dot(base, base))
+    if (wf_is_removed(surface, triangle) || wf_length(area) > sliver_height * wf_dot(base, base))
         return false;
     double cosine = wf_dot(wf_unit(area), wf_unit(wf_surface_area(surface, other / 3)));
     return surface->ring[other] != side ||
            (wf_wound_alike(surface, side, other) ? cosine : -cosine) < smooth_cosine;
 }
 
-/* Frees the list. */
-static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices doomed,
-                          wf_indices *tracked) {
-    uint32_t *corners = mending->surface->corners.items;
-    for (size_t i = 0; i < doomed.count; i++) /* each side keeps an end to be touched by */
-        corners[3 * (size_t)doomed.items[i] + 1] = corners[3 * (size_t)doomed.items[i]];
-    wf_free(context, doomed.items);
-    return doomed.count == 0 ||
-           (wf_begin_change(context, mending) && remove_collapsed(context, mending, tracked));
-}
-
-/* Removes those of the listed triangles that pass the test, from the surface and the list. */
-static bool remove_where(wf_context *context, wf_mending *mending, wf_indices *triangles,
+static bool remove_where(wf_context *context, wf_mending *mending, wf_indices triangles,
                          bool (*test)(const wf_surface *, uint32_t)) {
     wf_indices doomed = {0};
-    for (size_t i = 0; i < triangles->count; i++)
-        if (!wf_poll(context, 1) || (test(mending->surface, triangles->items[i]) &&
-                                     !WF_PUSH(context, &doomed, triangles->items[i])))
+    for (size_t i = 0; i < triangles.count; i++)
+        if (!wf_poll(context, 1) || (test(mending->surface, triangles.items[i]) &&
+                                     !WF_PUSH(context, &doomed, triangles.items[i])))
             return false;
-    return remove_listed(context, mending, doomed, triangles);
+    return remove_listed(context, mending, doomed);
+}
+
+bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices thin) {
+    return remove_where(context, mending, thin, has_no_area);
+}
+
+bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin) {
+    return remove_where(context, mending, thin, is_filler);
 }
 
 /* Two sides of one ring that face the same vertex belong to copies of one triangle. */
@@ -131,17 +79,69 @@ bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices l
         }
     }
     wf_free(context, last_facing);
-    return remove_listed(context, mending, doomed, &(wf_indices){0});
+    return remove_listed(context, mending, doomed);
 }
 
-bool wf_remove_collapsed(wf_context *context, wf_mending *mending) {
-    return remove_collapsed(context, mending, &(wf_indices){0});
+typedef struct {
+    uint32_t *indices;
+    const uint32_t *map;
+} mapping;
+
+static bool list_collapsing(wf_context *context, void *shared, wf_slice slice, void *doomed) {
+    const mapping job = *(mapping *)shared;
+    for (uint32_t triangle = (uint32_t)slice.begin; triangle < slice.end; triangle++) {
+        uint32_t *corners = &job.indices[3 * (size_t)triangle];
+        uint32_t a = job.map[corners[0]], b = job.map[corners[1]], c = job.map[corners[2]];
+        if ((a == corners[0]) & (b == corners[1]) & (c == corners[2]))
+            continue;
+        corners[0] = a;
+        corners[1] = b;
+        corners[2] = c;
+        if (((a == b) | (b == c) | (c == a)) && !WF_PUSH(context, (wf_indices *)doomed, triangle))
+            return false;
+    }
+    return true;
 }
 
-bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices *thin) {
-    return remove_where(context, mending, thin, has_no_area);
+bool wf_remove_collapsing(wf_context *context, wf_mending *mending, const uint32_t *map) {
+    wf_indices doomed = {0};
+    return WF_COLLECT(context, wf_surface_triangle_count(mending->surface), SLICE, list_collapsing,
+                      (&(mapping){mending->surface->corners.items, map}), &doomed) &&
+           remove_listed(context, mending, doomed);
 }
 
-bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin) {
-    return remove_where(context, mending, &thin, is_filler);
+static void move_triangles(const wf_surface *surface, size_t to, size_t from, size_t count) {
+    memmove(&surface->corners.items[3 * to], &surface->corners.items[3 * from],
+            3 * count * sizeof *surface->corners.items);
+    memmove(&surface->ring[3 * to], &surface->ring[3 * from], 3 * count * sizeof *surface->ring);
+    memmove(&surface->normals[to], &surface->normals[from], count * sizeof *surface->normals);
+}
+
+/* Here the map gives how many triangles were removed before each. */
+static bool renumber_rings(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const mapping job = *(mapping *)shared;
+    for (size_t side = slice.begin; side < slice.end; side++)
+        job.indices[side] -= 3 * job.map[job.indices[side] / 3];
+    return true;
+}
+
+bool wf_close_up(wf_context *context, const wf_mending *mending) {
+    const wf_surface surface = *mending->surface;
+    uint32_t count = (uint32_t)wf_surface_triangle_count(&surface), kept = 0;
+    uint32_t *removed_before = WF_NEW(context, uint32_t, count);
+    if (!removed_before)
+        return false;
+    for (uint32_t first = 0, end = 0; first < count; first = ++end) {
+        for (; end < count && !wf_is_removed(&surface, end); end++)
+            removed_before[end] = first - kept;
+        if (kept < first)
+            move_triangles(&surface, kept, first, end - first);
+        kept += end - first;
+    }
+    mending->surface->corners.count = 3 * (size_t)kept;
+    bool closed = wf_parallel(context, 3 * (size_t)kept, (size_t)4 * SLICE, renumber_rings,
+                              &(mapping){surface.ring, removed_before});
+    wf_free(context, removed_before);
+    return closed;
 }

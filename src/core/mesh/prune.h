@@ -1,20 +1,23 @@
-/* Steps of mending that remove the triangles which add nothing. The others keep their order. */
+/* Steps of mending that remove the triangles which add nothing. */
 #ifndef WF_MESH_PRUNE_H
 #define WF_MESH_PRUNE_H
 
 #include "core/mesh/mend.h"
 
-/* Those that have a vertex twice. */
-bool wf_remove_collapsed(wf_context *context, wf_mending *mending);
+/* Those of `thin` that have no area. It needs no rings. */
+bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices thin);
 
-/* Those of `thin`, an ordered list, that have no area. The list is renumbered. It needs no rings.
- */
-bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices *thin);
+/* Gives each corner its vertex in `map`, and removes the triangles that then have one twice. The
+ * caller touches the vertices that others are mapped to. */
+bool wf_remove_collapsing(wf_context *context, wf_mending *mending, const uint32_t *map);
 
 /* Those of `thin` that only fill a crack. */
 bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin);
 
 /* `loose` lists sides, among them all those of any duplicate. */
 bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices loose);
+
+/* Closes the places of all that was removed, which keeps the rings current. */
+bool wf_close_up(wf_context *context, const wf_mending *mending);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/mesh/seams.h"
 
 #include "core/base/parallel.h"
+#include "core/mesh/meeting.h"
 #include "core/mesh/parts.h"
 #include "core/tree/tree.h"
 
@@ -110,7 +111,8 @@ static inline bool overlap_chords(const chord *a, const chord *b, wf_seam *seam)
 
 typedef struct {
     const wf_surface *surface;
-    wf_parts parts;
+    const uint32_t *parts; /* of each triangle */
+    wf_indices meeting;
     wf_tree tree; /* ranked by part, so that each pair of parts is met once */
 } finder;
 
@@ -153,7 +155,7 @@ static bool visit_triangles(wf_search *search, const uint32_t *triangles, size_t
     size_t crossing = 0;
     for (size_t i = 0; i < count; i++)
         crossing += may_cross(surface, &own->own_plane, triangles[i], &pairs[crossing].other) &
-                    (own->find->parts.of_triangle[triangles[i]] >= search->lowest_rank);
+                    (own->find->parts[triangles[i]] >= search->lowest_rank);
     unsigned mutual = 0;
     for (size_t i = 0; i < crossing; i++) {
         pairs[i].other_plane = plane_of(surface, pairs[i].other.triangle);
@@ -191,11 +193,11 @@ static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *
     triangle_search searches[WF_PACKET];
     wf_packet packet = {.count = 0};
     for (size_t i = slice.begin; i < slice.end; i++) {
-        uint32_t triangle = find->parts.meeting.items[i];
+        uint32_t triangle = find->meeting.items[i];
         triangle_search *own = &searches[packet.count];
         *own = (triangle_search){search_around(find->surface, triangle), context, find, triangle,
                                  plane_of(find->surface, triangle),      seams};
-        own->search.lowest_rank = find->parts.of_triangle[triangle] + 1;
+        own->search.lowest_rank = find->parts[triangle] + 1;
         wf_packet_add(&packet, &own->search);
         if ((packet.count == WF_PACKET || i + 1 == slice.end) &&
             !(wf_tree_find(context, &find->tree, &packet) && check_count(context, seams->count)))
@@ -208,13 +210,14 @@ static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *
 
 bool wf_find_seams(wf_context *context, const wf_surface *surface, const bool *skipped,
                    wf_seams *seams) {
-    size_t mark = wf_memory_mark(context);
-    finder find = {.surface = surface};
-    if (!wf_parts_find(context, surface, skipped, &find.parts))
+    size_t mark = wf_memory_mark(context), part_count;
+    finder find = {surface, .parts = wf_label_parts(context, surface, &part_count)};
+    if (!find.parts ||
+        (part_count > 1 && !wf_list_meeting(context, surface, find.parts, skipped, &find.meeting)))
         return false;
-    wf_indices meeting = find.parts.meeting;
-    find.tree = (wf_tree){surface->vertices,      surface->corners.items,    3,
-                          find.parts.of_triangle, .region = surface->bounds, .part_layers = true};
+    wf_indices meeting = find.meeting;
+    find.tree = (wf_tree){surface->vertices, surface->corners.items,    3,
+                          find.parts,        .region = surface->bounds, .part_layers = true};
     if (!wf_tree_build(context, &find.tree, meeting.items, meeting.count) ||
         !WF_COLLECT(context, meeting.count, SLICE, find_seams, &find, seams))
         return false;

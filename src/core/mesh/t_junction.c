@@ -3,6 +3,7 @@
 #include "core/mesh/mend.h"
 
 #include "core/base/parallel.h"
+#include "core/mesh/prune.h"
 #include "core/tree/tree.h"
 
 #include <stdlib.h>
@@ -128,6 +129,21 @@ static bool split_sides(wf_context *context, wf_mending *mending, junction_list 
     return true;
 }
 
+/* A sliver that was split at one vertex on two sides now has parts with that vertex twice. */
+static bool remove_flat_parts(wf_context *context, wf_mending *mending, junction_list junctions) {
+    size_t first_added = wf_surface_triangle_count(mending->surface) - junctions.count;
+    wf_indices parts = {0};
+    if (!WF_RESERVE(context, &parts, 2 * junctions.count))
+        return false;
+    for (size_t i = 0; i < junctions.count; i++) {
+        parts.items[parts.count++] = junctions.items[i].side / 3;
+        parts.items[parts.count++] = (uint32_t)(first_added + i);
+    }
+    bool removed = wf_remove_flat(context, mending, parts);
+    WF_LIST_FREE(context, &parts);
+    return removed;
+}
+
 bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
     size_t mark = wf_memory_mark(context);
@@ -143,7 +159,8 @@ bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices l
         !wf_mesh_check_size(context, 0, junctions.count, 0))
         return false;
     wf_free_since(context, mark, junctions.items);
-    if (junctions.count > 0 && !split_sides(context, mending, junctions))
+    if (junctions.count > 0 && !(split_sides(context, mending, junctions) &&
+                                 remove_flat_parts(context, mending, junctions)))
         return false;
     WF_LIST_FREE(context, &junctions);
     return true;

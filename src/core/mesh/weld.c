@@ -97,7 +97,7 @@ typedef struct {
     unsigned shift;
 } near_weld;
 
-enum { REACHES_PER_CUBE = 64, PLACING_SLICE = 1 << 12 };
+enum { REACHES_PER_CUBE = 32, PLACING_SLICE = 1 << 12 };
 
 typedef struct {
     uint64_t x, y, z;

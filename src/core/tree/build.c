@@ -23,6 +23,7 @@ typedef struct {
     const wf_tree *tree;
     char *spare;
     size_t spare_size, block_size;
+    bool has_threads;
 } builder;
 
 static inline summary summarise_item(const wf_tree *tree, const wf_record *own) {
@@ -138,12 +139,24 @@ typedef struct {
     const wf_tree *tree;
     const wf_group *parts;
     summary *children;
+    unsigned depth;
+    size_t largest; /* a part with more items than this shares the threads out by itself */
 } subtrees;
 
 static bool build_subtree(wf_context *context, void *shared, wf_slice slice) {
     const subtrees *job = shared;
-    builder build = builder_for(context, job->tree, job->parts[slice.index].count);
-    return build_group(&build, job->parts[slice.index], 1, &job->children[slice.index]);
+    wf_group part = job->parts[slice.index];
+    builder build = builder_for(context, job->tree, part.count);
+    return part.count > job->largest ||
+           build_group(&build, part, job->depth, &job->children[slice.index]);
+}
+
+static bool build_children(builder *build, subtrees job, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (job.parts[i].count > job.largest &&
+            !build_group(build, job.parts[i], job.depth, &job.children[i]))
+            return false;
+    return job.largest == 0 || wf_parallel(build->context, count, 1, build_subtree, &job);
 }
 
 static bool build_group(builder *build, wf_group all, unsigned depth, summary *built) {
@@ -159,16 +172,9 @@ static bool build_group(builder *build, wf_group all, unsigned depth, summary *b
     }
     wf_group parts[WF_BRANCHES];
     size_t count = wf_divide(build->tree, all, depth, parts);
-    if (depth == 0 && all.count >= PARALLEL_MIN) {
-        subtrees job = {build->tree, parts, children};
-        if (!wf_parallel(build->context, count, 1, build_subtree, &job))
-            return false;
-    } else {
-        for (size_t i = 0; i < count; i++)
-            if (!build_group(build, parts[i], depth + 1, &children[i]))
-                return false;
-    }
-    return join_children(build, all, children, count, built);
+    bool shares_out = build->has_threads && all.count >= PARALLEL_MIN;
+    subtrees job = {build->tree, parts, children, depth + 1, shares_out ? all.count * 2 / 5 : 0};
+    return build_children(build, job, count) && join_children(build, all, children, count, built);
 }
 
 bool wf_tree_build(wf_context *context, wf_tree *tree, const uint32_t *items, size_t count) {
@@ -179,7 +185,8 @@ bool wf_tree_build(wf_context *context, wf_tree *tree, const uint32_t *items, si
     if (count == 0)
         return true;
     wf_record *records = wf_describe_items(context, tree, items, count);
-    builder build = builder_for(context, tree, count < PARALLEL_MIN ? count : 1);
+    builder build = builder_for(context, tree, wf_min_size(count, PARALLEL_MIN));
+    build.has_threads = true;
     summary root;
     if (!records || !build_group(&build, (wf_group){records, count}, 0, &root))
         return false;

@@ -1,0 +1,192 @@
+/* A grid notes which part reaches into each cell, and what is in no cell of several is dropped.
+ * Runs of triangles go first, a box for each. What they leave goes again, one by one. */
+#include "core/mesh/meeting.h"
+
+#include "core/base/parallel.h"
+#include "core/base/wide.h"
+
+#include <stdatomic.h>
+
+enum {
+    SLICE = 1 << 12,
+    LONGEST_RUN = 16,
+    MAX_CELLS_ACROSS = 200,
+    CELLS_PER_RUN = 48,
+    CELLS_PER_SINGLE = 10
+};
+
+/* Triangles of one part that follow each other. The box is from the bounds' low corner, in units of
+ * their diagonal. */
+typedef struct {
+    wf_floats low, high;
+    uint32_t first, count, part;
+} run;
+
+typedef WF_LIST(run) run_list;
+
+typedef struct {
+    const wf_surface *surface;
+    const uint32_t *parts;
+    const bool *skipped;
+    run_list runs;
+    int across;
+    wf_floats origin, cells_per_unit;
+    atomic_uint *cells; /* a part, WF_NONE or SEVERAL; what they end up saying needs no lock */
+} sieve;
+
+static const uint32_t SEVERAL = WF_NONE - 1;
+
+static inline run run_of(const sieve *job, uint32_t first, uint32_t count, double scale) {
+    const wf_surface *surface = job->surface;
+    const wf_vec3 *vertices = surface->vertices;
+    const uint32_t *corners = &surface->corners.items[3 * (size_t)first];
+    wf_box box = wf_box_empty();
+    for (const uint32_t *end = corners + 3 * (size_t)count; corners < end; corners += 3)
+        box = wf_box_join(
+            box, wf_box_around(vertices[corners[0]], vertices[corners[1]], vertices[corners[2]]));
+    wf_vec3 low = wf_scale(wf_sub(box.low, surface->bounds.low), scale);
+    wf_vec3 high = wf_scale(wf_sub(box.high, surface->bounds.low), scale);
+    float slack = (float)(surface->tolerance * scale) + 0x1p-22F;
+    return (run){(wf_floats){(float)low.x, (float)low.y, (float)low.z} - slack,
+                 (wf_floats){(float)high.x, (float)high.y, (float)high.z} + slack, first, count,
+                 job->parts[first]};
+}
+
+static bool list_runs(wf_context *context, void *shared, wf_slice slice, void *runs) {
+    const sieve job = *(sieve *)shared;
+    double scale = 1 / wf_box_diagonal(job.surface->bounds);
+    for (uint32_t first = (uint32_t)slice.begin, end; first < slice.end; first = end) {
+        for (end = first; end < wf_min_size(slice.end, first + LONGEST_RUN); end++)
+            if (job.parts[end] != job.parts[first] || (job.skipped && job.skipped[end]))
+                break;
+        if (end == first)
+            end++;
+        else if (!WF_PUSH(context, (run_list *)runs, run_of(&job, first, end - first, scale)))
+            return false;
+    }
+    return true;
+}
+
+typedef int lanes __attribute__((vector_size(sizeof(wf_floats))));
+
+typedef struct {
+    lanes low, high;
+} cell_range;
+
+static inline lanes cell_of(const sieve *job, wf_floats point) {
+    wf_floats place = (point - job->origin) * job->cells_per_unit;
+    return __builtin_convertvector(wf_floats_min(place, wf_floats_of((float)job->across - 1)),
+                                   lanes);
+}
+
+static inline cell_range cells_of(const sieve *job, const run *own) {
+    return (cell_range){cell_of(job, own->low), cell_of(job, own->high)};
+}
+
+static inline size_t volume_of(cell_range range) {
+    lanes size = range.high - range.low + 1;
+    return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
+}
+
+static inline atomic_uint *cell_at(const sieve *job, int x, int y, int z) {
+    return &job->cells[(z * job->across + y) * job->across + x];
+}
+
+/* The finest grid around the runs that a sample of them says can be filled in linear time. */
+static void choose_cells(sieve *job, size_t most_work) {
+    const run_list runs = job->runs;
+    size_t stride = runs.count / 256 + 1;
+    wf_floats low = runs.items[0].low, high = low;
+    for (size_t i = 0; i < runs.count; i++) {
+        low = wf_floats_min(low, runs.items[i].low);
+        high = wf_floats_max(high, runs.items[i].high);
+    }
+    job->origin = low;
+    for (job->across = MAX_CELLS_ACROSS;; job->across = job->across * 3 / 4) {
+        job->cells_per_unit = (float)job->across / (high - low);
+        size_t work = (size_t)(job->across * job->across * job->across) / 2;
+        for (size_t i = 0; i < runs.count && work <= most_work; i += stride)
+            work += stride * volume_of(cells_of(job, &runs.items[i]));
+        if (work <= most_work || job->across == 1)
+            return;
+    }
+}
+
+static inline void enter_cell(atomic_uint *cell, uint32_t part) {
+    uint32_t owner = atomic_load_explicit(cell, memory_order_relaxed);
+    if (owner == part || (owner == WF_NONE && atomic_compare_exchange_strong(cell, &owner, part)))
+        return;
+    if (owner != part && owner != SEVERAL)
+        atomic_store_explicit(cell, SEVERAL, memory_order_relaxed);
+}
+
+static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
+    const sieve job = *(sieve *)shared;
+    for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++) {
+        cell_range range = cells_of(&job, own);
+        for (int z = range.low[2]; z <= range.high[2]; z++)
+            for (int y = range.low[1]; y <= range.high[1]; y++)
+                for (int x = range.low[0]; x <= range.high[0]; x++)
+                    enter_cell(cell_at(&job, x, y, z), own->part);
+        if (!wf_poll(context, volume_of(range) / 16))
+            return false;
+    }
+    return true;
+}
+
+static bool meets_another_part(const sieve *job, const run *own) {
+    cell_range range = cells_of(job, own);
+    for (int z = range.low[2]; z <= range.high[2]; z++)
+        for (int y = range.low[1]; y <= range.high[1]; y++)
+            for (int x = range.low[0]; x <= range.high[0]; x++)
+                if (atomic_load_explicit(cell_at(job, x, y, z), memory_order_relaxed) == SEVERAL)
+                    return true;
+    return false;
+}
+
+static bool split_meeting_runs(wf_context *context, void *shared, wf_slice slice, void *singles) {
+    const sieve job = *(sieve *)shared;
+    double scale = 1 / wf_box_diagonal(job.surface->bounds);
+    for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++)
+        for (uint32_t i = meets_another_part(&job, own) ? 0 : own->count; i < own->count; i++)
+            if (!WF_PUSH(context, (run_list *)singles, run_of(&job, own->first + i, 1, scale)))
+                return false;
+    return true;
+}
+
+static bool list_meeting_singles(wf_context *context, void *shared, wf_slice slice, void *meeting) {
+    const sieve job = *(sieve *)shared;
+    for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++)
+        if (meets_another_part(&job, own) && !WF_PUSH(context, (wf_indices *)meeting, own->first))
+            return false;
+    return true;
+}
+
+/* Enters the runs in a grid, and has `keep` list what it wants of them. Frees the runs. */
+static bool sift(wf_context *context, sieve *job, size_t cells_per_run, wf_collect_task *keep,
+                 void *kept, size_t item_size) {
+    if (job->runs.count == 0)
+        return true;
+    choose_cells(job, cells_per_run * job->runs.count);
+    size_t cells = (size_t)job->across * (size_t)job->across * (size_t)job->across;
+    job->cells = wf_allocate_filled(context, cells, sizeof *job->cells, 0xFF);
+    if (!job->cells || !wf_parallel(context, job->runs.count, SLICE / 4, fill_cells, job) ||
+        !wf_collect(context, job->runs.count, SLICE / 4, keep, job, kept, item_size))
+        return false;
+    wf_free(context, job->cells);
+    WF_LIST_FREE(context, &job->runs);
+    return true;
+}
+
+bool wf_list_meeting(wf_context *context, const wf_surface *surface, const uint32_t *parts,
+                     const bool *skipped, wf_indices *meeting) {
+    sieve job = {surface, parts, .skipped = skipped};
+    run_list singles = {0};
+    if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_runs, &job,
+                    &job.runs) ||
+        !sift(context, &job, CELLS_PER_RUN, split_meeting_runs, &singles, sizeof *singles.items))
+        return false;
+    job.runs = singles;
+    return sift(context, &job, CELLS_PER_SINGLE, list_meeting_singles, meeting,
+                sizeof *meeting->items);
+}
