@@ -117,17 +117,28 @@ static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *k
     return true;
 }
 
+/* The longer pieces are, the more others each one crosses, and the sooner the tree must part them
+ * by direction. Short ones are found fastest in the order of the curves that they make up. */
+static double direction_scale_for(const wf_tangle *tangle, double distance) {
+    const double least_in_distances = 4e4, in_lengths = 80;
+    enum { SAMPLES = 64 };
+    double length = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const uint32_t *ends = tangle->pieces.items[i * tangle->pieces.count / SAMPLES].ends;
+        length += wf_flat_distance(tangle->points.items[ends[0]], tangle->points.items[ends[1]]);
+    }
+    return wf_max(least_in_distances * distance, in_lengths * length / SAMPLES);
+}
+
 bool wf_remove_overlaps(wf_context *context, double distance, wf_tangle *tangle) {
     wf_pieces *pieces = &tangle->pieces;
-    const double distances_per_direction =
-        2e4; /* all directions span about a quarter of the drawing */
     size_t mark = wf_memory_mark(context), count = pieces->count;
     if (count < 2)
         return true;
     overlaps job = {tangle->points.items,
                     *pieces,
                     distance,
-                    distance * distances_per_direction,
+                    direction_scale_for(tangle, distance),
                     WF_NEW(context, wf_vec3, 2 * count),
                     .ranks = WF_NEW(context, uint32_t, count)};
     if (wf_failed(context) ||

@@ -93,6 +93,13 @@ static inline void cover_pixel(sample_rows pixel[2], const wf_floats *left, cons
     }
 }
 
+static inline bool is_full(const tile *samples) {
+    sample_rows all = ~(sample_rows){0};
+    for (int x = 0; x < TILE_PIXELS; x++)
+        all &= samples->pixels[x][0] & samples->pixels[x][1];
+    return !wf_lanes_any((wf_ints)all != -1);
+}
+
 static void cover_pixels(tile_row row, const wf_floats *left, const wf_floats *right, int begin,
                          int end) {
     for (int x = begin; x < end; x++) {
@@ -148,23 +155,34 @@ static tile_row row_at(tile_row first, size_t across, int y) {
     return (tile_row){first.tiles + offset, first.touched + offset, first.full + offset};
 }
 
+/* Wide strokes, and those of a fine wireframe, soon find that others have filled their place. */
+static inline bool is_filled_already(const capsule *shape, int y, int rows, int width,
+                                     const uint8_t *full) {
+    const float slack = 0.25F;
+    float reach = shape->radius + slack, below = (float)y - shape->y;
+    wf_floats along =
+        wf_lanes_clamp((below + (wf_floats){-reach, (float)rows + reach}) * shape->per_dy, 0, 1);
+    wf_floats x = shape->x + along * shape->dx;
+    wf_floats ends = {(x[0] < x[1] ? x[0] : x[1]) - reach, (x[0] < x[1] ? x[1] : x[0]) + reach};
+    wf_ints tiles =
+        __builtin_convertvector(wf_lanes_clamp(ends, 0, (float)width - 1) / TILE_PIXELS, wf_ints);
+    return full[tiles[0]] & full[tiles[1]] &&
+           (tiles[1] - tiles[0] < 2 ||
+            !memchr(full + tiles[0], false, (size_t)(tiles[1] - tiles[0])));
+}
+
 static bool cover_capsule(wf_context *context, const capsule *shape, wf_band band, size_t across,
                           tile_row first) {
     int width = (int)across * TILE_PIXELS;
     int top = (int)wf_clamp(shape->y - shape->radius, 0, band.rows);
     int bottom = (int)wf_clamp(shape->y + shape->dy + shape->radius + 1, 0, band.rows);
-    /* Wide strokes soon find that others have filled their place. */
-    bool wide = shape->radius > TILE_PIXELS;
-    double left = shape->x + wf_min(shape->dx, 0) - shape->radius;
-    double right = shape->x + wf_max(shape->dx, 0) + shape->radius;
-    size_t begin = (size_t)wf_clamp(left, 0, width - 1) / TILE_PIXELS;
-    size_t count = (size_t)wf_clamp(right, 0, width - 1) / TILE_PIXELS + 1 - begin;
     for (int y = top; y < bottom; y++) {
         tile_row row = row_at(first, across, y);
-        if (!wide || memchr(row.full + begin, false, count))
+        if (shape->radius <= TILE_PIXELS || !is_filled_already(shape, y, 1, width, row.full))
             cover_row(shape, y, width, row);
     }
-    return wf_poll(context, (size_t)(bottom - top) + count + 1);
+    size_t tiles = (size_t)wf_min(fabsf(shape->dx) + 2 * shape->radius, width) / TILE_PIXELS;
+    return wf_poll(context, (size_t)(bottom - top) + tiles + 1);
 }
 
 static unsigned count_samples(const sample_rows pixel[2]) {
@@ -196,18 +214,36 @@ static void ink_row(const wf_strokes *strokes, tile_row row, uint8_t *ink) {
     }
 }
 
-static bool cover_band(wf_context *context, const wf_strokes *strokes, wf_band band,
-                       tile_row first) {
-    size_t across = tiles_across(strokes->raster), count = across * (size_t)band.rows;
-    for (size_t level = 0; level < strokes->bins.level_count; level++) {
-        wf_bin bin = wf_bins_at(&strokes->bins, 0, level, band);
-        for (const uint32_t *step = bin.begin; step < bin.end; step++) {
-            if (first.full[0] && !memchr(first.full, false, count))
-                return true;
-            capsule shape = capsule_of(strokes, *step, band);
-            if (!cover_capsule(context, &shape, band, across, first))
+/* Marks the tiles that are full in every row of the band. */
+static void find_solid(tile_row first, size_t across, int rows, uint8_t *restrict solid) {
+    memset(solid, true, across);
+    for (int y = 0; y < rows; y++) {
+        tile_row row = row_at(first, across, y);
+        for (size_t i = 0; i < across; i++) {
+            if (solid[i] && !row.full[i])
+                solid[i] = row.full[i] = row.touched[i] && is_full(&row.tiles[i]);
+        }
+    }
+}
+
+/* A crowded bin is taken in passes, each a thin spread of it, so that the first ones fill the
+ * picture for the others. In their own order, strokes would each add a little at one edge. */
+static bool cover_bin(wf_context *context, const wf_strokes *strokes, wf_band band, wf_bin bin,
+                      tile_row first, uint8_t *solid) {
+    enum { MAX_PASSES = 32, SCATTER = 37 };
+    size_t across = tiles_across(strokes->raster), count = (size_t)(bin.end - bin.begin);
+    size_t passes = wf_min_size(count / (2 * across) + 1, MAX_PASSES);
+    for (size_t pass = 0; pass < passes; pass++) {
+        if (pass > 0)
+            find_solid(first, across, band.rows, solid);
+        for (size_t i = pass * SCATTER % passes; i < count; i += passes) {
+            capsule shape = capsule_of(strokes, bin.begin[i], band);
+            if (!is_filled_already(&shape, 0, band.rows, (int)across * TILE_PIXELS, solid) &&
+                !cover_capsule(context, &shape, band, across, first))
                 return false;
         }
+        if (!wf_poll(context, count / passes))
+            return false;
     }
     return true;
 }
@@ -217,12 +253,14 @@ bool wf_strokes_paint(wf_context *context, const wf_strokes *strokes, wf_band ba
         return true;
     size_t across = tiles_across(strokes->raster), count = across * (size_t)band.rows;
     tile *tiles = WF_NEW(context, tile, count);
-    uint8_t *flags = WF_NEW_ZEROED(context, uint8_t, 2 * count);
+    uint8_t *flags = WF_NEW_ZEROED(context, uint8_t, 2 * count + across);
     if (!tiles || !flags)
         return false;
     tile_row first = {tiles, flags, flags + count};
-    if (!cover_band(context, strokes, band, first))
-        return false;
+    for (size_t level = strokes->bins.level_count; level-- > 0;)
+        if (!cover_bin(context, strokes, band, wf_bins_at(&strokes->bins, 0, level, band), first,
+                       flags + 2 * count))
+            return false;
     for (int y = 0; y < band.rows; y++)
         ink_row(strokes, row_at(first, across, y), ink + (ptrdiff_t)y * strokes->raster->width);
     wf_free(context, flags);
