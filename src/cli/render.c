@@ -5,7 +5,6 @@
 #include "core/base/parallel.h"
 #include "core/job.h"
 #include "core/mesh/shapes.h"
-#include "core/options/value.h"
 #include "server/system.h"
 
 #include <errno.h>

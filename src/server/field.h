@@ -2,7 +2,7 @@
 #ifndef WF_SERVER_FIELD_H
 #define WF_SERVER_FIELD_H
 
-#include "core/options/value.h"
+#include "core/base/text.h"
 
 /* Takes the trimmed text before the next `separator` that is not in quotes off `rest`. */
 wf_text field_next(wf_text *rest, char separator);

@@ -66,8 +66,7 @@ static size_t first_line_size(wf_text text) {
 static void print_xml_text(FILE *out, wf_text text) {
     for (size_t length; text.size > 0; text.data += length, text.size -= length) {
         length = wf_utf8_length(text);
-        bool noncharacter = length == 3 && memcmp(text.data, "\xEF\xBF\xBE", 3) >= 0;
-        if (length == 0 || noncharacter || (unsigned char)*text.data < ' ')
+        if (wf_xml_character_length(text) == 0)
             fputc('?', out);
         else if (strchr("<>&", *text.data))
             fputs(*text.data == '<' ? "&lt;" : *text.data == '>' ? "&gt;" : "&amp;", out);

@@ -79,6 +79,15 @@ class LinesTest(unittest.TestCase):
                 wanted = 60 * width + math.pi * width ** 2 / 4
                 self.assertAlmostEqual(ink, wanted, delta=0.1 + wanted / 200)
 
+    def test_a_few_strokes_are_not_lost_among_thousands_that_fill_their_place(self):
+        places = [i / 100 for i in range(3001)] + [33, 36, 45]
+        random.Random(2).shuffle(places)
+        mesh = {"vertices": [[x + 0.3 * y, y, 0] for x in places for y in (0, 60)],
+                "edges": [[2 * i, 2 * i + 1] for i in range(len(places))]}
+        ink = area(draw(mesh, "view=top scale=1 width=100 background=none"))
+        capsule = math.hypot(18, 60) + math.pi / 4
+        self.assertAlmostEqual(ink, 30 * 61 + 4 * capsule, delta=5)
+
     def test_a_stroke_wider_than_the_canvas_fills_it(self):
         picture = draw("sphere", "width=90 stroke=red stroke_width=10000")
         self.assertEqual(set(picture.pixels), {(255, 0, 0, 255)})

@@ -200,6 +200,18 @@ void build_boulder(specimen *mesh, uint64_t *seed) {
     }
 }
 
+void build_everted(specimen *mesh, uint64_t *seed) {
+    add_round(mesh, true, 7, 60, true);
+    double phase = random_between(seed, 0, WF_PI);
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        wf_vec3 *point = &mesh->vertices.items[i];
+        point->z *= 2 * sin(2 * atan2(point->y, point->x) + phase);
+    }
+    toss(mesh, 0, 1.5, 0, seed);
+    for (int parts = 0; parts < 3; parts++)
+        add_solid(mesh, 0.5, 1, seed);
+}
+
 void build_pile(specimen *mesh, uint64_t *seed) {
     enum { CARDS = 400 };
     wf_vec3 lean = random_point(seed, 0.5);

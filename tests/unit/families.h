@@ -19,6 +19,8 @@ void build_lattice(specimen *mesh, uint64_t *seed);
 void build_slivers(specimen *mesh, uint64_t *seed);
 /* Scores of parts, many layers deep. */
 void build_crowd(specimen *mesh, uint64_t *seed);
+/* A closed, evenly wound ring whose tube is inside out in places, with solids in and around it. */
+void build_everted(specimen *mesh, uint64_t *seed);
 /* Hundreds of cards on top of each other, neatly staggered or not. */
 void build_pile(specimen *mesh, uint64_t *seed);
 /* Long lines, each behind very many narrow slats. */

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "core/base/context.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,4 +63,16 @@ void check_contains(const char *text, const char *part, const char *file, int li
         return;
     print_error("\"%s\" does not contain \"%s\"\n", text, part);
     _fail(file, line);
+}
+
+int make_context(void **state) {
+    wf_settings settings = wf_settings_default();
+    settings.threads = 3;
+    *state = wf_context_create(&settings);
+    return *state == NULL;
+}
+
+int free_context(void **state) {
+    wf_context_destroy(*state);
+    return 0;
 }

@@ -22,6 +22,10 @@ wf_bytes read_file(const char *path);
 wf_bytes copy_bytes(const void *data, size_t size);
 void free_bytes(wf_bytes bytes);
 
+/* A group's set-up and tear-down, for a wf_context with three threads as its state. */
+int make_context(void **state);
+int free_context(void **state);
+
 #define assert_near(actual, expected, tolerance)                                                   \
     check_near(actual, expected, tolerance, __FILE__, __LINE__)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)

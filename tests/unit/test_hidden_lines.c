@@ -161,6 +161,11 @@ static void try_scene(const family *kind, size_t number, tally *total) {
     aim(&test, &view, (placement){.scale = 1});
     name_trial(&test, scene, "clean", "feature");
     answer clean = run_trial(&test, total);
+    /* Without dashes, seams are not even looked for behind what covers them. */
+    test.plan.dashes = false;
+    name_trial(&test, scene, "clean", "removed");
+    answer removed = run_trial(&test, total);
+    free_answer(&removed);
     test.compare_ways = false;
     name_trial(&test, scene, "clean", "plain");
     try_plain_lines(test, &mesh, total);
@@ -236,6 +241,7 @@ int main(void) {
         {"lattice", build_lattice, 120, 7, 5}, {"slivers", build_slivers, 6, 5, 5},
         {"crowd", build_crowd, 2, 2, 3},       {"boulder", build_boulder, 1, 2, 0},
         {"pile", build_pile, 6, 2, 3},         {"cage", build_cage, 2, 0, 0},
+        {"everted", build_everted, 6, 2, 3},
     };
     struct CMUnitTest tests[WF_COUNT_OF(families) + 1] = {
         cmocka_unit_test(test_audit_notices_a_spoiled_drawing)};

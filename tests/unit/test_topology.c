@@ -6,18 +6,6 @@
 #include "core/mesh/weld.h"
 #include "core/tree/tree.h"
 
-static int make_context(void **state) {
-    wf_settings settings = wf_settings_default();
-    settings.threads = 3;
-    *state = wf_context_create(&settings);
-    return *state == NULL;
-}
-
-static int free_context(void **state) {
-    wf_context_destroy(*state);
-    return 0;
-}
-
 static wf_vec3 random_point(uint64_t *seed, double size) {
     double x = random_between(seed, -size, size), y = random_between(seed, -size, size);
     return (wf_vec3){x, y, random_between(seed, -size, size)};
@@ -71,11 +59,7 @@ static size_t edge_number(uint32_t a, uint32_t b) {
     return a < b ? (size_t)a * VERTICES + b : (size_t)b * VERTICES + a;
 }
 
-static void a_ring_holds_just_the_sides_of_one_edge(void **state) {
-    wf_context *context = *state;
-    uint64_t seed = 3;
-    wf_indices corners = random_indices(context, &seed, 90000, VERTICES);
-    const uint32_t *ring = wf_link_sides(context, corners, WF_TRIANGLES, VERTICES);
+static void check_rings(wf_context *context, wf_indices corners, const uint32_t *ring) {
     uint32_t *last = wf_allocate_filled(context, (size_t)VERTICES * VERTICES, sizeof *last, 0xFF);
     for (int pass = 0; pass < 2;
          pass++) { /* in the second, a leader follows its ring's last side */
@@ -86,6 +70,27 @@ static void a_ring_holds_just_the_sides_of_one_edge(void **state) {
             last[edge] = side;
         }
     }
+}
+
+static void a_ring_holds_just_the_sides_of_one_edge(void **state) {
+    uint64_t seed = 3;
+    wf_indices corners = random_indices(*state, &seed, 90000, VERTICES);
+    check_rings(*state, corners, wf_link_sides(*state, corners, WF_TRIANGLES, VERTICES));
+}
+
+static void relinking_follows_a_change_of_corners(void **state) {
+    uint64_t seed = 6;
+    wf_indices corners = random_indices(*state, &seed, 90000, VERTICES);
+    uint32_t *ring = wf_link_sides(*state, corners, WF_TRIANGLES, VERTICES);
+    bool touched[VERTICES] = {0};
+    for (int change = 0; change < 10; change++) {
+        uint32_t *corner = &corners.items[random_below(&seed, corners.count)];
+        touched[*corner] = true;
+        *corner = (uint32_t)random_below(&seed, VERTICES);
+        touched[*corner] = true;
+    }
+    assert_true(wf_relink_sides(*state, corners, touched, VERTICES, ring));
+    check_rings(*state, corners, ring);
 }
 
 static void chaining_draws_each_line_once(void **state) {
@@ -182,14 +187,41 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
     assert_true(visits < (size_t)30 * COUNT);
 }
 
+/* Every triangle of a cone touches its tip, and so every search along a side starts beside all. */
+static void a_search_along_one_side_of_a_fan_finds_few_others(void **state) {
+    enum { COUNT = 5000 };
+    wf_vec3 *points = WF_NEW_ZEROED(*state, wf_vec3, (size_t)3 * COUNT);
+    wf_tree tree = {points, NULL, 3, .region = wf_reach_around(1)};
+    for (size_t i = 0; i < COUNT; i++) {
+        for (size_t end = 0; end < 2; end++) {
+            double angle = 2 * WF_PI * (double)(i + end) / COUNT;
+            points[3 * i + 1 + end] = (wf_vec3){cos(angle), sin(angle), 1};
+        }
+    }
+    assert_true(wf_tree_build(*state, &tree, NULL, COUNT));
+    const wf_box in_front = {{-1e-12, -1e-12, -1e-9}, {1e-12, 1e-12, WF_ENDLESS}};
+    size_t visits = 0;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        item_search own = {
+            {points[0], points[(size_t)3 * i + 1], {1e-6, 1}, in_front, .visit = note_item},
+            .sought = i};
+        assert_true(wf_tree_find(*state, &tree, &(wf_packet){{&own.search}, 1}));
+        assert_true(own.found);
+        visits += own.visits;
+    }
+    assert_true(visits < (size_t)100 * COUNT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_points_weld_to_the_first),
         cmocka_unit_test(near_points_weld_to_the_first),
         cmocka_unit_test(a_ring_holds_just_the_sides_of_one_edge),
+        cmocka_unit_test(relinking_follows_a_change_of_corners),
         cmocka_unit_test(chaining_draws_each_line_once),
         cmocka_unit_test(a_gentle_curve_is_not_taken_for_a_straight_run),
         cmocka_unit_test(a_search_through_a_sliver_finds_it_and_few_others),
+        cmocka_unit_test(a_search_along_one_side_of_a_fan_finds_few_others),
     };
     return cmocka_run_group_tests(tests, make_context, free_context);
 }

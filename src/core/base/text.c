@@ -2,6 +2,38 @@
 
 #include <stdio.h>
 
+wf_text wf_trim(wf_text text) {
+    while (text.size > 0 && wf_is_space(text.data[0]))
+        text = (wf_text){text.data + 1, text.size - 1};
+    while (text.size > 0 && wf_is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+wf_text wf_next_item(wf_text *rest, char separator) {
+    const char *found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
+    wf_text item = {rest->data, found ? (size_t)(found - rest->data) : rest->size};
+    *rest = found ? (wf_text){found + 1, rest->size - item.size - 1} : (wf_text){0};
+    return wf_trim(item);
+}
+
+static bool is_dash(char c) {
+    return c == '-' || c == '_';
+}
+
+int wf_find_word(const char *const *words, wf_text word) {
+    for (int index = 0; words[index]; index++) {
+        const char *known = words[index];
+        size_t i = 0;
+        while (i < word.size && known[i] &&
+               (wf_lower(word.data[i]) == known[i] || (is_dash(word.data[i]) && is_dash(known[i]))))
+            i++;
+        if (i == word.size && !known[i])
+            return index;
+    }
+    return -1;
+}
+
 size_t wf_utf8_length(wf_text text) {
     const unsigned char *bytes = (const unsigned char *)text.data;
     if (text.size == 0)
@@ -20,6 +52,14 @@ size_t wf_utf8_length(wf_text text) {
     static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     bool surrogate = code >= 0xD800 && code <= 0xDFFF;
     return code < smallest[length] || code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+size_t wf_xml_character_length(wf_text text) {
+    size_t length = wf_utf8_length(text);
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    bool control =
+        length == 1 && bytes[0] < ' ' && bytes[0] != '\t' && bytes[0] != '\n' && bytes[0] != '\r';
+    return control || (length == 3 && memcmp(bytes, "\xEF\xBF\xBE", 3) >= 0) ? 0 : length;
 }
 
 wf_quote wf_excerpt(wf_text text) {

@@ -16,6 +16,10 @@ static inline char wf_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
 }
 
+static inline bool wf_is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
 /* Whether the text is `word`, which is in lower case, in any letter case. */
 static inline bool wf_text_is(wf_text text, const char *word) {
     size_t i = 0;
@@ -33,8 +37,20 @@ static inline bool wf_text_skip(wf_text *text, const char *word) {
     return true;
 }
 
+wf_text wf_trim(wf_text text);
+
+/* Takes what comes before the first `separator` off `rest`, trimmed. After the last item,
+ * rest->data is NULL. */
+wf_text wf_next_item(wf_text *rest, char separator);
+
+/* The index of the word in a list that ends with NULL, or -1. */
+int wf_find_word(const char *const *words, wf_text word);
+
 /* The length of the well-formed UTF-8 character that the text starts with, or 0. */
 size_t wf_utf8_length(wf_text text);
+
+/* The same, and 0 for what XML 1.0 has no way to write: most controls, U+FFFE and U+FFFF. */
+size_t wf_xml_character_length(wf_text text);
 
 /* Users' text made fit for a message: short, valid UTF-8, with other bytes as \xNN.
  * Use it in place: wf_fail(..., "'%s' is not a number", wf_excerpt(token).text). */

@@ -1,16 +1,17 @@
 #include "core/draw/cover.h"
 
 #include "core/base/parallel.h"
+#include "core/draw/patches.h"
 #include "core/draw/sight.h"
 #include "core/draw/survey.h"
 
-#include <stdatomic.h>
-
 enum {
     SLICE = 1 << 12,
-    MAX_SLICES = 16,
+    FEWEST_TRIANGLES = 100,
     FEWEST_CELLS = 200,
-    CELLS_PER_TRIANGLE = 128, /* far more than the chosen cells should need */
+    /* How closely to follow those that their boxes do not settle. A line costs more to keep. */
+    FINER_FOR_TRIANGLES = 2,
+    FINER_FOR_LINES = 4,
     /* The cost follows the triangles, and the gain the lines. */
     FULL_EFFORT_TRIANGLES_PER_LINE = 5,
     MOST_TRIANGLES_PER_LINE = 15,
@@ -19,161 +20,10 @@ enum {
 /* The value of a cell that nothing covers. */
 static const float OPEN = -1e30F;
 
-/* Patches do not reach across slices, so a thread has its own to itself. */
-typedef struct {
-    const wf_scene *scene;
-    const wf_grid *cover;
-    wf_slice slice;
-    bool *taken;                   /* for each triangle of the slice */
-    wf_indices triangles, outline; /* of the patch in hand; the outline is a list of sides */
-    wf_grid farthest;              /* a window on the cover */
-    WF_LIST(float) window_values;
-    WF_LIST(int) crossings; /* for each cell of the window, how the winding number changes */
-    size_t cells_left;      /* bounds the work where the survey missed a few huge triangles */
-} patcher;
-
-/* Every side is written to both lists and only the counts move, since a branch is a coin toss. */
-static void grow_patch(patcher *work, uint32_t seed) {
-    const wf_surface surface = *work->scene->surface;
-    const int8_t *facing = work->scene->facing;
-    uint32_t *triangles = work->triangles.items, *outline = work->outline.items;
-    uint32_t first = (uint32_t)work->slice.begin, size = (uint32_t)work->slice.end - first;
-    bool *taken = work->taken;
-    size_t count = 1, sides = 0;
-    triangles[0] = seed;
-    taken[seed - first] = true;
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t side = 3 * triangles[i], end = side + 3; side < end; side++) {
-            uint32_t other = surface.ring[side], neighbour = other / 3;
-            bool joined = (surface.ring[other] == side) & wf_wound_alike(&surface, side, other) &
-                          (facing[neighbour] == WF_FACING_EYE) & (neighbour - first < size);
-            bool *mark =
-                &taken[((neighbour - first) & -(uint32_t)joined) | (size & ((uint32_t)joined - 1))];
-            outline[sides] = side;
-            sides += !joined;
-            triangles[count] = neighbour;
-            count += !*mark;
-            *mark = true;
-        }
-    }
-    work->triangles.count = count;
-    work->outline.count = sides;
-}
-
-static inline wf_vec3 corner_of(const wf_scene *scene, size_t corner) {
-    return scene->points.items[scene->corners.items[corner]];
-}
-
-static inline wf_triangle triangle_of(const wf_scene *scene, size_t triangle) {
-    return wf_triangle_at(scene->points.items, &scene->corners.items[3 * triangle]);
-}
-
-/* Sets the window's cells. False if the patch is too ragged or thin to cover many, or too dear. */
-static bool frame_patch(patcher *work) {
-    wf_box box = wf_box_empty();
-    double twice_area = 0, length = 0;
-    for (size_t i = 0; i < work->outline.count; i++) {
-        uint32_t side = work->outline.items[i];
-        wf_vec3 from = wf_grid_place(work->cover, corner_of(work->scene, side));
-        wf_vec3 to = wf_grid_place(work->cover, corner_of(work->scene, wf_next_side(side)));
-        box = wf_box_with(box, from);
-        twice_area += wf_cross(from, to).z;
-        length += fabs(to.x - from.x) + fabs(to.y - from.y);
-    }
-    if (!wf_within_guard_band(box) || fabs(twice_area) <= 2 * length)
-        return false;
-    wf_grid_set_cells(&work->farthest, wf_grid_cells_of(work->cover, box));
-    size_t cells = wf_grid_size(&work->farthest) + (size_t)(fabs(twice_area) / 2 + length);
-    if (cells > work->cells_left)
-        return false;
-    work->cells_left -= cells;
-    return true;
-}
-
-/* Counts the side where it crosses the middle of each row, and spoils the cells that it touches. */
-static void add_side(patcher *work, wf_vec3 from, wf_vec3 to) {
-    const wf_grid *window = &work->farthest;
-    const wf_cells all = window->cells;
-    from.z = to.z = -1e100;
-    wf_grid_lower(window, (wf_triangle){&from, &to, &to});
-    from = wf_grid_place(window, from);
-    to = wf_grid_place(window, to);
-    int first = wf_cell_within(wf_min(from.y, to.y) + 0.5, all.top, all.bottom + 1);
-    int end = wf_cell_within(wf_max(from.y, to.y) + 0.5, all.top, all.bottom + 1);
-    for (int row = first; row < end; row++) {
-        double x =
-            from.x + (to.x - from.x) * wf_clamp((row + 0.5 - from.y) / (to.y - from.y), 0, 1);
-        float *cell = wf_grid_at(window, wf_cell_within(x, all.left, all.right), row);
-        work->crossings.items[cell - window->values] += from.y < to.y ? 1 : -1;
-    }
-}
-
-static void raise_to(float *shared_value, float value) {
-    _Atomic float *cell = (_Atomic float *)shared_value;
-    float old = atomic_load_explicit(cell, memory_order_relaxed);
-    while (old < value && !atomic_compare_exchange_weak(cell, &old, value))
-        continue;
-}
-
-static void merge_window(const patcher *work) {
-    const wf_grid window = work->farthest;
-    for (int row = window.cells.top; row <= window.cells.bottom; row++) {
-        const float *values = wf_grid_at(&window, window.cells.left, row);
-        const int *crossings = &work->crossings.items[values - window.values];
-        float *cover = wf_grid_at(work->cover, window.cells.left, row);
-        for (int i = 0, winding = 0; i <= window.cells.right - window.cells.left; i++)
-            if ((winding += crossings[i]) != 0)
-                raise_to(&cover[i], values[i]);
-    }
-}
-
-static bool add_patch(wf_context *context, patcher *work) {
-    const wf_scene *scene = work->scene;
-    size_t size = wf_grid_size(&work->farthest);
-    if (!WF_RESERVE(context, &work->window_values, size) ||
-        !WF_RESERVE(context, &work->crossings, size))
-        return false;
-    work->farthest.values = work->window_values.items;
-    const wf_grid window = work->farthest;
-    wf_grid_fill(&window, INFINITY);
-    memset(work->crossings.items, 0, size * sizeof *work->crossings.items);
-    for (size_t i = 0; i < work->outline.count; i++) {
-        uint32_t side = work->outline.items[i];
-        add_side(work, corner_of(scene, side), corner_of(scene, wf_next_side(side)));
-    }
-    for (size_t i = 0; i < work->triangles.count; i++)
-        wf_grid_lower(&window, triangle_of(scene, work->triangles.items[i]));
-    merge_window(work);
-    return wf_poll(context, work->triangles.count);
-}
-
-static bool add_patches(wf_context *context, void *shared, wf_slice slice) {
-    size_t count = slice.end - slice.begin;
-    patcher work = *(patcher *)shared;
-    work.slice = slice;
-    work.taken = WF_NEW_ZEROED(context, bool, count + 1);
-    if (!work.taken || !WF_RESERVE(context, &work.triangles, count + 1) ||
-        !WF_RESERVE(context, &work.outline, 3 * count))
-        return false;
-    work.taken[count] = true; /* stands for all that is not joined */
-    for (uint32_t seed = (uint32_t)slice.begin; seed < slice.end; seed++) {
-        if (work.taken[seed - slice.begin] | (work.scene->facing[seed] != WF_FACING_EYE))
-            continue;
-        grow_patch(&work, seed);
-        if (frame_patch(&work) && !add_patch(context, &work))
-            return false;
-    }
-    wf_free(context, work.taken);
-    WF_LIST_FREE(context, &work.triangles);
-    WF_LIST_FREE(context, &work.outline);
-    WF_LIST_FREE(context, &work.window_values);
-    WF_LIST_FREE(context, &work.crossings);
-    return true;
-}
-
 /* Moves each cell back by the most that the exact test forgives. The rim is off the canvas, where
  * nothing is seen. Returns how many cells are covered. */
 static size_t settle_cells(const wf_scene *scene, const wf_grid *cover) {
+    const float rounding = 1e-6F;
     wf_tolerances tolerances = wf_tolerances_of(scene);
     float margin = wf_grid_value(WF_MAX_SLOPE * tolerances.on_face);
     float growth = wf_grid_value(tolerances.inverse_d);
@@ -184,7 +34,8 @@ static size_t settle_cells(const wf_scene *scene, const wf_grid *cover) {
         for (int i = 0; i <= cover->cells.right; i++) {
             float magnification = 1 + values[i] * growth;
             covered += values[i] > OPEN;
-            values[i] = in_rim ? INFINITY : values[i] - margin * magnification * magnification;
+            float slack = margin * magnification * magnification + rounding * fabsf(values[i]);
+            values[i] = in_rim ? INFINITY : values[i] - slack;
         }
         values[0] = values[cover->cells.right] = values[cover->cells.right + 1] = INFINITY;
     }
@@ -202,7 +53,9 @@ static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
     const wf_scene scene = *((sifter *)shared)->scene;
     const wf_pyramid cover = *((sifter *)shared)->cover;
     for (size_t i = slice.begin; i < slice.end; i++)
-        scene.covered[i] = !wf_pyramid_reaches_closely(&cover, triangle_of(&scene, i), 2);
+        scene.covered[i] = !wf_pyramid_reaches_closely(
+            &cover, wf_triangle_at(scene.points.items, &scene.corners.items[3 * i]),
+            FINER_FOR_TRIANGLES);
     return true;
 }
 
@@ -226,19 +79,15 @@ static double choose_cells_per_unit(const wf_scene *scene, double lines) {
 
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_pyramid *cover) {
     size_t triangles = scene->corners.count / 3;
-    if (scene->reaches_behind_eye || triangles < FEWEST_CELLS / 2 ||
+    if (scene->reaches_behind_eye || triangles < FEWEST_TRIANGLES ||
         lines < triangles / MOST_TRIANGLES_PER_LINE)
         return true;
     double cells_per_unit = choose_cells_per_unit(scene, (double)lines);
     if (cells_per_unit == 0)
         return true;
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
-    if (!wf_pyramid_begin(context, cover, canvas, cells_per_unit, OPEN))
-        return false;
-    size_t slice = wf_max_size(SLICE, triangles / MAX_SLICES + 1);
-    patcher work = {scene, cover->levels, .farthest = cover->levels[0],
-                    .cells_left = CELLS_PER_TRIANGLE * slice};
-    if (!wf_parallel(context, triangles, slice, add_patches, &work))
+    if (!wf_pyramid_begin(context, cover, canvas, cells_per_unit, OPEN) ||
+        !wf_add_patches(context, scene, cover->levels))
         return false;
     if (settle_cells(scene, cover->levels) == 0) {
         wf_pyramid_free(context, cover);
@@ -260,7 +109,7 @@ static bool sift_slice(wf_context *context, void *shared, wf_slice slice, void *
          ends += 2) {
         wf_triangle line = {&points[ends[0]], &points[ends[1]], &points[ends[1]]};
         pieces->items[pieces->count] = (wf_piece){{ends[0], ends[1]}, .span = {0, 1}};
-        pieces->count += wf_pyramid_reaches_closely(job.cover, line, 4);
+        pieces->count += wf_pyramid_reaches_closely(job.cover, line, FINER_FOR_LINES);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 #include "core/draw/join.h"
 #include "core/draw/occlude.h"
 #include "core/draw/overlap.h"
+#include "core/draw/seam_lines.h"
 #include "core/draw/select.h"
 
 enum { SHORTEST_PATH = 5 }; /* in specks */
@@ -46,26 +47,32 @@ static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *sc
     return drawn;
 }
 
+/* Each line as it is, though it may lie on another. */
+static bool draw_plain(wf_context *context, const wf_options *options, const wf_scene *scene,
+                       wf_indices lines, wf_paths *paths) {
+    *paths = (wf_paths){.points = scene->points.items, .point_count = scene->points.count};
+    if (options->lines != WF_LINES_FEATURE)
+        return wf_chain_quickly(context, lines, paths);
+    if (!wf_chain_straight(context, lines, paths))
+        return false;
+    wf_paths_simplify(paths, wf_tolerances_of(scene).on_line, 0);
+    return true;
+}
+
 static bool draw_paths(wf_context *context, const wf_options *options, wf_scene *scene,
                        wf_indices *lines, wf_drawing *drawing) {
-    wf_pyramid cover;
-    cover.levels[0].values = NULL;
-    if ((options->hidden != WF_HIDDEN_SHOW && scene->surface &&
-         !wf_cover_find(context, scene, lines->count / 2, &cover)) ||
-        (wf_draws_features(options, scene) && !wf_select_seams(context, options, scene, lines)) ||
+    bool hides = options->hidden != WF_HIDDEN_SHOW;
+    wf_pyramid cover = {0};
+    if ((hides && scene->surface && !wf_cover_find(context, scene, lines->count / 2, &cover)) ||
+        (wf_draws_features(options, scene) && !wf_add_seam_lines(context, options, scene, lines)) ||
         !wf_scene_clip_lines(context, scene, lines))
         return false;
     /* A pen that goes over a line twice shows it, so paper gets clean lines in any case. */
-    if (options->hidden != WF_HIDDEN_SHOW || options->unit == WF_UNIT_MM)
-        return draw_clean(context, options->hidden, scene, &cover, *lines, drawing);
-    drawing->visible =
-        (wf_paths){.points = scene->points.items, .point_count = scene->points.count};
-    if (options->lines != WF_LINES_FEATURE)
-        return wf_chain_quickly(context, *lines, &drawing->visible);
-    if (!wf_chain_straight(context, *lines, &drawing->visible))
-        return false;
-    wf_paths_simplify(&drawing->visible, wf_tolerances_of(scene).on_line, 0);
-    return true;
+    bool drawn = hides || options->unit == WF_UNIT_MM
+                     ? draw_clean(context, options->hidden, scene, &cover, *lines, drawing)
+                     : draw_plain(context, options, scene, *lines, &drawing->visible);
+    wf_pyramid_free(context, &cover);
+    return drawn;
 }
 
 bool wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted, wf_scene *scene,

@@ -1,4 +1,4 @@
-/* A scene to a drawing: select, clip, occlude, remove overlaps, chain. */
+/* A scene to a drawing: select, rule out, add seams, clip, occlude, remove overlaps, chain. */
 #ifndef WF_DRAW_DRAW_H
 #define WF_DRAW_DRAW_H
 

@@ -10,7 +10,7 @@ typedef struct {
 } search;
 
 /* Infinite for an empty box. */
-static double squared_distance(wf_vec2 from, wf_tree_box to) {
+static double squared_distance(wf_vec2 from, wf_point_box to) {
     double x = wf_max(wf_max(to.low.x - from.x, from.x - to.high.x), 0);
     double y = wf_max(wf_max(to.low.y - from.y, from.y - to.high.y), 0);
     return x * x + y * y;
@@ -21,8 +21,8 @@ static void search_leaf(const wf_point_tree *tree, size_t leaf, search *best) {
     const double worthwhile = 0.99 * 0.99;
     size_t end = wf_min_size((leaf + 1) * WF_POINTS_IN_LEAF, tree->count);
     for (size_t i = leaf * WF_POINTS_IN_LEAF; i < end; i++) {
-        const wf_tree_slot *slot = &tree->slots[i];
-        double distance = squared_distance(best->from, (wf_tree_box){slot->at, slot->at});
+        const wf_point_slot *slot = &tree->slots[i];
+        double distance = squared_distance(best->from, (wf_point_box){slot->at, slot->at});
         if (slot->present && distance < best->reach) {
             best->reach = distance * worthwhile;
             best->point = slot->point;

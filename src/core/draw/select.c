@@ -1,8 +1,6 @@
 #include "core/draw/select.h"
 
 #include "core/base/parallel.h"
-#include "core/mesh/seams.h"
-#include "core/mesh/weld.h"
 
 enum { SLICE = 1 << 13 };
 
@@ -100,52 +98,9 @@ bool wf_select_sides_in_sight(wf_context *context, const wf_scene *scene, wf_ind
     return add_sides(context, selector_for(scene, 0), list_sides_in_sight, lines);
 }
 
-static bool is_drawn_as_edge(const selector *select, const wf_seam *seam) {
-    return (seam->along[0] != WF_NONE && is_feature(select, seam->along[0])) ||
-           (seam->along[1] != WF_NONE && is_feature(select, seam->along[1]));
-}
-
-static bool list_seam_ends(wf_context *context, const wf_scene *scene, double crease,
-                           const bool *skipped, wf_points *ends) {
-    const selector select = selector_for(scene, crease);
-    wf_seams own = {0};
-    const wf_seams *seams = select.surface.has_all_seams ? &select.surface.seams : &own;
-    if ((seams == &own && !wf_find_seams(context, scene->surface, skipped, &own)) ||
-        !WF_RESERVE(context, ends, 2 * seams->count))
-        return false;
-    for (size_t i = 0; i < seams->count; i++) {
-        const wf_seam *seam = &seams->items[i];
-        if ((skipped && (skipped[seam->triangles[0]] || skipped[seam->triangles[1]])) ||
-            is_drawn_as_edge(&select, seam))
-            continue;
-        ends->items[ends->count++] = seam->ends[0];
-        ends->items[ends->count++] = seam->ends[1];
-    }
-    WF_LIST_FREE(context, &own);
-    return true;
-}
-
-/* Seams that meet get the same end point, so that they chain. */
-bool wf_select_seams(wf_context *context, const wf_options *options, wf_scene *scene,
-                     wf_indices *lines) {
-    const bool *skipped = options->hidden == WF_HIDDEN_REMOVE ? scene->covered : NULL;
-    wf_points points = {0};
-    if (!list_seam_ends(context, scene, options->crease, skipped, &points))
-        return false;
-    size_t ends = points.count, distinct;
-    if (ends == 0)
-        return true;
-    uint32_t *map = wf_weld_near(context, points.items, ends, scene->surface->tolerance, &distinct);
-    if (!map || !WF_RESERVE(context, lines, ends))
-        return false;
-    wf_weld_compact(context, &points, map);
-    for (size_t i = 0; i < ends; i += 2) {
-        lines->items[lines->count] = (uint32_t)scene->points.count + map[i];
-        lines->items[lines->count + 1] = (uint32_t)scene->points.count + map[i + 1];
-        lines->count += map[i] != map[i + 1] ? 2 : 0;
-    }
-    wf_free(context, map);
-    return wf_scene_add_seam_points(context, scene, points);
+bool wf_is_feature_side(const wf_scene *scene, double crease, uint32_t side) {
+    selector select = selector_for(scene, crease);
+    return is_feature(&select, side);
 }
 
 /* The listed edges and then `more`, which is freed, with each edge once. */

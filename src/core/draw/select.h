@@ -13,9 +13,8 @@ static inline bool wf_draws_features(const wf_options *options, const wf_scene *
 bool wf_select_edges(wf_context *context, const wf_options *options, const wf_scene *scene,
                      wf_indices *lines);
 
-/* Adds the seams, and their points to the scene. Those that would be removed may be left out. */
-bool wf_select_seams(wf_context *context, const wf_options *options, wf_scene *scene,
-                     wf_indices *lines);
+/* Whether the edge along a side of the surface is a crease, a border or a silhouette. */
+bool wf_is_feature_side(const wf_scene *scene, double crease, uint32_t side);
 
 /* Borders and silhouettes alone: where the surface stops covering the canvas. */
 bool wf_select_contours(wf_context *context, const wf_scene *scene, wf_indices *lines);

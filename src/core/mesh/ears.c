@@ -147,7 +147,7 @@ static bool spoils_ear(const void *user, uint32_t index) {
 static bool is_spoilt(clipper *clip, uint32_t index, size_t *work) {
     const corner *self = &clip->corners[index];
     clip->tip = index;
-    wf_tree_search search = {
+    wf_point_search search = {
         .corners = {clip->points[self->before], clip->points[index], clip->points[self->after]},
         .margin = 2 * clip->noise,
         .accepts = spoils_ear,

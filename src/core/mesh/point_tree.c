@@ -4,19 +4,19 @@
 
 enum { LEAF_SIZE = WF_POINTS_IN_LEAF };
 
-static const wf_tree_box EMPTY = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+static const wf_point_box EMPTY = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
-static wf_tree_box join(wf_tree_box a, wf_tree_box b) {
-    return (wf_tree_box){{wf_min(a.low.x, b.low.x), wf_min(a.low.y, b.low.y)},
-                         {wf_max(a.high.x, b.high.x), wf_max(a.high.y, b.high.y)}};
+static wf_point_box join(wf_point_box a, wf_point_box b) {
+    return (wf_point_box){{wf_min(a.low.x, b.low.x), wf_min(a.low.y, b.low.y)},
+                          {wf_max(a.high.x, b.high.x), wf_max(a.high.y, b.high.y)}};
 }
 
-static double coordinate(const wf_tree_slot *slot, bool along_x) {
+static double coordinate(const wf_point_slot *slot, bool along_x) {
     return along_x ? slot->at.x : slot->at.y;
 }
 
 /* Quickselect: moves the `split` lowest slots to the front. */
-static void partition(wf_tree_slot *slots, size_t count, size_t split, bool along_x) {
+static void partition(wf_point_slot *slots, size_t count, size_t split, bool along_x) {
     uint64_t random = count;
     ptrdiff_t low = 0, high = (ptrdiff_t)count - 1;
     while (low < high) {
@@ -30,7 +30,7 @@ static void partition(wf_tree_slot *slots, size_t count, size_t split, bool alon
             while (coordinate(&slots[j], along_x) > pivot)
                 j--;
             if (i <= j) {
-                wf_tree_slot moved = slots[i];
+                wf_point_slot moved = slots[i];
                 slots[i++] = slots[j];
                 slots[j--] = moved;
             }
@@ -43,15 +43,15 @@ static void partition(wf_tree_slot *slots, size_t count, size_t split, bool alon
 }
 
 /* Orders the slots of a node that has room for `room`. */
-static bool arrange(wf_context *context, wf_tree_slot *slots, size_t count, size_t room) {
+static bool arrange(wf_context *context, wf_point_slot *slots, size_t count, size_t room) {
     if (count <= LEAF_SIZE)
         return true;
     size_t half = room / 2;
     if (count <= half)
         return arrange(context, slots, count, half);
-    wf_tree_box box = EMPTY;
+    wf_point_box box = EMPTY;
     for (size_t i = 0; i < count; i++)
-        box = join(box, (wf_tree_box){slots[i].at, slots[i].at});
+        box = join(box, (wf_point_box){slots[i].at, slots[i].at});
     partition(slots, count, half, box.high.x - box.low.x > box.high.y - box.low.y);
     return wf_poll(context, count / 4) && arrange(context, slots, half, half) &&
            arrange(context, slots + half, count - half, half);
@@ -63,15 +63,15 @@ bool wf_point_tree_build(wf_context *context, wf_point_tree *tree, const wf_vec2
     while (leaves * LEAF_SIZE < count)
         leaves *= 2;
     *tree = (wf_point_tree){.count = count, .first_leaf = leaves};
-    tree->boxes = WF_NEW(context, wf_tree_box, 2 * leaves);
-    tree->slots = WF_NEW(context, wf_tree_slot, count);
+    tree->boxes = WF_NEW(context, wf_point_box, 2 * leaves);
+    tree->slots = WF_NEW(context, wf_point_slot, count);
     tree->slot_of = WF_NEW(context, uint32_t, count);
     if (!tree->boxes || !tree->slots || !tree->slot_of)
         return false;
     for (size_t node = 1; node < 2 * leaves; node++)
         tree->boxes[node] = EMPTY;
     for (uint32_t i = 0; i < count; i++)
-        tree->slots[i] = (wf_tree_slot){points[i], i, false};
+        tree->slots[i] = (wf_point_slot){points[i], i, false};
     if (!arrange(context, tree->slots, count, leaves * LEAF_SIZE))
         return false;
     for (uint32_t i = 0; i < count; i++)
@@ -85,7 +85,7 @@ void wf_point_tree_free(wf_context *context, wf_point_tree *tree) {
     wf_free(context, tree->boxes);
 }
 
-static bool same_box(wf_tree_box a, wf_tree_box b) {
+static bool same_box(wf_point_box a, wf_point_box b) {
     return a.low.x == b.low.x && a.low.y == b.low.y && a.high.x == b.high.x && a.high.y == b.high.y;
 }
 
@@ -94,10 +94,10 @@ void wf_point_tree_set(wf_point_tree *tree, uint32_t point, bool present) {
     if (tree->slots[slot].present == present)
         return;
     tree->slots[slot].present = present;
-    wf_tree_box box = EMPTY;
+    wf_point_box box = EMPTY;
     for (size_t i = leaf * LEAF_SIZE; i < wf_min_size((leaf + 1) * LEAF_SIZE, tree->count); i++)
         if (tree->slots[i].present)
-            box = join(box, (wf_tree_box){tree->slots[i].at, tree->slots[i].at});
+            box = join(box, (wf_point_box){tree->slots[i].at, tree->slots[i].at});
     for (size_t node = tree->first_leaf + leaf; !same_box(tree->boxes[node], box); node /= 2) {
         tree->boxes[node] = box;
         if (node == 1)
@@ -106,13 +106,13 @@ void wf_point_tree_set(wf_point_tree *tree, uint32_t point, bool present) {
     }
 }
 
-static bool overlap(const wf_tree_box *a, const wf_tree_box *b) {
+static bool overlap(const wf_point_box *a, const wf_point_box *b) {
     return a->low.x <= b->high.x && a->high.x >= b->low.x && a->low.y <= b->high.y &&
            a->high.y >= b->low.y;
 }
 
 /* Without this test a long, slanting sliver would visit every node in its bounding box. */
-static bool beyond_a_side(const wf_tree_box *box, const wf_tree_search *search) {
+static bool beyond_a_side(const wf_point_box *box, const wf_point_search *search) {
     wf_vec2 from = search->corners[2];
     for (size_t i = 0; i < 3; from = search->corners[i++]) {
         double dx = search->corners[i].x - from.x, dy = search->corners[i].y - from.y;
@@ -123,30 +123,30 @@ static bool beyond_a_side(const wf_tree_box *box, const wf_tree_search *search) 
     return false;
 }
 
-static bool is_only(const wf_tree_box *box, wf_vec2 point) {
-    return same_box(*box, (wf_tree_box){point, point});
+static bool is_only(const wf_point_box *box, wf_vec2 point) {
+    return same_box(*box, (wf_point_box){point, point});
 }
 
-static bool find_in_leaf(const wf_point_tree *tree, size_t leaf, const wf_tree_box *reach,
-                         const wf_tree_search *search) {
+static bool find_in_leaf(const wf_point_tree *tree, size_t leaf, const wf_point_box *reach,
+                         const wf_point_search *search) {
     for (size_t i = leaf * LEAF_SIZE; i < wf_min_size((leaf + 1) * LEAF_SIZE, tree->count); i++) {
-        const wf_tree_slot *slot = &tree->slots[i];
-        if (slot->present && overlap(&(wf_tree_box){slot->at, slot->at}, reach) &&
+        const wf_point_slot *slot = &tree->slots[i];
+        if (slot->present && overlap(&(wf_point_box){slot->at, slot->at}, reach) &&
             search->accepts(search->user, slot->point))
             return true;
     }
     return false;
 }
 
-bool wf_point_tree_find(const wf_point_tree *tree, wf_tree_search *search) {
-    wf_tree_box reach = EMPTY;
+bool wf_point_tree_find(const wf_point_tree *tree, wf_point_search *search) {
+    wf_point_box reach = EMPTY;
     for (size_t i = 0; i < 3; i++) {
         wf_vec2 at = search->corners[i];
-        reach = join(reach, (wf_tree_box){{at.x - search->margin, at.y - search->margin},
-                                          {at.x + search->margin, at.y + search->margin}});
+        reach = join(reach, (wf_point_box){{at.x - search->margin, at.y - search->margin},
+                                           {at.x + search->margin, at.y + search->margin}});
     }
     for (size_t node = 1;;) {
-        const wf_tree_box *box = &tree->boxes[node];
+        const wf_point_box *box = &tree->boxes[node];
         search->work++;
         if (overlap(box, &reach) && !beyond_a_side(box, search) &&
             !is_only(box, search->corners[0]) && !is_only(box, search->corners[2])) {

@@ -8,18 +8,18 @@ enum { WF_POINTS_IN_LEAF = 16 };
 
 typedef struct {
     wf_vec2 low, high;
-} wf_tree_box;
+} wf_point_box;
 
 typedef struct {
     wf_vec2 at;
     uint32_t point;
     bool present;
-} wf_tree_slot;
+} wf_point_slot;
 
 typedef struct {
-    wf_tree_box *boxes;  /* around each node's present points; node n has children 2n and 2n + 1 */
-    wf_tree_slot *slots; /* the points, leaf after leaf */
-    uint32_t *slot_of;   /* for each point */
+    wf_point_box *boxes;  /* around each node's present points; node n has children 2n and 2n + 1 */
+    wf_point_slot *slots; /* the points, leaf after leaf */
+    uint32_t *slot_of;    /* for each point */
     size_t count, first_leaf;
 } wf_point_tree;
 
@@ -35,10 +35,10 @@ typedef struct {
     bool (*accepts)(const void *user, uint32_t point);
     const void *user;
     size_t work; /* the search adds the nodes that it visits */
-} wf_tree_search;
+} wf_point_search;
 
 /* Whether `accepts` is true of a present point. It is asked about all those in the triangle,
  * except perhaps those at its first or last corner, where thousands may coincide. */
-bool wf_point_tree_find(const wf_point_tree *tree, wf_tree_search *search);
+bool wf_point_tree_find(const wf_point_tree *tree, wf_point_search *search);
 
 #endif

@@ -2,25 +2,6 @@
 
 #include "core/base/scan.h"
 
-static bool is_space(char c) {
-    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
-}
-
-wf_text wf_trim(wf_text text) {
-    while (text.size > 0 && is_space(text.data[0]))
-        text = (wf_text){text.data + 1, text.size - 1};
-    while (text.size > 0 && is_space(text.data[text.size - 1]))
-        text.size--;
-    return text;
-}
-
-wf_text wf_next_item(wf_text *rest, char separator) {
-    const char *found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
-    wf_text item = {rest->data, found ? (size_t)(found - rest->data) : rest->size};
-    *rest = found ? (wf_text){found + 1, rest->size - item.size - 1} : (wf_text){0};
-    return wf_trim(item);
-}
-
 void wf_copy_with_plus_signs(char *copy, wf_text text) {
     for (size_t i = 0; i < text.size; i++) {
         bool lost_plus = i > 0 && text.data[i] == ' ' && wf_lower(text.data[i - 1]) == 'e';
@@ -38,23 +19,6 @@ bool wf_take_number(wf_text *text, double *number) {
     size_t taken = (size_t)(cursor - mended);
     *text = wf_trim((wf_text){text->data + taken, text->size - taken});
     return true;
-}
-
-static bool is_dash(char c) {
-    return c == '-' || c == '_';
-}
-
-int wf_find_word(const char *const *words, wf_text word) {
-    for (int index = 0; words[index]; index++) {
-        const char *known = words[index];
-        size_t i = 0;
-        while (i < word.size && known[i] &&
-               (wf_lower(word.data[i]) == known[i] || (is_dash(word.data[i]) && is_dash(known[i]))))
-            i++;
-        if (i == word.size && !known[i])
-            return index;
-    }
-    return -1;
 }
 
 static bool parse_number(const wf_option *option, wf_text text, double *number) {
@@ -103,17 +67,10 @@ static bool parse_keywords(const wf_option *option, wf_text text, int *bits) {
     return *bits != 0;
 }
 
-/* XML 1.0 has no way to write most control characters, U+FFFE or U+FFFF. */
 static bool is_xml_text(wf_text text) {
-    while (text.size > 0) {
-        size_t length = wf_utf8_length(text);
-        const unsigned char *bytes = (const unsigned char *)text.data;
-        if (length == 0 || (bytes[0] < ' ' && !is_space(text.data[0])) ||
-            (bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE))
-            return false;
+    for (size_t length; (length = wf_xml_character_length(text)) > 0;)
         text = (wf_text){text.data + length, text.size - length};
-    }
-    return true;
+    return text.size == 0;
 }
 
 bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value) {

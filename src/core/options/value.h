@@ -11,20 +11,11 @@ typedef union {
     wf_text text;
 } wf_value;
 
-wf_text wf_trim(wf_text text);
-
-/* Takes what comes before the first `separator` off `rest`, trimmed. After the last item,
- * rest->data is NULL. */
-wf_text wf_next_item(wf_text *rest, char separator);
-
 /* Takes a finite number off the front of the text, and the blanks after it. */
 bool wf_take_number(wf_text *text, double *number);
 
 /* A query's + arrives as a space. This puts back that of each exponent, as in 1e+5. */
 void wf_copy_with_plus_signs(char *copy, wf_text text);
-
-/* The index of the word in a list that ends with NULL, or -1. */
-int wf_find_word(const char *const *words, wf_text word);
 
 /* For any kind of option but a group. Text values point into `text`. */
 bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value);

@@ -39,7 +39,7 @@ static bool survey_triangles(wf_context *context, void *shared, wf_slice slice) 
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_vec3 a = points[corners[3 * i]], b = points[corners[3 * i + 1]];
         wf_vec3 c = points[corners[3 * i + 2]];
-        wf_box box = wf_box_with(wf_box_with((wf_box){a, a}, b), c);
+        wf_box box = wf_box_around(a, b, c);
         double area = wf_cross(wf_sub(b, a), wf_sub(c, a)).z;
         sum.farthest = wf_min(box.low.z, sum.farthest);
         sum.volume += area * (a.z + b.z + c.z);
@@ -193,7 +193,7 @@ static bool scan_bin(wf_context *context, const wf_scene *scene, wf_bin bin, con
         wf_vec3 a = band_point(&band, scene->points.items[corners[0]]);
         wf_vec3 b = band_point(&band, scene->points.items[corners[1]]);
         wf_vec3 c = band_point(&band, scene->points.items[corners[2]]);
-        wf_box box = wf_box_with(wf_box_with((wf_box){a, a}, b), c);
+        wf_box box = wf_box_around(a, b, c);
         size_t work = 0;
         if (!band.cells || !is_covered(&band, box)) {
             /* Sorted by rank and not by swaps, whose branches no processor could predict. */

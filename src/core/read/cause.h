@@ -2,8 +2,10 @@
 #ifndef WF_READ_CAUSE_H
 #define WF_READ_CAUSE_H
 
+#include "wireframe.h"
+
 typedef struct {
-    char text[256];
+    char text[sizeof(wf_error){0}.message];
 } wf_cause;
 
 __attribute__((cold, format(printf, 1, 2))) wf_cause wf_cause_of(const char *format, ...);

@@ -38,23 +38,16 @@ bool wf_cut_data_uris(wf_context *context, wf_text *json, wf_data_uris *cut) {
     return true;
 }
 
-static bool skip(wf_text *text, const char *prefix) {
-    size_t length = strlen(prefix);
-    if (text->size < length || !wf_text_is((wf_text){text->data, length}, prefix))
-        return false;
-    *text = (wf_text){text->data + length, text->size - length};
-    return true;
-}
-
 wf_text wf_data_uri_base64(const wf_data_uris *cut, wf_text uri) {
     int64_t index;
-    if (skip(&uri, REFERENCE)) {
+    if (wf_text_skip(&uri, REFERENCE)) {
         if (!wf_scan_integer(&uri.data, uri.data + uri.size, &index) ||
             (uint64_t)index >= cut->count)
             return (wf_text){0};
         uri = cut->items[index];
     }
-    const char *mark = skip(&uri, "data:") ? memmem(uri.data, uri.size, ";base64,", 8) : NULL;
+    const char *mark =
+        wf_text_skip(&uri, "data:") ? memmem(uri.data, uri.size, ";base64,", 8) : NULL;
     return mark ? (wf_text){mark + 8, uri.size - (size_t)(mark + 8 - uri.data)} : (wf_text){0};
 }
 

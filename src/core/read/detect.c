@@ -1,6 +1,5 @@
 #include "core/read/detect.h"
 
-#include "core/options/value.h"
 #include "core/read/off.h"
 #include "core/read/request.h"
 #include "core/read/stl.h"

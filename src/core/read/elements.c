@@ -42,7 +42,7 @@ static bool count_plain_lines(wf_cursor *cursor, size_t *count) {
 /* Leaves each piece's count of records in `first`. */
 static bool count_records(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
-    wf_piece *piece = (wf_piece *)shared + slice.index;
+    wf_input_piece *piece = (wf_input_piece *)shared + slice.index;
     wf_cursor cursor = piece->cursor;
     size_t count = wf_find_content(&cursor);
     while (count_plain_lines(&cursor, &count))
@@ -53,7 +53,8 @@ static bool count_records(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-static bool cut_text(wf_context *context, const wf_table *all, wf_cursor body, wf_pieces *pieces) {
+static bool cut_text(wf_context *context, const wf_table *all, wf_cursor body,
+                     wf_input_pieces *pieces) {
     if (!wf_cut_text(context, body, wf_cut_at_line, pieces) ||
         !wf_parallel(context, pieces->count, 1, count_records, pieces->items))
         return false;
@@ -110,11 +111,11 @@ static size_t skip_records(const wf_element *element, wf_encoding encoding, wf_c
 }
 
 static bool cut_binary(wf_context *context, const wf_table *all, wf_cursor body,
-                       wf_pieces *pieces) {
+                       wf_input_pieces *pieces) {
     size_t record = 0;
     for (size_t i = 0; i < all->schema->elements.count; i++) {
         while (record < all->starts[i + 1]) {
-            wf_piece piece = {body, record};
+            wf_input_piece piece = {body, record};
             size_t passed = skip_records(&all->schema->elements.items[i], all->schema->encoding,
                                          &body, all->starts[i + 1] - record);
             if (passed == 0)
@@ -154,7 +155,7 @@ bool wf_read_elements(wf_context *context, const wf_schema *schema, wf_cursor bo
         all.vertex_count += element->is_vertex ? element->count : 0;
         faces += wf_text_is(element->name, "face") ? element->count : 0;
     }
-    wf_pieces pieces = {0};
+    wf_input_pieces pieces = {0};
     return (schema->encoding == WF_ENCODING_TEXT ? cut_text(context, &all, body, &pieces)
                                                  : cut_binary(context, &all, body, &pieces)) &&
            wf_mesh_check_size(context, all.vertex_count, faces, 0) &&

@@ -1,8 +1,5 @@
 #include "core/read/lines.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 wf_cursor wf_cursor_over(wf_text file) {
     wf_cursor cursor = {file.data, file.data + file.size, NULL};
     wf_take_mark(&cursor);
@@ -33,13 +30,8 @@ wf_place wf_place_of(wf_cursor cursor) {
     return place;
 }
 
-void wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS, const char *format, ...) {
+void wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS, const char *cause) {
     wf_cursor cursor = {at, end, origin};
-    char cause[sizeof context->error.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
     wf_record_error(context, WF_ERROR_MESH, "", "line %zu: %s", wf_place_of(cursor).line, cause);
 }
 
@@ -52,14 +44,13 @@ void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS, const char *wa
     wf_cursor cursor = {at, end, origin};
     wf_text word = wf_take_word(&cursor);
     if (word.size)
-        wf_record_line_error(context, WF_MEMBERS(cursor), "expected %s but found '%s'%s", wanted,
-                             wf_excerpt(word).text,
-                             has_decimal_comma(word)
-                                 ? "; write decimals with a point, and blanks between numbers"
-                                 : "");
+        wf_line_error(
+            context, cursor, "expected %s but found '%s'%s", wanted, wf_excerpt(word).text,
+            has_decimal_comma(word) ? "; write decimals with a point, and blanks between numbers"
+                                    : "");
     else
-        wf_record_line_error(context, WF_MEMBERS(cursor), "expected %s but %s", wanted,
-                             cursor.at == cursor.end ? "the file is cut off" : "the line ends");
+        wf_line_error(context, cursor, "expected %s but %s", wanted,
+                      cursor.at == cursor.end ? "the file is cut off" : "the line ends");
 }
 
 bool wf_is_non_finite(wf_text word) {

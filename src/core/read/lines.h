@@ -6,6 +6,7 @@
 #include "core/base/scan.h"
 #include "core/base/text.h"
 #include "core/mesh/mesh.h"
+#include "core/read/cause.h"
 
 typedef struct {
     const char *at, *end;
@@ -42,10 +43,6 @@ WF_INLINE bool wf_is_line_end(char c) {
 
 WF_INLINE bool wf_is_blank(char c) {
     return c == ' ' || c == '\t';
-}
-
-WF_INLINE bool wf_is_space(char c) {
-    return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
 /* Whether the line has nothing left but perhaps a comment. */
@@ -86,6 +83,14 @@ WF_INLINE void wf_skip_blanks(wf_cursor *cursor) {
 WF_INLINE void wf_skip_space(wf_cursor *cursor) {
     while (cursor->at < cursor->end && wf_is_space(*cursor->at))
         cursor->at++;
+}
+
+/* Passes any space, and then `c` if that comes next. */
+WF_INLINE bool wf_take_next(wf_cursor *cursor, char c) {
+    if (wf_take(cursor, c))
+        return true;
+    wf_skip_space(cursor);
+    return wf_take(cursor, c);
 }
 
 /* At both ends. */
@@ -152,14 +157,15 @@ typedef struct {
 wf_place wf_place_of(wf_cursor cursor);
 
 /* Fails with WF_ERROR_MESH and a message that starts with the cursor's line. */
-#define wf_fail_line(context, cursor, ...)                                                         \
-    (wf_record_line_error(context, WF_MEMBERS(cursor), __VA_ARGS__), false)
+#define wf_fail_line(context, cursor, ...) (wf_line_error(context, cursor, __VA_ARGS__), false)
+#define wf_line_error(context, cursor, ...)                                                        \
+    wf_record_line_error(context, WF_MEMBERS(cursor), wf_cause_of(__VA_ARGS__).text)
 /* The same, saying what was `wanted` and what is at the cursor instead. */
 #define wf_fail_expected(context, cursor, wanted)                                                  \
     (wf_record_unexpected(context, WF_MEMBERS(cursor), wanted), false)
 
-__attribute__((cold, format(printf, 5, 6))) void
-wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS, const char *format, ...);
+__attribute__((cold)) void wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS,
+                                                const char *cause);
 __attribute__((cold)) void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS,
                                                 const char *wanted);
 

@@ -6,9 +6,6 @@
 #include "core/read/parts.h"
 #include "core/read/read.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 const char *const wf_list_names[] = {"vertices", "edges", "faces", NULL};
 
 typedef enum {
@@ -47,16 +44,13 @@ static size_t item_number(const list *all, const char *at) {
     return count_of(']', start, at) + count_of('}', start, at);
 }
 
-#define fail_item(context, all, at, ...) (record_item_error(context, all, at, __VA_ARGS__), false)
+#define item_error(context, all, at, ...)                                                          \
+    record_item_error(context, all, at, wf_cause_of(__VA_ARGS__).text)
+#define fail_item(context, all, at, ...) (item_error(context, all, at, __VA_ARGS__), false)
 #define fail_expected(context, all, at, wanted) (record_unexpected(context, all, at, wanted), false)
 
-__attribute__((cold, format(printf, 4, 5))) static void
-record_item_error(wf_context *context, const list *all, const char *at, const char *format, ...) {
-    char cause[sizeof context->error.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
+__attribute__((cold)) static void record_item_error(wf_context *context, const list *all,
+                                                    const char *at, const char *cause) {
     const char *name = wf_list_names[all->kind];
     wf_record_error(context, WF_ERROR_MESH, name, "%s[%zu]: %s", name, item_number(all, at), cause);
 }
@@ -71,20 +65,12 @@ __attribute__((cold)) static void record_unexpected(wf_context *context, const l
     while (at + word.size < all->items.end && !is_separator(*at) && !is_separator(at[word.size]))
         word.size++;
     if (word.size)
-        record_item_error(context, all, at, "expected %s but found '%s'", wanted,
-                          wf_excerpt(word).text);
+        item_error(context, all, at, "expected %s but found '%s'", wanted, wf_excerpt(word).text);
     else
-        record_item_error(context, all, at, "expected %s but the list ends", wanted);
+        item_error(context, all, at, "expected %s but the list ends", wanted);
 }
 
 /* ---- Items ---- */
-
-WF_INLINE bool take(wf_cursor *cursor, char c) {
-    if (wf_take(cursor, c))
-        return true;
-    wf_skip_space(cursor);
-    return wf_take(cursor, c);
-}
 
 WF_INLINE bool take_coordinate(wf_context *context, const list *all, wf_cursor *cursor,
                                double *value) {
@@ -130,7 +116,7 @@ WF_INLINE bool read_numbers(wf_context *context, const list *all, wf_list_kind k
                                            : WF_PART_PUSH(context, part, corners, vertex))) {
             return false;
         }
-    } while (++size < most && take(cursor, ','));
+    } while (++size < most && wf_take_next(cursor, ','));
     if (closer ? !wf_take(cursor, closer)
                : size < most && cursor->at < cursor->end && *cursor->at != ';')
         return fail_expected(context, all, cursor->at, closer ? "',' or ']'" : "','");
@@ -153,11 +139,11 @@ WF_INLINE bool read_object(wf_context *context, const list *all, wf_cursor *curs
         if (axis >= 3 || !isnan(xyz[axis]))
             return fail_expected(context, all, key, "\"x\", \"y\" and \"z\" once each");
         cursor->at += 3;
-        if (!take(cursor, ':'))
+        if (!wf_take_next(cursor, ':'))
             return fail_expected(context, all, cursor->at, "':'");
         if (!take_coordinate(context, all, cursor, &xyz[axis]))
             return false;
-    } while (take(cursor, ','));
+    } while (wf_take_next(cursor, ','));
     if (!wf_take(cursor, '}'))
         return fail_expected(context, all, cursor->at, "',' or '}'");
     for (int axis = 0; axis < 3; axis++)
@@ -170,7 +156,7 @@ WF_INLINE bool read_item(wf_context *context, const list *all, wf_list_kind kind
                          wf_part *part) {
     if (all->layout != NESTED)
         return read_numbers(context, all, kind, cursor, 0, part);
-    if (take(cursor, '['))
+    if (wf_take_next(cursor, '['))
         return read_numbers(context, all, kind, cursor, ']', part);
     if (kind == WF_LIST_VERTICES && wf_take(cursor, '{'))
         return read_object(context, all, cursor, part);
@@ -184,7 +170,7 @@ WF_INLINE bool read_items(wf_context *context, const list *all, wf_list_kind kin
     do {
         if (!read_item(context, all, kind, &cursor, part))
             return false;
-        if (!take(&cursor, all->layout == GROUPED ? ';' : ','))
+        if (!wf_take_next(&cursor, all->layout == GROUPED ? ';' : ','))
             return (last && cursor.at == cursor.end) ||
                    fail_expected(context, all, cursor.at, "',' or the end of the list");
         wf_skip_space(&cursor);
@@ -246,7 +232,7 @@ static bool read_list(wf_context *context, wf_list_kind kind, wf_text text, wf_m
         all.layout = GROUPED;
         items->end -= items->at < items->end && items->end[-1] == ';';
     }
-    wf_pieces pieces = {0};
+    wf_input_pieces pieces = {0};
     return items->at == items->end || (wf_cut_text(context, *items, rules[all.layout], &pieces) &&
                                        wf_read_parts(context, &pieces, read_part, &all, mesh));
 }

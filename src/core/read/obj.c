@@ -198,7 +198,7 @@ bool wf_read_obj(wf_context *context, wf_text input, wf_mesh *mesh) {
     mesh->source = WF_SOURCE_FILE;
     mesh->y_up = true;
     wf_cursor file = wf_cursor_over(input);
-    wf_pieces pieces = {0};
+    wf_input_pieces pieces = {0};
     if (!wf_cut_text(context, file, wf_cut_at_line, &pieces))
         return false;
     reach *ranges = WF_NEW(context, reach, pieces.count);

@@ -18,7 +18,7 @@ const char *wf_cut_at_line(const char *start, wf_cursor cursor) {
     return cursor.at;
 }
 
-bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_pieces *pieces) {
+bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_input_pieces *pieces) {
     if (!WF_RESERVE(context, pieces, wf_cursor_rest(text).size / WF_PIECE_BYTES + 1))
         return false;
     do {
@@ -27,7 +27,7 @@ bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_piec
             text.at += WF_PIECE_BYTES;
             piece.end = rule(piece.at, text);
         }
-        pieces->items[pieces->count++] = (wf_piece){.cursor = piece};
+        pieces->items[pieces->count++] = (wf_input_piece){.cursor = piece};
         text.at = piece.end;
     } while (text.at < text.end);
     return true;
@@ -54,7 +54,7 @@ typedef struct {
 } slot;
 
 typedef struct {
-    const wf_pieces *pieces;
+    const wf_input_pieces *pieces;
     wf_part_task *task;
     void *shared;
     wf_mesh *mesh;
@@ -143,8 +143,8 @@ static void trim(wf_context *context, void *list, size_t item_size) {
     any->capacity = any->count;
 }
 
-bool wf_read_parts(wf_context *context, const wf_pieces *pieces, wf_part_task *task, void *shared,
-                   wf_mesh *mesh) {
+bool wf_read_parts(wf_context *context, const wf_input_pieces *pieces, wf_part_task *task,
+                   void *shared, wf_mesh *mesh) {
     size_t slot_count = wf_min_size(pieces->count, BATCH);
     batch work = {pieces, task, shared, mesh, WF_NEW_ZEROED(context, slot, slot_count), 0, 0};
     if (!work.slots)

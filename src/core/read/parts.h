@@ -11,9 +11,9 @@ enum { WF_PIECE_BYTES = 188 << 10 };
 typedef struct {
     wf_cursor cursor;
     size_t first; /* for a reader that numbers its records: the one that the piece starts with */
-} wf_piece;
+} wf_input_piece;
 
-typedef WF_LIST(wf_piece) wf_pieces;
+typedef WF_LIST(wf_input_piece) wf_input_pieces;
 
 /* Where a piece that starts at `start` may end, at or after the cursor. */
 typedef const char *wf_cut_rule(const char *start, wf_cursor cursor);
@@ -22,12 +22,12 @@ typedef const char *wf_cut_rule(const char *start, wf_cursor cursor);
 wf_cut_rule wf_cut_at_line;
 
 /* Cuts the rest of the text into at least one piece, of about WF_PIECE_BYTES each. */
-bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_pieces *pieces);
+bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_input_pieces *pieces);
 
 typedef struct {
     wf_mesh mesh;
     size_t number; /* of its piece */
-    wf_piece piece;
+    wf_input_piece piece;
 } wf_part;
 
 /* A part's indices count through the whole mesh, or as WF_PART_START + i from the part's own first
@@ -39,8 +39,8 @@ typedef struct {
 typedef bool wf_part_task(wf_context *context, void *shared, wf_part *part);
 
 /* Appends the parts to the mesh, and stops soon after it passes the job's limits. */
-bool wf_read_parts(wf_context *context, const wf_pieces *pieces, wf_part_task *task, void *shared,
-                   wf_mesh *mesh);
+bool wf_read_parts(wf_context *context, const wf_input_pieces *pieces, wf_part_task *task,
+                   void *shared, wf_mesh *mesh);
 
 /* Like WF_RESERVE and WF_PUSH, for one of a part's lists, by name. */
 #define WF_PART_RESERVE(context, part, list, extra)                                                \

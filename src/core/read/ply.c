@@ -1,5 +1,4 @@
 /* The header of a PLY file. */
-#include "core/options/value.h"
 #include "core/read/elements.h"
 #include "core/read/read.h"
 

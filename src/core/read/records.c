@@ -1,7 +1,5 @@
 #include "core/read/records.h"
 
-#include <stdio.h>
-
 typedef struct {
     wf_context *context;
     wf_cursor cursor;
@@ -17,7 +15,8 @@ __attribute__((cold)) static void record_error(wf_context *context, WF_CURSOR_ME
                                                size_t record, const char *cause) {
     wf_quote name = wf_excerpt(element->name);
     if (encoding == WF_ENCODING_TEXT)
-        wf_record_line_error(context, at, end, origin, "%s %zu: %s", name.text, record, cause);
+        wf_record_line_error(context, at, end, origin,
+                             wf_cause_of("%s %zu: %s", name.text, record, cause).text);
     else
         wf_record_error(context, WF_ERROR_MESH, "", "%s %zu, at byte %zu: %s", name.text, record,
                         (size_t)(at - origin), cause);
@@ -57,10 +56,9 @@ WF_INLINE bool check_index(const reader *in, int64_t index) {
         return true;
     if (index == INT64_MIN)
         return fail(in, "a vertex index is not a whole number");
-    char cause[96];
-    snprintf(cause, sizeof cause, "vertex %lld does not exist; there are %zu", (long long)index,
-             in->vertex_count);
-    return fail(in, cause);
+    return fail(in, wf_cause_of("vertex %lld does not exist; there are %zu", (long long)index,
+                                in->vertex_count)
+                        .text);
 }
 
 WF_INLINE bool take_index(reader *in, wf_scalar type, int64_t *index) {

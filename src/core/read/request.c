@@ -2,7 +2,6 @@
  * list scanner, and the keys and other values to cJSON. */
 #include "core/read/request.h"
 
-#include "core/options/value.h"
 #include "core/read/json_document.h"
 #include "core/read/lists.h"
 
@@ -64,11 +63,6 @@ static bool skip_value(wf_cursor *cursor) {
     return false;
 }
 
-static bool take(wf_cursor *cursor, char c) {
-    wf_skip_space(cursor);
-    return wf_take(cursor, c);
-}
-
 /* `span` gets the key or the value that comes next. */
 static bool take_span(wf_cursor *cursor, wf_cursor *span) {
     wf_skip_space(cursor);
@@ -81,12 +75,13 @@ static bool take_span(wf_cursor *cursor, wf_cursor *span) {
 bool wf_json_is_gltf(wf_text input) {
     static const char *const gltf_keys[] = {"asset", "accessors", "bufferviews", "meshes", NULL};
     wf_cursor cursor = wf_cursor_over(input), key, value;
-    for (bool more = take(&cursor, '{'); more && take_span(&cursor, &key) && *key.at == '"';) {
+    for (bool more = wf_take_next(&cursor, '{');
+         more && take_span(&cursor, &key) && *key.at == '"';) {
         wf_text name = {key.at + 1, wf_cursor_rest(key).size - 2};
         if (wf_find_word(gltf_keys, name) >= 0)
             return true;
-        more = wf_find_word(wf_list_names, name) < 0 && take(&cursor, ':') &&
-               take_span(&cursor, &value) && take(&cursor, ',');
+        more = wf_find_word(wf_list_names, name) < 0 && wf_take_next(&cursor, ':') &&
+               take_span(&cursor, &value) && wf_take_next(&cursor, ',');
     }
     return false;
 }
@@ -162,7 +157,7 @@ static bool take_member(wf_context *context, wf_cursor *cursor, request *found) 
     wf_skip_space(cursor);
     if (wf_peek(cursor) != '"' || !take_span(cursor, &key) || key.end - key.at > LONGEST_VALUE)
         return fail_syntax(context, *cursor, "expected a name in double quotes");
-    if (!take(cursor, ':'))
+    if (!wf_take_next(cursor, ':'))
         return fail_syntax(context, *cursor, "expected ':'");
     if (!take_span(cursor, &value))
         return fail_syntax(context, *cursor, "expected a value");
@@ -177,14 +172,14 @@ static bool take_member(wf_context *context, wf_cursor *cursor, request *found) 
 bool wf_read_request(wf_context *context, wf_text input, wf_mesh *mesh, wf_options *body) {
     wf_cursor cursor = wf_cursor_over(input);
     request found = {.options = body};
-    if (!take(&cursor, '{'))
+    if (!wf_take_next(&cursor, '{'))
         return wf_fail_json(context, cursor, "expected an object such as {\"vertices\": [...]}");
-    if (!take(&cursor, '}')) {
+    if (!wf_take_next(&cursor, '}')) {
         do {
             if (!take_member(context, &cursor, &found))
                 return false;
-        } while (take(&cursor, ','));
-        if (!take(&cursor, '}'))
+        } while (wf_take_next(&cursor, ','));
+        if (!wf_take_next(&cursor, '}'))
             return fail_syntax(context, cursor, "expected ',' or '}'");
     }
     wf_skip_space(&cursor);

@@ -131,7 +131,7 @@ static bool read_binary(wf_context *context, wf_text input, wf_mesh *mesh) {
                        "but there are %zu",
                        input.size, count, whole_facets(input));
     const char *facets = input.data + HEADER_SIZE;
-    wf_pieces pieces = {0};
+    wf_input_pieces pieces = {0};
     return wf_mesh_check_size(context, 0, count, 0) &&
            wf_cut_text(context, (wf_cursor){facets, facets + FACET_SIZE * count, input.data},
                        cut_at_record, &pieces) &&
@@ -241,7 +241,7 @@ bool wf_read_stl(wf_context *context, wf_text input, wf_mesh *mesh) {
     if (!is_text(input))
         return read_binary(context, input, mesh);
     wf_cursor file = wf_cursor_over(input);
-    wf_pieces pieces = {0};
+    wf_input_pieces pieces = {0};
     return wf_cut_text(context, file, cut_at_facet, &pieces) &&
            wf_read_parts(context, &pieces, read_text_part, &file, mesh);
 }
