@@ -1,4 +1,5 @@
-PACKAGES_bench := curl python3 time wrk nginx nodejs blender libassimp-dev librsvg2-bin
+PACKAGES_bench := curl python3 time wrk nginx nodejs blender libassimp-dev librsvg2-bin \
+	occt-draw libocct-draw-dev occt-misc
 PACKAGES_lint += libassimp-dev
 
 # The benchmark says so and goes on if a peer is missing, assimp included.

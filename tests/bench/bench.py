@@ -14,14 +14,27 @@ from pathlib import Path
 
 import full_table
 import growth
+import held_out
 import peers
 import timing
 from report import Report
 from samples import Samples
 
+
+def untuned(report, samples):
+    """The races and the stages again, on models that nothing was tuned to."""
+    title = "Held-out models"
+    if samples.folder or samples.quick:
+        return report.skip(title, "this run has other meshes")
+    if peers.is_ready(report, title, "occt-draw", "apt-get", held_out.CAD_FOLDER):
+        with report.under(title):
+            for section in (peers.node, peers.blender, full_table.table):
+                section(report, Samples(held_out.folder(), quick=False))
+
+
 SECTIONS = {section.__name__: section for section in (
     peers.cube, peers.node, peers.blender, peers.view, peers.assimp, peers.rsvg,
-    growth.thumbnail, growth.scaling, growth.memory, full_table.table)}
+    growth.thumbnail, growth.scaling, growth.memory, full_table.table, untuned)}
 
 
 def main():

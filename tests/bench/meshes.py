@@ -66,10 +66,10 @@ def scan(count):
                  for i, j, k in lattice.vertices], lattice.triangles)
 
 
-def shuffled(count):
-    """The scan with its vertices and faces in random order."""
+def in_random_order(mesh):
+    """The same mesh with its vertices and faces shuffled."""
     rng = random.Random(2)
-    vertices, triangles = scan(count)
+    vertices, triangles = mesh.vertices, list(mesh.triangles)
     places = list(range(len(vertices)))
     rng.shuffle(places)
     rng.shuffle(triangles)
@@ -79,11 +79,19 @@ def shuffled(count):
     return Mesh(moved, [(places[a], places[b], places[c]) for a, b, c in triangles])
 
 
-def soup(count):
-    """The scan with three vertices of its own for each triangle."""
-    vertices, triangles = scan(count)
+def unwelded(mesh):
+    """The same mesh with three vertices of its own for each triangle."""
+    vertices, triangles = mesh
     return Mesh([vertices[corner] for triangle in triangles for corner in triangle],
                 [(i, i + 1, i + 2) for i in range(0, 3 * len(triangles), 3)])
+
+
+def shuffled(count):
+    return in_random_order(scan(count))
+
+
+def soup(count):
+    return unwelded(scan(count))
 
 
 def add_ring(mesh, segments, radius, z, x=0.0, y=0.0):

@@ -118,6 +118,12 @@ def run_blender(sample):
     return {**json.loads(line[0]), "peak": peak}
 
 
+def typical_blender_run(sample):
+    """The median of three, where that takes only seconds."""
+    runs = [run_blender(sample) for _ in range(3 if sample.triangles < 400_000 else 1)]
+    return sorted(runs, key=lambda run: run["load_ms"] + run["draw_ms"])[len(runs) // 2]
+
+
 def drawn_length(sample):
     with timing.serve() as server:
         answer = server.post(f"/render.json?{VIEW}&fields=paths", sample.path)
@@ -139,7 +145,7 @@ def blender(report, samples):
             ours = timing.time_upload(sample.path, VIEW)
             cells += [ms(ours.ms), megabytes(ours.peak), f"{drawn_length(sample):,.0f}"]
             try:
-                theirs = run_blender(sample)
+                theirs = typical_blender_run(sample)
             except timing.Failed as failure:
                 cells.append(report.no_result("Blender", failure))
                 continue

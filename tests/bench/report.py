@@ -17,10 +17,18 @@ class Report:
     def __init__(self):
         self.met, self.missed, self.skipped = 0, [], []
         self._title = self._label = self._width = None
+        self._prefix = ""
+
+    @contextlib.contextmanager
+    def under(self, heading):
+        """Tables made meanwhile have this before their titles."""
+        self._prefix = f"{heading}: "
+        yield
+        self._prefix = ""
 
     def table(self, title, note, *columns):
-        self._title, self._width = title, len(columns)
-        print(f"\n## {title}\n\n{note}\n\n| {' | '.join(columns)} |\n|---|"
+        self._title, self._width = self._prefix + title, len(columns)
+        print(f"\n## {self._title}\n\n{note}\n\n| {' | '.join(columns)} |\n|---|"
               + "---:|" * (len(columns) - 1), flush=True)
 
     def skip(self, title, reason):

@@ -1,0 +1,98 @@
+"""Public models that no code was tuned to, made into OBJ files under build/ from Debian's packages.
+
+The CAD parts are Open CASCADE's samples (occt-misc), cut into triangles by its own mesher. The scan
+is the Stanford Computer Graphics Laboratory's armadillo, as CGAL ships it (libcgal-demo).
+Whoever tunes to one of them should replace it here.
+"""
+
+import struct
+import subprocess
+import tarfile
+import tempfile
+from pathlib import Path
+
+import formats
+import meshes
+from meshes import Mesh
+
+FOLDER = meshes.CACHE / "held-out"
+CAD_FOLDER = Path("/usr/share/opencascade/data/occ")
+# Each part's file, and the largest angle between its facets in degrees.
+CAD_PARTS = {"axle": ("Axis_of_bearing.brep", 3), "ball": ("Ball.brep", 3),
+             "hammer": ("hammer.brep", 3), "nut": ("Pump_Nut.brep", 2),
+             "propeller": ("Propeller.rle", 3), "screw": ("mal_vis.brep", 2),
+             "refrigerator": ("MODERN_Refrigerator_1_opened.brep", 4),
+             "sink": ("MODERN_Sink_1.brep", 4)}
+MESHER = """pload MODELING XSDRAW
+restore {source} part
+tclean part
+bounding part -save x0 y0 z0 x1 y1 z1
+incmesh part [dval (x1-x0+y1-y0+z1-z0)/20000] -a {angle}
+writestl part part.stl 1
+exit"""
+
+
+def run(scratch, *command):
+    subprocess.run(command, cwd=scratch, check=True, capture_output=True, timeout=300)
+
+
+def cad_part(scratch, file_name, angle):
+    (scratch / "mesh.tcl").write_text(MESHER.format(source=CAD_FOLDER / file_name, angle=angle))
+    run(scratch, "occt-draw", "-b", "-f", "mesh.tcl")
+    facets, numbers = struct.iter_unpack("<12f2x", (scratch / "part.stl").read_bytes()[84:]), {}
+    triangles = [tuple(numbers.setdefault(facet[at:at + 3], len(numbers)) for at in (3, 6, 9))
+                 for facet in facets]
+    return Mesh(list(numbers), triangles)
+
+
+def armadillo(scratch):
+    """The package is only unpacked: installing it would bring in all of Boost."""
+    run(scratch, "apt-get", "download", "libcgal-demo")
+    run(scratch, "dpkg", "--extract", next(scratch.glob("*.deb")), ".")
+    with tarfile.open(next(scratch.rglob("data.tar.gz"))) as archive:
+        rows = [line.split() for line in archive.extractfile("data/meshes/armadillo.off")
+                if line.strip()]
+    count = int(rows[1][0])
+    return Mesh([tuple(map(float, row)) for row in rows[2:2 + count]],
+                [tuple(map(int, row[1:])) for row in rows[2 + count:]])
+
+
+def refined(mesh):
+    """Four triangles for each of a closed mesh. Loop's weights keep them from lying flat."""
+    opposite = {}
+    for a, b, c in mesh.triangles:
+        opposite[a, b], opposite[b, c], opposite[c, a] = c, a, b
+    vertices, middles = list(mesh.vertices), {}
+    for (a, b), c in opposite.items():
+        if a < b:
+            middles[a, b] = middles[b, a] = len(vertices)
+            around = (mesh.vertices[corner] for corner in (a, b, c, opposite[b, a]))
+            vertices.append(tuple((3 * (p + q) + r + s) / 8 for p, q, r, s in zip(*around)))
+    triangles = []
+    for a, b, c in mesh.triangles:
+        ab, bc, ca = middles[a, b], middles[b, c], middles[c, a]
+        triangles += ((a, ab, ca), (ab, b, bc), (ca, bc, c), (ab, bc, ca))
+    return Mesh(vertices, triangles)
+
+
+def all_meshes(scratch):
+    for name, part in CAD_PARTS.items():
+        yield name, cad_part(scratch, *part)
+    scan = refined(armadillo(scratch))
+    yield "armadillo", scan
+    yield "armadillo-shuffled", meshes.in_random_order(scan)
+    yield "armadillo-soup", meshes.unwelded(scan)
+    yield "armadillo-fine", refined(refined(scan))
+
+
+def folder():
+    """Makes the files unless they are there."""
+    if not FOLDER.exists():
+        meshes.CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=meshes.CACHE) as name:
+            made = Path(name, "made")
+            made.mkdir()
+            for stem, mesh in all_meshes(Path(name)):
+                (made / f"{stem}.obj").write_bytes(formats.obj(mesh))
+            made.rename(FOLDER)
+    return FOLDER
