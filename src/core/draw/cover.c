@@ -15,6 +15,7 @@ enum {
     /* The cost follows the triangles, and the gain the lines. */
     FULL_EFFORT_TRIANGLES_PER_LINE = 5,
     MOST_TRIANGLES_PER_LINE = 15,
+    UNEVEN = 4,
 };
 
 /* The value of a cell that nothing covers. */
@@ -53,21 +54,30 @@ static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
     const wf_scene scene = *((sifter *)shared)->scene;
     const wf_pyramid cover = *((sifter *)shared)->cover;
     for (size_t i = slice.begin; i < slice.end; i++)
-        scene.covered[i] = !wf_pyramid_reaches_closely(
-            &cover, wf_triangle_at(scene.points.items, &scene.corners.items[3 * i]),
-            FINER_FOR_TRIANGLES);
+        scene.covered[i] =
+            !wf_pyramid_reaches_closely(&cover, wf_scene_triangle(&scene, i), FINER_FOR_TRIANGLES);
     return true;
+}
+
+/* By a sample. If not, marking them all would cost more than it saves. */
+static bool covers_many_triangles(const wf_scene *scene, const wf_pyramid *cover) {
+    enum { SAMPLES = FEWEST_TRIANGLES, MANY = 15 };
+    size_t one_in = scene->corners.count / 3 / SAMPLES, covered = 0;
+    for (size_t i = 0; i < SAMPLES; i++)
+        covered += !wf_pyramid_reaches_closely(
+            cover, wf_scene_triangle(scene, wf_one_of_group(i, one_in)), FINER_FOR_TRIANGLES);
+    return covered >= MANY;
 }
 
 /* Finer cells rule out more, and cost more to fill. The more layers there are, the more that is
  * worth. Returns 0 if the cells would be too few to be of use. */
-static double choose_cells_per_unit(const wf_scene *scene, double lines) {
-    const double cells_per_triangle = 2, most_area_in_cells = 32;
+static double choose_cells_per_unit(const wf_scene *scene, wf_survey survey, double lines) {
+    const double cells_per_triangle = 2, most_area_in_cells = 32, least_effort = 0.15;
     const double width = scene->view->width, height = scene->view->height;
-    wf_survey survey = wf_survey_of(scene);
     if (!(survey.area > 0 && survey.spread > 0))
         return 0;
-    double effort = wf_min(FULL_EFFORT_TRIANGLES_PER_LINE * lines / survey.count, 1);
+    double effort =
+        wf_clamp(FULL_EFFORT_TRIANGLES_PER_LINE * lines / survey.count, least_effort, 1);
     double most_extent_in_cells = effort * wf_clamp(2 * survey.area / survey.spread, 2, 8);
     double for_canvas = wf_min(sqrt(effort * cells_per_triangle * survey.count / (width * height)),
                                WF_MAX_CELLS_ACROSS / wf_max(width, height));
@@ -79,21 +89,27 @@ static double choose_cells_per_unit(const wf_scene *scene, double lines) {
 
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_pyramid *cover) {
     size_t triangles = scene->corners.count / 3;
-    if (scene->reaches_behind_eye || triangles < FEWEST_TRIANGLES ||
-        lines < triangles / MOST_TRIANGLES_PER_LINE)
+    if (scene->reaches_behind_eye || triangles < FEWEST_TRIANGLES)
         return true;
-    double cells_per_unit = choose_cells_per_unit(scene, (double)lines);
-    if (cells_per_unit == 0)
+    wf_survey survey = wf_survey_of(scene);
+    /* With few lines, it pays only if a few large triangles hide many small ones, as a housing does
+     * a fine mechanism. Then the large ones alone make the patches. */
+    bool few_lines = lines < triangles / MOST_TRIANGLES_PER_LINE;
+    double cells_per_unit = choose_cells_per_unit(scene, survey, (double)lines);
+    if (cells_per_unit == 0 || (few_lines && survey.unevenness < UNEVEN))
         return true;
+    double least_area = few_lines ? survey.area / survey.count : 0;
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
     if (!wf_pyramid_begin(context, cover, canvas, cells_per_unit, OPEN) ||
-        !wf_add_patches(context, scene, cover->levels))
+        !wf_add_patches(context, scene, least_area, cover->levels))
         return false;
     if (settle_cells(scene, cover->levels) == 0) {
         wf_pyramid_free(context, cover);
         return true;
     }
     wf_pyramid_finish(cover);
+    if (!covers_many_triangles(scene, cover))
+        return true;
     scene->covered = WF_NEW(context, bool, triangles);
     return scene->covered &&
            wf_parallel(context, triangles, SLICE, mark_covered, &(sifter){scene, cover, NULL});

@@ -7,8 +7,8 @@
 #include "core/draw/pyramid.h"
 #include "core/view/scene.h"
 
-/* Sets the scene's `covered`, and fills an empty pyramid with the nearness behind which all is
- * hidden. Leaves both alone where that would not pay for so many lines. */
+/* Fills an empty pyramid with the nearness behind which all is hidden, and sets the scene's
+ * `covered`. It leaves either alone where that would not pay for so many lines. */
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_pyramid *cover);
 
 /* Fills an empty list with the clipped lines that may be visible. */

@@ -4,9 +4,8 @@
 #ifndef WF_DRAW_GRID_H
 #define WF_DRAW_GRID_H
 
-#include "core/base/memory.h"
-#include "core/base/vector.h"
 #include "core/base/wide.h"
+#include "core/view/scene.h"
 
 enum {
     WF_MAX_CELLS_ACROSS = 1024,
@@ -75,14 +74,6 @@ static inline bool wf_within_guard_band(wf_box box) {
 /* Rounding keeps the order of two values, or makes them equal. */
 static inline float wf_grid_value(double placed_z) {
     return (float)wf_clamp(placed_z, -1e30, 1e30);
-}
-
-typedef struct {
-    const wf_vec3 *a, *b, *c;
-} wf_triangle;
-
-static inline wf_triangle wf_triangle_at(const wf_vec3 *points, const uint32_t *corners) {
-    return (wf_triangle){&points[corners[0]], &points[corners[1]], &points[corners[2]]};
 }
 
 static inline wf_box wf_grid_box_of(const wf_grid *grid, wf_triangle corners) {

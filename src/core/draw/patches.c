@@ -11,12 +11,16 @@ enum {
     CELLS_PER_TRIANGLE = 128, /* far more than a well-chosen grid needs */
 };
 
+/* A state and TAKEN is the state after a visit. */
+enum { LEFT_OUT = 0, TAKEN = 1, WAITING = 3 };
+
 /* Patches do not reach across slices, so a thread has its own to itself. */
 typedef struct {
     const wf_scene *scene;
     const wf_grid *cover;
+    double least_area;
     wf_slice slice;
-    bool *taken;                   /* for each triangle of the slice */
+    uint8_t *states; /* of the slice's triangles, and a last that stands for all others */
     wf_indices triangles, outline; /* of the patch in hand; the outline is a list of sides */
     wf_grid farthest;              /* a window on the cover */
     WF_LIST(float) window_values;
@@ -28,24 +32,24 @@ typedef struct {
  * Every side is written to both lists and only the counts move, since a branch is a coin toss. */
 static void grow_patch(patcher *work, uint32_t seed) {
     const wf_surface surface = *work->scene->surface;
-    const int8_t *facing = work->scene->facing;
     uint32_t *triangles = work->triangles.items, *outline = work->outline.items;
     uint32_t first = (uint32_t)work->slice.begin, size = (uint32_t)work->slice.end - first;
-    bool *taken = work->taken;
+    uint8_t *states = work->states;
     size_t count = 1, sides = 0;
     triangles[0] = seed;
-    taken[seed - first] = true;
+    states[seed - first] = TAKEN;
     for (size_t i = 0; i < count; i++) {
         for (uint32_t side = 3 * triangles[i], end = side + 3; side < end; side++) {
             uint32_t other = surface.ring[side], neighbour = other / 3;
             bool joined = (surface.ring[other] == side) & wf_wound_alike(&surface, side, other) &
-                          (facing[neighbour] == WF_FACING_EYE) & (neighbour - first < size);
-            bool *mark = &taken[size ^ ((size ^ (neighbour - first)) & -(uint32_t)joined)];
+                          (neighbour - first < size);
+            uint32_t place = size ^ ((size ^ (neighbour - first)) & -(uint32_t)joined);
+            uint8_t state = states[place];
             outline[sides] = side;
-            sides += !joined;
+            sides += state == LEFT_OUT;
             triangles[count] = neighbour;
-            count += !*mark;
-            *mark = true;
+            count += state == WAITING;
+            states[place] = state & TAKEN;
         }
     }
     work->triangles.count = count;
@@ -130,30 +134,41 @@ static bool add_patch(wf_context *context, patcher *work) {
         add_side(work, corner_of(scene, side), corner_of(scene, wf_next_side(side)));
     }
     for (size_t i = 0; i < work->triangles.count; i++)
-        wf_grid_lower(&window,
-                      wf_triangle_at(scene->points.items,
-                                     &scene->corners.items[3 * (size_t)work->triangles.items[i]]));
+        wf_grid_lower(&window, wf_scene_triangle(scene, work->triangles.items[i]));
     merge_window(work);
     return wf_poll(context, work->triangles.count);
+}
+
+static void choose_members(const patcher *work) {
+    const wf_scene scene = *work->scene;
+    const double least_area = work->least_area;
+    uint8_t *state = work->states;
+    for (size_t i = work->slice.begin, end = work->slice.end; i < end; i++) {
+        bool member = scene.facing[i] == WF_FACING_EYE;
+        if (least_area > 0)
+            member &= wf_flat_area(wf_scene_triangle(&scene, i)) >= least_area;
+        *state++ = member ? WAITING : LEFT_OUT;
+    }
+    *state = LEFT_OUT;
 }
 
 static bool add_patches(wf_context *context, void *shared, wf_slice slice) {
     size_t count = slice.end - slice.begin;
     patcher work = *(patcher *)shared;
     work.slice = slice;
-    work.taken = WF_NEW_ZEROED(context, bool, count + 1);
-    if (!work.taken || !WF_RESERVE(context, &work.triangles, count + 1) ||
+    work.states = WF_NEW(context, uint8_t, count + 1);
+    if (!work.states || !WF_RESERVE(context, &work.triangles, count + 1) ||
         !WF_RESERVE(context, &work.outline, 3 * count))
         return false;
-    work.taken[count] = true; /* stands for all that is not joined */
+    choose_members(&work);
     for (uint32_t seed = (uint32_t)slice.begin; seed < slice.end; seed++) {
-        if (work.taken[seed - slice.begin] | (work.scene->facing[seed] != WF_FACING_EYE))
+        if (work.states[seed - slice.begin] != WAITING)
             continue;
         grow_patch(&work, seed);
         if (frame_patch(&work) && !add_patch(context, &work))
             return false;
     }
-    wf_free(context, work.taken);
+    wf_free(context, work.states);
     WF_LIST_FREE(context, &work.triangles);
     WF_LIST_FREE(context, &work.outline);
     WF_LIST_FREE(context, &work.window_values);
@@ -161,9 +176,11 @@ static bool add_patches(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-bool wf_add_patches(wf_context *context, const wf_scene *scene, const wf_grid *cover) {
+bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_area,
+                    const wf_grid *cover) {
     size_t triangles = scene->corners.count / 3;
     size_t slice = wf_max_size(MIN_SLICE, triangles / MAX_SLICES + 1);
-    patcher work = {scene, cover, .farthest = *cover, .cells_left = CELLS_PER_TRIANGLE * slice};
+    patcher work = {scene, cover, least_area, .farthest = *cover,
+                    .cells_left = CELLS_PER_TRIANGLE * slice};
     return wf_parallel(context, triangles, slice, add_patches, &work);
 }

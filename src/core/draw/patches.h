@@ -9,8 +9,10 @@
 #include "core/draw/grid.h"
 #include "core/view/scene.h"
 
-/* Raises each cell to the nearness behind which a patch hides all of it. The values in the grid's
+/* Raises each cell to the nearness behind which a patch hides all of it. Triangles with
+ * less than `least_area` on the canvas are left out of the patches. The values in the grid's
  * rim then mean nothing. The scene must not reach behind the eye. */
-bool wf_add_patches(wf_context *context, const wf_scene *scene, const wf_grid *cover);
+bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_area,
+                    const wf_grid *cover);
 
 #endif

@@ -5,6 +5,7 @@ enum { SAMPLES = 512 };
 wf_survey wf_survey_of(const wf_scene *scene) {
     size_t triangles = scene->corners.count / 3, one_in = triangles / SAMPLES + 1;
     wf_survey survey = {0};
+    double squares = 0;
     wf_box all = wf_box_empty();
     for (size_t group = 0; group < triangles / one_in; group++) {
         size_t triangle = wf_one_of_group(group, one_in);
@@ -20,9 +21,12 @@ wf_survey wf_survey_of(const wf_scene *scene) {
         }
         all = wf_box_join(all, box);
         survey.count += (double)one_in;
-        survey.area += (double)one_in * wf_flat_area(p[0], p[1], p[2]);
+        double area = wf_flat_area((wf_triangle){&p[0], &p[1], &p[2]});
+        survey.area += (double)one_in * area;
+        squares += (double)one_in * area * area;
         survey.extent += (double)one_in * (box.high.x - box.low.x + box.high.y - box.low.y);
         survey.spread = (all.high.x - all.low.x) * (all.high.y - all.low.y);
     }
+    survey.unevenness = squares > 0 ? squares / survey.area * survey.count / survey.area : 1;
     return survey;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     double count, area, extent; /* sums; a triangle's extent is its box's width plus its height */
     double spread;              /* the area of the box around them */
+    double unevenness; /* the mean squared area over the squared mean: 1 if all are alike */
 } wf_survey;
 
 wf_survey wf_survey_of(const wf_scene *scene);
@@ -18,10 +19,6 @@ static inline size_t wf_one_of_group(size_t group, size_t size) {
     uint64_t random = (group + 1) * 0x9E3779B97F4A7C15U;
     return group * size +
            (size_t)(((random ^ random >> 29) * 0xD6E8FEB86659FD93U >> 32) * size >> 32);
-}
-
-static inline double wf_flat_area(wf_vec3 a, wf_vec3 b, wf_vec3 c) {
-    return fabs(wf_cross(wf_sub(b, a), wf_sub(c, a)).z) / 2;
 }
 
 #endif

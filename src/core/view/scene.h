@@ -32,6 +32,21 @@ static inline bool wf_behind_eye(wf_vec3 canvas_point) {
     return isnan(canvas_point.z);
 }
 
+typedef struct {
+    const wf_vec3 *a, *b, *c;
+} wf_triangle;
+
+static inline wf_triangle wf_scene_triangle(const wf_scene *scene, size_t triangle) {
+    const uint32_t *corners = &scene->corners.items[3 * triangle];
+    const wf_vec3 *points = scene->points.items;
+    return (wf_triangle){&points[corners[0]], &points[corners[1]], &points[corners[2]]};
+}
+
+/* As seen on the canvas. */
+static inline double wf_flat_area(wf_triangle own) {
+    return fabs(wf_cross(wf_sub(*own.b, *own.a), wf_sub(*own.c, *own.a)).z) / 2;
+}
+
 bool wf_scene_project(wf_context *context, const wf_view *view, const wf_mesh *mesh,
                       const wf_surface *surface, wf_scene *scene);
 
