@@ -18,11 +18,10 @@ from meshes import Mesh
 FOLDER = meshes.CACHE / "held-out"
 CAD_FOLDER = Path("/usr/share/opencascade/data/occ")
 # Each part's file, and the largest angle between its facets in degrees.
-CAD_PARTS = {"axle": ("Axis_of_bearing.brep", 3), "ball": ("Ball.brep", 3),
+CAD_PARTS = {"ball": ("Ball.brep", 3), "bottle": ("bottle.brep", 3),
+             "casing": ("Top.brep", 4), "chair": ("MODERN_Chair_1.brep", 2),
              "hammer": ("hammer.brep", 3), "nut": ("Pump_Nut.brep", 2),
-             "propeller": ("Propeller.rle", 3), "screw": ("mal_vis.brep", 2),
-             "refrigerator": ("MODERN_Refrigerator_1_opened.brep", 4),
-             "sink": ("MODERN_Sink_1.brep", 4)}
+             "screw": ("mal_vis.brep", 2), "sink": ("MODERN_Sink_1.brep", 4)}
 MESHER = """pload MODELING XSDRAW
 restore {source} part
 tclean part

@@ -59,6 +59,18 @@ typedef WF_LIST(wf_vec3) wf_points;
 /* How many turns ahead a loop asks for the scattered memory that it will need. */
 enum { WF_LOOK_AHEAD = 24 };
 
+/* For a loop over triangles, each with three corners, that is at `triangle` and stops at `end`.
+ * Unless it is inlined, gcc finds that this function has no effect, and drops it. */
+__attribute__((always_inline)) static inline void wf_fetch_corners_ahead(const wf_vec3 *points,
+                                                                         const uint32_t *corners,
+                                                                         size_t triangle,
+                                                                         size_t end) {
+    const uint32_t *later =
+        corners + 3 * (triangle + WF_LOOK_AHEAD < end ? triangle + WF_LOOK_AHEAD : triangle);
+    for (int i = 0; i < 3; i++)
+        __builtin_prefetch(&points[later[i]]);
+}
+
 /* No index. Memory filled with 0xFF holds it. */
 #define WF_NONE UINT32_MAX
 

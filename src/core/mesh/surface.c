@@ -31,6 +31,8 @@ static bool measure_faces(wf_context *context, void *shared, wf_slice slice, voi
         size_t end = wf_mesh_face_start(&mesh, face + 1) - 2 * (face + 1);
         wf_vec3 sum = {0, 0, 0};
         for (size_t triangle = first; triangle < end; triangle++) {
+            wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle,
+                                   wf_surface_triangle_count(&surface));
             wf_vec3 area = wf_surface_area(&surface, triangle);
             if (is_thin(&surface, triangle, area) &&
                 !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))

@@ -119,6 +119,7 @@ static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
     const uint32_t *all_corners = scene.surface->corners.items;
     double rounding = 1e-14 * (scene.view->width + scene.view->height);
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
+        wf_fetch_corners_ahead(points, all_corners, triangle, slice.end);
         const uint32_t *corners = &all_corners[3 * triangle];
         wf_vec3 ab = wf_sub(points[corners[1]], points[corners[0]]);
         wf_vec3 ac = wf_sub(points[corners[2]], points[corners[0]]);
