@@ -1,12 +1,11 @@
 #include "core/base/parallel.h"
 
-#include "core/base/memory.h"
 #include "core/base/vector.h"
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MAX_HELPERS = 15,
@@ -172,57 +171,4 @@ void wf_parallel_stop(wf_context *context) {
     free(crew);
     context->shared->team = NULL;
     context->shared->heap.threaded = false;
-}
-
-typedef struct {
-    wf_collect_task *task;
-    void *shared;
-    wf_buffer *lists; /* one a slice */
-    size_t item_size;
-    char *joined;
-} collection;
-
-static bool collect_slice(wf_context *context, void *shared, wf_slice slice) {
-    collection *all = shared;
-    wf_buffer found = {0}; /* on the stack, so that threads share no cache line */
-    if (!all->task(context, all->shared, slice, &found))
-        return false;
-    all->lists[slice.index] = found;
-    wf_shrink(context, found.items, found.count * all->item_size);
-    return true;
-}
-
-/* By now a list's `capacity` is where it goes in the joined list. */
-static bool join_slices(wf_context *context, void *shared, wf_slice slice) {
-    collection *all = shared;
-    for (const wf_buffer *list = all->lists + slice.begin; list < all->lists + slice.end; list++) {
-        if (list->count)
-            memcpy(all->joined + list->capacity * all->item_size, list->items,
-                   list->count * all->item_size);
-        wf_free(context, list->items);
-    }
-    return true;
-}
-
-bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect_task *task,
-                void *shared, void *list, size_t item_size) {
-    wf_buffer *result = list;
-    if (count <= slice_size && !result->items)
-        return count == 0 || task(context, shared, (wf_slice){0, 0, count}, list);
-    size_t slices = wf_slice_count(count, slice_size), total = 0;
-    collection all = {task, shared, WF_NEW(context, wf_buffer, slices), item_size, NULL};
-    if (!all.lists || !wf_parallel(context, count, slice_size, collect_slice, &all))
-        return false;
-    for (size_t i = 0; i < slices; i++) {
-        all.lists[i].capacity = result->count + total;
-        total += all.lists[i].count;
-    }
-    if (total > result->capacity - result->count &&
-        !wf_list_grow(context, result, total, item_size))
-        return false;
-    all.joined = result->items;
-    result->count += total;
-    bool joined = wf_parallel(context, slices, 8, join_slices, &all);
-    wf_free(context, all.lists);
-    return joined;
 }

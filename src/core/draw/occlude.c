@@ -77,10 +77,12 @@ static bool race(wf_context *context, const occlusion *job, wf_packet lines) {
 /* False if the piece needs no search: it is settled, or its line is seen end-on and will shrink
  * to nothing when ends are joined. */
 static bool aim_along(const occlusion *job, wf_piece piece, size_t cuts, wf_line_search *line) {
+    if (job->kind >= PUT_OFF && !piece.put_off)
+        return false;
     wf_vec3 start = job->triangles.points[piece.ends[0]],
             end = job->triangles.points[piece.ends[1]];
     double length = wf_flat_distance(start, end);
-    if ((job->kind >= PUT_OFF && !piece.put_off) || length <= job->tolerances.rounding)
+    if (length <= job->tolerances.rounding)
         return false;
     line->sight = wf_sight_along(start, end, &job->tolerances);
     wf_cutter_aim(&line->cutter, start, end, piece.span, job->tolerances.speck / length);
