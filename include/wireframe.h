@@ -52,7 +52,7 @@ WF_API void wf_pool_destroy(wf_pool *pool);
 typedef enum {
     WF_STAGE_READ,    /* bytes to a mesh */
     WF_STAGE_WELD,    /* bounds and coincident vertices */
-    WF_STAGE_PREPARE, /* adjacency, creases and seams */
+    WF_STAGE_PREPARE, /* adjacency and mending */
     WF_STAGE_DRAW,    /* projection, hidden lines and paths */
     WF_STAGE_WRITE,   /* the drawing to bytes */
     WF_STAGE_COUNT

@@ -57,7 +57,8 @@ static inline __attribute__((always_inline)) rows rows_of(const wf_grid *grid,
 static inline wf_cells next_row(rows *own, int row) {
     double left = own->left, right = own->right;
     cross_at(own, row + 1);
-    double corner = (own->middle.y >= row) & (own->middle.y <= row + 1) ? own->middle.x : left;
+    bool has_corner = (own->middle.y >= row) & (own->middle.y <= row + 1);
+    double corner = has_corner ? own->middle.x : left;
     left = wf_min(wf_min(left, corner), own->left);
     right = wf_max(wf_max(right, corner), own->right);
     return (wf_cells){wf_cell_within(left, own->cells.left, own->cells.right), row,

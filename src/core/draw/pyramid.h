@@ -38,7 +38,7 @@ static inline bool wf_box_reaches(const wf_pyramid *pyramid, wf_triangle corners
     int level = wf_level_for(cells);
     const wf_grid *grid = &pyramid->levels[level];
     int left = cells.left >> level, top = cells.top >> level, rows = (cells.bottom >> level) - top;
-    const float *values = grid->values + top * grid->stride + left;
+    const float *values = grid->values + (top * grid->stride + left);
     wf_floats farthest = wf_floats_at(values);
     for (int row = 1; row < WF_BLOCK; row++) { /* repeats the last, with no loop to mispredict */
         values += grid->stride & -(row <= rows);

@@ -14,16 +14,15 @@ static bool list_seam_ends(wf_context *context, const wf_scene *scene, double cr
                            const bool *skipped, wf_points *ends) {
     wf_seams own = {0};
     const wf_seams *seams = scene->surface->has_all_seams ? &scene->surface->seams : &own;
-    if ((seams == &own && !wf_find_seams(context, scene->surface, skipped, &own)) ||
-        !WF_RESERVE(context, ends, 2 * seams->count))
+    if (seams == &own && !wf_find_seams(context, scene->surface, skipped, &own))
         return false;
     for (size_t i = 0; i < seams->count; i++) {
         const wf_seam *seam = &seams->items[i];
         if ((skipped && (skipped[seam->triangles[0]] || skipped[seam->triangles[1]])) ||
             is_drawn_as_edge(scene, crease, seam))
             continue;
-        ends->items[ends->count++] = seam->ends[0];
-        ends->items[ends->count++] = seam->ends[1];
+        if (!WF_APPEND(context, ends, seam->ends, 2))
+            return false;
     }
     WF_LIST_FREE(context, &own);
     return true;

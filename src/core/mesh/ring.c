@@ -128,10 +128,12 @@ static bool list_touched_sides(wf_context *context, void *shared, wf_slice slice
 bool wf_relink_sides(wf_context *context, wf_indices corners, const bool *touched,
                      size_t vertex_count, uint32_t *ring) {
     size_t mark = wf_memory_mark(context);
-    wf_indices sides = {0}, pairs = {0};
+    wf_indices sides = {0};
     if (!WF_COLLECT(context, corners.count, SLICE, list_touched_sides,
-                    (&(change){corners.items, touched}), &sides) ||
-        !WF_RESERVE(context, &pairs, 2 * sides.count))
+                    (&(change){corners.items, touched}), &sides))
+        return false;
+    wf_indices pairs = {WF_NEW(context, uint32_t, 2 * sides.count), 0, 2 * sides.count};
+    if (!pairs.items)
         return false;
     for (size_t i = 0; i < sides.count; i++) {
         side_ends ends = ends_of(corners.items, WF_TRIANGLES, sides.items[i]);

@@ -132,8 +132,8 @@ static bool split_sides(wf_context *context, wf_mending *mending, junction_list 
 /* A sliver that was split at one vertex on two sides now has parts with that vertex twice. */
 static bool remove_flat_parts(wf_context *context, wf_mending *mending, junction_list junctions) {
     size_t first_added = wf_surface_triangle_count(mending->surface) - junctions.count;
-    wf_indices parts = {0};
-    if (!WF_RESERVE(context, &parts, 2 * junctions.count))
+    wf_indices parts = {WF_NEW(context, uint32_t, 2 * junctions.count), 0, 2 * junctions.count};
+    if (!parts.items)
         return false;
     for (size_t i = 0; i < junctions.count; i++) {
         parts.items[parts.count++] = junctions.items[i].side / 3;

@@ -140,7 +140,7 @@ typedef struct {
     const wf_group *parts;
     summary *children;
     unsigned depth;
-    size_t largest; /* a part with more items than this shares the threads out by itself */
+    size_t largest; /* a larger part shares the threads out by itself; 0 if there are none */
 } subtrees;
 
 static bool build_subtree(wf_context *context, void *shared, wf_slice slice) {
@@ -152,11 +152,12 @@ static bool build_subtree(wf_context *context, void *shared, wf_slice slice) {
 }
 
 static bool build_children(builder *build, subtrees job, size_t count) {
+    bool shares_out = job.largest > 0;
     for (size_t i = 0; i < count; i++)
-        if (job.parts[i].count > job.largest &&
+        if ((!shares_out || job.parts[i].count > job.largest) &&
             !build_group(build, job.parts[i], job.depth, &job.children[i]))
             return false;
-    return job.largest == 0 || wf_parallel(build->context, count, 1, build_subtree, &job);
+    return !shares_out || wf_parallel(build->context, count, 1, build_subtree, &job);
 }
 
 static bool build_group(builder *build, wf_group all, unsigned depth, summary *built) {
