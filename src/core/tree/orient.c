@@ -17,7 +17,7 @@ static const wf_record *longest_of(wf_group all) {
 static bool has_corner(const wf_tree *tree, const wf_record *own, wf_vec3 point) {
     bool found = false;
     for (unsigned i = 0; i < 3; i++)
-        found |= (corner_of(tree, own, i).x == point.x) & (corner_of(tree, own, i).y == point.y);
+        found |= corner_of(tree, own, i).x == point.x && corner_of(tree, own, i).y == point.y;
     return found;
 }
 
