@@ -1,4 +1,4 @@
-/* A grid notes which part reaches into each cell, and what is in no cell of several is dropped.
+/* A grid notes the lowest and highest part in each cell, and what meets no other part is dropped.
  * Runs of triangles go first, a box for each. What they leave goes again, one by one. */
 #include "core/mesh/meeting.h"
 
@@ -24,6 +24,20 @@ typedef struct {
 
 typedef WF_LIST(run) run_list;
 
+/* Both only fall, from all ones, so what they end up saying does not depend on timing. */
+typedef struct {
+    atomic_uint lowest, inverted_highest;
+} cell;
+
+enum { MEETS_LOWER = 1, MEETS_HIGHER = 2 };
+
+typedef struct {
+    uint32_t triangle;
+    unsigned meets;
+} contact;
+
+typedef WF_LIST(contact) contacts;
+
 typedef struct {
     const wf_surface *surface;
     const uint32_t *parts;
@@ -31,10 +45,8 @@ typedef struct {
     run_list runs;
     int across;
     wf_floats origin, cells_per_unit;
-    atomic_uint *cells; /* a part, WF_NONE or SEVERAL; what they end up saying needs no lock */
+    cell *cells;
 } sieve;
-
-static const uint32_t SEVERAL = WF_NONE - 1;
 
 static inline run run_of(const sieve *job, uint32_t first, uint32_t count, double scale) {
     const wf_surface *surface = job->surface;
@@ -88,7 +100,7 @@ static inline size_t volume_of(cell_range range) {
     return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
 }
 
-static inline atomic_uint *cell_at(const sieve *job, int x, int y, int z) {
+static inline cell *cell_at(const sieve *job, int x, int y, int z) {
     return &job->cells[(z * job->across + y) * job->across + x];
 }
 
@@ -104,7 +116,7 @@ static void choose_cells(sieve *job, size_t most_work) {
     job->origin = low;
     for (job->across = MAX_CELLS_ACROSS;; job->across = job->across * 3 / 4) {
         job->cells_per_unit = (float)job->across / (high - low);
-        size_t work = (size_t)(job->across * job->across * job->across) / 2;
+        size_t work = (size_t)(job->across * job->across * job->across);
         for (size_t i = 0; i < runs.count && work <= most_work; i += stride)
             work += stride * volume_of(cells_of(job, &runs.items[i]));
         if (work <= most_work || job->across == 1)
@@ -112,12 +124,19 @@ static void choose_cells(sieve *job, size_t most_work) {
     }
 }
 
-static inline void enter_cell(atomic_uint *cell, uint32_t part) {
-    uint32_t owner = atomic_load_explicit(cell, memory_order_relaxed);
-    if (owner == part || (owner == WF_NONE && atomic_compare_exchange_strong(cell, &owner, part)))
-        return;
-    if (owner != part && owner != SEVERAL)
-        atomic_store_explicit(cell, SEVERAL, memory_order_relaxed);
+static inline uint32_t peek(const atomic_uint *value) {
+    return atomic_load_explicit(value, memory_order_relaxed);
+}
+
+static inline void lower_to(atomic_uint *value, uint32_t least) {
+    for (uint32_t old = peek(value);
+         old > least && !atomic_compare_exchange_weak(value, &old, least);)
+        continue;
+}
+
+static inline void enter_cell(cell *own, uint32_t part) {
+    lower_to(&own->lowest, part);
+    lower_to(&own->inverted_highest, ~part);
 }
 
 static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
@@ -134,31 +153,38 @@ static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-static bool meets_another_part(const sieve *job, const run *own) {
+static inline unsigned others_met(const sieve *job, const run *own) {
     cell_range range = cells_of(job, own);
-    for (int z = range.low[2]; z <= range.high[2]; z++)
-        for (int y = range.low[1]; y <= range.high[1]; y++)
-            for (int x = range.low[0]; x <= range.high[0]; x++)
-                if (atomic_load_explicit(cell_at(job, x, y, z), memory_order_relaxed) == SEVERAL)
-                    return true;
-    return false;
+    unsigned meets = 0;
+    for (int z = range.low[2]; z <= range.high[2]; z++) {
+        for (int y = range.low[1]; y <= range.high[1]; y++) {
+            for (int x = range.low[0]; x <= range.high[0]; x++) {
+                const cell *there = cell_at(job, x, y, z);
+                meets |= (peek(&there->lowest) < own->part ? MEETS_LOWER : 0U) |
+                         (~peek(&there->inverted_highest) > own->part ? MEETS_HIGHER : 0U);
+            }
+        }
+    }
+    return meets;
 }
 
 static bool split_meeting_runs(wf_context *context, void *shared, wf_slice slice, void *singles) {
     const sieve job = *(sieve *)shared;
     double scale = 1 / wf_box_diagonal(job.surface->bounds);
     for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++)
-        for (uint32_t i = meets_another_part(&job, own) ? 0 : own->count; i < own->count; i++)
+        for (uint32_t i = others_met(&job, own) ? 0 : own->count; i < own->count; i++)
             if (!WF_PUSH(context, (run_list *)singles, run_of(&job, own->first + i, 1, scale)))
                 return false;
     return true;
 }
 
-static bool list_meeting_singles(wf_context *context, void *shared, wf_slice slice, void *meeting) {
+static bool list_contacts(wf_context *context, void *shared, wf_slice slice, void *found) {
     const sieve job = *(sieve *)shared;
-    for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++)
-        if (meets_another_part(&job, own) && !WF_PUSH(context, (wf_indices *)meeting, own->first))
+    for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++) {
+        contact met = {own->first, others_met(&job, own)};
+        if (met.meets && !WF_PUSH(context, (contacts *)found, met))
             return false;
+    }
     return true;
 }
 
@@ -179,7 +205,7 @@ static bool sift(wf_context *context, sieve *job, size_t cells_per_run, wf_colle
 }
 
 bool wf_list_meeting(wf_context *context, const wf_surface *surface, const uint32_t *parts,
-                     const bool *skipped, wf_indices *meeting) {
+                     const bool *skipped, wf_meeting *meeting) {
     sieve job = {surface, parts, .skipped = skipped};
     run_list singles = {0};
     if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_runs, &job,
@@ -187,6 +213,15 @@ bool wf_list_meeting(wf_context *context, const wf_surface *surface, const uint3
         !sift(context, &job, CELLS_PER_RUN, split_meeting_runs, &singles, sizeof *singles.items))
         return false;
     job.runs = singles;
-    return sift(context, &job, CELLS_PER_SINGLE, list_meeting_singles, meeting,
-                sizeof *meeting->items);
+    contacts all = {0};
+    if (!sift(context, &job, CELLS_PER_SINGLE, list_contacts, &all, sizeof *all.items))
+        return false;
+    for (size_t i = 0; i < all.count; i++) {
+        contact met = all.items[i];
+        if ((met.meets & MEETS_HIGHER && !WF_PUSH(context, &meeting->with_higher, met.triangle)) ||
+            (met.meets & MEETS_LOWER && !WF_PUSH(context, &meeting->with_lower, met.triangle)))
+            return false;
+    }
+    WF_LIST_FREE(context, &all);
+    return true;
 }

@@ -4,9 +4,15 @@
 
 #include "core/mesh/surface.h"
 
-/* Fills an empty list with the triangles that may touch another part, in order. `parts` has each
- * triangle's. `skipped` marks triangles that touch nothing, and may be NULL. */
+/* The triangles that may touch a part with a higher number than their own, and those that may
+ * touch one with a lower. Both are in order. */
+typedef struct {
+    wf_indices with_higher, with_lower;
+} wf_meeting;
+
+/* Fills empty lists. `parts` has each triangle's. `skipped` marks triangles that touch nothing, and
+ * may be NULL. */
 bool wf_list_meeting(wf_context *context, const wf_surface *surface, const uint32_t *parts,
-                     const bool *skipped, wf_indices *meeting);
+                     const bool *skipped, wf_meeting *meeting);
 
 #endif

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { SLICE = 1 << 10 };
+enum { SLICE = 1 << 9 };
 
 typedef struct {
     wf_vec3 point, normal;
@@ -112,7 +112,7 @@ static inline bool overlap_chords(const chord *a, const chord *b, wf_seam *seam)
 typedef struct {
     const wf_surface *surface;
     const uint32_t *parts; /* of each triangle */
-    wf_indices meeting;
+    wf_meeting meeting;
     wf_tree tree; /* ranked by part, so that each pair of parts is met once */
 } finder;
 
@@ -193,7 +193,7 @@ static bool find_seams(wf_context *context, void *shared, wf_slice slice, void *
     triangle_search searches[WF_PACKET];
     wf_packet packet = {.count = 0};
     for (size_t i = slice.begin; i < slice.end; i++) {
-        uint32_t triangle = find->meeting.items[i];
+        uint32_t triangle = find->meeting.with_higher.items[i];
         triangle_search *own = &searches[packet.count];
         *own = (triangle_search){search_around(find->surface, triangle), context, find, triangle,
                                  plane_of(find->surface, triangle),      seams};
@@ -215,11 +215,11 @@ bool wf_find_seams(wf_context *context, const wf_surface *surface, const bool *s
     if (!find.parts ||
         (part_count > 1 && !wf_list_meeting(context, surface, find.parts, skipped, &find.meeting)))
         return false;
-    wf_indices meeting = find.meeting;
+    wf_indices sought = find.meeting.with_lower;
     find.tree = (wf_tree){surface->vertices, surface->corners.items,    3,
                           find.parts,        .region = surface->bounds, .part_layers = true};
-    if (!wf_tree_build(context, &find.tree, meeting.items, meeting.count) ||
-        !WF_COLLECT(context, meeting.count, SLICE, find_seams, &find, seams))
+    if (!wf_tree_build(context, &find.tree, sought.items, sought.count) ||
+        !WF_COLLECT(context, find.meeting.with_higher.count, SLICE, find_seams, &find, seams))
         return false;
     wf_free_since(context, mark, seams->items);
     return check_count(context, seams->count);
