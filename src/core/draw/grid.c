@@ -48,7 +48,7 @@ static inline __attribute__((always_inline)) rows rows_of(const wf_grid *grid,
     own.long_slope = (own.bottom.x - own.top.x) / (own.bottom.y - own.top.y);
     own.upper_slope = (own.middle.x - own.top.x) / (own.middle.y - own.top.y);
     own.lower_slope = (own.bottom.x - own.middle.x) / (own.bottom.y - own.middle.y);
-    own.cells = wf_grid_cells_of(grid, own.box);
+    own.cells = wf_grid_cells_under(grid, corners);
     cross_at(&own, own.cells.top);
     return own;
 }

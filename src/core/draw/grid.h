@@ -57,16 +57,7 @@ static inline int wf_cell_within(double place, int first, int last) {
     return (int)wf_clamp(place, first, last);
 }
 
-/* For a box that has been placed. */
-static inline wf_cells wf_grid_cells_of(const wf_grid *grid, wf_box box) {
-    wf_cells all = grid->cells;
-    return (wf_cells){wf_cell_within(box.low.x, all.left, all.right),
-                      wf_cell_within(box.low.y, all.top, all.bottom),
-                      wf_cell_within(box.high.x, all.left, all.right),
-                      wf_cell_within(box.high.y, all.top, all.bottom)};
-}
-
-/* Farther from the grid than this, a corner is too coarse to place a side by. */
+/* For a placed box. Farther from the grid than this, a corner is too coarse to place a side by. */
 static inline bool wf_within_guard_band(wf_box box) {
     return wf_max(wf_max(-box.low.x, box.high.x), wf_max(-box.low.y, box.high.y)) < 1e6;
 }
@@ -81,7 +72,7 @@ static inline wf_box wf_grid_box_of(const wf_grid *grid, wf_triangle corners) {
     return (wf_box){wf_grid_place(grid, box.low), wf_grid_place(grid, box.high)};
 }
 
-/* The same as wf_grid_cells_of its box, with x and y worked out together. */
+/* Those of the triangle's box. */
 static inline wf_cells wf_grid_cells_under(const wf_grid *grid, wf_triangle corners) {
     typedef int pair __attribute__((vector_size(2 * sizeof(int))));
     _Static_assert(WF_DOUBLES == 2, "a vector holds x and y");

@@ -66,15 +66,17 @@ static bool frame_patch(patcher *work) {
     double twice_area = 0, length = 0;
     for (size_t i = 0; i < work->outline.count; i++) {
         uint32_t side = work->outline.items[i];
+        box = wf_box_with(box, corner_of(work->scene, side));
         wf_vec3 from = wf_grid_place(work->cover, corner_of(work->scene, side));
         wf_vec3 to = wf_grid_place(work->cover, corner_of(work->scene, wf_next_side(side)));
-        box = wf_box_with(box, from);
         twice_area += wf_cross(from, to).z;
         length += fabs(to.x - from.x) + fabs(to.y - from.y);
     }
-    if (!wf_within_guard_band(box) || fabs(twice_area) <= 2 * length)
+    const wf_triangle diagonal = {&box.low, &box.high, &box.high};
+    if (!wf_within_guard_band(wf_grid_box_of(work->cover, diagonal)) ||
+        fabs(twice_area) <= 2 * length)
         return false;
-    wf_grid_set_cells(&work->farthest, wf_grid_cells_of(work->cover, box));
+    wf_grid_set_cells(&work->farthest, wf_grid_cells_under(work->cover, diagonal));
     size_t cells = wf_grid_size(&work->farthest) + (size_t)(fabs(twice_area) / 2 + length);
     if (cells > work->cells_left)
         return false;

@@ -55,6 +55,7 @@ static inline wf_span wf_short_of_ends(const wf_cutter *cutter, wf_span span) {
     return (wf_span){wf_max(span.from, cutter->speck / 2), wf_min(span.to, 1 - cutter->speck / 2)};
 }
 
+/* Moves all open stretches but the first to `waiting`. */
 bool wf_cutter_defer(wf_cutter *cutter);
 
 /* Returns what the visitor should: whether the search is to go on. */
