@@ -100,6 +100,10 @@ static inline size_t volume_of(cell_range range) {
     return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
 }
 
+static size_t cell_count(const sieve *job) {
+    return (size_t)job->across * (size_t)job->across * (size_t)job->across;
+}
+
 static inline cell *cell_at(const sieve *job, int x, int y, int z) {
     return &job->cells[(z * job->across + y) * job->across + x];
 }
@@ -116,7 +120,7 @@ static void choose_cells(sieve *job, size_t most_work) {
     job->origin = low;
     for (job->across = MAX_CELLS_ACROSS;; job->across = job->across * 3 / 4) {
         job->cells_per_unit = (float)job->across / (high - low);
-        size_t work = (size_t)(job->across * job->across * job->across);
+        size_t work = cell_count(job);
         for (size_t i = 0; i < runs.count && work <= most_work; i += stride)
             work += stride * volume_of(cells_of(job, &runs.items[i]));
         if (work <= most_work || job->across == 1)
@@ -194,8 +198,7 @@ static bool sift(wf_context *context, sieve *job, size_t cells_per_run, wf_colle
     if (job->runs.count == 0)
         return true;
     choose_cells(job, cells_per_run * job->runs.count);
-    size_t cells = (size_t)job->across * (size_t)job->across * (size_t)job->across;
-    job->cells = wf_allocate_filled(context, cells, sizeof *job->cells, 0xFF);
+    job->cells = wf_allocate_filled(context, cell_count(job), sizeof *job->cells, 0xFF);
     if (!job->cells || !wf_parallel(context, job->runs.count, SLICE / 4, fill_cells, job) ||
         !wf_collect(context, job->runs.count, SLICE / 4, keep, job, kept, item_size))
         return false;
