@@ -67,8 +67,7 @@ bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices
     if (!seen)
         return false;
     for (size_t i = 0; i < 2 * sides.count; i++) {
-        uint32_t side = sides.items[i / 2];
-        uint32_t vertex = surface->corners.items[i % 2 ? wf_next_side(side) : side];
+        uint32_t vertex = wf_end_of_sides(surface, sides, i);
         if (!seen[vertex] && !WF_PUSH(context, vertices, vertex))
             return false;
         seen[vertex] = true;

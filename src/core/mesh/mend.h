@@ -36,6 +36,12 @@ static inline bool wf_begin_change(wf_context *context, wf_mending *mending) {
 /* `loose` lists, in order, the sides that may need it. */
 bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose);
 
+/* The vertex at one end of a listed side. Those of side i are ends 2i and 2i + 1. */
+static inline uint32_t wf_end_of_sides(const wf_surface *surface, wf_indices sides, size_t end) {
+    uint32_t side = sides.items[end / 2];
+    return surface->corners.items[end % 2 ? wf_next_side(side) : side];
+}
+
 /* The vertices at the ends of the sides, each once. */
 bool wf_ends_of_sides(wf_context *context, const wf_surface *surface, wf_indices sides,
                       wf_indices *vertices);

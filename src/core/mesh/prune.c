@@ -26,16 +26,17 @@ static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
 }
 
 /* A sliver of a finely cut face lies as its neighbour does. One that only fills a crack does not,
- * and would show as a crease. */
+ * and would show as a crease. The lower it is, the likelier that even a small tilt is rounding. */
 static bool is_filler(const wf_surface *surface, uint32_t triangle) {
-    const double sliver_height = 1e-2, smooth_cosine = 0.985; /* 10 degrees */
+    const double sliver_height = 1e-2, most_tilt = 0.015; /* 1 - cos(10 degrees) */
     uint32_t side = wf_surface_longest_side(surface, triangle), other = surface->ring[side];
     wf_vec3 base = wf_surface_side(surface, side), area = wf_surface_area(surface, triangle);
     if (wf_is_removed(surface, triangle) || wf_length(area) > sliver_height * wf_dot(base, base))
         return false;
     double cosine = wf_dot(wf_unit(area), wf_unit(wf_surface_area(surface, other / 3)));
-    return surface->ring[other] != side ||
-           (wf_wound_alike(surface, side, other) ? cosine : -cosine) < smooth_cosine;
+    double tilt = 1 - (wf_wound_alike(surface, side, other) ? cosine : -cosine);
+    double height = wf_min(wf_length(area) / wf_length(base) / surface->tolerance, 1);
+    return surface->ring[other] != side || tilt > most_tilt * height * height;
 }
 
 static bool remove_where(wf_context *context, wf_mending *mending, wf_indices triangles,

@@ -32,6 +32,14 @@ typedef struct {
     junction_list *found;
 } side_search;
 
+static double place_along(wf_vec3 offset, wf_vec3 side) {
+    return wf_dot(offset, side) / wf_dot(side, side);
+}
+
+static double distance_from(wf_vec3 offset, wf_vec3 side, double along) {
+    return wf_length(wf_sub(offset, wf_scale(side, along)));
+}
+
 static bool check_vertex(const side_search *own, uint32_t vertex) {
     const wf_search *search = &own->search;
     const uint32_t *corners = &own->surface->corners.items[own->side - own->side % 3];
@@ -39,8 +47,7 @@ static bool check_vertex(const side_search *own, uint32_t vertex) {
         return true;
     wf_vec3 side = wf_sub(search->end, search->start);
     wf_vec3 offset = wf_sub(own->surface->vertices[vertex], search->start);
-    double along = wf_dot(offset, side) / wf_dot(side, side);
-    double off = wf_length(wf_sub(offset, wf_scale(side, along)));
+    double along = place_along(offset, side), off = distance_from(offset, side, along);
     if (along > 0 && along < 1 && off <= search->reach.high.x)
         return WF_PUSH(own->context, own->found, (junction){own->side, vertex, along, off});
     return true;
@@ -85,6 +92,47 @@ static bool find_junctions(wf_context *context, void *shared, wf_slice slice, vo
     }
     if (junctions->count > 1)
         qsort(junctions->items, junctions->count, sizeof(junction), by_place);
+    return true;
+}
+
+/* Whether the edge from the junction to `far` stays by its side until one of them ends. */
+static bool runs_along(const wf_surface *surface, junction at, uint32_t far) {
+    wf_vec3 start = wf_surface_corner(surface, at.side), side = wf_surface_side(surface, at.side);
+    wf_vec3 from = wf_sub(surface->vertices[at.vertex], start),
+            to = wf_sub(surface->vertices[far], start);
+    double along = place_along(to, side), within = wf_clamp(along, 0, 1);
+    if (within != along)
+        to = wf_lerp(from, to, (within - at.along) / (along - at.along));
+    return distance_from(to, side, within) <= 2 * surface->precision.hairline;
+}
+
+/* A corner that only touches a side has nothing to be joined to. Splitting there would make new
+ * edges, which could swallow the borders of a face that lies on this one. */
+static bool drop_touches(wf_context *context, const wf_surface *surface, wf_indices loose,
+                         junction_list *junctions) {
+    enum { MOST_TRIED = 32 }; /* a hub gets the benefit of the doubt */
+    uint32_t *first = wf_allocate_filled(context, surface->vertex_count, sizeof *first, 0xFF);
+    uint32_t *next = WF_NEW(context, uint32_t, 2 * loose.count);
+    if (wf_failed(context))
+        return false;
+    for (uint32_t end = 0; end < 2 * loose.count; end++) {
+        uint32_t vertex = wf_end_of_sides(surface, loose, end);
+        next[end] = first[vertex];
+        first[vertex] = end;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < junctions->count; i++) {
+        junction own = junctions->items[i];
+        uint32_t end = first[own.vertex];
+        for (int tried = 0; end != WF_NONE && tried < MOST_TRIED; end = next[end], tried++)
+            if (runs_along(surface, own, wf_end_of_sides(surface, loose, end ^ 1)))
+                break;
+        junctions->items[kept] = own;
+        kept += end != WF_NONE;
+        if (!wf_poll(context, 1))
+            return false;
+    }
+    junctions->count = kept;
     return true;
 }
 
@@ -156,7 +204,8 @@ bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices l
     if (!wf_ends_of_sides(context, surface, loose, &vertices) ||
         !wf_tree_build(context, &find.vertices, vertices.items, vertices.count) ||
         !WF_COLLECT(context, loose.count, SLICE, find_junctions, &find, &junctions) ||
-        !wf_mesh_check_size(context, 0, junctions.count, 0))
+        !wf_mesh_check_size(context, 0, junctions.count, 0) ||
+        (junctions.count > 0 && !drop_touches(context, surface, loose, &junctions)))
         return false;
     wf_free_since(context, mark, junctions.items);
     if (junctions.count > 0 && !(split_sides(context, mending, junctions) &&

@@ -1,0 +1,74 @@
+/* Badly saved faces, whose outlines can be added up on paper. */
+#include "answer.h"
+#include "specimen.h"
+
+static const double SCALE = 100;
+
+/* In the mesh's units, as seen from above. Frees the mesh. */
+static double feature_length(specimen *mesh) {
+    wf_error error;
+    wf_bytes input = specimen_text(mesh, false);
+    wf_bytes json =
+        render_json(input, "view=top scale=100 lines=feature hidden=remove fields=camera,paths", 1,
+                    false, &error);
+    assert_non_null(json.data);
+    answer drawing = read_answer(json);
+    double length = drawn_length(&drawing, false) / SCALE;
+    free_answer(&drawing);
+    free_bytes(json);
+    free_bytes(input);
+    free_specimen(mesh);
+    return length;
+}
+
+static specimen specimen_of(const wf_vec3 *points, size_t count) {
+    specimen mesh = {0};
+    for (size_t i = 0; i < count; i++)
+        add_vertex(&mesh, points[i]);
+    return mesh;
+}
+
+/* A square, bent along a diagonal by a little less than a crease. One half is cut in two, and a
+ * filler closes the T-junction. Rounding may tilt that any way. */
+static void a_filler_makes_no_crease_however_it_is_tilted(void **state) {
+    (void)state;
+    const double degree = WF_PI / 180, height = 2e-8;
+    for (int tilt = 0; tilt < 360; tilt++) {
+        const wf_vec3 points[] = {{-1, 0, 0},
+                                  {1, 0, 0},
+                                  {0, -1, 0},
+                                  {0, 1, tan(28.5 * degree)},
+                                  {0, height * cos(tilt * degree), height * sin(tilt * degree)}};
+        specimen mesh = specimen_of(points, WF_COUNT_OF(points));
+        add_triangle(&mesh, 1, 0, 2);
+        add_triangle(&mesh, 0, 4, 3);
+        add_triangle(&mesh, 4, 1, 3);
+        add_triangle(&mesh, 0, 1, 4);
+        assert_near(feature_length(&mesh), 4 * sqrt(2), 1e-4);
+    }
+}
+
+/* A 1 x 2 sheet lies partly on a 2 x 2 one, with a corner on its diagonal and another on its side.
+ * They share one unit of border. */
+static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
+    (void)state;
+    const wf_vec3 points[] = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0},
+                              {1, 1, 0}, {2, 1, 0}, {2, 3, 0}, {1, 3, 0}};
+    for (size_t start = 0; start < 3; start++) {
+        specimen mesh = specimen_of(points, WF_COUNT_OF(points));
+        add_triangle(&mesh, start, (start + 1) % 3, (start + 2) % 3);
+        add_triangle(&mesh, 0, 2, 3);
+        add_triangle(&mesh, 0, 2, 3);
+        add_triangle(&mesh, 4, 5, 7);
+        add_triangle(&mesh, 5, 6, 7);
+        assert_near(feature_length(&mesh), 8 + 6 - 1, 1e-4);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
+        cmocka_unit_test(a_doubled_face_costs_an_overlapping_sheet_no_border),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
