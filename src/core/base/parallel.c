@@ -13,14 +13,21 @@ enum {
     YIELDS_BEFORE_SLEEP = 2000,
 };
 
+/* A thread starts on the same stretch of every loop, so it finds what the last loop wrote in its
+ * own cache. Then it helps with the others' stretches. */
+typedef struct {
+    _Alignas(64) atomic_size_t next;
+    size_t end;
+} stretch;
+
 typedef struct {
     wf_task *task;
     void *shared;
     size_t count, slice_size;
     wf_context context; /* what each thread starts from */
-    atomic_size_t next_slice;
-    size_t failed_slice; /* guarded by the team's lock, like `error` */
+    atomic_size_t failed_slice; /* changed under the team's lock, like `error` */
     wf_error error;
+    stretch *stretches; /* one a thread */
 } loop;
 
 typedef struct wf_team {
@@ -29,6 +36,7 @@ typedef struct wf_team {
     loop *open;        /* the loop that helpers may still join */
     atomic_uint round; /* rises with each loop, and at the end */
     atomic_uint busy;  /* helpers inside the loop */
+    atomic_uint seated; /* helpers that have taken a number */
     bool stopping;
     cpu_set_t cores; /* that the job may use */
     size_t helper_count;
@@ -41,26 +49,32 @@ static bool run_slice(wf_context *context, const loop *work, size_t index) {
     return (index == 0 || wf_report_progress(context)) && work->task(context, work->shared, slice);
 }
 
-/* Slices are claimed in order, so all those before a failed one do run. */
-static void run_slices(team *crew, loop *work) {
-    wf_context context = work->context;
-    size_t slices = wf_slice_count(work->count, work->slice_size);
-    for (size_t index; (index = atomic_fetch_add(&work->next_slice, 1)) < slices;) {
-        if (run_slice(&context, work, index))
+/* Only the slices after a failed one are passed over. */
+static void run_stretch(wf_context *context, team *crew, loop *work, stretch *own) {
+    for (size_t index;
+         (index = atomic_fetch_add(&own->next, 1)) < wf_min_size(own->end, work->failed_slice);) {
+        if (run_slice(context, work, index))
             continue;
-        atomic_store(&work->next_slice, slices);
         pthread_mutex_lock(&crew->lock);
         if (index < work->failed_slice) {
             work->failed_slice = index;
-            work->error = context.error;
+            work->error = context->error;
         }
         pthread_mutex_unlock(&crew->lock);
+        context->error = work->context.error;
     }
+}
+
+static void run_slices(team *crew, loop *work, size_t seat) {
+    wf_context context = work->context;
+    for (size_t i = 0; i <= crew->helper_count; i++)
+        run_stretch(&context, crew, work, &work->stretches[(seat + i) % (crew->helper_count + 1)]);
 }
 
 static void *help(void *argument) {
     team *crew = argument;
     sched_setaffinity(0, sizeof crew->cores, &crew->cores);
+    size_t seat = atomic_fetch_add(&crew->seated, 1) + 1;
     for (unsigned seen = 0;;) {
         for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->round) == seen; i++)
             sched_yield();
@@ -77,7 +91,7 @@ static void *help(void *argument) {
             return NULL;
         if (!work)
             continue;
-        run_slices(crew, work);
+        run_slices(crew, work, seat);
         pthread_mutex_lock(&crew->lock);
         atomic_fetch_sub(&crew->busy, 1);
         pthread_cond_broadcast(&crew->changed);
@@ -130,10 +144,14 @@ static void wait_for_helpers(team *crew) {
 static bool run_with_team(wf_context *context, team *crew, loop *work) {
     work->context = *context;
     work->context.settings.threads = 1; /* a loop inside a task runs in place */
-    work->failed_slice = SIZE_MAX;
-    atomic_init(&work->next_slice, 0);
+    atomic_init(&work->failed_slice, SIZE_MAX);
+    stretch stretches[MAX_HELPERS + 1];
+    size_t slices = wf_slice_count(work->count, work->slice_size), threads = crew->helper_count + 1;
+    for (size_t i = 0; i < threads; i++)
+        stretches[i] = (stretch){slices * i / threads, slices * (i + 1) / threads};
+    work->stretches = stretches;
     announce(crew, work);
-    run_slices(crew, work);
+    run_slices(crew, work, 0);
     wait_for_helpers(crew);
     if (work->failed_slice != SIZE_MAX)
         context->error = work->error;
