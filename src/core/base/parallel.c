@@ -24,7 +24,7 @@ typedef struct {
     wf_task *task;
     void *shared;
     size_t count, slice_size;
-    wf_context context; /* what each thread starts from */
+    wf_context context;         /* what each thread starts from */
     atomic_size_t failed_slice; /* changed under the team's lock, like `error` */
     wf_error error;
     stretch *stretches; /* one a thread */
@@ -33,9 +33,9 @@ typedef struct {
 typedef struct wf_team {
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    loop *open;        /* the loop that helpers may still join */
-    atomic_uint round; /* rises with each loop, and at the end */
-    atomic_uint busy;  /* helpers inside the loop */
+    loop *open;         /* the loop that helpers may still join */
+    atomic_uint round;  /* rises with each loop, and at the end */
+    atomic_uint busy;   /* helpers inside the loop */
     atomic_uint seated; /* helpers that have taken a number */
     bool stopping;
     cpu_set_t cores; /* that the job may use */

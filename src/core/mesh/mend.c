@@ -46,7 +46,7 @@ static bool list_loose_sides(wf_context *context, void *shared, wf_slice slice, 
             uint32_t other = surface.ring[side];
             if ((doubled || other == side || is_shared_by_many(&surface, side) ||
                  (with_folds && wf_bend(&surface, side, other) > folded_shut)) &&
-                !wf_is_removed(&surface, first / 3) && !WF_PUSH(context, (wf_indices *)loose, side))
+                !WF_PUSH(context, (wf_indices *)loose, side))
                 return false;
         }
     }
@@ -135,13 +135,6 @@ static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indic
     return split;
 }
 
-static bool is_all_loose(const wf_surface *surface, wf_indices loose) {
-    size_t sides = 0;
-    for (size_t i = 0; i < wf_surface_triangle_count(surface) && sides <= loose.count; i++)
-        sides += wf_is_removed(surface, i) ? 0 : 3;
-    return sides == loose.count;
-}
-
 /* A face that is there twice because two solids share it needs both copies until its neighbours
  * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
 static bool mend_loose_sides(wf_context *context, wf_mending *mending) {
@@ -151,7 +144,7 @@ static bool mend_loose_sides(wf_context *context, wf_mending *mending) {
     wf_indices loose = {0};
     if (!find_loose_sides(context, surface, false, &loose))
         return false;
-    bool doubled = is_all_loose(surface, loose);
+    bool doubled = loose.count == surface->corners.count;
     for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
         if (!steps[i](context, mending, loose) ||
             (mending->touched &&
@@ -166,6 +159,5 @@ bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) 
     wf_mending mending = {.surface = surface};
     return wf_remove_flat(context, &mending, thin) && relink(context, &mending) &&
            wf_remove_fillers(context, &mending, thin) && relink(context, &mending) &&
-           mend_loose_sides(context, &mending) &&
-           (!mending.has_removed || wf_close_up(context, &mending));
+           mend_loose_sides(context, &mending);
 }

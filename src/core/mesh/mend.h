@@ -13,18 +13,11 @@ enum { WF_THIN_TOLERANCES = 2 };
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin);
 
 /* What a step of the above has done. A step needs current rings. Afterwards they are out of date at
- * the vertices that it touched. A triangle that it removes stays in its place until the end, as a
- * point: one vertex three times. */
+ * the vertices that it touched. Removing triangles moves others. */
 typedef struct {
     wf_surface *surface;
     bool *touched; /* for each vertex; NULL until one is */
-    bool has_removed;
 } wf_mending;
-
-static inline bool wf_is_removed(const wf_surface *surface, size_t triangle) {
-    const uint32_t *corners = &surface->corners.items[3 * triangle];
-    return (corners[0] == corners[1]) & (corners[0] == corners[2]);
-}
 
 /* A step calls this before its first change. */
 static inline bool wf_begin_change(wf_context *context, wf_mending *mending) {

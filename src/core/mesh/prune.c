@@ -6,16 +6,37 @@
 
 enum { SLICE = 1 << 14 };
 
-/* Frees the list, which may name a triangle twice. */
+/* Every side of the triangle ends at one of these. */
+static void touch_sides(const wf_mending *mending, size_t triangle) {
+    const uint32_t *corners = &mending->surface->corners.items[3 * triangle];
+    mending->touched[corners[0]] = mending->touched[corners[1]] = true;
+}
+
+/* The last triangles fill the holes, so the work follows the list and not the mesh. Frees the list,
+ * which may name a triangle twice. */
 static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices doomed) {
     if (doomed.count > 0 && !wf_begin_change(context, mending))
         return false;
+    wf_surface *surface = mending->surface;
+    uint32_t *corners = surface->corners.items;
+    size_t count = wf_surface_triangle_count(surface);
     for (size_t i = 0; i < doomed.count; i++) {
-        uint32_t *corners = &mending->surface->corners.items[3 * (size_t)doomed.items[i]];
-        mending->touched[corners[0]] = mending->touched[corners[1]] = true;
-        corners[1] = corners[2] = corners[0];
+        touch_sides(mending, doomed.items[i]);
+        corners[3 * (size_t)doomed.items[i] + 2] = WF_NONE;
     }
-    mending->has_removed |= doomed.count > 0;
+    for (size_t i = 0; i < doomed.count; i++) {
+        size_t hole = doomed.items[i];
+        while (count > 0 && corners[3 * count - 1] == WF_NONE)
+            count--;
+        if (hole >= count || corners[3 * hole + 2] != WF_NONE)
+            continue;
+        touch_sides(mending, --count);
+        memcpy(&corners[3 * hole], &corners[3 * count], 3 * sizeof *corners);
+        surface->normals[hole] = surface->normals[count];
+    }
+    while (count > 0 && corners[3 * count - 1] == WF_NONE)
+        count--;
+    surface->corners.count = 3 * count;
     wf_free(context, doomed.items);
     return true;
 }
@@ -31,21 +52,25 @@ static bool is_filler(const wf_surface *surface, uint32_t triangle) {
     const double sliver_height = 1e-2, most_tilt = 0.015; /* 1 - cos(10 degrees) */
     uint32_t side = wf_surface_longest_side(surface, triangle), other = surface->ring[side];
     wf_vec3 base = wf_surface_side(surface, side), area = wf_surface_area(surface, triangle);
-    if (wf_is_removed(surface, triangle) || wf_length(area) > sliver_height * wf_dot(base, base))
+    double height = wf_length(area) / wf_length(base), in_tolerances = height / surface->tolerance;
+    if (in_tolerances > WF_THIN_TOLERANCES || height > sliver_height * wf_length(base))
         return false;
     double cosine = wf_dot(wf_unit(area), wf_unit(wf_surface_area(surface, other / 3)));
     double tilt = 1 - (wf_wound_alike(surface, side, other) ? cosine : -cosine);
-    double height = wf_min(wf_length(area) / wf_length(base) / surface->tolerance, 1);
-    return surface->ring[other] != side || tilt > most_tilt * height * height;
+    return surface->ring[other] != side ||
+           tilt > most_tilt * wf_min(in_tolerances * in_tolerances, 1);
 }
 
 static bool remove_where(wf_context *context, wf_mending *mending, wf_indices triangles,
                          bool (*test)(const wf_surface *, uint32_t)) {
     wf_indices doomed = {0};
-    for (size_t i = 0; i < triangles.count; i++)
-        if (!wf_poll(context, 1) || (test(mending->surface, triangles.items[i]) &&
-                                     !WF_PUSH(context, &doomed, triangles.items[i])))
+    for (size_t i = 0; i < triangles.count; i++) {
+        uint32_t triangle = triangles.items[i];
+        bool fails = triangle < wf_surface_triangle_count(mending->surface) &&
+                     test(mending->surface, triangle);
+        if (!wf_poll(context, 1) || (fails && !WF_PUSH(context, &doomed, triangle)))
             return false;
+    }
     return remove_listed(context, mending, doomed);
 }
 
@@ -109,40 +134,4 @@ bool wf_remove_collapsing(wf_context *context, wf_mending *mending, const uint32
     return WF_COLLECT(context, wf_surface_triangle_count(mending->surface), SLICE, list_collapsing,
                       (&(mapping){mending->surface->corners.items, map}), &doomed) &&
            remove_listed(context, mending, doomed);
-}
-
-static void move_triangles(const wf_surface *surface, size_t to, size_t from, size_t count) {
-    memmove(&surface->corners.items[3 * to], &surface->corners.items[3 * from],
-            3 * count * sizeof *surface->corners.items);
-    memmove(&surface->ring[3 * to], &surface->ring[3 * from], 3 * count * sizeof *surface->ring);
-    memmove(&surface->normals[to], &surface->normals[from], count * sizeof *surface->normals);
-}
-
-/* Here the map gives how many triangles were removed before each. */
-static bool renumber_rings(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
-    const mapping job = *(mapping *)shared;
-    for (size_t side = slice.begin; side < slice.end; side++)
-        job.indices[side] -= 3 * job.map[job.indices[side] / 3];
-    return true;
-}
-
-bool wf_close_up(wf_context *context, const wf_mending *mending) {
-    const wf_surface surface = *mending->surface;
-    uint32_t count = (uint32_t)wf_surface_triangle_count(&surface), kept = 0;
-    uint32_t *removed_before = WF_NEW(context, uint32_t, count);
-    if (!removed_before)
-        return false;
-    for (uint32_t first = 0, end = 0; first < count; first = ++end) {
-        for (; end < count && !wf_is_removed(&surface, end); end++)
-            removed_before[end] = first - kept;
-        if (kept < first)
-            move_triangles(&surface, kept, first, end - first);
-        kept += end - first;
-    }
-    mending->surface->corners.count = 3 * (size_t)kept;
-    bool closed = wf_parallel(context, 3 * (size_t)kept, (size_t)4 * SLICE, renumber_rings,
-                              &(mapping){surface.ring, removed_before});
-    wf_free(context, removed_before);
-    return closed;
 }

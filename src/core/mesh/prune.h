@@ -11,13 +11,11 @@ bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices thin);
  * caller touches the vertices that others are mapped to. */
 bool wf_remove_collapsing(wf_context *context, wf_mending *mending, const uint32_t *map);
 
-/* Those of `thin` that only fill a crack. */
+/* Those of `thin` that only fill a crack. The list still holds after wf_remove_flat: a thin
+ * triangle that was moved has the place of another. */
 bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin);
 
 /* `loose` lists sides, among them all those of any duplicate. */
 bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices loose);
-
-/* Closes the places of all that was removed, which keeps the rings current. */
-bool wf_close_up(wf_context *context, const wf_mending *mending);
 
 #endif
