@@ -20,3 +20,11 @@ lane lane_for(int socket) {
     return length && strtoull(strchr(length, ':') + 1, NULL, 10) < LARGE_BODY ? LANE_NARROW
                                                                               : LANE_WIDE;
 }
+
+/* Linux grows the receive buffer to fit a low-water mark, and leaves it so. SO_RCVBUF would stop it
+ * from growing further, and is often capped far lower. */
+void lane_open_window(int socket) {
+    enum { WINDOW = 1 << 20 };
+    setsockopt(socket, SOL_SOCKET, SO_RCVLOWAT, &(int){WINDOW}, sizeof(int));
+    setsockopt(socket, SOL_SOCKET, SO_RCVLOWAT, &(int){1}, sizeof(int));
+}

@@ -15,4 +15,7 @@ enum {
 /* Looks at what has arrived, and leaves it unread. */
 lane lane_for(int socket);
 
+/* Lets a large body arrive at full speed from its start. */
+void lane_open_window(int socket);
+
 #endif

@@ -68,8 +68,10 @@ static void on_connection(void *user, struct MHD_Connection *http, void **contex
 
 /* The library reports the connection at once, or since version 1.0 in its next run. */
 static void join_lane(event_loop *loop, connection *client) {
-    if (lane_for(client->socket) == LANE_WIDE && budget_admit_wide_lane(&loop->server->memory))
+    if (lane_for(client->socket) == LANE_WIDE && budget_admit_wide_lane(&loop->server->memory)) {
         client->lane = LANE_WIDE;
+        lane_open_window(client->socket);
+    }
     TAILQ_REMOVE(&loop->connections, client, link);
     TAILQ_INSERT_TAIL(&loop->joining, client, link);
     loop->must_run[client->lane] = true;
