@@ -4,7 +4,9 @@
 #include "core/base/memory.h"
 #include "core/base/parallel.h"
 
+#include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 static const size_t MB = 1 << 20;
 
@@ -108,8 +110,13 @@ static bool list_multiples_of_seven(wf_context *context, void *shared, wf_slice 
     return true;
 }
 
+/* The first slice holds its thread back until another thread has failed. */
 static bool fail_from_slice_forty(wf_context *context, void *shared, wf_slice slice) {
-    (void)shared;
+    atomic_bool *may_start = shared;
+    while (slice.index == 0 && !*may_start)
+        usleep(1000);
+    if (slice.index >= 40)
+        *may_start = true;
     return slice.index < 40 || wf_fail(context, WF_ERROR_MESH, "slice %zu", slice.index);
 }
 
@@ -122,7 +129,8 @@ static void results_and_errors_come_in_order_at_any_thread_count(void **state) {
         assert_int_equal(found.count, 10000);
         for (size_t i = 0; i < found.count; i++)
             assert_int_equal(found.items[i], 7 * i);
-        assert_false(wf_parallel(context, 1000, 1, fail_from_slice_forty, NULL));
+        atomic_bool may_start = threads == 1;
+        assert_false(wf_parallel(context, 1000, 1, fail_from_slice_forty, &may_start));
         assert_string_equal(context->error.message, "slice 40");
         wf_context_destroy(context);
     }

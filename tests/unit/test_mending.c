@@ -2,14 +2,14 @@
 #include "answer.h"
 #include "specimen.h"
 
-static const double SCALE = 100;
+static const double SCALE = 10;
 
 /* In the mesh's units, as seen from above. Frees the mesh. */
 static double feature_length(specimen *mesh) {
     wf_error error;
     wf_bytes input = specimen_text(mesh, false);
     wf_bytes json =
-        render_json(input, "view=top scale=100 lines=feature hidden=remove fields=camera,paths", 1,
+        render_json(input, "view=top scale=10 lines=feature hidden=remove fields=camera,paths", 1,
                     false, &error);
     assert_non_null(json.data);
     answer drawing = read_answer(json);
@@ -65,10 +65,34 @@ static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
     }
 }
 
+/* A strip of squares, in which each choice of triangles in turn is followed by a copy and by one of
+ * no area. Whichever are removed, from the middle or the end, the strip stays whole. */
+static void removing_triangles_leaves_the_others_joined(void **state) {
+    (void)state;
+    enum { SQUARES = 3, TRIANGLES = 2 * SQUARES, FAR = 300 };
+    for (unsigned spoiled = 0; spoiled < 1U << TRIANGLES; spoiled++) {
+        specimen mesh = {0};
+        for (size_t x = 0; x <= FAR + SQUARES; x++) {
+            add_vertex(&mesh, (wf_vec3){(double)x, 0, 0});
+            add_vertex(&mesh, (wf_vec3){(double)x, 1, 0});
+        }
+        /* The clean length keeps the change small enough to be relinked in place. */
+        for (size_t i = 0; i < 2 * FAR + TRIANGLES; i++) {
+            add_triangle(&mesh, i, i + 1, i + 2);
+            if (i >= (size_t)2 * FAR && spoiled >> (i - (size_t)2 * FAR) & 1) {
+                add_triangle(&mesh, i + 2, i + 1, i);
+                add_triangle(&mesh, i, i + 1, i + 1);
+            }
+        }
+        assert_near(feature_length(&mesh), 2 * (FAR + SQUARES + 1), 1e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
         cmocka_unit_test(a_doubled_face_costs_an_overlapping_sheet_no_border),
+        cmocka_unit_test(removing_triangles_leaves_the_others_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -61,7 +61,7 @@ static void run_stretch(wf_context *context, team *crew, loop *work, stretch *ow
             work->error = context->error;
         }
         pthread_mutex_unlock(&crew->lock);
-        context->error = work->context.error;
+        context->error = work->context.error; /* it may yet help with earlier slices */
     }
 }
 

@@ -146,9 +146,11 @@ static bool mend_loose_sides(wf_context *context, wf_mending *mending) {
         return false;
     bool doubled = loose.count == surface->corners.count;
     for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
-        if (!steps[i](context, mending, loose) ||
-            (mending->touched &&
-             !(relink(context, mending) && find_loose_sides(context, surface, false, &loose))))
+        if (!steps[i](context, mending, loose))
+            return false;
+        bool outdated = mending->touched && i + 1 < WF_COUNT_OF(steps);
+        if (!relink(context, mending) ||
+            (outdated && !find_loose_sides(context, surface, false, &loose)))
             return false;
     }
     WF_LIST_FREE(context, &loose);

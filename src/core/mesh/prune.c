@@ -22,7 +22,7 @@ static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices d
     size_t count = wf_surface_triangle_count(surface);
     for (size_t i = 0; i < doomed.count; i++) {
         touch_sides(mending, doomed.items[i]);
-        corners[3 * (size_t)doomed.items[i] + 2] = WF_NONE;
+        corners[3 * (size_t)doomed.items[i] + 2] = WF_NONE; /* marks a hole */
     }
     for (size_t i = 0; i < doomed.count; i++) {
         size_t hole = doomed.items[i];
@@ -34,8 +34,6 @@ static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices d
         memcpy(&corners[3 * hole], &corners[3 * count], 3 * sizeof *corners);
         surface->normals[hole] = surface->normals[count];
     }
-    while (count > 0 && corners[3 * count - 1] == WF_NONE)
-        count--;
     surface->corners.count = 3 * count;
     wf_free(context, doomed.items);
     return true;
