@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -63,19 +62,20 @@ def cube(report, samples):
         return report.skip(title, "it needs two cores")
     if not is_ready(report, title, "wrk", daemons.NGINX or "nginx"):
         return
-    rounds, seconds = (1, 1) if samples.quick else (5, 2)
+    rounds, seconds = 1 if samples.quick else 11, 1
     report.table(title, "Computed for each request, against the same bytes from a file. The server "
-                 f"has one core and wrk another; the median of {rounds} alternating runs. "
-                 "Goal 1×, floor 0.9×.", "Requests", "nginx", "wireframe", "Ratio")
+                 f"has one core and wrk another. Of {rounds} pairs of runs, the one with the "
+                 "median ratio. Goal 1×, floor 0.9×.", "Requests", "nginx", "wireframe", "Ratio")
     pinned, port = ("taskset", "-c", str(timing.CORES[0])), daemons.free_port()
     with timing.serve(prefix=pinned) as server:
         files = {"nginx.conf": STATIC_NGINX % port, "cube.svg": server.get("/cube.svg").text}
         with daemons.nginx(files, port, pinned) as nginx:
             runs = [load_with_wrk(nginx, port, seconds)
                     + load_with_wrk(server.process, server.port, seconds) for _ in range(rounds)]
-    medians = list(map(statistics.median, zip(*runs)))
+    # A machine's speed can shift between pairs, so each server's own median would mislead.
+    middle = sorted(runs, key=lambda run: run[2] / run[0])[rounds // 2]
     for index, label in enumerate(("a second", "a second of the server's processor time")):
-        theirs, ours = medians[index::2]
+        theirs, ours = middle[index::2]
         with report.row(label) as cells:
             cells += [f"{theirs:,.0f}", f"{ours:,.0f}",
                       report.at_least(ours / theirs, 1, floor=0.9, applies=index == 0)]
