@@ -184,6 +184,29 @@ static void test_family(void **state) {
     assert_tally(&total);
 }
 
+/* Two lines between the same ends, which bow apart by about the width at which lines coincide. */
+static void test_a_thin_lens_is_not_drawn_twice(void **state) {
+    (void)state;
+    tally total = {0};
+    for (int step = 0; step < 40; step++) {
+        double bow = 1e-7 * pow(1.15, step);
+        const wf_vec3 corners[] = {{-1, 0, 0}, {0, bow, 0}, {1, 0, 0}, {0, -bow, 0}};
+        specimen mesh = {0};
+        for (size_t i = 0; i < 4; i++)
+            PUSH(mesh.edges, (index_pair){add_vertex(&mesh, corners[i]), (i + 1) % 4});
+        trial test = {.name = "lens",
+                      .input = specimen_text(&mesh, false),
+                      .view = "view=top width=1000",
+                      .plan = {&mesh, WANT_LISTED, WF_PI / 6, .samples = 20}};
+        answer drawing = run_trial(&test, &total);
+        assert_true(drawing.strokes.count > 0);
+        free_answer(&drawing);
+        free_bytes(test.input);
+        free_specimen(&mesh);
+    }
+    assert_int_equal(total.faults, 0);
+}
+
 /* ---- The audit itself ---- */
 
 typedef enum { INTACT, SOLID, DASHED, MISSING, TWICE, GAP, STRAY, FLAG, SPOILS } spoil;
@@ -243,10 +266,11 @@ int main(void) {
         {"pile", build_pile, 6, 2, 3},         {"cage", build_cage, 2, 0, 0},
         {"everted", build_everted, 6, 2, 3},
     };
-    struct CMUnitTest tests[WF_COUNT_OF(families) + 1] = {
+    struct CMUnitTest tests[WF_COUNT_OF(families) + 2] = {
+        cmocka_unit_test(test_a_thin_lens_is_not_drawn_twice),
         cmocka_unit_test(test_audit_notices_a_spoiled_drawing)};
     for (size_t i = 0; i < WF_COUNT_OF(families); i++)
-        tests[i + 1] = (struct CMUnitTest){
+        tests[i + 2] = (struct CMUnitTest){
             .name = families[i].name, .test_func = test_family, .initial_state = &families[i]};
     if (getenv("ONLY"))
         cmocka_set_test_filter(getenv("ONLY"));

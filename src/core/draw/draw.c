@@ -23,7 +23,8 @@ static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidde
     if (!wf_chain_straight(context, lines, paths))
         return false;
     WF_LIST_FREE(context, &lines);
-    wf_paths_simplify(paths, tolerances->on_line, SHORTEST_PATH * tolerances->speck);
+    /* By half, or two lines that were too far apart to coincide could be straightened into one. */
+    wf_paths_simplify(paths, tolerances->on_line / 2, SHORTEST_PATH * tolerances->speck);
     return true;
 }
 
