@@ -48,6 +48,21 @@ static void a_filler_makes_no_crease_however_it_is_tilted(void **state) {
     }
 }
 
+/* A flat square with both halves cut, and a filler for each. They lie alike, and across it. */
+static void two_fillers_do_not_vouch_for_each_other(void **state) {
+    (void)state;
+    const wf_vec3 points[] = {{-1, 0, 0}, {1, 0, 0},      {0, -1, 0},
+                              {0, 1, 0},  {0.3, 0, 3e-8}, {-0.4, 0, -2e-8}};
+    specimen mesh = specimen_of(points, WF_COUNT_OF(points));
+    add_triangle(&mesh, 0, 4, 3);
+    add_triangle(&mesh, 4, 1, 3);
+    add_triangle(&mesh, 0, 1, 4);
+    add_triangle(&mesh, 1, 5, 2);
+    add_triangle(&mesh, 5, 0, 2);
+    add_triangle(&mesh, 1, 0, 5);
+    assert_near(feature_length(&mesh), 4 * sqrt(2), 1e-4);
+}
+
 /* A 1 x 2 sheet lies partly on a 2 x 2 one, with a corner on its diagonal and another on its side.
  * They share one unit of border. */
 static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
@@ -91,6 +106,7 @@ static void removing_triangles_leaves_the_others_joined(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
+        cmocka_unit_test(two_fillers_do_not_vouch_for_each_other),
         cmocka_unit_test(a_doubled_face_costs_an_overlapping_sheet_no_border),
         cmocka_unit_test(removing_triangles_leaves_the_others_joined),
     };

@@ -39,24 +39,46 @@ static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices d
     return true;
 }
 
-static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
+/* Above its longest side. */
+static double height_of(const wf_surface *surface, uint32_t triangle) {
     double base = wf_length(wf_surface_side(surface, wf_surface_longest_side(surface, triangle)));
-    return wf_length(wf_surface_area(surface, triangle)) <= 1e-7 * surface->tolerance * base;
+    return base > 0 ? wf_length(wf_surface_area(surface, triangle)) / base : 0;
+}
+
+/* Far from the origin, even doubles round a straight row of corners into a triangle. */
+static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
+    double rounding = 1e-15 * wf_length(wf_surface_corner(surface, 3 * (size_t)triangle));
+    return height_of(surface, triangle) <= wf_max(1e-7 * surface->tolerance, rounding);
+}
+
+static bool is_sliver_along(const wf_surface *surface, uint32_t side, double height) {
+    return height <= 1e-2 * wf_length(wf_surface_side(surface, side));
+}
+
+/* Two with their tips far from both ends of the side that they share. Both may be fillers, so it
+ * means nothing if they lie alike. */
+static bool is_half_of_lens(const wf_surface *surface, uint32_t side, double height) {
+    uint32_t other = surface->ring[side];
+    return is_sliver_along(surface, wf_next_side(side), height) &&
+           is_sliver_along(surface, wf_opposite_corner(side), height) &&
+           wf_surface_longest_side(surface, other / 3) == other &&
+           height_of(surface, other / 3) <= WF_THIN_TOLERANCES * surface->tolerance;
 }
 
 /* A sliver of a finely cut face lies as its neighbour does. One that only fills a crack does not,
  * and would show as a crease. The lower it is, the likelier that even a small tilt is rounding. */
 static bool is_filler(const wf_surface *surface, uint32_t triangle) {
-    const double sliver_height = 1e-2, most_tilt = 0.015; /* 1 - cos(10 degrees) */
+    const double most_tilt = 0.015; /* 1 - cos(10 degrees) */
     uint32_t side = wf_surface_longest_side(surface, triangle), other = surface->ring[side];
-    wf_vec3 base = wf_surface_side(surface, side), area = wf_surface_area(surface, triangle);
-    double height = wf_length(area) / wf_length(base), in_tolerances = height / surface->tolerance;
-    if (in_tolerances > WF_THIN_TOLERANCES || height > sliver_height * wf_length(base))
+    double height = height_of(surface, triangle), in_tolerances = height / surface->tolerance;
+    if (in_tolerances > WF_THIN_TOLERANCES || !is_sliver_along(surface, side, height))
         return false;
-    double cosine = wf_dot(wf_unit(area), wf_unit(wf_surface_area(surface, other / 3)));
+    double cosine = wf_dot(wf_unit(wf_surface_area(surface, triangle)),
+                           wf_unit(wf_surface_area(surface, other / 3)));
     double tilt = 1 - (wf_wound_alike(surface, side, other) ? cosine : -cosine);
     return surface->ring[other] != side ||
-           tilt > most_tilt * wf_min(in_tolerances * in_tolerances, 1);
+           tilt > most_tilt * wf_min(in_tolerances * in_tolerances, 1) ||
+           is_half_of_lens(surface, side, height);
 }
 
 static bool remove_where(wf_context *context, wf_mending *mending, wf_indices triangles,
