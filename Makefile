@@ -23,12 +23,12 @@ ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fstack-protector
 	$(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-CORE_OBJECTS := $(call objects,$(wildcard src/core/*.c src/core/*/*.c))
+CORE_OBJECTS := $(call objects,$(sort $(shell find src/core -name "*.c")))
 # See src/core/base/wide.h.
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null || echo $$(uname -m)-)),)
 CORE_OBJECTS += $(patsubst %.c,$(BUILD)/obj/%.avx2.o,$(wildcard src/core/*/*_wide.c))
 endif
-PROGRAM_OBJECTS := $(call objects,$(wildcard src/server/*.c src/cli/*.c))
+PROGRAM_OBJECTS := $(call objects,$(sort $(shell find src/server src/cli -name "*.c")))
 
 # Debian packages. `make deps GOAL...` installs those of the build, and PACKAGES_GOAL for each goal.
 PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libdeflate-dev libminizip-dev \

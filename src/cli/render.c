@@ -4,7 +4,7 @@
 #include "cli/render_help.h"
 #include "core/base/parallel.h"
 #include "core/job.h"
-#include "core/mesh/shapes.h"
+#include "core/model/shapes.h"
 #include "server/system.h"
 
 #include <errno.h>

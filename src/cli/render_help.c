@@ -1,6 +1,6 @@
 #include "cli/render_help.h"
 
-#include "core/mesh/shapes.h"
+#include "core/model/shapes.h"
 #include "core/options/table.h"
 
 #include <stdio.h>

@@ -2,10 +2,10 @@
 #include "core/job.h"
 
 #include "core/base/parallel.h"
-#include "core/mesh/seams.h"
-#include "core/mesh/shapes.h"
+#include "core/model/shapes.h"
 #include "core/read/read.h"
 #include "core/render.h"
+#include "core/surface/seams.h"
 
 wf_job *wf_job_create(const wf_settings *settings) {
     wf_context *context = wf_context_create(settings);

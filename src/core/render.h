@@ -2,8 +2,8 @@
 #ifndef WF_RENDER_H
 #define WF_RENDER_H
 
-#include "core/mesh/surface.h"
 #include "core/options/options.h"
+#include "core/surface/surface.h"
 
 struct wf_model {
     wf_mesh mesh;

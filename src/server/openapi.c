@@ -1,7 +1,7 @@
 /* openapi.json holds the fixed parts. The options and the drawing routes are added to it here. */
 #include "server/openapi.h"
 
-#include "core/mesh/shapes.h"
+#include "core/model/shapes.h"
 #include "core/options/table.h"
 
 #include <cjson/cJSON.h>

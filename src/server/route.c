@@ -1,6 +1,6 @@
 #include "server/route.h"
 
-#include "core/mesh/shapes.h"
+#include "core/model/shapes.h"
 #include "server/field.h"
 
 const route_rules rules_of_route[ROUTE_COUNT] = {

@@ -2,7 +2,7 @@
  * side only, and not by much. */
 #include "support.h"
 
-#include "core/draw/pyramid.h"
+#include "core/spatial/hi_z.h"
 
 enum { SIDE = 200, POINTS = 300 };
 
@@ -49,8 +49,8 @@ static float *cell_under(const wf_grid *grid, wf_vec3 point) {
 }
 
 static void a_lowered_cell_is_no_nearer_than_the_triangle(void **state) {
-    wf_pyramid pyramid;
-    assert_true(wf_pyramid_begin(*state, &pyramid, CANVAS, CELLS_PER_UNIT, INFINITY));
+    wf_hi_z pyramid;
+    assert_true(wf_hi_z_begin(*state, &pyramid, CANVAS, CELLS_PER_UNIT, INFINITY));
     const wf_grid *grid = pyramid.levels;
     uint64_t seed = 1;
     for (int round = 0; round < 1000; round++) {
@@ -70,8 +70,8 @@ static void a_lowered_cell_is_no_nearer_than_the_triangle(void **state) {
 
 /* One cell alone is open, down to a point of the triangle or to just in front of all of it. */
 static void a_triangle_reaches_a_cell_behind_any_of_its_points(void **state) {
-    wf_pyramid pyramid;
-    assert_true(wf_pyramid_begin(*state, &pyramid, CANVAS, CELLS_PER_UNIT, INFINITY));
+    wf_hi_z pyramid;
+    assert_true(wf_hi_z_begin(*state, &pyramid, CANVAS, CELLS_PER_UNIT, INFINITY));
     uint64_t seed = 2;
     for (int round = 0; round < 3000; round++) {
         shape own = random_shape(&seed);
@@ -82,23 +82,22 @@ static void a_triangle_reaches_a_cell_behind_any_of_its_points(void **state) {
         double nearest = wf_box_around(own.corners[0], own.corners[1], own.corners[2]).high.z;
         float *cell = cell_under(pyramid.levels, point);
         *cell = (float)(behind ? point.z - 1e-9 : nearest + 1e-3);
-        wf_pyramid_finish(&pyramid);
-        assert_int_equal(wf_pyramid_reaches(&pyramid, triangle_of(&own)), behind);
+        wf_hi_z_finish(&pyramid);
+        assert_int_equal(wf_hi_z_reaches(&pyramid, triangle_of(&own)), behind);
         for (int finer = 1; finer <= 4; finer++)
-            assert_int_equal(wf_pyramid_reaches_closely(&pyramid, triangle_of(&own), finer),
-                             behind);
+            assert_int_equal(wf_hi_z_reaches_closely(&pyramid, triangle_of(&own), finer), behind);
         *cell = INFINITY;
     }
 }
 
 static void a_slanting_sliver_does_not_reach_the_far_corner_of_its_box(void **state) {
-    wf_pyramid pyramid;
-    assert_true(wf_pyramid_begin(*state, &pyramid, CANVAS, CELLS_PER_UNIT, INFINITY));
+    wf_hi_z pyramid;
+    assert_true(wf_hi_z_begin(*state, &pyramid, CANVAS, CELLS_PER_UNIT, INFINITY));
     *cell_under(pyramid.levels, (wf_vec3){150, 50, 0}) = -1;
-    wf_pyramid_finish(&pyramid);
+    wf_hi_z_finish(&pyramid);
     shape sliver = {.corners = {{20, 20, 0}, {180, 180, 0}, {180, 181, 0}}};
-    assert_true(wf_pyramid_reaches(&pyramid, triangle_of(&sliver)));
-    assert_false(wf_pyramid_reaches_closely(&pyramid, triangle_of(&sliver), 2));
+    assert_true(wf_hi_z_reaches(&pyramid, triangle_of(&sliver)));
+    assert_false(wf_hi_z_reaches_closely(&pyramid, triangle_of(&sliver), 2));
 }
 
 int main(void) {

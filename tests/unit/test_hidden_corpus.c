@@ -1,8 +1,8 @@
 /* Hidden lines of the models in $CORPUS, against a ray caster and against other programs. */
 #include "trial.h"
 
-#include "core/mesh/triangulate.h"
 #include "core/read/read.h"
+#include "core/surface/triangulate.h"
 
 #include <stdio.h>
 #include <stdlib.h>

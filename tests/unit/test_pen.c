@@ -1,6 +1,6 @@
 /* Dashes, and the order of paths for a plotter. */
 #include "core/base/vector.h"
-#include "core/draw/drawing.h"
+#include "core/paths/paths.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* Welding, linking, searching and chaining, each against the obvious slow way. */
 #include "support.h"
 
-#include "core/draw/chain.h"
-#include "core/mesh/ring.h"
-#include "core/mesh/weld.h"
-#include "core/tree/tree.h"
+#include "core/paths/chain.h"
+#include "core/spatial/bvh.h"
+#include "core/surface/half_edge.h"
+#include "core/surface/weld.h"
 
 static wf_vec3 random_point(uint64_t *seed, double size) {
     double x = random_between(seed, -size, size), y = random_between(seed, -size, size);
@@ -64,7 +64,7 @@ static void check_rings(wf_context *context, wf_indices corners, const uint32_t 
     for (int pass = 0; pass < 2;
          pass++) { /* in the second, a leader follows its ring's last side */
         for (uint32_t side = 0; side < corners.count; side++) {
-            size_t edge = edge_number(corners.items[side], corners.items[wf_next_side(side)]);
+            size_t edge = edge_number(corners.items[side], corners.items[wf_next_half_edge(side)]);
             if (pass == 1)
                 assert_int_equal(ring[side], last[edge]);
             last[edge] = side;
@@ -75,13 +75,13 @@ static void check_rings(wf_context *context, wf_indices corners, const uint32_t 
 static void a_ring_holds_just_the_sides_of_one_edge(void **state) {
     uint64_t seed = 3;
     wf_indices corners = random_indices(*state, &seed, 90000, VERTICES);
-    check_rings(*state, corners, wf_link_sides(*state, corners, WF_TRIANGLES, VERTICES));
+    check_rings(*state, corners, wf_link_half_edges(*state, corners, WF_TRIANGLES, VERTICES));
 }
 
 static void relinking_follows_a_change_of_corners(void **state) {
     uint64_t seed = 6;
     wf_indices corners = random_indices(*state, &seed, 90000, VERTICES);
-    uint32_t *ring = wf_link_sides(*state, corners, WF_TRIANGLES, VERTICES);
+    uint32_t *ring = wf_link_half_edges(*state, corners, WF_TRIANGLES, VERTICES);
     bool touched[VERTICES] = {0};
     for (int change = 0; change < 10; change++) {
         uint32_t *corner = &corners.items[random_below(&seed, corners.count)];
@@ -89,7 +89,7 @@ static void relinking_follows_a_change_of_corners(void **state) {
         *corner = (uint32_t)random_below(&seed, VERTICES);
         touched[*corner] = true;
     }
-    assert_true(wf_relink_sides(*state, corners, touched, VERTICES, ring));
+    assert_true(wf_relink_half_edges(*state, corners, touched, VERTICES, ring));
     check_rings(*state, corners, ring);
 }
 
@@ -158,13 +158,13 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
     enum { COUNT = 5000 };
     const wf_vec3 origin = {1e6, -2e6, 3e6}, length = {7, 8, 9}, width = {2e-4, -3e-4, 1e-4};
     wf_vec3 *points = WF_NEW(*state, wf_vec3, (size_t)3 * COUNT);
-    wf_tree tree = {points, NULL, 3, .region = {origin, wf_add(origin, length)}};
+    wf_bvh tree = {points, NULL, 3, .region = {origin, wf_add(origin, length)}};
     for (size_t i = 0; i < COUNT; i++) {
         points[3 * i] = wf_add(origin, wf_scale(width, (double)i));
         points[3 * i + 1] = wf_add(points[3 * i], length);
         points[3 * i + 2] = wf_add(points[3 * i], width);
     }
-    assert_true(wf_tree_build(*state, &tree, NULL, COUNT));
+    assert_true(wf_bvh_build(*state, &tree, NULL, COUNT));
     uint64_t seed = 5;
     size_t visits = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -180,7 +180,7 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
                            i,
                            0,
                            false};
-        assert_true(wf_tree_find(*state, &tree, &(wf_packet){{&own.search}, 1}));
+        assert_true(wf_bvh_find(*state, &tree, &(wf_packet){{&own.search}, 1}));
         assert_true(own.found);
         visits += own.visits;
     }
@@ -191,21 +191,21 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
 static void a_search_along_one_side_of_a_fan_finds_few_others(void **state) {
     enum { COUNT = 5000 };
     wf_vec3 *points = WF_NEW_ZEROED(*state, wf_vec3, (size_t)3 * COUNT);
-    wf_tree tree = {points, NULL, 3, .region = wf_reach_around(1)};
+    wf_bvh tree = {points, NULL, 3, .region = wf_reach_around(1)};
     for (size_t i = 0; i < COUNT; i++) {
         for (size_t end = 0; end < 2; end++) {
             double angle = 2 * WF_PI * (double)(i + end) / COUNT;
             points[3 * i + 1 + end] = (wf_vec3){cos(angle), sin(angle), 1};
         }
     }
-    assert_true(wf_tree_build(*state, &tree, NULL, COUNT));
+    assert_true(wf_bvh_build(*state, &tree, NULL, COUNT));
     const wf_box in_front = {{-1e-12, -1e-12, -1e-9}, {1e-12, 1e-12, WF_ENDLESS}};
     size_t visits = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
         item_search own = {
             {points[0], points[(size_t)3 * i + 1], {1e-6, 1}, in_front, .visit = note_item},
             .sought = i};
-        assert_true(wf_tree_find(*state, &tree, &(wf_packet){{&own.search}, 1}));
+        assert_true(wf_bvh_find(*state, &tree, &(wf_packet){{&own.search}, 1}));
         assert_true(own.found);
         visits += own.visits;
     }

@@ -1,5 +1,5 @@
 /* Triangles must cover their polygon: by area, and point by point against the even-odd rule. */
-#include "core/mesh/triangulate.h"
+#include "core/surface/triangulate.h"
 #include "specimen.h"
 
 #include <stdlib.h>

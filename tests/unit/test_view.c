@@ -1,7 +1,7 @@
 /* The projection against its formula, the properties of `fit`, and the built-in shapes. */
 #include "support.h"
 
-#include "core/mesh/shapes.h"
+#include "core/model/shapes.h"
 #include "core/view/view.h"
 
 #include <stdio.h>

@@ -1,25 +1,25 @@
 #include "core/draw/draw.h"
 
-#include "core/draw/chain.h"
-#include "core/draw/join.h"
-#include "core/draw/occlude.h"
-#include "core/draw/overlap.h"
-#include "core/draw/seam_lines.h"
-#include "core/draw/select.h"
+#include "core/hide/occlude.h"
+#include "core/lines/seam_lines.h"
+#include "core/lines/select.h"
+#include "core/paths/chain.h"
+#include "core/paths/join.h"
+#include "core/paths/overlap.h"
 
 enum { SHORTEST_PATH = 5 }; /* in specks */
 
-static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidden,
+static bool chain_layer(wf_context *context, const wf_soup *soup, bool hidden,
                         const wf_tolerances *tolerances, wf_paths *paths) {
-    size_t most = 2 * tangle->pieces.count;
+    size_t most = 2 * soup->pieces.count;
     wf_indices lines = {WF_NEW(context, uint32_t, most), 0, most};
     if (!lines.items)
         return false;
-    for (size_t i = 0; i < tangle->pieces.count; i++) {
-        memcpy(&lines.items[lines.count], tangle->pieces.items[i].ends, 2 * sizeof *lines.items);
-        lines.count += tangle->pieces.items[i].hidden == hidden ? 2 : 0;
+    for (size_t i = 0; i < soup->pieces.count; i++) {
+        memcpy(&lines.items[lines.count], soup->pieces.items[i].ends, 2 * sizeof *lines.items);
+        lines.count += soup->pieces.items[i].hidden == hidden ? 2 : 0;
     }
-    *paths = (wf_paths){.points = tangle->points.items, .point_count = tangle->points.count};
+    *paths = (wf_paths){.points = soup->points.items, .point_count = soup->points.count};
     if (!wf_chain_straight(context, lines, paths))
         return false;
     WF_LIST_FREE(context, &lines);
@@ -31,20 +31,20 @@ static bool chain_layer(wf_context *context, const wf_tangle *tangle, bool hidde
 /* With every stretch of the canvas drawn once. Joining moves points a little, so it comes before
  * the search for overlaps, and again for the ends that this makes. */
 static bool draw_clean(wf_context *context, wf_hidden hidden, const wf_scene *scene,
-                       const wf_pyramid *cover, wf_indices lines, wf_drawing *drawing) {
+                       const wf_hi_z *cover, wf_indices lines, wf_drawing *drawing) {
     wf_tolerances tolerances = wf_tolerances_of(scene);
-    wf_tangle tangle = {.points = scene->points};
+    wf_soup soup = {.points = scene->points};
     bool drawn = (hidden != WF_HIDDEN_SHOW && scene->surface
                       ? wf_occlude_lines(context, scene, cover, lines, hidden == WF_HIDDEN_DASH,
-                                         &tangle.pieces)
-                      : wf_pieces_of_lines(context, lines, &tangle.pieces)) &&
-                 wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle) &&
-                 wf_remove_overlaps(context, tolerances.on_line, &tangle) &&
-                 (wf_pieces_are_whole(tangle.pieces) ||
-                  wf_join_pieces(context, 1.5 * tolerances.on_line, &tangle)) &&
-                 chain_layer(context, &tangle, false, &tolerances, &drawing->visible) &&
-                 chain_layer(context, &tangle, true, &tolerances, &drawing->hidden);
-    WF_LIST_FREE(context, &tangle.pieces);
+                                         &soup.pieces)
+                      : wf_pieces_of_lines(context, lines, &soup.pieces)) &&
+                 wf_join_pieces(context, 1.5 * tolerances.on_line, &soup) &&
+                 wf_remove_overlaps(context, tolerances.on_line, &soup) &&
+                 (wf_pieces_are_whole(soup.pieces) ||
+                  wf_join_pieces(context, 1.5 * tolerances.on_line, &soup)) &&
+                 chain_layer(context, &soup, false, &tolerances, &drawing->visible) &&
+                 chain_layer(context, &soup, true, &tolerances, &drawing->hidden);
+    WF_LIST_FREE(context, &soup.pieces);
     return drawn;
 }
 
@@ -63,7 +63,7 @@ static bool draw_plain(wf_context *context, const wf_options *options, const wf_
 static bool draw_paths(wf_context *context, const wf_options *options, wf_scene *scene,
                        wf_indices *lines, wf_drawing *drawing) {
     bool hides = options->hidden != WF_HIDDEN_SHOW;
-    wf_pyramid cover = {0};
+    wf_hi_z cover = {0};
     if ((hides && scene->surface && !wf_cover_find(context, scene, lines->count / 2, &cover)) ||
         (wf_draws_features(options, scene) && !wf_add_seam_lines(context, options, scene, lines)) ||
         !wf_scene_clip_lines(context, scene, lines))
@@ -72,7 +72,7 @@ static bool draw_paths(wf_context *context, const wf_options *options, wf_scene 
     bool drawn = hides || options->unit == WF_UNIT_MM
                      ? draw_clean(context, options->hidden, scene, &cover, *lines, drawing)
                      : draw_plain(context, options, scene, *lines, &drawing->visible);
-    wf_pyramid_free(context, &cover);
+    wf_hi_z_free(context, &cover);
     return drawn;
 }
 
@@ -92,7 +92,7 @@ bool wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted, w
         return false;
     if (wanted.paths && by_surface) {
         WF_LIST_FREE(context, &lines);
-        if (!wf_select_sides_in_sight(context, scene, &lines))
+        if (!wf_select_edges_in_sight(context, scene, &lines))
             return false;
     }
     bool drawn = !wanted.paths || draw_paths(context, options, scene, &lines, drawing);

@@ -2,7 +2,7 @@
 #ifndef WF_DRAW_DRAW_H
 #define WF_DRAW_DRAW_H
 
-#include "core/draw/drawing.h"
+#include "core/paths/paths.h"
 #include "core/view/scene.h"
 
 /* What of a drawing an answer uses. */

@@ -3,11 +3,11 @@
 #define WF_OPTIONS_OPTIONS_H
 
 #include "core/base/text.h"
-#include "core/mesh/mesh.h"
+#include "core/model/mesh.h"
 
 struct cJSON;
 
-typedef enum { WF_LINES_LISTED, WF_LINES_ALL, WF_LINES_FEATURE } wf_lines;
+typedef enum { WF_LINES_LISTED, WF_LINES_ALL, WF_LINES_FEATURE } wf_line_choice;
 typedef enum { WF_HIDDEN_SHOW, WF_HIDDEN_REMOVE, WF_HIDDEN_DASH } wf_hidden;
 typedef enum { WF_UNIT_PX, WF_UNIT_MM } wf_canvas_unit;
 typedef enum { WF_PERSPECTIVE, WF_ORTHOGRAPHIC } wf_projection;
@@ -94,7 +94,7 @@ typedef struct {
     uint64_t given; /* a bit for each option */
     wf_format format;
     wf_text vertices, edges, faces; /* a mesh in the query; `data` is NULL if not given */
-    wf_lines lines;
+    wf_line_choice lines;
     wf_hidden hidden;
     double crease; /* radians */
     wf_canvas_unit unit;

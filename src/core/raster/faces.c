@@ -15,21 +15,21 @@ enum { REMEMBERED = 512 }; /* gradients: enough for those of the row above */
 
 /* The normals of one row's samples, to be lit four at a time. */
 typedef struct {
-    const wf_faces *faces;
+    const wf_shader *faces;
     gradient *gradients; /* by the triangle's low bits */
     wf_floats *normals;
     size_t count;
 } lighter;
 
-bool wf_faces_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
-                      double crease_angle, wf_faces *faces) {
+bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
+                       double crease_angle, wf_shader *faces) {
     return wf_depth_prepare(context, raster, scene, &faces->depth) &&
            wf_smoother_prepare(context, scene, crease_angle, &faces->smoother);
 }
 
 /* It works from the unclipped triangle in homogeneous coordinates, which hold behind the eye too.
  */
-static gradient gradient_of(const wf_faces *faces, uint32_t triangle, float x, float y) {
+static gradient gradient_of(const wf_shader *faces, uint32_t triangle, float x, float y) {
     const wf_scene *scene = faces->depth.scene;
     const wf_camera *camera = &scene->view->camera;
     uint32_t first = 3 * (scene->sources.count ? scene->sources.items[triangle] : triangle);
@@ -116,7 +116,7 @@ static void shade_row(lighter row, const wf_samples *pixels, int width, int y, w
     }
 }
 
-bool wf_faces_paint(wf_context *context, const wf_faces *faces, wf_band band, wf_shade *shades) {
+bool wf_shader_paint(wf_context *context, const wf_shader *faces, wf_band band, wf_shade *shades) {
     int width = faces->depth.bins.raster.width;
     wf_samples *pixels = wf_depth_scan(context, &faces->depth, band);
     lighter row = {faces, wf_allocate_filled(context, REMEMBERED, sizeof(gradient), 0xFF),

@@ -13,12 +13,12 @@ typedef struct {
 typedef struct {
     wf_depth depth;
     wf_smoother smoother;
-} wf_faces;
+} wf_shader;
 
-bool wf_faces_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
-                      double crease_angle, wf_faces *faces);
+bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
+                       double crease_angle, wf_shader *faces);
 
 /* Sets the shade of each pixel of the band that a face covers. They start zeroed. */
-bool wf_faces_paint(wf_context *context, const wf_faces *faces, wf_band band, wf_shade *shades);
+bool wf_shader_paint(wf_context *context, const wf_shader *faces, wf_band band, wf_shade *shades);
 
 #endif

@@ -29,13 +29,13 @@ bool wf_smoother_prepare(wf_context *context, const wf_scene *scene, double crea
 /* False at a border, a crease, or an edge of more than two faces. */
 static inline bool cross_edge(const wf_smoother *smoother, place *at) {
     const wf_surface *surface = smoother->surface;
-    uint32_t other = surface->ring[at->exit];
-    if (other == at->exit || surface->ring[other] != at->exit ||
+    uint32_t other = surface->radial[at->exit];
+    if (other == at->exit || surface->radial[other] != at->exit ||
         wf_bend(surface, at->exit, other) > smoother->crease_bend)
         return false;
     bool alike = wf_wound_alike(surface, at->exit, other);
     bool enters_at_start = (at->exit == at->corner) != alike;
-    at->corner = enters_at_start ? other : wf_next_side(other);
+    at->corner = enters_at_start ? other : wf_next_half_edge(other);
     at->exit = enters_at_start ? wf_opposite_corner(other) : at->corner;
     at->flipped ^= !alike;
     return true;
@@ -55,8 +55,8 @@ static inline bool walk_on(const wf_smoother *smoother, walk *fan) {
 }
 
 static double corner_weight(const wf_smoother *smoother, uint32_t corner) {
-    wf_vec3 a = wf_surface_side(smoother->surface, corner);
-    wf_vec3 b = wf_scale(wf_surface_side(smoother->surface, wf_opposite_corner(corner)), -1);
+    wf_vec3 a = wf_surface_vector(smoother->surface, corner);
+    wf_vec3 b = wf_scale(wf_surface_vector(smoother->surface, wf_opposite_corner(corner)), -1);
     double area = wf_length(wf_cross(a, b)), dot = wf_dot(a, b);
     double right_angles = 1 - dot / (fabs(dot) + area); /* near enough, with no arctangent */
     return wf_clamp(area * right_angles * smoother->weight_scale, 0x1p10, 0x1p51);

@@ -2,7 +2,7 @@
 #ifndef WF_RASTER_STROKES_H
 #define WF_RASTER_STROKES_H
 
-#include "core/draw/drawing.h"
+#include "core/paths/paths.h"
 #include "core/raster/bands.h"
 
 typedef struct {

@@ -100,7 +100,7 @@ static bool assemble(reading *self) {
             return refuse_object(self, object->key, "is defined twice");
         wf_amount own = {(double)object->vertices, (double)object->corners / 3,
                          (double)object->ends / 2};
-        wf_assembly_part part = {own, object->first_component, object->components, object->key.id};
+        wf_assembly_node part = {own, object->first_component, object->components, object->key.id};
         if (!WF_PUSH(self->context, &self->assembly.parts, part))
             return false;
     }

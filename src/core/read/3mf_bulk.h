@@ -5,7 +5,7 @@
 #define WF_READ_3MF_BULK_H
 
 #include "core/base/text.h"
-#include "core/mesh/mesh.h"
+#include "core/model/mesh.h"
 
 bool wf_3mf_take_vertices(wf_context *context, wf_text *rest, wf_points *vertices);
 bool wf_3mf_take_triangles(wf_context *context, wf_text *rest, size_t vertex_count,

@@ -36,7 +36,7 @@ static bool count_links(const census *walk, const wf_link *links, size_t first, 
 
 static bool count_part(const census *walk, size_t index, unsigned depth) {
     const wf_assembly *assembly = walk->assembly;
-    const wf_assembly_part *part = &assembly->parts.items[index];
+    const wf_assembly_node *part = &assembly->parts.items[index];
     total *sum = &walk->totals[index];
     if (sum->state == OPEN)
         return wf_fail(walk->context, WF_ERROR_MESH, "%s %zu contains itself, in a cycle",
@@ -93,7 +93,7 @@ static bool make_room(wf_context *context, const wf_assembly *assembly, const to
 static bool expand_link(const census *walk, const wf_link *link, const wf_transform *outer,
                         wf_mesh *mesh) {
     const wf_assembly *assembly = walk->assembly;
-    const wf_assembly_part *part = &assembly->parts.items[link->part];
+    const wf_assembly_node *part = &assembly->parts.items[link->part];
     if (walk->totals[link->part].amount.vertices == 0)
         return wf_poll(walk->context, 1);
     wf_transform transform = wf_transform_join(outer, &link->transform);

@@ -3,7 +3,7 @@
 #ifndef WF_READ_ASSEMBLY_H
 #define WF_READ_ASSEMBLY_H
 
-#include "core/mesh/mesh.h"
+#include "core/model/mesh.h"
 #include "core/read/transform.h"
 
 enum { WF_ASSEMBLY_MAX_DEPTH = 1000 };
@@ -22,7 +22,7 @@ typedef struct {
     wf_amount own; /* without that of the parts it contains */
     size_t first_link, link_count;
     size_t number; /* what messages call it */
-} wf_assembly_part;
+} wf_assembly_node;
 
 typedef struct {
     size_t part;
@@ -32,7 +32,7 @@ typedef struct {
 typedef WF_LIST(wf_link) wf_links;
 
 typedef struct {
-    WF_LIST(wf_assembly_part) parts;
+    WF_LIST(wf_assembly_node) parts;
     wf_links links;
     wf_links roots;   /* what is drawn; if empty, every part that no other contains */
     const char *noun; /* what messages call a part */

@@ -42,7 +42,7 @@ static bool count_plain_lines(wf_cursor *cursor, size_t *count) {
 /* Leaves each piece's count of records in `first`. */
 static bool count_records(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
-    wf_input_piece *piece = (wf_input_piece *)shared + slice.index;
+    wf_chunk_input *piece = (wf_chunk_input *)shared + slice.index;
     wf_cursor cursor = piece->cursor;
     size_t count = wf_find_content(&cursor);
     while (count_plain_lines(&cursor, &count))
@@ -54,7 +54,7 @@ static bool count_records(wf_context *context, void *shared, wf_slice slice) {
 }
 
 static bool cut_text(wf_context *context, const wf_table *all, wf_cursor body,
-                     wf_input_pieces *pieces) {
+                     wf_chunk_inputs *pieces) {
     if (!wf_cut_text(context, body, wf_cut_at_line, pieces) ||
         !wf_parallel(context, pieces->count, 1, count_records, pieces->items))
         return false;
@@ -95,13 +95,13 @@ static size_t skip_records(const wf_element *element, wf_encoding encoding, wf_c
                            size_t count) {
     wf_cursor rest = *cursor;
     size_t passed = 0;
-    while (passed < count && rest.at - cursor->at < WF_PIECE_BYTES) {
+    while (passed < count && rest.at - cursor->at < WF_CHUNK_BYTES) {
         bool fixed;
         size_t size = measure_record(element, encoding, rest, &fixed), run = 1;
         if (size == 0)
             break;
         if (fixed)
-            run = wf_min_size(wf_min_size(count - passed, WF_PIECE_BYTES / size + 1),
+            run = wf_min_size(wf_min_size(count - passed, WF_CHUNK_BYTES / size + 1),
                               wf_cursor_rest(rest).size / size);
         rest.at += run * size;
         passed += run;
@@ -111,11 +111,11 @@ static size_t skip_records(const wf_element *element, wf_encoding encoding, wf_c
 }
 
 static bool cut_binary(wf_context *context, const wf_table *all, wf_cursor body,
-                       wf_input_pieces *pieces) {
+                       wf_chunk_inputs *pieces) {
     size_t record = 0;
     for (size_t i = 0; i < all->schema->elements.count; i++) {
         while (record < all->starts[i + 1]) {
-            wf_input_piece piece = {body, record};
+            wf_chunk_input piece = {body, record};
             size_t passed = skip_records(&all->schema->elements.items[i], all->schema->encoding,
                                          &body, all->starts[i + 1] - record);
             if (passed == 0)
@@ -155,10 +155,10 @@ bool wf_read_elements(wf_context *context, const wf_schema *schema, wf_cursor bo
         all.vertex_count += element->is_vertex ? element->count : 0;
         faces += wf_text_is(element->name, "face") ? element->count : 0;
     }
-    wf_input_pieces pieces = {0};
+    wf_chunk_inputs pieces = {0};
     return (schema->encoding == WF_ENCODING_TEXT ? cut_text(context, &all, body, &pieces)
                                                  : cut_binary(context, &all, body, &pieces)) &&
            wf_mesh_check_size(context, all.vertex_count, faces, 0) &&
            WF_RESERVE(context, &mesh->vertices, all.vertex_count) &&
-           wf_read_parts(context, &pieces, wf_read_records, &all, mesh);
+           wf_read_chunks(context, &pieces, wf_read_records, &all, mesh);
 }

@@ -81,7 +81,7 @@ static bool read_tree(scene *self) {
         if (!read_transform(&items[i], &self->nodes[i].local) || !wf_poll(self->context, 4))
             return false;
     for (size_t i = 0; i < count; i++) {
-        wf_assembly_part *part = &self->assembly.parts.items[i];
+        wf_assembly_node *part = &self->assembly.parts.items[i];
         part->first_link = links->count;
         if (!link_nodes(self, &items[i], "children", links))
             return false;
@@ -186,7 +186,7 @@ static bool read_drawn_nodes(scene *self) {
             continue;
         self->nodes[index].drawn = true;
         const cJSON *json = self->gltf->lists[WF_GLTF_NODES].items[index].json;
-        wf_assembly_part *part = &assembly->parts.items[index];
+        wf_assembly_node *part = &assembly->parts.items[index];
         if (cJSON_IsFalse(
                 wf_gltf_member(wf_gltf_extension(json, "KHR_node_visibility"), "visible")))
             part->link_count = 0;
@@ -260,7 +260,7 @@ bool wf_gltf_read_scene(wf_gltf *gltf, wf_mesh *mesh) {
         return false;
     for (size_t i = 0; i < count; i++) {
         self.nodes[i] = (node){.parent = SIZE_MAX, .copies = 1};
-        self.assembly.parts.items[self.assembly.parts.count++] = (wf_assembly_part){.number = i};
+        self.assembly.parts.items[self.assembly.parts.count++] = (wf_assembly_node){.number = i};
     }
     bool read = has_nodes ? read_tree(&self) && choose_roots(&self) && read_drawn_nodes(&self)
                           : read_bare_meshes(&self);

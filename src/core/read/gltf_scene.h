@@ -2,7 +2,7 @@
 #ifndef WF_READ_GLTF_SCENE_H
 #define WF_READ_GLTF_SCENE_H
 
-#include "core/mesh/mesh.h"
+#include "core/model/mesh.h"
 #include "core/read/gltf_document.h"
 
 /* Fills the mesh with the default scene, or else the first. A file without a scene gives all its

@@ -5,7 +5,7 @@
 
 #include "core/base/scan.h"
 #include "core/base/text.h"
-#include "core/mesh/mesh.h"
+#include "core/model/mesh.h"
 #include "core/read/cause.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "core/read/lists.h"
 
 #include "core/options/value.h"
-#include "core/read/parts.h"
+#include "core/read/chunks.h"
 #include "core/read/read.h"
 
 const char *const wf_list_names[] = {"vertices", "edges", "faces", NULL};
@@ -102,7 +102,7 @@ WF_INLINE bool check_size(wf_context *context, const list *all, const char *item
 
 /* Takes numbers and the commas between them, and the `closer` after them unless that is 0. */
 WF_INLINE bool read_numbers(wf_context *context, const list *all, wf_list_kind kind,
-                            wf_cursor *cursor, char closer, wf_part *part) {
+                            wf_cursor *cursor, char closer, wf_chunk *part) {
     const char *item = cursor->at;
     size_t size = 0, most = all->layout == FLAT ? width_of(kind) : SIZE_MAX;
     double xyz[4] = {0};
@@ -112,8 +112,8 @@ WF_INLINE bool read_numbers(wf_context *context, const list *all, wf_list_kind k
             if (!take_coordinate(context, all, cursor, &xyz[wf_min_size(size, 3)]))
                 return false;
         } else if (!take_index(context, all, cursor, &vertex) ||
-                   !(kind == WF_LIST_EDGES ? WF_PART_PUSH(context, part, edges, vertex)
-                                           : WF_PART_PUSH(context, part, corners, vertex))) {
+                   !(kind == WF_LIST_EDGES ? WF_CHUNK_PUSH(context, part, edges, vertex)
+                                           : WF_CHUNK_PUSH(context, part, corners, vertex))) {
             return false;
         }
     } while (++size < most && wf_take_next(cursor, ','));
@@ -123,12 +123,13 @@ WF_INLINE bool read_numbers(wf_context *context, const list *all, wf_list_kind k
     if (!check_size(context, all, item, size))
         return false;
     if (kind == WF_LIST_VERTICES)
-        return WF_PART_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
+        return WF_CHUNK_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
     return kind == WF_LIST_EDGES || wf_mesh_end_face(context, &part->mesh, size);
 }
 
 /* Takes the members of {"x": 1, "y": 2, "z": 3} in any order, and the closing brace. */
-WF_INLINE bool read_object(wf_context *context, const list *all, wf_cursor *cursor, wf_part *part) {
+WF_INLINE bool read_object(wf_context *context, const list *all, wf_cursor *cursor,
+                           wf_chunk *part) {
     const char *item = cursor->at;
     double xyz[3] = {NAN, NAN, NAN};
     do {
@@ -149,11 +150,11 @@ WF_INLINE bool read_object(wf_context *context, const list *all, wf_cursor *curs
     for (int axis = 0; axis < 3; axis++)
         if (isnan(xyz[axis]))
             return fail_item(context, all, item, "\"%c\" is missing", 'x' + axis);
-    return WF_PART_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
+    return WF_CHUNK_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
 }
 
 WF_INLINE bool read_item(wf_context *context, const list *all, wf_list_kind kind, wf_cursor *cursor,
-                         wf_part *part) {
+                         wf_chunk *part) {
     if (all->layout != NESTED)
         return read_numbers(context, all, kind, cursor, 0, part);
     if (wf_take_next(cursor, '['))
@@ -164,7 +165,7 @@ WF_INLINE bool read_item(wf_context *context, const list *all, wf_list_kind kind
 }
 
 /* Every piece but the last ends with a separator. */
-WF_INLINE bool read_items(wf_context *context, const list *all, wf_list_kind kind, wf_part *part) {
+WF_INLINE bool read_items(wf_context *context, const list *all, wf_list_kind kind, wf_chunk *part) {
     wf_cursor cursor = part->piece.cursor;
     bool last = cursor.end == all->items.end;
     do {
@@ -179,7 +180,7 @@ WF_INLINE bool read_items(wf_context *context, const list *all, wf_list_kind kin
 }
 
 /* The kind is a constant in each call, so that each gets a loop of its own. */
-static bool read_part(wf_context *context, void *shared, wf_part *part) {
+static bool read_part(wf_context *context, void *shared, wf_chunk *part) {
     const list *all = shared;
     if (all->kind == WF_LIST_VERTICES)
         return read_items(context, all, WF_LIST_VERTICES, part);
@@ -232,9 +233,9 @@ static bool read_list(wf_context *context, wf_list_kind kind, wf_text text, wf_m
         all.layout = GROUPED;
         items->end -= items->at < items->end && items->end[-1] == ';';
     }
-    wf_input_pieces pieces = {0};
+    wf_chunk_inputs pieces = {0};
     return items->at == items->end || (wf_cut_text(context, *items, rules[all.layout], &pieces) &&
-                                       wf_read_parts(context, &pieces, read_part, &all, mesh));
+                                       wf_read_chunks(context, &pieces, read_part, &all, mesh));
 }
 
 bool wf_read_lists(wf_context *context, const wf_text lists[WF_LIST_KINDS], wf_mesh *mesh) {

@@ -1,5 +1,5 @@
 /* Wavefront OBJ: the statements v, f and l. The others do not change a line drawing. */
-#include "core/read/parts.h"
+#include "core/read/chunks.h"
 #include "core/read/read.h"
 
 /* How far a part's indices reach. They are checked once every vertex is counted. */
@@ -55,7 +55,7 @@ WF_INLINE bool skip_extras(wf_context *context, wf_cursor *cursor) {
     return true;
 }
 
-WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_part *part) {
+WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_chunk *part) {
     double xyz[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
@@ -65,11 +65,11 @@ WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_part *part
     }
     if (!skip_extras(context, cursor))
         return false;
-    return WF_PART_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
+    return WF_CHUNK_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
 }
 
 /* Takes v, v/vt, v//vn or v/vt/vn. */
-WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_part *part,
+WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_chunk *part,
                            reach *range, uint32_t *vertex) {
     wf_cursor start = *cursor;
     int64_t index;
@@ -91,7 +91,7 @@ WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_part
         range->lowest = index;
         range->lowest_at = start.at;
     }
-    *vertex = WF_PART_START + (uint32_t)index;
+    *vertex = WF_CHUNK_START + (uint32_t)index;
     return true;
 }
 
@@ -114,12 +114,12 @@ static bool check_last_face(wf_context *context, WF_CURSOR_MEMBERS) {
            wf_fail_line(context, face, "the file is cut off at '%s'", wf_excerpt(last).text);
 }
 
-WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_part *part, reach *range) {
+WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_chunk *part, reach *range) {
     wf_cursor start = *cursor;
     size_t size = 0;
     for (uint32_t vertex; next_word(cursor); size++)
         if (!take_vertex(context, cursor, part, range, &vertex) ||
-            !WF_PART_PUSH(context, part, corners, vertex))
+            !WF_CHUNK_PUSH(context, part, corners, vertex))
             return false;
     if (size < 3)
         return wf_fail_line(context, *cursor, "a face needs 3 or more vertices but has %zu%s", size,
@@ -128,12 +128,12 @@ WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_part *part, 
            wf_mesh_end_face(context, &part->mesh, size);
 }
 
-WF_INLINE bool read_line(wf_context *context, wf_cursor *cursor, wf_part *part, reach *range) {
+WF_INLINE bool read_line(wf_context *context, wf_cursor *cursor, wf_chunk *part, reach *range) {
     size_t size = 0;
     for (uint32_t previous = 0, vertex; next_word(cursor); previous = vertex, size++)
         if (!take_vertex(context, cursor, part, range, &vertex) ||
-            (size > 0 && !(WF_PART_PUSH(context, part, edges, previous) &&
-                           WF_PART_PUSH(context, part, edges, vertex))))
+            (size > 0 && !(WF_CHUNK_PUSH(context, part, edges, previous) &&
+                           WF_CHUNK_PUSH(context, part, edges, vertex))))
             return false;
     return size >= 2 ||
            wf_fail_line(context, *cursor, "a line needs 2 or more vertices but has %zu", size);
@@ -143,7 +143,8 @@ WF_INLINE bool at_letter(const wf_cursor *cursor) {
     return (unsigned char)((wf_peek(cursor) | 0x20) - 'a') < 26 || wf_peek(cursor) == '_';
 }
 
-WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_part *part, reach *range) {
+WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *part,
+                              reach *range) {
     wf_cursor start = *cursor;
     char initial = (char)(*cursor->at++ | 0x20);
     if (!at_letter(cursor)) {
@@ -167,7 +168,7 @@ WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_part *p
     return true;
 }
 
-static bool read_part(wf_context *context, void *shared, wf_part *part) {
+static bool read_part(wf_context *context, void *shared, wf_chunk *part) {
     wf_cursor cursor = part->piece.cursor;
     reach range = {0};
     while (wf_find_content(&cursor))
@@ -198,11 +199,11 @@ bool wf_read_obj(wf_context *context, wf_text input, wf_mesh *mesh) {
     mesh->source = WF_SOURCE_FILE;
     mesh->y_up = true;
     wf_cursor file = wf_cursor_over(input);
-    wf_input_pieces pieces = {0};
+    wf_chunk_inputs pieces = {0};
     if (!wf_cut_text(context, file, wf_cut_at_line, &pieces))
         return false;
     reach *ranges = WF_NEW(context, reach, pieces.count);
-    if (!ranges || !wf_read_parts(context, &pieces, read_part, ranges, mesh))
+    if (!ranges || !wf_read_chunks(context, &pieces, read_part, ranges, mesh))
         return false;
     for (size_t i = 0, before = 0; i < pieces.count; before += ranges[i++].vertices)
         if (!check_reach(context, file, ranges[i], before, mesh->vertices.count))

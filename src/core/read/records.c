@@ -7,7 +7,7 @@ typedef struct {
     const wf_element *element;
     size_t record; /* within the element */
     size_t vertex_count;
-    wf_part *part;
+    wf_chunk *part;
 } reader;
 
 __attribute__((cold)) static void record_error(wf_context *context, WF_CURSOR_MEMBERS,
@@ -82,7 +82,7 @@ WF_INLINE bool skip_values(reader *in, wf_scalar type, size_t count) {
 WF_INLINE bool read_ends(reader *in, wf_scalar type, size_t count) {
     for (int64_t index; count > 0; count--)
         if (!take_index(in, type, &index) ||
-            !WF_PART_PUSH(in->context, in->part, edges, (uint32_t)index))
+            !WF_CHUNK_PUSH(in->context, in->part, edges, (uint32_t)index))
             return false;
     return true;
 }
@@ -93,7 +93,7 @@ WF_INLINE bool read_polygon(reader *in, wf_scalar type, size_t size) {
     int64_t index;
     for (size_t i = 0; i < size; i++)
         if (!take_index(in, type, &index) ||
-            !WF_PART_PUSH(in->context, in->part, corners, (uint32_t)index))
+            !WF_CHUNK_PUSH(in->context, in->part, corners, (uint32_t)index))
             return false;
     return wf_mesh_end_face(in->context, &in->part->mesh, size);
 }
@@ -113,7 +113,7 @@ WF_INLINE bool read_strips(reader *in, wf_scalar type, size_t count) {
         /* Replacing each of the first two corners in turn keeps the winding. */
         corners[2] = (uint32_t)index;
         for (size_t i = 0; length >= 2 && i < 3; i++)
-            if (!WF_PART_PUSH(in->context, in->part, corners, corners[i]))
+            if (!WF_CHUNK_PUSH(in->context, in->part, corners, corners[i]))
                 return false;
         if (length >= 2 && !wf_mesh_end_face(in->context, &in->part->mesh, 3))
             return false;
@@ -157,11 +157,11 @@ WF_INLINE bool read_record(reader *in) {
             !wf_is_coordinate(vertex.z))
             return fail(in, "a coordinate divided by w is not " WF_COORDINATE_RULE);
     }
-    return WF_PART_PUSH(in->context, in->part, vertices, vertex);
+    return WF_CHUNK_PUSH(in->context, in->part, vertices, vertex);
 }
 
 WF_INLINE bool read_records(wf_context *context, const wf_table *all, wf_encoding encoding,
-                            wf_part *part) {
+                            wf_chunk *part) {
     reader in = {context, part->piece.cursor, encoding, NULL, 0, all->vertex_count, part};
     for (size_t i = 0; i < all->schema->elements.count; i++) {
         in.element = &all->schema->elements.items[i];
@@ -178,7 +178,7 @@ WF_INLINE bool read_records(wf_context *context, const wf_table *all, wf_encodin
 }
 
 /* The encoding is a constant in each call, so that each gets a loop of its own. */
-bool wf_read_records(wf_context *context, void *shared, wf_part *part) {
+bool wf_read_records(wf_context *context, void *shared, wf_chunk *part) {
     const wf_table *all = shared;
     if (all->schema->encoding == WF_ENCODING_TEXT)
         return read_records(context, all, WF_ENCODING_TEXT, part);

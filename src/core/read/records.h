@@ -2,8 +2,8 @@
 #ifndef WF_READ_RECORDS_H
 #define WF_READ_RECORDS_H
 
+#include "core/read/chunks.h"
 #include "core/read/elements.h"
-#include "core/read/parts.h"
 
 typedef struct {
     const wf_schema *schema;
@@ -12,6 +12,6 @@ typedef struct {
 } wf_table;
 
 /* `shared` is a wf_table. A binary piece must hold whole records. */
-wf_part_task wf_read_records;
+wf_chunk_task wf_read_records;
 
 #endif

@@ -1,9 +1,9 @@
 /* STL, as text and binary. The stored normals are often wrong, and are never read. */
 #include "core/read/stl.h"
 
-#include "core/mesh/weld.h"
-#include "core/read/parts.h"
+#include "core/read/chunks.h"
 #include "core/read/read.h"
+#include "core/surface/weld.h"
 
 enum { COUNT_OFFSET = 80, HEADER_SIZE = 84, FACET_SIZE = 50, NORMAL_SIZE = 12, POINT_SIZE = 12 };
 
@@ -28,7 +28,7 @@ WF_INLINE void add_corner(wf_mesh *part, uint32_t *recent, wf_vec3 point) {
     uint32_t vertex = count ^ ((count ^ seen) & -hit);
     *slot = vertex;
     part->vertices.count = count + 1 - hit;
-    part->corners.items[part->corners.count++] = WF_PART_START + vertex;
+    part->corners.items[part->corners.count++] = WF_CHUNK_START + vertex;
 }
 
 /* ---- Binary ---- */
@@ -90,11 +90,11 @@ bool wf_may_be_binary_stl(wf_text input) {
 }
 
 static const char *cut_at_record(const char *start, wf_cursor cursor) {
-    return start + wf_min_size((size_t)(WF_PIECE_BYTES / FACET_SIZE + 1) * FACET_SIZE,
+    return start + wf_min_size((size_t)(WF_CHUNK_BYTES / FACET_SIZE + 1) * FACET_SIZE,
                                (size_t)(cursor.end - start));
 }
 
-static bool read_binary_part(wf_context *context, void *shared, wf_part *part) {
+static bool read_binary_part(wf_context *context, void *shared, wf_chunk *part) {
     (void)shared;
     wf_cursor cursor = part->piece.cursor;
     size_t corners = 3 * (wf_cursor_rest(cursor).size / FACET_SIZE);
@@ -131,11 +131,11 @@ static bool read_binary(wf_context *context, wf_text input, wf_mesh *mesh) {
                        "but there are %zu",
                        input.size, count, whole_facets(input));
     const char *facets = input.data + HEADER_SIZE;
-    wf_input_pieces pieces = {0};
+    wf_chunk_inputs pieces = {0};
     return wf_mesh_check_size(context, 0, count, 0) &&
            wf_cut_text(context, (wf_cursor){facets, facets + FACET_SIZE * count, input.data},
                        cut_at_record, &pieces) &&
-           wf_read_parts(context, &pieces, read_binary_part, NULL, mesh);
+           wf_read_chunks(context, &pieces, read_binary_part, NULL, mesh);
 }
 
 /* ---- Text ---- */
@@ -167,7 +167,8 @@ WF_INLINE void skip_to_vertices(wf_cursor *cursor) {
         take_keyword(cursor, "loop");
 }
 
-WF_INLINE bool read_facet(wf_context *context, wf_cursor *cursor, wf_part *part, uint32_t *recent) {
+WF_INLINE bool read_facet(wf_context *context, wf_cursor *cursor, wf_chunk *part,
+                          uint32_t *recent) {
     skip_to_vertices(cursor);
     size_t size = 0;
     for (; take_keyword(cursor, "vertex"); size++) {
@@ -178,8 +179,8 @@ WF_INLINE bool read_facet(wf_context *context, wf_cursor *cursor, wf_part *part,
             if (!wf_take_coordinate(context, cursor, &xyz[axis]))
                 return false;
         }
-        if (!WF_PART_RESERVE(context, part, vertices, 1) ||
-            !WF_PART_RESERVE(context, part, corners, 1))
+        if (!WF_CHUNK_RESERVE(context, part, vertices, 1) ||
+            !WF_CHUNK_RESERVE(context, part, corners, 1))
             return false;
         add_corner(&part->mesh, recent, (wf_vec3){xyz[0], xyz[1], xyz[2]});
     }
@@ -192,7 +193,7 @@ WF_INLINE bool read_facet(wf_context *context, wf_cursor *cursor, wf_part *part,
     return wf_mesh_end_face(context, &part->mesh, size);
 }
 
-static bool read_text_part(wf_context *context, void *shared, wf_part *part) {
+static bool read_text_part(wf_context *context, void *shared, wf_chunk *part) {
     const wf_cursor *file = shared;
     /* It sees past the piece, so that an error can tell the next facet from the end of the file. */
     wf_cursor cursor = {part->piece.cursor.at, file->end, file->origin};
@@ -241,7 +242,7 @@ bool wf_read_stl(wf_context *context, wf_text input, wf_mesh *mesh) {
     if (!is_text(input))
         return read_binary(context, input, mesh);
     wf_cursor file = wf_cursor_over(input);
-    wf_input_pieces pieces = {0};
+    wf_chunk_inputs pieces = {0};
     return wf_cut_text(context, file, cut_at_facet, &pieces) &&
-           wf_read_parts(context, &pieces, read_text_part, &file, mesh);
+           wf_read_chunks(context, &pieces, read_text_part, &file, mesh);
 }

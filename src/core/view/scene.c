@@ -86,7 +86,7 @@ static bool clip_triangle(wf_context *context, wf_scene *scene, uint32_t triangl
     uint32_t kept[4];
     size_t count = 0;
     for (uint32_t i = 0; i < 3; i++) {
-        uint32_t from = corners[i], to = corners[wf_next_side(i)];
+        uint32_t from = corners[i], to = corners[wf_next_half_edge(i)];
         bool behind = is_behind(scene, from);
         if (!behind)
             kept[count++] = from;

@@ -2,7 +2,7 @@
 #ifndef WF_VIEW_SCENE_H
 #define WF_VIEW_SCENE_H
 
-#include "core/mesh/surface.h"
+#include "core/surface/surface.h"
 #include "core/view/view.h"
 
 typedef struct {

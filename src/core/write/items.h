@@ -8,7 +8,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/print.h"
-#include "core/draw/drawing.h"
+#include "core/paths/paths.h"
 
 /* Beyond its items, a slice may write up to WF_SLICE_EXTRA bytes, scribbles included. */
 enum { WF_SLICE_ITEMS = 1 << 13, WF_SLICE_EXTRA = 160 };

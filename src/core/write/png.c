@@ -15,7 +15,7 @@ typedef struct {
     wf_raster raster;
     wf_strokes hidden, visible;
     bool shaded;
-    wf_faces faces;
+    wf_shader faces;
     wf_colours colours;
     uint8_t palette[WF_PNG_PALETTE_SIZE];
     wf_png_image image;
@@ -86,7 +86,7 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
     wf_shade *shades = WF_NEW_ZEROED(context, wf_shade, all->shaded ? count : 0);
     uint8_t *pixels = wf_allocate(context, width + 1, sizeof(wf_pixel));
     if (!ink || !shades || !pixels ||
-        (all->shaded && !wf_faces_paint(context, &all->faces, band, shades)) ||
+        (all->shaded && !wf_shader_paint(context, &all->faces, band, shades)) ||
         !wf_strokes_paint(context, &all->hidden, band, ink) ||
         !wf_strokes_paint(context, &all->visible, band, ink))
         return false;
@@ -119,7 +119,7 @@ bool wf_write_png(wf_context *context, const wf_options *options, const wf_scene
         !wf_strokes_prepare(context, &all.raster, &drawing->visible, width, opacity,
                             &all.visible) ||
         (all.shaded &&
-         !wf_faces_prepare(context, &all.raster, scene, options->crease, &all.faces)) ||
+         !wf_shader_prepare(context, &all.raster, scene, options->crease, &all.faces)) ||
         !wf_parallel(context, all.image.height, (size_t)1 << all.raster.band_shift, paint_band,
                      &all))
         return false;

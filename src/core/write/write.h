@@ -2,7 +2,7 @@
 #ifndef WF_WRITE_WRITE_H
 #define WF_WRITE_WRITE_H
 
-#include "core/draw/drawing.h"
+#include "core/paths/paths.h"
 #include "core/view/scene.h"
 
 /* With unit=mm, the hidden paths are already cut into dashes. */

@@ -1,0 +1,139 @@
+#include "core/hide/cover.h"
+
+#include "core/base/parallel.h"
+#include "core/hide/patches.h"
+#include "core/hide/sight.h"
+#include "core/hide/survey.h"
+
+enum {
+    SLICE = 1 << 12,
+    FEWEST_TRIANGLES = 100,
+    FEWEST_CELLS = 200,
+    /* How closely to follow those that their boxes do not settle. A line costs more to keep. */
+    FINER_FOR_TRIANGLES = 2,
+    FINER_FOR_LINES = 4,
+    /* The cost follows the triangles, and the gain the lines. */
+    FULL_EFFORT_TRIANGLES_PER_LINE = 5,
+    MOST_TRIANGLES_PER_LINE = 15,
+    UNEVEN = 4,
+};
+
+/* The value of a cell that nothing covers. */
+static const float OPEN = -1e30F;
+
+/* Moves each cell back by the most that the exact test forgives. The rim is off the canvas, where
+ * nothing is seen. Returns how many cells are covered. */
+static size_t settle_cells(const wf_scene *scene, const wf_grid *cover) {
+    const float rounding = 1e-6F;
+    wf_tolerances tolerances = wf_tolerances_of(scene);
+    float margin = wf_grid_value(WF_MAX_SLOPE * tolerances.on_face);
+    float growth = wf_grid_value(tolerances.inverse_d);
+    size_t covered = 0;
+    for (int row = 0; row <= cover->cells.bottom; row++) {
+        float *values = wf_grid_at(cover, 0, row);
+        bool in_rim = row == 0 || row == cover->cells.bottom;
+        for (int i = 0; i <= cover->cells.right; i++) {
+            float magnification = 1 + values[i] * growth;
+            covered += values[i] > OPEN;
+            float slack = margin * magnification * magnification + rounding * fabsf(values[i]);
+            values[i] = in_rim ? INFINITY : values[i] - slack;
+        }
+        values[0] = values[cover->cells.right] = values[cover->cells.right + 1] = INFINITY;
+    }
+    return covered;
+}
+
+typedef struct {
+    const wf_scene *scene;
+    const wf_hi_z *cover;
+    const uint32_t *lines;
+} sifter;
+
+static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const wf_scene scene = *((sifter *)shared)->scene;
+    const wf_hi_z cover = *((sifter *)shared)->cover;
+    for (size_t i = slice.begin; i < slice.end; i++)
+        scene.covered[i] =
+            !wf_hi_z_reaches_closely(&cover, wf_scene_triangle(&scene, i), FINER_FOR_TRIANGLES);
+    return true;
+}
+
+/* By a sample. If not, marking them all would cost more than it saves. */
+static bool covers_many_triangles(const wf_scene *scene, const wf_hi_z *cover) {
+    enum { SAMPLES = FEWEST_TRIANGLES, MANY = 15 };
+    size_t one_in = scene->corners.count / 3 / SAMPLES, covered = 0;
+    for (size_t i = 0; i < SAMPLES; i++)
+        covered += !wf_hi_z_reaches_closely(
+            cover, wf_scene_triangle(scene, wf_one_of_group(i, one_in)), FINER_FOR_TRIANGLES);
+    return covered >= MANY;
+}
+
+/* Finer cells rule out more, and cost more to fill. The more layers there are, the more that is
+ * worth. Returns 0 if the cells would be too few to be of use. */
+static double choose_cells_per_unit(const wf_scene *scene, wf_survey survey, double lines) {
+    const double cells_per_triangle = 2, most_area_in_cells = 32, least_effort = 0.15;
+    const double width = scene->view->width, height = scene->view->height;
+    if (!(survey.area > 0 && survey.spread > 0))
+        return 0;
+    double effort =
+        wf_clamp(FULL_EFFORT_TRIANGLES_PER_LINE * lines / survey.count, least_effort, 1);
+    double most_extent_in_cells = effort * wf_clamp(2 * survey.area / survey.spread, 2, 8);
+    double for_canvas = wf_min(sqrt(effort * cells_per_triangle * survey.count / (width * height)),
+                               WF_MAX_CELLS_ACROSS / wf_max(width, height));
+    double for_triangles = wf_min(most_extent_in_cells * survey.count / survey.extent,
+                                  sqrt(most_area_in_cells * survey.count / survey.area));
+    double chosen = wf_min(for_canvas, for_triangles);
+    return chosen * chosen * survey.spread < FEWEST_CELLS ? 0 : chosen;
+}
+
+bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover) {
+    size_t triangles = scene->corners.count / 3;
+    if (scene->reaches_behind_eye || triangles < FEWEST_TRIANGLES)
+        return true;
+    wf_survey survey = wf_survey_of(scene);
+    /* With few lines, it pays only if a few large triangles hide many small ones, as a housing does
+     * a fine mechanism. Then the large ones alone make the patches. */
+    bool few_lines = lines < triangles / MOST_TRIANGLES_PER_LINE;
+    double cells_per_unit = choose_cells_per_unit(scene, survey, (double)lines);
+    if (cells_per_unit == 0 || (few_lines && survey.unevenness < UNEVEN))
+        return true;
+    double least_area = few_lines ? survey.area / survey.count : 0;
+    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
+    if (!wf_hi_z_begin(context, cover, canvas, cells_per_unit, OPEN) ||
+        !wf_add_patches(context, scene, least_area, cover->levels))
+        return false;
+    if (settle_cells(scene, cover->levels) == 0) {
+        wf_hi_z_free(context, cover);
+        return true;
+    }
+    wf_hi_z_finish(cover);
+    if (!covers_many_triangles(scene, cover))
+        return true;
+    scene->covered = WF_NEW(context, bool, triangles);
+    return scene->covered &&
+           wf_parallel(context, triangles, SLICE, mark_covered, &(sifter){scene, cover, NULL});
+}
+
+static bool sift_slice(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const sifter job = *(sifter *)shared;
+    const wf_vec3 *points = job.scene->points.items;
+    wf_pieces *pieces = found;
+    if (!WF_RESERVE(context, pieces, slice.end - slice.begin))
+        return false;
+    for (const uint32_t *ends = job.lines + 2 * slice.begin; ends < job.lines + 2 * slice.end;
+         ends += 2) {
+        wf_triangle line = {&points[ends[0]], &points[ends[1]], &points[ends[1]]};
+        pieces->items[pieces->count] = (wf_piece){{ends[0], ends[1]}, .span = {0, 1}};
+        pieces->count += wf_hi_z_reaches_closely(job.cover, line, FINER_FOR_LINES);
+    }
+    return true;
+}
+
+bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
+                         wf_indices lines, wf_pieces *pieces) {
+    if (!wf_hi_z_exists(cover))
+        return wf_pieces_of_lines(context, lines, pieces);
+    sifter job = {scene, cover, lines.items};
+    return WF_COLLECT(context, lines.count / 2, SLICE, sift_slice, &job, pieces);
+}

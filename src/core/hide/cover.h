@@ -1,0 +1,18 @@
+/* Rules out the lines and triangles that are surely hidden, which in an assembly are most.
+ * See patches.h for what makes that sure. */
+#ifndef WF_HIDE_COVER_H
+#define WF_HIDE_COVER_H
+
+#include "core/hide/piece.h"
+#include "core/spatial/hi_z.h"
+#include "core/view/scene.h"
+
+/* Fills an empty pyramid with the nearness behind which all is hidden, and sets the scene's
+ * `covered`. It leaves either alone where that would not pay for so many lines. */
+bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover);
+
+/* Fills an empty list with the clipped lines that may be visible. */
+bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
+                         wf_indices lines, wf_pieces *pieces);
+
+#endif

@@ -1,0 +1,97 @@
+/* Outlines touch little of a large mesh. A grid notes the farthest line near each cell, and only
+ * triangles that are nearer than that go into the tree. */
+#include "core/hide/occluders.h"
+
+#include "core/base/parallel.h"
+#include "core/hide/survey.h"
+#include "core/spatial/hi_z.h"
+
+enum { SLICE = 1 << 13 };
+
+typedef struct {
+    const wf_scene *scene;
+    wf_sampling sampling;
+    wf_hi_z farthest; /* empty if it would not pay */
+} sieve;
+
+static bool list_occluders(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const sieve job = *(sieve *)shared;
+    const wf_scene scene = *job.scene;
+    wf_indices *kept = found;
+    if (!WF_RESERVE(context, kept, slice.end - slice.begin))
+        return false;
+    size_t count = 0;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        size_t triangle = job.sampling.one_in > 1 ? wf_one_of_group(i, job.sampling.one_in) : i;
+        wf_fetch_corners_ahead(scene.points.items, scene.corners.items, triangle,
+                               scene.corners.count / 3);
+        wf_triangle own = wf_scene_triangle(&scene, triangle);
+        bool wanted = wf_flat_area(own) > job.sampling.least_area;
+        if (scene.covered)
+            wanted &= !scene.covered[triangle];
+        kept->items[count] = (uint32_t)triangle;
+        count += wanted && (!wf_hi_z_exists(&job.farthest) || wf_hi_z_reaches(&job.farthest, own));
+    }
+    kept->count = count;
+    return true;
+}
+
+static wf_vec3 point_of(const wf_scene *scene, const wf_piece *piece, double place) {
+    const wf_vec3 *points = scene->points.items;
+    return place == 1 ? points[piece->ends[1]]
+                      : wf_lerp(points[piece->ends[0]], points[piece->ends[1]], place);
+}
+
+/* Cells are about as large as triangles, unless marking the lines would then outweigh the gain. */
+static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, double length,
+                       sieve *job) {
+    double triangles = wf_survey_of(job->scene).count / (double)job->sampling.one_in;
+    double side = wf_max(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y);
+    double cells_per_unit =
+        wf_min(wf_min(sqrt(triangles), WF_MAX_CELLS_ACROSS) / side, triangles / length);
+    if ((double)pieces.count >= triangles / 4)
+        return true;
+    if (!wf_hi_z_begin(context, &job->farthest, bounds, cells_per_unit, INFINITY))
+        return false;
+    const wf_grid grid = job->farthest.levels[0];
+    for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+        wf_vec3 start = point_of(job->scene, piece, piece->span.from);
+        wf_vec3 end = point_of(job->scene, piece, piece->span.to);
+        wf_grid_lower(&grid, (wf_triangle){&start, &end, &end});
+    }
+    wf_hi_z_finish(&job->farthest);
+    return true;
+}
+
+bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces,
+                        wf_sampling sampling, wf_bvh *tree) {
+    *tree = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = wf_box_empty()};
+    if (!pieces.count)
+        return true;
+    double length = 0;
+    for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+        wf_vec3 start = point_of(scene, piece, piece->span.from),
+                end = point_of(scene, piece, piece->span.to);
+        tree->region = wf_box_with(wf_box_with(tree->region, start), end);
+        length += wf_flat_distance(start, end);
+    }
+    sieve job = {scene, .sampling = sampling};
+    wf_indices kept = {0};
+    if ((length > 0 && !mark_lines(context, pieces, tree->region, length, &job)) ||
+        !WF_COLLECT(context, scene->corners.count / 3 / sampling.one_in, SLICE, list_occluders,
+                    &job, &kept))
+        return false;
+    wf_hi_z_free(context, &job.farthest);
+    bool built = wf_bvh_build(context, tree, kept.items, kept.count);
+    WF_LIST_FREE(context, &kept);
+    return built;
+}
+
+wf_sampling wf_occluders_first_sampling(const wf_scene *scene) {
+    enum { LAYERS = 8 };
+    wf_survey survey = wf_survey_of(scene);
+    if (!(survey.area > 0 && survey.spread > 0))
+        return (wf_sampling){1, 0};
+    return (wf_sampling){(size_t)(survey.area / survey.spread / LAYERS),
+                         survey.area / survey.count / 4};
+}

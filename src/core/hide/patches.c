@@ -1,0 +1,190 @@
+#include "core/hide/patches.h"
+
+#include "core/base/parallel.h"
+
+#include <float.h>
+#include <stdatomic.h>
+
+enum {
+    MIN_SLICE = 1 << 12,
+    MAX_SLICES = 16,
+    CELLS_PER_TRIANGLE = 128, /* far more than a well-chosen grid needs */
+};
+
+/* A state and TAKEN is the state after a visit. */
+enum { LEFT_OUT = 0, TAKEN = 1, WAITING = 3 };
+
+/* Patches do not reach across slices, so a thread has its own to itself. */
+typedef struct {
+    const wf_scene *scene;
+    const wf_grid *cover;
+    double least_area;
+    wf_slice slice;
+    uint8_t *states; /* of the slice's triangles, and a last that stands for all others */
+    wf_indices triangles, outline; /* of the patch in hand; the outline is a list of sides */
+    wf_grid farthest;              /* a window on the cover */
+    WF_LIST(float) window_values;
+    WF_LIST(int) crossings; /* for each cell of the window, how the winding number changes */
+    size_t cells_left;      /* bounds the work where the survey missed a few huge triangles */
+} patcher;
+
+/* Two faces are joined if they alone share an edge and are not folded over it.
+ * Every side is written to both lists and only the counts move, since a branch is a coin toss. */
+static void grow_patch(patcher *work, uint32_t seed) {
+    const wf_surface surface = *work->scene->surface;
+    uint32_t *triangles = work->triangles.items, *outline = work->outline.items;
+    uint32_t first = (uint32_t)work->slice.begin, size = (uint32_t)work->slice.end - first;
+    uint8_t *states = work->states;
+    size_t count = 1, half_edges = 0;
+    triangles[0] = seed;
+    states[seed - first] = TAKEN;
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t half_edge = 3 * triangles[i], end = half_edge + 3; half_edge < end;
+             half_edge++) {
+            uint32_t other = surface.radial[half_edge], neighbour = other / 3;
+            bool joined = (surface.radial[other] == half_edge) &
+                          wf_wound_alike(&surface, half_edge, other) & (neighbour - first < size);
+            uint32_t place = size ^ ((size ^ (neighbour - first)) & -(uint32_t)joined);
+            uint8_t state = states[place];
+            outline[half_edges] = half_edge;
+            half_edges += state == LEFT_OUT;
+            triangles[count] = neighbour;
+            count += state == WAITING;
+            states[place] = state & TAKEN;
+        }
+    }
+    work->triangles.count = count;
+    work->outline.count = half_edges;
+}
+
+static inline wf_vec3 corner_of(const wf_scene *scene, size_t corner) {
+    return scene->points.items[scene->corners.items[corner]];
+}
+
+/* Sets the window's cells. False if the patch is too ragged or thin to cover many, or too dear. */
+static bool frame_patch(patcher *work) {
+    wf_box box = wf_box_empty();
+    double twice_area = 0, length = 0;
+    for (size_t i = 0; i < work->outline.count; i++) {
+        uint32_t half_edge = work->outline.items[i];
+        box = wf_box_with(box, corner_of(work->scene, half_edge));
+        wf_vec3 from = wf_grid_place(work->cover, corner_of(work->scene, half_edge));
+        wf_vec3 to =
+            wf_grid_place(work->cover, corner_of(work->scene, wf_next_half_edge(half_edge)));
+        twice_area += wf_cross(from, to).z;
+        length += fabs(to.x - from.x) + fabs(to.y - from.y);
+    }
+    const wf_triangle diagonal = {&box.low, &box.high, &box.high};
+    if (!wf_within_guard_band(wf_grid_box_of(work->cover, diagonal)) ||
+        fabs(twice_area) <= 2 * length)
+        return false;
+    wf_grid_set_cells(&work->farthest, wf_grid_cells_under(work->cover, diagonal));
+    size_t cells = wf_grid_size(&work->farthest) + (size_t)(fabs(twice_area) / 2 + length);
+    if (cells > work->cells_left)
+        return false;
+    work->cells_left -= cells;
+    return true;
+}
+
+/* Counts the side where it crosses the middle of each row, and spoils the cells that it touches. */
+static void add_side(patcher *work, wf_vec3 from, wf_vec3 to) {
+    const wf_grid *window = &work->farthest;
+    const wf_cells all = window->cells;
+    from.z = to.z = -(double)FLT_MAX;
+    wf_grid_lower(window, (wf_triangle){&from, &to, &to});
+    from = wf_grid_place(window, from);
+    to = wf_grid_place(window, to);
+    int first = wf_cell_within(wf_min(from.y, to.y) + 0.5, all.top, all.bottom + 1);
+    int end = wf_cell_within(wf_max(from.y, to.y) + 0.5, all.top, all.bottom + 1);
+    for (int row = first; row < end; row++) {
+        double x =
+            from.x + (to.x - from.x) * wf_clamp((row + 0.5 - from.y) / (to.y - from.y), 0, 1);
+        float *cell = wf_grid_at(window, wf_cell_within(x, all.left, all.right), row);
+        work->crossings.items[cell - window->values] += from.y < to.y ? 1 : -1;
+    }
+}
+
+static void raise_to(float *shared_value, float value) {
+    _Atomic float *cell = (_Atomic float *)shared_value;
+    float old = atomic_load_explicit(cell, memory_order_relaxed);
+    while (old < value && !atomic_compare_exchange_weak(cell, &old, value))
+        continue;
+}
+
+static void merge_window(const patcher *work) {
+    const wf_grid window = work->farthest;
+    for (int row = window.cells.top; row <= window.cells.bottom; row++) {
+        const float *values = wf_grid_at(&window, window.cells.left, row);
+        const int *crossings = &work->crossings.items[values - window.values];
+        float *cover = wf_grid_at(work->cover, window.cells.left, row);
+        for (int i = 0, winding = 0; i <= window.cells.right - window.cells.left; i++)
+            if ((winding += crossings[i]) != 0)
+                raise_to(&cover[i], values[i]);
+    }
+}
+
+static bool add_patch(wf_context *context, patcher *work) {
+    const wf_scene *scene = work->scene;
+    size_t size = wf_grid_size(&work->farthest);
+    if (!WF_RESERVE(context, &work->window_values, size) ||
+        !WF_RESERVE(context, &work->crossings, size))
+        return false;
+    work->farthest.values = work->window_values.items;
+    const wf_grid window = work->farthest;
+    wf_grid_fill(&window, INFINITY);
+    memset(work->crossings.items, 0, size * sizeof *work->crossings.items);
+    for (size_t i = 0; i < work->outline.count; i++) {
+        uint32_t half_edge = work->outline.items[i];
+        add_side(work, corner_of(scene, half_edge), corner_of(scene, wf_next_half_edge(half_edge)));
+    }
+    for (size_t i = 0; i < work->triangles.count; i++)
+        wf_grid_lower(&window, wf_scene_triangle(scene, work->triangles.items[i]));
+    merge_window(work);
+    return wf_poll(context, work->triangles.count);
+}
+
+static void choose_members(const patcher *work) {
+    const wf_scene scene = *work->scene;
+    const double least_area = work->least_area;
+    uint8_t *state = work->states;
+    for (size_t i = work->slice.begin, end = work->slice.end; i < end; i++) {
+        bool member = scene.facing[i] == WF_FACING_EYE;
+        if (least_area > 0)
+            member &= wf_flat_area(wf_scene_triangle(&scene, i)) >= least_area;
+        *state++ = member ? WAITING : LEFT_OUT;
+    }
+    *state = LEFT_OUT;
+}
+
+static bool add_patches(wf_context *context, void *shared, wf_slice slice) {
+    size_t count = slice.end - slice.begin;
+    patcher work = *(patcher *)shared;
+    work.slice = slice;
+    work.states = WF_NEW(context, uint8_t, count + 1);
+    if (!work.states || !WF_RESERVE(context, &work.triangles, count + 1) ||
+        !WF_RESERVE(context, &work.outline, 3 * count))
+        return false;
+    choose_members(&work);
+    for (uint32_t seed = (uint32_t)slice.begin; seed < slice.end; seed++) {
+        if (work.states[seed - slice.begin] != WAITING)
+            continue;
+        grow_patch(&work, seed);
+        if (frame_patch(&work) && !add_patch(context, &work))
+            return false;
+    }
+    wf_free(context, work.states);
+    WF_LIST_FREE(context, &work.triangles);
+    WF_LIST_FREE(context, &work.outline);
+    WF_LIST_FREE(context, &work.window_values);
+    WF_LIST_FREE(context, &work.crossings);
+    return true;
+}
+
+bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_area,
+                    const wf_grid *cover) {
+    size_t triangles = scene->corners.count / 3;
+    size_t slice = wf_max_size(MIN_SLICE, triangles / MAX_SLICES + 1);
+    patcher work = {scene, cover, least_area, .farthest = *cover,
+                    .cells_left = CELLS_PER_TRIANGLE * slice};
+    return wf_parallel(context, triangles, slice, add_patches, &work);
+}

@@ -1,0 +1,18 @@
+/* A patch is a set of joined triangles that all face one way. Where its outline goes round a cell
+ * without touching it, the patch covers the whole cell, and hides all that is behind the farthest
+ * of its triangles there. That holds whatever the rest of the mesh is like.
+ *
+ * Only patches that seem to face the eye are taken. If the winding lies, less is covered. */
+#ifndef WF_HIDE_PATCHES_H
+#define WF_HIDE_PATCHES_H
+
+#include "core/spatial/grid.h"
+#include "core/view/scene.h"
+
+/* Raises each cell to the nearness behind which a patch hides all of it. Triangles with
+ * less than `least_area` on the canvas are left out of the patches. The values in the grid's
+ * rim then mean nothing. The scene must not reach behind the eye. */
+bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_area,
+                    const wf_grid *cover);
+
+#endif

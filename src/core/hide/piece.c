@@ -1,0 +1,86 @@
+#include "core/hide/piece.h"
+
+bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces) {
+    if (!WF_RESERVE(context, pieces, lines.count / 2))
+        return false;
+    for (size_t i = 0; i < lines.count; i += 2)
+        pieces->items[pieces->count++] =
+            (wf_piece){{lines.items[i], lines.items[i + 1]}, .span = {0, 1}};
+    return true;
+}
+
+bool wf_add_pieces(wf_context *context, wf_piece piece, wf_spans spans, wf_pieces *pieces) {
+    enum { FIRST_CAPACITY = 512 }; /* about a slice's worth, to save growing step by step */
+    if (spans.count > 0 &&
+        !WF_RESERVE(context, pieces, pieces->count ? spans.count : spans.count + FIRST_CAPACITY))
+        return false;
+    for (size_t i = 0; i < spans.count; i++) {
+        piece.span = spans.items[i];
+        pieces->items[pieces->count++] = piece;
+    }
+    return true;
+}
+
+bool wf_cutter_keep(wf_cutter *cutter, wf_span span) {
+    wf_spans *kept = &cutter->uncovered;
+    span.from = span.from < cutter->whole.from + cutter->speck ? cutter->whole.from : span.from;
+    span.to = span.to > cutter->whole.to - cutter->speck ? cutter->whole.to : span.to;
+    if (kept->count == 0 || span.from - kept->items[kept->count - 1].to >= cutter->speck)
+        return WF_PUSH(cutter->context, kept, span);
+    kept->items[kept->count - 1].to = span.to;
+    return true;
+}
+
+bool wf_cutter_defer(wf_cutter *cutter) {
+    cutter->idle_cuts = 0;
+    for (; cutter->open_count > 1; cutter->open_count--)
+        if (!WF_PUSH(cutter->context, &cutter->waiting, cutter->open[cutter->open_count - 1]))
+            return false;
+    return true;
+}
+
+static void open_span(wf_cutter *cutter, wf_span span) {
+    cutter->search.span = wf_short_of_ends(cutter, span);
+    cutter->open[0] = span;
+    cutter->open_count = 1;
+    cutter->idle_cuts = 0;
+}
+
+/* After a search: keeps what it left, and takes up the next stretch if `more` is set. */
+static bool move_on(wf_cutter *cutter, bool *more) {
+    do {
+        for (size_t i = 0; i < cutter->open_count; i++)
+            if (!wf_cutter_keep(cutter, cutter->open[i]))
+                return false;
+        *more = cutter->waiting.count > 0;
+        if (*more)
+            open_span(cutter, cutter->waiting.items[--cutter->waiting.count]);
+    } while (*more && cutter->cuts_left == 0);
+    return true;
+}
+
+bool wf_cutters_run(wf_context *context, const wf_bvh *tree, wf_packet cutters) {
+    for (size_t i = 0; i < cutters.count; i++) {
+        wf_cutter *cutter = (wf_cutter *)cutters.searches[i];
+        open_span(cutter, cutter->whole);
+        cutter->waiting.count = cutter->uncovered.count = 0;
+    }
+    while (cutters.count > 0) {
+        size_t count = cutters.count;
+        if (!wf_bvh_find(context, tree, &cutters))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            bool more;
+            if (!move_on((wf_cutter *)cutters.searches[i], &more))
+                return false;
+            if (more)
+                wf_packet_add(&cutters, cutters.searches[i]);
+        }
+    }
+    return true;
+}
+
+void wf_cutter_free(wf_cutter *cutter) {
+    WF_LIST_FREE(cutter->context, &cutter->waiting);
+    WF_LIST_FREE(cutter->context, &cutter->uncovered);
+}

@@ -1,0 +1,50 @@
+#include "core/hide/sight.h"
+
+wf_tolerances wf_tolerances_of(const wf_scene *scene) {
+    const wf_view *view = scene->view;
+    double zoom = view->camera.d / view->camera.rho, canvas = wf_max(view->width, view->height);
+    double size = wf_min(canvas, zoom * wf_box_diagonal(scene->mesh->bounds));
+    double on_face = scene->surface ? zoom * scene->surface->tolerance : 0;
+    double rounding = 1e-12 * canvas;
+    double on_line = wf_max(wf_clamp(on_face, 1e-6 * size, 4e-6 * size), 10 * rounding);
+    return (wf_tolerances){
+        .rounding = rounding,
+        .on_face = wf_max(on_face, rounding),
+        .inverse_d = view->camera.orthographic ? 0 : 1 / view->camera.d,
+        .on_line = on_line,
+        .speck = wf_max(on_line, 6e-6 * size),
+    };
+}
+
+wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *tolerances) {
+    wf_vec3 step = wf_sub(end, start);
+    double inverse = 1 / wf_flat_distance(start, end);
+    double least = 1 + wf_min(start.z, end.z) * tolerances->inverse_d; /* magnification */
+    return (wf_sight){
+        .start = start,
+        .across = {-step.y * inverse, step.x * inverse},
+        .along = {step.x * inverse * inverse, step.y * inverse * inverse},
+        .rise = step.z,
+        .least_gap = tolerances->on_face * least * least,
+        .tolerances = *tolerances,
+    };
+}
+
+static bool visit_over_point(wf_search *search, const uint32_t *triangles, size_t count) {
+    wf_point_test *own = (wf_point_test *)search;
+    wf_chords chords;
+    wf_sight_chords(own->sight, own->triangles, triangles, count, search->span, &chords);
+    own->hidden = chords.hiding != 0;
+    return !own->hidden;
+}
+
+wf_point_test wf_point_test_at(const wf_sight *sight, const wf_bvh *triangles, wf_vec3 end,
+                               double place) {
+    double slack = sight->tolerances.rounding / wf_flat_distance(sight->start, end);
+    wf_search search = {sight->start,
+                        end,
+                        {place - slack, place + slack},
+                        wf_sight_reach(sight),
+                        .visit = visit_over_point};
+    return (wf_point_test){search, sight, triangles, false};
+}

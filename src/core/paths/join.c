@@ -1,0 +1,71 @@
+#include "core/paths/join.h"
+
+#include "core/surface/half_edge.h"
+#include "core/surface/weld.h"
+
+/* Lists the pieces' ends as indices into `points`, which gets each of them once, flat. */
+static bool place_ends(wf_context *context, const wf_soup *soup, wf_indices *ends,
+                       wf_points *points) {
+    const wf_vec3 *old = soup->points.items;
+    uint32_t *placed = wf_allocate_filled(context, soup->points.count, sizeof *placed, 0xFF);
+    if (!placed || !WF_RESERVE(context, ends, 2 * soup->pieces.count) ||
+        !WF_RESERVE(context, points, soup->pieces.count))
+        return false;
+    for (size_t i = 0; i < 2 * soup->pieces.count; i++) {
+        const wf_piece *piece = &soup->pieces.items[i / 2];
+        double place = i % 2 ? piece->span.to : piece->span.from;
+        bool is_cut = place != (double)(i % 2);
+        uint32_t own = piece->ends[i % 2], index = is_cut ? WF_NONE : placed[own];
+        if (index == WF_NONE) {
+            wf_vec3 point =
+                is_cut ? wf_lerp(old[piece->ends[0]], old[piece->ends[1]], place) : old[own];
+            index = (uint32_t)points->count;
+            placed[own] = is_cut ? placed[own] : index;
+            if (!WF_PUSH(context, points, (wf_vec3){point.x, point.y, 0}))
+                return false;
+        }
+        ends->items[ends->count++] = index;
+    }
+    wf_free(context, placed);
+    return true;
+}
+
+/* A line is visible if any of its twins is. They all come after it, so this works in place. */
+static void keep_distinct(wf_pieces *pieces, const uint32_t *ends, const uint32_t *radial) {
+    size_t kept = 0;
+    for (size_t line = 0; line < pieces->count; line++) {
+        wf_piece piece = {
+            {ends[2 * line], ends[2 * line + 1]}, {0, 1}, .hidden = pieces->items[line].hidden};
+        if (radial[line] < line || piece.ends[0] == piece.ends[1])
+            continue;
+        for (uint32_t twin = radial[line]; twin != line; twin = radial[twin])
+            piece.hidden &= pieces->items[twin].hidden;
+        pieces->items[kept++] = piece;
+    }
+    pieces->count = kept;
+}
+
+bool wf_join_pieces(wf_context *context, double reach, wf_soup *soup) {
+    size_t mark = wf_memory_mark(context), distinct;
+    wf_points points = {0};
+    wf_indices ends = {0};
+    if (!place_ends(context, soup, &ends, &points))
+        return false;
+    const uint32_t *map = wf_weld_near(context, points.items, points.count, reach, &distinct);
+    if (!map || !wf_renumber(context, &ends, map))
+        return false;
+    const uint32_t *radial = wf_link_half_edges(context, ends, WF_PAIRS, points.count);
+    if (!radial)
+        return false;
+    keep_distinct(&soup->pieces, ends.items, radial);
+    soup->points = points;
+    wf_free_since(context, mark, points.items);
+    return true;
+}
+
+bool wf_pieces_are_whole(wf_pieces pieces) {
+    for (size_t i = 0; i < pieces.count; i++)
+        if (pieces.items[i].span.from != 0 || pieces.items[i].span.to != 1)
+            return false;
+    return true;
+}

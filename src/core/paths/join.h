@@ -1,0 +1,14 @@
+/* Joins pieces by where their ends are on the canvas: an outline often goes on along an edge that
+ * is nowhere near in the mesh. */
+#ifndef WF_PATHS_JOIN_H
+#define WF_PATHS_JOIN_H
+
+#include "core/hide/piece.h"
+
+/* Makes each piece a whole line, between new points, and gives ends within `reach` the same one.
+ * Lines that come out the same are kept once, and those that shrink to a point not at all. */
+bool wf_join_pieces(wf_context *context, double reach, wf_soup *soup);
+
+bool wf_pieces_are_whole(wf_pieces pieces);
+
+#endif

@@ -1,0 +1,52 @@
+/* The layout that building and searching share. */
+#ifndef WF_SPATIAL_BVH_NODE_H
+#define WF_SPATIAL_BVH_NODE_H
+
+#include "core/spatial/bvh.h"
+
+enum {
+    WF_BRANCHES = 8,
+    WF_KDOP_AXES = 4,
+    /* Below this many nodes, groups are halved by count: that bounds the depth on any input. */
+    WF_MAX_SPATIAL_DEPTH = 24,
+    WF_MAX_DEPTH = WF_MAX_SPATIAL_DEPTH + 16,
+};
+
+/* Everything under a node lies between `low` and `high` along each normal, measured from the tree's
+ * origin but not scaled. Doubles, since slivers can be thinner than a float resolves. */
+typedef struct {
+    double x[WF_KDOP_AXES], y[WF_KDOP_AXES], z[WF_KDOP_AXES];
+    double low[WF_KDOP_AXES], high[WF_KDOP_AXES];
+} wf_kdop;
+
+typedef struct wf_bvh_node {
+    /* The children's boxes: [low or high][axis][child]. An unused one is inside out. */
+    float boxes[2][3][WF_BRANCHES];
+    const wf_kdop *slabs; /* or NULL */
+    uint32_t highest_rank;
+    unsigned item_mask; /* which children are items */
+    union {
+        const struct wf_bvh_node *node;
+        uint32_t item;
+    } children[WF_BRANCHES];
+} wf_bvh_node;
+
+/* Beyond any search, yet finite as a float. */
+#define WF_FAR 1e30
+
+static inline float wf_bvh_float(double scaled) {
+    return (float)wf_clamp(scaled, -WF_FAR, WF_FAR);
+}
+
+/* From the tree's origin. A segment or a point repeats its last corner. */
+static inline wf_vec3 wf_bvh_corner(const wf_bvh *tree, uint32_t item, unsigned corner) {
+    size_t index = (size_t)item * tree->arity + (corner < tree->arity ? corner : tree->arity - 1);
+    return wf_sub(tree->points[tree->corners ? tree->corners[index] : index], tree->origin);
+}
+
+/* Sets `low` and `high` for the normals given, around every `stride`th of `items`. */
+typedef void wf_kdop_encloser(const wf_bvh *tree, const uint32_t *items, size_t stride,
+                              size_t count, wf_kdop *slabs);
+wf_kdop_encloser wf_kdop_enclose_baseline, wf_kdop_enclose_avx2;
+
+#endif

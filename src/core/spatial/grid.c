@@ -1,0 +1,129 @@
+#include "core/spatial/grid.h"
+
+wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
+    const double rim = 1.4142; /* odd, to keep round coordinates off the cells' walls */
+    wf_grid grid = {wf_sub(box.low, (wf_vec3){rim / cells_per_unit, rim / cells_per_unit, 0}),
+                    .cells_per_unit = cells_per_unit};
+    wf_vec3 far = wf_grid_place(&grid, box.high);
+    wf_grid_set_cells(&grid, (wf_cells){0, 0, (int)far.x + 1, (int)far.y + 1});
+    return grid;
+}
+
+/* A triangle, in cells, as it is met from the top row down. */
+typedef struct {
+    wf_vec3 top, middle, bottom;
+    double long_slope, upper_slope, lower_slope; /* of its sides, in x for each y */
+    wf_box box;
+    wf_cells cells;
+    double left, right; /* where it leaves the row above */
+} rows;
+
+static inline void order_by_y(const wf_vec3 **upper, const wf_vec3 **lower) {
+    const wf_vec3 *both[] = {*upper, *lower};
+    bool swap = (*upper)->y > (*lower)->y;
+    *upper = both[swap];
+    *lower = both[!swap];
+}
+
+static inline void cross_at(rows *own, double y) {
+    y = wf_clamp(y, own->top.y, own->bottom.y);
+    double below = y - own->middle.y, on_long = own->top.x + (y - own->top.y) * own->long_slope;
+    double on_short =
+        own->middle.x + wf_min(below, 0) * own->upper_slope + wf_max(below, 0) * own->lower_slope;
+    own->left = wf_min(on_long, on_short);
+    own->right = wf_max(on_long, on_short);
+}
+
+static inline __attribute__((always_inline)) rows rows_of(const wf_grid *grid,
+                                                          wf_triangle corners) {
+    const double hair = 1e-9; /* so that no side is level */
+    wf_box box = wf_grid_box_of(grid, corners);
+    order_by_y(&corners.a, &corners.b);
+    order_by_y(&corners.b, &corners.c);
+    order_by_y(&corners.a, &corners.b);
+    rows own = {wf_grid_place(grid, *corners.a), wf_grid_place(grid, *corners.b),
+                wf_grid_place(grid, *corners.c), .box = box};
+    own.top.y -= hair;
+    own.bottom.y += hair;
+    own.long_slope = (own.bottom.x - own.top.x) / (own.bottom.y - own.top.y);
+    own.upper_slope = (own.middle.x - own.top.x) / (own.middle.y - own.top.y);
+    own.lower_slope = (own.bottom.x - own.middle.x) / (own.bottom.y - own.middle.y);
+    own.cells = wf_grid_cells_under(grid, corners);
+    cross_at(&own, own.cells.top);
+    return own;
+}
+
+/* The cells of one row. Rows must be asked for in order. */
+static inline wf_cells next_row(rows *own, int row) {
+    double left = own->left, right = own->right;
+    cross_at(own, row + 1);
+    bool has_corner = (own->middle.y >= row) & (own->middle.y <= row + 1);
+    double corner = has_corner ? own->middle.x : left;
+    left = wf_min(wf_min(left, corner), own->left);
+    right = wf_max(wf_max(right, corner), own->right);
+    return (wf_cells){wf_cell_within(left, own->cells.left, own->cells.right), row,
+                      wf_cell_within(right, own->cells.left, own->cells.right), row};
+}
+
+/* Nearness at a cell is at least `low`, and at most `high`, plus x and y times its column and row.
+ */
+typedef struct {
+    double x, y, low, high;
+} slope;
+
+/* Any slope gives true bounds. This one is the triangle's, but level across a sliver, whose own
+ * could be very steep over a whole cell. */
+static inline slope slope_of(const rows *own) {
+    const double damping = 0.25, float_rounding = 1e-6;
+    wf_vec3 u = wf_sub(own->middle, own->top), v = wf_sub(own->bottom, own->top);
+    wf_vec3 normal = wf_cross(u, v);
+    double weight = 1 / (normal.z * normal.z +
+                         damping * (u.x * u.x + u.y * u.y + v.x * v.x + v.y * v.y + damping));
+    double x = (damping * (u.x * u.z + v.x * v.z) - normal.x * normal.z) * weight;
+    double y = (damping * (u.y * u.z + v.y * v.z) - normal.y * normal.z) * weight;
+    double at_top = own->top.z - x * own->top.x - y * own->top.y;
+    double by_u = u.z - x * u.x - y * u.y, by_v = v.z - x * v.x - y * v.y;
+    double slack = float_rounding * (fabs(own->box.low.z) + fabs(own->box.high.z) + fabs(x));
+    return (slope){x, y,
+                   at_top + wf_min(wf_min(by_u, by_v), 0) + wf_min(x, 0) + wf_min(y, 0) - slack,
+                   at_top + wf_max(wf_max(by_u, by_v), 0) + wf_max(x, 0) + wf_max(y, 0) + slack};
+}
+
+static inline wf_floats along_row(slope tilt, double bound, int column, int row) {
+    return wf_grid_value(bound + tilt.x * column + tilt.y * row) +
+           wf_grid_value(tilt.x) * (wf_floats){0, 1, 2, 3};
+}
+
+void wf_grid_lower_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const wf_vec3 *b,
+                           const wf_vec3 *c) {
+    const wf_grid grid = *shared_grid;
+    rows own = rows_of(&grid, (wf_triangle){a, b, c});
+    slope tilt = slope_of(&own);
+    wf_floats farthest = wf_floats_of(wf_grid_value(own.box.low.z));
+    for (int row = own.cells.top; row <= own.cells.bottom; row++) {
+        wf_cells span = next_row(&own, row);
+        for (int column = span.left; column <= span.right; column += WF_BLOCK)
+            wf_lower_lanes(wf_grid_at(&grid, column, row), wf_lanes_up_to(column, span.right),
+                           wf_floats_max(along_row(tilt, tilt.low, column, row), farthest));
+    }
+}
+
+bool wf_grid_reaches_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const wf_vec3 *b,
+                             const wf_vec3 *c) {
+    const wf_grid grid = *shared_grid;
+    rows own = rows_of(&grid, (wf_triangle){a, b, c});
+    if (!wf_within_guard_band(own.box))
+        return true;
+    slope tilt = slope_of(&own);
+    wf_floats nearest = wf_floats_of(wf_grid_value(own.box.high.z));
+    for (int row = own.cells.top; row <= own.cells.bottom; row++) {
+        wf_cells span = next_row(&own, row);
+        for (int column = span.left; column <= span.right; column += WF_BLOCK) {
+            wf_floats there = wf_floats_min(along_row(tilt, tilt.high, column, row), nearest);
+            if (wf_float_mask_bits((wf_floats_at(wf_grid_at(&grid, column, row)) <= there) &
+                                   wf_lanes_up_to(column, span.right)))
+                return true;
+        }
+    }
+    return false;
+}

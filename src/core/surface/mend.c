@@ -1,0 +1,165 @@
+#include "core/surface/mend.h"
+
+#include "core/base/parallel.h"
+#include "core/surface/prune.h"
+#include "core/surface/weld.h"
+
+enum { SLICE = 1 << 14 };
+
+/* Linking anew is quicker once much has been touched. */
+static bool relink(wf_context *context, wf_mending *mending) {
+    wf_surface *surface = mending->surface;
+    size_t touched = 0;
+    for (size_t i = 0; mending->touched && i < surface->vertex_count; i++)
+        touched += mending->touched[i];
+    if (!surface->radial || touched > wf_surface_triangle_count(surface) / 16) {
+        wf_free(context, surface->radial);
+        surface->radial =
+            wf_link_half_edges(context, surface->corners, WF_TRIANGLES, surface->vertex_count);
+    } else if (touched > 0) {
+        wf_relink_half_edges(context, surface->corners, mending->touched, surface->vertex_count,
+                             surface->radial);
+    }
+    wf_free(context, mending->touched);
+    mending->touched = NULL;
+    return !wf_failed(context);
+}
+
+static bool is_shared_by_many(const wf_surface *surface, uint32_t half_edge) {
+    return surface->radial[surface->radial[half_edge]] != half_edge;
+}
+
+typedef struct {
+    const wf_surface *surface;
+    bool with_folds;
+} loose_half_edge_finder;
+
+/* A side is loose unless just one other triangle goes on from it. */
+static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice slice, void *loose) {
+    const wf_surface surface = *((loose_half_edge_finder *)shared)->surface;
+    const bool with_folds = ((loose_half_edge_finder *)shared)->with_folds;
+    const float folded_shut = 3.999F;
+    for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
+        bool doubled = surface.radial[first] / 3 == surface.radial[first + 1] / 3 &&
+                       surface.radial[first] != first;
+        for (uint32_t half_edge = first; half_edge < first + 3; half_edge++) {
+            uint32_t other = surface.radial[half_edge];
+            if ((doubled || other == half_edge || is_shared_by_many(&surface, half_edge) ||
+                 (with_folds && wf_bend(&surface, half_edge, other) > folded_shut)) &&
+                !WF_PUSH(context, (wf_indices *)loose, half_edge))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool find_loose_half_edges(wf_context *context, const wf_surface *surface, bool with_folds,
+                                  wf_indices *loose) {
+    loose_half_edge_finder finder = {surface, with_folds};
+    WF_LIST_FREE(context, loose);
+    return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_loose_half_edges,
+                      &finder, loose);
+}
+
+bool wf_ends_of_half_edges(wf_context *context, const wf_surface *surface, wf_indices half_edges,
+                           wf_indices *vertices) {
+    bool *seen = WF_NEW_ZEROED(context, bool, surface->vertex_count);
+    if (!seen)
+        return false;
+    for (size_t i = 0; i < 2 * half_edges.count; i++) {
+        uint32_t vertex = wf_end_of_half_edges(surface, half_edges, i);
+        if (!seen[vertex] && !WF_PUSH(context, vertices, vertex))
+            return false;
+        seen[vertex] = true;
+    }
+    wf_free(context, seen);
+    return true;
+}
+
+static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices vertices,
+                           const uint32_t *matches) {
+    wf_surface *surface = mending->surface;
+    uint32_t *map = WF_NEW(context, uint32_t, surface->vertex_count);
+    if (!map || !wf_begin_change(context, mending))
+        return false;
+    for (uint32_t vertex = 0; vertex < surface->vertex_count; vertex++)
+        map[vertex] = vertex;
+    for (size_t i = 0; i < vertices.count; i++) {
+        uint32_t from = vertices.items[i], to = vertices.items[matches[i]];
+        map[from] = to;
+        mending->touched[to] |= from != to;
+        wf_allow_for_move(surface,
+                          wf_length(wf_sub(surface->vertices[from], surface->vertices[to])));
+    }
+    return wf_remove_collapsing(context, mending, map);
+}
+
+/* Only the ends of loose sides are welded: those of a closed surface are apart on purpose. */
+static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
+    size_t mark = wf_memory_mark(context), distinct;
+    wf_indices vertices = {0};
+    if (!wf_ends_of_half_edges(context, surface, loose, &vertices))
+        return false;
+    wf_vec3 *points = WF_NEW(context, wf_vec3, vertices.count);
+    if (!points)
+        return false;
+    for (size_t i = 0; i < vertices.count; i++)
+        points[i] = surface->vertices[vertices.items[i]];
+    const uint32_t *matches =
+        wf_weld_near(context, points, vertices.count, surface->precision.hairline, &distinct);
+    if (!matches)
+        return false;
+    if (distinct < vertices.count && !merge_vertices(context, mending, vertices, matches))
+        return false;
+    wf_free_since(context, mark, mending->touched);
+    return true;
+}
+
+/* Where faces lie on each other, two that end at a T-junction can pair up and look joined. */
+static bool has_branches(const wf_surface *surface, wf_indices loose) {
+    for (size_t i = 0; i < loose.count; i++)
+        if (is_shared_by_many(surface, loose.items[i]))
+            return true;
+    return false;
+}
+
+static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
+    wf_indices with_folds = {0};
+    bool split = has_branches(surface, loose)
+                     ? find_loose_half_edges(context, surface, true, &with_folds) &&
+                           wf_split_t_junctions(context, mending, with_folds)
+                     : wf_split_t_junctions(context, mending, loose);
+    WF_LIST_FREE(context, &with_folds);
+    return split;
+}
+
+/* A face that is there twice because two solids share it needs both copies until its neighbours
+ * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
+static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
+    const wf_surface *surface = mending->surface;
+    static bool (*const steps[])(wf_context *, wf_mending *, wf_indices) = {
+        wf_remove_duplicates, close_gaps, split_t_junctions, wf_remove_duplicates};
+    wf_indices loose = {0};
+    if (!find_loose_half_edges(context, surface, false, &loose))
+        return false;
+    bool doubled = loose.count == surface->corners.count;
+    for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
+        if (!steps[i](context, mending, loose))
+            return false;
+        bool outdated = mending->touched && i + 1 < WF_COUNT_OF(steps);
+        if (!relink(context, mending) ||
+            (outdated && !find_loose_half_edges(context, surface, false, &loose)))
+            return false;
+    }
+    WF_LIST_FREE(context, &loose);
+    return true;
+}
+
+bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
+    wf_mending mending = {.surface = surface};
+    return wf_remove_flat(context, &mending, thin) && relink(context, &mending) &&
+           wf_remove_fillers(context, &mending, thin) && relink(context, &mending) &&
+           mend_loose_half_edges(context, &mending);
+}

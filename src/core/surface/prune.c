@@ -1,0 +1,159 @@
+#include "core/surface/prune.h"
+
+#include "core/base/parallel.h"
+
+#include <string.h>
+
+enum { SLICE = 1 << 14 };
+
+/* Every side of the triangle ends at one of these. */
+static void touch_half_edges(const wf_mending *mending, size_t triangle) {
+    const uint32_t *corners = &mending->surface->corners.items[3 * triangle];
+    mending->touched[corners[0]] = mending->touched[corners[1]] = true;
+}
+
+/* The last triangles fill the holes, so the work follows the list and not the mesh. Frees the list,
+ * which may name a triangle twice. */
+static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices doomed) {
+    if (doomed.count > 0 && !wf_begin_change(context, mending))
+        return false;
+    wf_surface *surface = mending->surface;
+    uint32_t *corners = surface->corners.items;
+    size_t count = wf_surface_triangle_count(surface);
+    for (size_t i = 0; i < doomed.count; i++) {
+        touch_half_edges(mending, doomed.items[i]);
+        corners[3 * (size_t)doomed.items[i] + 2] = WF_NONE; /* marks a hole */
+    }
+    for (size_t i = 0; i < doomed.count; i++) {
+        size_t hole = doomed.items[i];
+        while (count > 0 && corners[3 * count - 1] == WF_NONE)
+            count--;
+        if (hole >= count || corners[3 * hole + 2] != WF_NONE)
+            continue;
+        touch_half_edges(mending, --count);
+        memcpy(&corners[3 * hole], &corners[3 * count], 3 * sizeof *corners);
+        surface->normals[hole] = surface->normals[count];
+    }
+    surface->corners.count = 3 * count;
+    wf_free(context, doomed.items);
+    return true;
+}
+
+/* Above its longest side. */
+static double height_of(const wf_surface *surface, uint32_t triangle) {
+    double base = wf_length(wf_surface_vector(surface, wf_longest_half_edge(surface, triangle)));
+    return base > 0 ? wf_length(wf_surface_area(surface, triangle)) / base : 0;
+}
+
+/* Far from the origin, even doubles round a straight row of corners into a triangle. */
+static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
+    double rounding = 1e-15 * wf_length(wf_surface_corner(surface, 3 * (size_t)triangle));
+    return height_of(surface, triangle) <= wf_max(1e-7 * surface->tolerance, rounding);
+}
+
+static bool is_sliver_along(const wf_surface *surface, uint32_t half_edge, double height) {
+    return height <= 1e-2 * wf_length(wf_surface_vector(surface, half_edge));
+}
+
+/* Two with their tips far from both ends of the side that they share. Both may be fillers, so it
+ * means nothing if they lie alike. */
+static bool is_half_of_lens(const wf_surface *surface, uint32_t half_edge, double height) {
+    uint32_t other = surface->radial[half_edge];
+    return is_sliver_along(surface, wf_next_half_edge(half_edge), height) &&
+           is_sliver_along(surface, wf_opposite_corner(half_edge), height) &&
+           wf_longest_half_edge(surface, other / 3) == other &&
+           height_of(surface, other / 3) <= WF_THIN_TOLERANCES * surface->tolerance;
+}
+
+/* A sliver of a finely cut face lies as its neighbour does. One that only fills a crack does not,
+ * and would show as a crease. The lower it is, the likelier that even a small tilt is rounding. */
+static bool is_filler(const wf_surface *surface, uint32_t triangle) {
+    const double most_tilt = 0.015; /* 1 - cos(10 degrees) */
+    uint32_t half_edge = wf_longest_half_edge(surface, triangle),
+             other = surface->radial[half_edge];
+    double height = height_of(surface, triangle), in_tolerances = height / surface->tolerance;
+    if (in_tolerances > WF_THIN_TOLERANCES || !is_sliver_along(surface, half_edge, height))
+        return false;
+    double cosine = wf_dot(wf_unit(wf_surface_area(surface, triangle)),
+                           wf_unit(wf_surface_area(surface, other / 3)));
+    double tilt = 1 - (wf_wound_alike(surface, half_edge, other) ? cosine : -cosine);
+    return surface->radial[other] != half_edge ||
+           tilt > most_tilt * wf_min(in_tolerances * in_tolerances, 1) ||
+           is_half_of_lens(surface, half_edge, height);
+}
+
+static bool remove_where(wf_context *context, wf_mending *mending, wf_indices triangles,
+                         bool (*test)(const wf_surface *, uint32_t)) {
+    wf_indices doomed = {0};
+    for (size_t i = 0; i < triangles.count; i++) {
+        uint32_t triangle = triangles.items[i];
+        bool fails = triangle < wf_surface_triangle_count(mending->surface) &&
+                     test(mending->surface, triangle);
+        if (!wf_poll(context, 1) || (fails && !WF_PUSH(context, &doomed, triangle)))
+            return false;
+    }
+    return remove_listed(context, mending, doomed);
+}
+
+bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices thin) {
+    return remove_where(context, mending, thin, has_no_area);
+}
+
+bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin) {
+    return remove_where(context, mending, thin, is_filler);
+}
+
+/* Two sides of one ring that face the same vertex belong to copies of one triangle. */
+bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
+    wf_indices doomed = {0};
+    uint32_t *last_facing =
+        wf_allocate_filled(context, surface->vertex_count, sizeof(uint32_t), 0xFF);
+    if (!last_facing)
+        return false;
+    for (size_t i = 0; i < loose.count; i++) {
+        uint32_t leader = loose.items[i], half_edge = leader;
+        if (surface->radial[leader] <= leader)
+            continue;
+        for (int pass = 0; pass < 2; pass++) { /* the second pass clears the marks */
+            do {
+                half_edge = surface->radial[half_edge];
+                uint32_t *mark =
+                    &last_facing[surface->corners.items[wf_opposite_corner(half_edge)]];
+                if (pass == 0 && *mark != WF_NONE && !WF_PUSH(context, &doomed, *mark / 3))
+                    return false;
+                *mark = pass == 0 ? half_edge : WF_NONE;
+            } while (half_edge != leader);
+        }
+    }
+    wf_free(context, last_facing);
+    return remove_listed(context, mending, doomed);
+}
+
+typedef struct {
+    uint32_t *indices;
+    const uint32_t *map;
+} mapping;
+
+static bool list_collapsing(wf_context *context, void *shared, wf_slice slice, void *doomed) {
+    const mapping job = *(mapping *)shared;
+    for (uint32_t triangle = (uint32_t)slice.begin; triangle < slice.end; triangle++) {
+        uint32_t *corners = &job.indices[3 * (size_t)triangle];
+        uint32_t a = job.map[corners[0]], b = job.map[corners[1]], c = job.map[corners[2]];
+        if ((a == corners[0]) & (b == corners[1]) & (c == corners[2]))
+            continue;
+        corners[0] = a;
+        corners[1] = b;
+        corners[2] = c;
+        if (((a == b) | (b == c) | (c == a)) && !WF_PUSH(context, (wf_indices *)doomed, triangle))
+            return false;
+    }
+    return true;
+}
+
+bool wf_remove_collapsing(wf_context *context, wf_mending *mending, const uint32_t *map) {
+    wf_indices doomed = {0};
+    return WF_COLLECT(context, wf_surface_triangle_count(mending->surface), SLICE, list_collapsing,
+                      (&(mapping){mending->surface->corners.items, map}), &doomed) &&
+           remove_listed(context, mending, doomed);
+}

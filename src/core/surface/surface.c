@@ -1,0 +1,84 @@
+#include "core/surface/surface.h"
+
+#include "core/base/parallel.h"
+#include "core/surface/locality.h"
+#include "core/surface/mend.h"
+#include "core/surface/precision.h"
+#include "core/surface/triangulate.h"
+#include "core/surface/weld.h"
+
+enum { SLICE = 1 << 13 };
+
+typedef struct {
+    const wf_mesh *mesh;
+    wf_surface *surface;
+} measurer;
+
+static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
+    wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
+    wf_vec3 ab = wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a);
+    wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a);
+    double height = WF_THIN_TOLERANCES * surface->tolerance;
+    return wf_dot(area, area) <= height * height * wf_max(wf_dot(ab, ab), wf_dot(ac, ac));
+}
+
+/* A polygon's triangles share its normal, so its diagonals are never creases. */
+static bool measure_faces(wf_context *context, void *shared, wf_slice slice, void *thin) {
+    const wf_mesh mesh = *((measurer *)shared)->mesh;
+    const wf_surface surface = *((measurer *)shared)->surface;
+    for (size_t face = slice.begin; face < slice.end; face++) {
+        size_t first = wf_mesh_face_start(&mesh, face) - 2 * face;
+        size_t end = wf_mesh_face_start(&mesh, face + 1) - 2 * (face + 1);
+        wf_vec3 sum = {0, 0, 0};
+        for (size_t triangle = first; triangle < end; triangle++) {
+            wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle,
+                                   wf_surface_triangle_count(&surface));
+            wf_vec3 area = wf_surface_area(&surface, triangle);
+            if (is_thin(&surface, triangle, area) &&
+                !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
+                return false;
+            sum = wf_add(sum, area);
+        }
+        wf_vec3 normal = wf_unit(sum);
+        for (size_t triangle = first; triangle < end; triangle++)
+            surface.normals[triangle] =
+                (wf_normal){(float)normal.x, (float)normal.y, (float)normal.z};
+    }
+    return true;
+}
+
+/* A model file's vertices are welded already. The others keep their numbers. */
+static bool weld_corners(wf_context *context, const wf_mesh *mesh, wf_indices *corners) {
+    if (mesh->source == WF_SOURCE_FILE)
+        return true;
+    size_t distinct;
+    uint32_t *map = wf_weld_exact(context, mesh->vertices.items, mesh->vertices.count, &distinct);
+    if (!map || (distinct < mesh->vertices.count && !wf_renumber(context, corners, map)))
+        return false;
+    wf_free(context, map);
+    return true;
+}
+
+bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surface) {
+    size_t triangles = wf_mesh_triangle_count(mesh);
+    *surface = (wf_surface){
+        .vertices = mesh->vertices.items,
+        .vertex_count = mesh->vertices.count,
+        .corners = {WF_NEW(context, uint32_t, 3 * triangles), 3 * triangles, 3 * triangles},
+        .normals = WF_NEW(context, wf_normal, triangles),
+        .bounds = mesh->bounds,
+        .as_given = !mesh->face_ends.count,
+        .precision = wf_precision_of(mesh),
+    };
+    surface->tolerance = surface->precision.rounding;
+    measurer job = {mesh, surface};
+    wf_indices thin = {0};
+    bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
+                 weld_corners(context, mesh, &surface->corners) &&
+                 (mesh->face_ends.count || /* a polygon's triangles must stay together */
+                  wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners)) &&
+                 WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, measure_faces, &job, &thin) &&
+                 wf_surface_mend(context, surface, thin);
+    WF_LIST_FREE(context, &thin);
+    return built;
+}

@@ -1,0 +1,90 @@
+/* A mesh's faces as welded, mended triangles that know their neighbours. */
+#ifndef WF_SURFACE_SURFACE_H
+#define WF_SURFACE_SURFACE_H
+
+#include "core/model/mesh.h"
+#include "core/surface/half_edge.h"
+#include "core/surface/precision.h"
+
+typedef struct {
+    float x, y, z;
+} wf_normal;
+
+/* Where two triangles of separate parts cut each other. */
+typedef struct {
+    wf_vec3 ends[2];
+    uint32_t triangles[2];
+    uint32_t along[2]; /* the sides, if any, that the seam runs along; else WF_NONE */
+} wf_seam;
+
+typedef WF_LIST(wf_seam) wf_seams;
+
+typedef struct {
+    const wf_vec3 *vertices; /* the mesh's */
+    size_t vertex_count;
+    wf_indices corners; /* three vertices a triangle */
+    uint32_t *radial;   /* see ring.h */
+    wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
+    wf_box bounds;      /* the mesh's */
+    wf_precision precision;
+    bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
+    double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
+
+    bool has_all_seams; /* else each drawing finds those that it may show */
+    wf_seams seams;
+} wf_surface;
+
+static inline size_t wf_surface_triangle_count(const wf_surface *surface) {
+    return surface->corners.count / 3;
+}
+
+static inline wf_vec3 wf_surface_corner(const wf_surface *surface, size_t corner) {
+    return surface->vertices[surface->corners.items[corner]];
+}
+
+/* Square to the triangle, and twice its area long. */
+static inline wf_vec3 wf_surface_area(const wf_surface *surface, size_t triangle) {
+    wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
+    return wf_cross(wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a),
+                    wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a));
+}
+
+static inline wf_vec3 wf_surface_vector(const wf_surface *surface, uint32_t half_edge) {
+    return wf_sub(wf_surface_corner(surface, wf_next_half_edge(half_edge)),
+                  wf_surface_corner(surface, half_edge));
+}
+
+static inline uint32_t wf_longest_half_edge(const wf_surface *surface, uint32_t triangle) {
+    uint32_t longest = 3 * triangle;
+    for (uint32_t half_edge = longest + 1; half_edge < 3 * triangle + 3; half_edge++) {
+        wf_vec3 own = wf_surface_vector(surface, half_edge),
+                best = wf_surface_vector(surface, longest);
+        longest = wf_dot(own, own) > wf_dot(best, best) ? half_edge : longest;
+    }
+    return longest;
+}
+
+/* Whether two sides of one ring run opposite ways, as they do when their faces are wound alike. */
+static inline bool wf_wound_alike(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
+    return surface->corners.items[half_edge] != surface->corners.items[other];
+}
+
+/* The angle between the faces on two sides of one ring, however they are wound, as the squared
+ * distance between their normals: 0 when flat, 4 when folded shut. */
+static inline float wf_bend(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
+    wf_normal a = surface->normals[half_edge / 3], b = surface->normals[other / 3];
+    float sign = wf_wound_alike(surface, half_edge, other) ? 1 : -1;
+    float x = a.x - sign * b.x, y = a.y - sign * b.y, z = a.z - sign * b.z;
+    return x * x + y * y + z * z;
+}
+
+/* An edge is a crease if its bend is above this. The slack keeps a twelve-sided prism, whose faces
+ * meet at just 30 degrees, from showing creases at the whim of rounding. */
+static inline float wf_crease_bend(double crease_angle) {
+    const double slack = 2e-4;
+    return crease_angle + slack >= WF_PI ? 5 : (float)(2 - 2 * cos(crease_angle + slack));
+}
+
+bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surface);
+
+#endif
