@@ -38,8 +38,11 @@ static bool weld(wf_context *context, wf_mesh *mesh) {
         return false;
     if (kept < mesh->vertices.count) {
         wf_weld_compact(context, &mesh->vertices, map);
-        if (!wf_renumber(context, &mesh->corners, map) || !wf_renumber(context, &mesh->edges, map))
-            return false;
+        wf_indices *lists[] = {&mesh->corners, &mesh->edges, &mesh->brep.sharp,
+                               &mesh->brep.tangent};
+        for (size_t i = 0; i < WF_COUNT_OF(lists); i++)
+            if (!wf_renumber(context, lists[i], map))
+                return false;
     }
     wf_free(context, map);
     return true;

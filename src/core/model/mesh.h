@@ -4,6 +4,8 @@
 
 #include "core/base/memory.h"
 #include "core/base/vector.h"
+#include "core/model/brep.h"
+#include "core/model/part.h"
 
 /* Cross products and squared lengths of coordinates up to this stay finite. */
 #define WF_MAX_COORDINATE 1e60
@@ -16,14 +18,22 @@ typedef enum {
 
 /* A reader fills a zeroed mesh. It guarantees that every coordinate passes wf_is_coordinate, that
  * every index is in range, and that every face has three or more corners. */
-typedef struct {
+typedef struct wf_mesh {
     wf_points vertices;
     wf_indices corners;   /* the faces' vertices, one face after another */
     wf_indices face_ends; /* where each face ends in `corners`; empty if all are triangles */
     wf_indices edges;     /* pairs of vertices */
+    wf_parts parts;
+    wf_brep brep;
+    /* A slicer's negative volumes, or NULL. They are drawn dashed, hide nothing, and do not count
+     * for the bounds. wf_mesh_finish finishes them too. */
+    struct wf_mesh *ghosts;
     wf_source source;
     bool y_up;          /* the format's convention */
     double millimetres; /* in one of the file's units; 0 if the format does not say */
+    /* How a text file wrote its coordinates: the most decimals, and the most significant digits,
+     * that a sample of them has. Both are 0 for binary files, JSON and shapes. */
+    int decimals, digits;
 
     /* Set by wf_mesh_finish. */
     uint8_t *used; /* for each vertex, whether it counts for bounds and fit; NULL if all do */

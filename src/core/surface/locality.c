@@ -68,14 +68,13 @@ static bool is_scattered(const sorter *job, size_t count) {
 }
 
 bool wf_sort_triangles(wf_context *context, const wf_vec3 *points, wf_box bounds,
-                       wf_indices *corners) {
+                       wf_indices *corners, uint32_t **order) {
     size_t count = corners->count / 3;
     wf_vec3 size = wf_sub(bounds.high, bounds.low);
     sorter job = {points, corners->items, bounds.low,
                   .cells_per_unit = CELLS_ACROSS / wf_max(size.x, wf_max(size.y, size.z))};
     if (count < FITS_THE_CACHE || !is_scattered(&job, count))
         return true;
-    size_t mark = wf_memory_mark(context);
     job.sorted = WF_NEW(context, uint32_t, corners->count);
     job.cells = (wf_shards){.item_count = count,
                             .items_per_shard = ITEMS_PER_CELL,
@@ -86,7 +85,8 @@ bool wf_sort_triangles(wf_context *context, const wf_vec3 *points, wf_box bounds
     if (!job.sorted || !wf_shard(context, &job.cells) ||
         !wf_parallel(context, count, SLICE, move_slice, &job))
         return false;
-    wf_free_since(context, mark, job.sorted);
+    *order = job.cells.items;
+    wf_free(context, job.cells.starts);
     wf_free(context, corners->items);
     *corners = (wf_indices){job.sorted, corners->count, corners->count};
     return true;

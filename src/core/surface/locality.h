@@ -6,7 +6,8 @@
 #include "core/base/memory.h"
 #include "core/base/vector.h"
 
+/* Sets `order` to the old number of each triangle, or leaves it alone if none has moved. */
 bool wf_sort_triangles(wf_context *context, const wf_vec3 *points, wf_box bounds,
-                       wf_indices *corners);
+                       wf_indices *corners, uint32_t **order);
 
 #endif

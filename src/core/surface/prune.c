@@ -33,6 +33,7 @@ static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices d
         touch_half_edges(mending, --count);
         memcpy(&corners[3 * hole], &corners[3 * count], 3 * sizeof *corners);
         surface->normals[hole] = surface->normals[count];
+        surface->face_of[hole] = surface->face_of[count];
     }
     surface->corners.count = 3 * count;
     wf_free(context, doomed.items);

@@ -12,6 +12,7 @@ enum { SLICE = 1 << 13 };
 typedef struct {
     const wf_mesh *mesh;
     wf_surface *surface;
+    uint32_t *order; /* the faces as they were sorted, or NULL */
 } measurer;
 
 static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
@@ -26,6 +27,7 @@ static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 a
 static bool measure_faces(wf_context *context, void *shared, wf_slice slice, void *thin) {
     const wf_mesh mesh = *((measurer *)shared)->mesh;
     const wf_surface surface = *((measurer *)shared)->surface;
+    const uint32_t *order = ((measurer *)shared)->order;
     for (size_t face = slice.begin; face < slice.end; face++) {
         size_t first = wf_mesh_face_start(&mesh, face) - 2 * face;
         size_t end = wf_mesh_face_start(&mesh, face + 1) - 2 * (face + 1);
@@ -40,9 +42,11 @@ static bool measure_faces(wf_context *context, void *shared, wf_slice slice, voi
             sum = wf_add(sum, area);
         }
         wf_vec3 normal = wf_unit(sum);
-        for (size_t triangle = first; triangle < end; triangle++)
+        for (size_t triangle = first; triangle < end; triangle++) {
             surface.normals[triangle] =
                 (wf_normal){(float)normal.x, (float)normal.y, (float)normal.z};
+            surface.face_of[triangle] = order ? order[face] : (uint32_t)face;
+        }
     }
     return true;
 }
@@ -66,19 +70,22 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
         .vertex_count = mesh->vertices.count,
         .corners = {WF_NEW(context, uint32_t, 3 * triangles), 3 * triangles, 3 * triangles},
         .normals = WF_NEW(context, wf_normal, triangles),
+        .face_of = WF_NEW(context, uint32_t, triangles),
         .bounds = mesh->bounds,
         .as_given = !mesh->face_ends.count,
         .precision = wf_precision_of(mesh),
     };
     surface->tolerance = surface->precision.rounding;
-    measurer job = {mesh, surface};
+    measurer job = {mesh, surface, NULL};
     wf_indices thin = {0};
     bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
                  weld_corners(context, mesh, &surface->corners) &&
                  (mesh->face_ends.count || /* a polygon's triangles must stay together */
-                  wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners)) &&
+                  wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
+                                    &job.order)) &&
                  WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, measure_faces, &job, &thin) &&
                  wf_surface_mend(context, surface, thin);
     WF_LIST_FREE(context, &thin);
+    wf_free(context, job.order);
     return built;
 }

@@ -25,6 +25,7 @@ typedef struct {
     wf_indices corners; /* three vertices a triangle */
     uint32_t *radial;   /* see ring.h */
     wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
+    uint32_t *face_of;  /* the mesh's face that each triangle came from */
     wf_box bounds;      /* the mesh's */
     wf_precision precision;
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */

@@ -149,6 +149,7 @@ static uint32_t split_half_edge(wf_surface *surface, uint32_t half_edge, uint32_
     corners[rest + 2] = corners[wf_opposite_corner(half_edge)];
     corners[wf_next_half_edge(half_edge)] = vertex;
     surface->normals[rest / 3] = surface->normals[half_edge / 3];
+    surface->face_of[rest / 3] = surface->face_of[half_edge / 3];
     surface->corners.count += 3;
     return rest;
 }
@@ -157,13 +158,16 @@ static bool split_half_edges(wf_context *context, wf_mending *mending, junction_
     wf_surface *surface = mending->surface;
     size_t triangles = wf_surface_triangle_count(surface);
     WF_LIST(wf_normal) normals = {surface->normals, triangles, triangles};
+    wf_indices faces = {surface->face_of, triangles, triangles};
     wf_indices radial = {surface->radial, 3 * triangles, 3 * triangles};
     if (!wf_begin_change(context, mending) ||
         !WF_RESERVE(context, &surface->corners, 3 * junctions.count) ||
         !WF_RESERVE(context, &radial, 3 * junctions.count) ||
-        !WF_RESERVE(context, &normals, junctions.count))
+        !WF_RESERVE(context, &normals, junctions.count) ||
+        !WF_RESERVE(context, &faces, junctions.count))
         return false;
     surface->normals = normals.items;
+    surface->face_of = faces.items;
     surface->radial = radial.items;
     uint32_t moved_from = WF_NONE, moved_to = WF_NONE;
     for (size_t i = 0; i < junctions.count;) {
