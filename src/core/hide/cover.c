@@ -121,10 +121,10 @@ static bool sift_slice(wf_context *context, void *shared, wf_slice slice, void *
     wf_pieces *pieces = found;
     if (!WF_RESERVE(context, pieces, slice.end - slice.begin))
         return false;
-    for (const uint32_t *ends = job.lines + 2 * slice.begin; ends < job.lines + 2 * slice.end;
-         ends += 2) {
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        const uint32_t *ends = job.lines + 2 * i;
         wf_triangle line = {&points[ends[0]], &points[ends[1]], &points[ends[1]]};
-        pieces->items[pieces->count] = (wf_piece){{ends[0], ends[1]}, .span = {0, 1}};
+        pieces->items[pieces->count] = (wf_piece){{ends[0], ends[1]}, {0, 1}, .line = (uint32_t)i};
         pieces->count += wf_hi_z_reaches_closely(job.cover, line, FINER_FOR_LINES);
     }
     return true;

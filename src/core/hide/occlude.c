@@ -208,13 +208,15 @@ static bool add_hidden_pieces(wf_context *context, wf_indices lines, wf_pieces *
     if (!WF_RESERVE(context, pieces, visible + lines.count / 2))
         return false;
     for (size_t i = 0; i < lines.count; i += 2) {
-        wf_piece rest = {{lines.items[i], lines.items[i + 1]}, {0, 1}, .hidden = true};
-        for (; next < visible && !memcmp(pieces->items[next].ends, rest.ends, sizeof rest.ends);
-             next++) {
+        wf_piece rest = {
+            {lines.items[i], lines.items[i + 1]}, {0, 1}, (uint32_t)(i / 2), .hidden = true};
+        for (; next < visible && pieces->items[next].line == rest.line; next++) {
             wf_span seen = pieces->items[next].span;
             if (rest.span.from < seen.from)
-                pieces->items[pieces->count++] = (wf_piece){
-                    {rest.ends[0], rest.ends[1]}, {rest.span.from, seen.from}, .hidden = true};
+                pieces->items[pieces->count++] = (wf_piece){{rest.ends[0], rest.ends[1]},
+                                                            {rest.span.from, seen.from},
+                                                            rest.line,
+                                                            .hidden = true};
             rest.span.from = seen.to;
         }
         if (rest.span.from < 1)

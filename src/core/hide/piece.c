@@ -5,7 +5,7 @@ bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces
         return false;
     for (size_t i = 0; i < lines.count; i += 2)
         pieces->items[pieces->count++] =
-            (wf_piece){{lines.items[i], lines.items[i + 1]}, .span = {0, 1}};
+            (wf_piece){{lines.items[i], lines.items[i + 1]}, {0, 1}, .line = (uint32_t)(i / 2)};
     return true;
 }
 

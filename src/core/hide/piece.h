@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t ends[2]; /* the whole line's points */
     wf_span span;
+    uint32_t line; /* its number among the lines given */
     bool hidden;
     bool put_off; /* not yet known to be visible */
 } wf_piece;

@@ -7,6 +7,7 @@
 #ifndef WF_HIDE_SIGHT_H
 #define WF_HIDE_SIGHT_H
 
+#include "core/base/tolerance.h"
 #include "core/hide/piece.h"
 #include "core/view/scene.h"
 
@@ -18,9 +19,6 @@ typedef struct {
     double on_line;   /* lines this close together coincide */
     double speck;     /* a shorter stretch of a line, hidden or visible, is not worth telling */
 } wf_tolerances;
-
-/* A face seen nearly edge-on spreads its tolerance over much depth, but no more than this. */
-#define WF_MAX_SLOPE 1000.0
 
 wf_tolerances wf_tolerances_of(const wf_scene *scene);
 

@@ -4,9 +4,6 @@
 
 #include "core/surface/surface.h"
 
-/* A triangle lower than this many tolerances may owe its direction to rounding. */
-enum { WF_THIN_TOLERANCES = 2 };
-
 /* Takes a surface with corners and normals, and sets its rings. On the way it removes triangles of
  * no real area and copies of others, closes hairline gaps and splits sides at T-junctions. `thin`
  * lists the triangles that are thin by the measure above. */

@@ -2,6 +2,7 @@
 #ifndef WF_SURFACE_SURFACE_H
 #define WF_SURFACE_SURFACE_H
 
+#include "core/base/tolerance.h"
 #include "core/model/mesh.h"
 #include "core/surface/half_edge.h"
 #include "core/surface/precision.h"

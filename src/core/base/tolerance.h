@@ -1,0 +1,85 @@
+/* The tolerances of the geometry, each with its reason.
+ *
+ * None is an absolute length, since a mesh may be in any unit. A mesh's "size" is the diagonal of
+ * its bounding box, or less if nearly all of its faces are in one tiny spot. A "drawing's size" is
+ * that diagonal on the canvas, or the canvas's longer side if that is less. */
+#ifndef WF_BASE_TOLERANCE_H
+#define WF_BASE_TOLERANCE_H
+
+/* ---- How far a mesh's coordinates can be trusted: see surface/precision.h ---- */
+
+/* Of the size: the least that a vertex is taken to be off. Most meshes have been floats at some
+ * time, and this is about ten of a float's steps. */
+#define WF_LEAST_ROUNDING 1e-6
+/* Of the distance from the origin: the rounding of a double, and of a float, after a few sums. */
+#define WF_DOUBLE_ROUNDING 1e-15
+#define WF_FLOAT_ROUNDING 1.5e-7
+/* Of the size: the most that floats far from the origin are forgiven. More would eat thin walls. */
+#define WF_MOST_FLOAT_ROUNDING 3e-5
+/* Of the size: a gap up to this wide was not meant, and is closed. It is 0.01 px in 1000. */
+#define WF_HAIRLINE 1e-5
+
+/* ---- Mending ---- */
+
+/* In tolerances: a triangle lower than this may owe its normal to rounding. */
+#define WF_THIN_TOLERANCES 2.0
+/* In tolerances: a triangle lower than this has no area, and no normal at all. */
+#define WF_FLAT_TOLERANCES 1e-7
+/* A triangle is a sliver if its height is at most this share of its base. */
+#define WF_SLIVER_RATIO 1e-2
+/* 1 - cos(10 degrees): a thin sliver that is tilted more against its neighbour fills a crack. */
+#define WF_FILLER_TILT 0.015
+/* As wf_bend measures it: two faces within 2 degrees of each other are folded shut. */
+#define WF_FOLDED_SHUT 3.999F
+
+/* ---- Triangulating ---- */
+
+/* A triangle with less than this share of its quad's area, or of its base squared, comes from
+ * corners that were in line before a file rounded them. Other cuts are tried first. */
+#define WF_NEARLY_IN_LINE 1e-4
+/* Divided by the number of corners: the least turn at each for a polygon to be surely convex. */
+#define WF_CLEAR_TURN 1e-3
+
+/* ---- Choosing lines ---- */
+
+/* In radians: an angle this close to `crease` is no crease. Otherwise a twelve-sided prism, whose
+ * faces meet at just 30 degrees, would show creases at the whim of rounding. */
+#define WF_CREASE_SLACK 2e-4
+
+/* ---- Projecting ---- */
+
+/* Of the mesh's size, or of the eye's distance if that is less: the near plane's gap to the eye. */
+#define WF_NEAR_GAP 1e-6
+/* Of the eye's distance: the least such gap, so that it survives being subtracted from that. */
+#define WF_LEAST_NEAR_GAP 1e-12
+/* Of the values that went in: the error of one projected coordinate. An extent or a turn within
+ * it counts as zero, so a face that is meant to be edge-on is. */
+#define WF_PROJECTION_NOISE 1e-14
+/* Of the canvas: a point this far outside is moved onto its border, so that a line along the
+ * border is not lost when there is no margin. */
+#define WF_CANVAS_SNAP 1e-11
+
+/* ---- Hiding and tidying lines: see hide/sight.h ---- */
+
+/* Of the canvas: a corner this close to a line is on it. It is well above the projection's noise,
+ * so that all the triangles at a corner agree. */
+#define WF_CANVAS_ROUNDING 1e-12
+/* Of the drawing's size: lines this close coincide. It follows the mesh's tolerance in between. */
+#define WF_LEAST_ON_LINE 1e-6
+#define WF_MOST_ON_LINE 4e-6
+/* Of the drawing's size: a shorter gap or stub is rounding, and is closed or dropped. */
+#define WF_SPECK 6e-6
+/* A face seen nearly edge-on spreads its tolerance over much depth, but by no more than this
+ * factor. Without a bound, such a face would hide nothing. */
+#define WF_MAX_SLOPE 1000.0
+/* Of a dash's period: a dash that only rounding would begin is a stray dot on the paper. */
+#define WF_DASH_SLACK 1e-9
+
+/* ---- Spatial indexes, which must never rule out too much ---- */
+
+/* Of a value: the margin by which a bound that is kept as a float is widened. */
+#define WF_FLOAT_MARGIN 1e-6
+/* Of a BVH's size: the same for the bounds of a k-DOP, which are doubles. */
+#define WF_KDOP_MARGIN 1e-12
+
+#endif
