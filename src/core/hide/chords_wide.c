@@ -1,4 +1,4 @@
-/* The test that sight.h describes, with a triangle in each lane. */
+/* The test that sight.h describes, with a triangle in each vector lane. */
 #include "core/hide/sight.h"
 
 typedef struct {
@@ -50,7 +50,8 @@ static inline chord with_crossing(chord own, measured a, measured b) {
         wf_choose(last, place, own.last_place), wf_choose(last, nearness, own.last_nearness)};
 }
 
-/* Whether a gap in nearness at this place is more than the tolerance, taken square to the face. */
+/* Whether a gap in nearness at this place is more than the tolerance, measured along the face's
+ * normal. */
 static inline wf_mask is_clear(const wf_sight *sight, const corners p[3], wf_doubles gap,
                                wf_doubles place) {
     corners u = {p[1].x - p[0].x, p[1].y - p[0].y, p[1].z - p[0].z};

@@ -9,10 +9,11 @@ enum {
     SLICE = 1 << 12,
     FEWEST_TRIANGLES = 100,
     FEWEST_CELLS = 200,
-    /* How closely to follow those that their boxes do not settle. A line costs more to keep. */
+    /* Where the test of a box is not decisive, the shape is rasterised this many levels further
+     * down. Lines get the finer test, since keeping one costs more. */
     FINER_FOR_TRIANGLES = 2,
     FINER_FOR_LINES = 4,
-    /* The cost follows the triangles, and the gain the lines. */
+    /* Culling costs in proportion to the triangles, and gains in proportion to the lines. */
     FULL_EFFORT_TRIANGLES_PER_LINE = 5,
     MOST_TRIANGLES_PER_LINE = 15,
     UNEVEN = 4,
@@ -23,8 +24,7 @@ static const float OPEN = -1e30F;
 
 /* Moves each cell back by the most that the exact test forgives. The rim is off the canvas, where
  * nothing is seen. Returns how many cells are covered. */
-static size_t settle_cells(const wf_scene *scene, const wf_grid *cover) {
-    const float rounding = 1e-6F;
+static size_t bias_cells(const wf_scene *scene, const wf_grid *cover) {
     wf_tolerances tolerances = wf_tolerances_of(scene);
     float margin = wf_grid_value(WF_MAX_SLOPE * tolerances.on_face);
     float growth = wf_grid_value(tolerances.inverse_d);
@@ -35,7 +35,8 @@ static size_t settle_cells(const wf_scene *scene, const wf_grid *cover) {
         for (int i = 0; i <= cover->cells.right; i++) {
             float magnification = 1 + values[i] * growth;
             covered += values[i] > OPEN;
-            float slack = margin * magnification * magnification + rounding * fabsf(values[i]);
+            float slack =
+                margin * magnification * magnification + (float)WF_FLOAT_MARGIN * fabsf(values[i]);
             values[i] = in_rim ? INFINITY : values[i] - slack;
         }
         values[0] = values[cover->cells.right] = values[cover->cells.right + 1] = INFINITY;
@@ -47,19 +48,19 @@ typedef struct {
     const wf_scene *scene;
     const wf_hi_z *cover;
     const uint32_t *lines;
-} sifter;
+} cull_job;
 
 static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
-    const wf_scene scene = *((sifter *)shared)->scene;
-    const wf_hi_z cover = *((sifter *)shared)->cover;
+    const wf_scene scene = *((cull_job *)shared)->scene;
+    const wf_hi_z cover = *((cull_job *)shared)->cover;
     for (size_t i = slice.begin; i < slice.end; i++)
         scene.covered[i] =
             !wf_hi_z_reaches_closely(&cover, wf_scene_triangle(&scene, i), FINER_FOR_TRIANGLES);
     return true;
 }
 
-/* By a sample. If not, marking them all would cost more than it saves. */
+/* Judged from a sample. If few are covered, marking them would cost more than it saves. */
 static bool covers_many_triangles(const wf_scene *scene, const wf_hi_z *cover) {
     enum { SAMPLES = FEWEST_TRIANGLES, MANY = 15 };
     size_t one_in = scene->corners.count / 3 / SAMPLES, covered = 0;
@@ -103,7 +104,7 @@ bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *
     if (!wf_hi_z_begin(context, cover, canvas, cells_per_unit, OPEN) ||
         !wf_add_patches(context, scene, least_area, cover->levels))
         return false;
-    if (settle_cells(scene, cover->levels) == 0) {
+    if (bias_cells(scene, cover->levels) == 0) {
         wf_hi_z_free(context, cover);
         return true;
     }
@@ -112,11 +113,11 @@ bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *
         return true;
     scene->covered = WF_NEW(context, bool, triangles);
     return scene->covered &&
-           wf_parallel(context, triangles, SLICE, mark_covered, &(sifter){scene, cover, NULL});
+           wf_parallel(context, triangles, SLICE, mark_covered, &(cull_job){scene, cover, NULL});
 }
 
-static bool sift_slice(wf_context *context, void *shared, wf_slice slice, void *found) {
-    const sifter job = *(sifter *)shared;
+static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const cull_job job = *(cull_job *)shared;
     const wf_vec3 *points = job.scene->points.items;
     wf_pieces *pieces = found;
     if (!WF_RESERVE(context, pieces, slice.end - slice.begin))
@@ -134,6 +135,6 @@ bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_hi
                          wf_indices lines, wf_pieces *pieces) {
     if (!wf_hi_z_exists(cover))
         return wf_pieces_of_lines(context, lines, pieces);
-    sifter job = {scene, cover, lines.items};
-    return WF_COLLECT(context, lines.count / 2, SLICE, sift_slice, &job, pieces);
+    cull_job job = {scene, cover, lines.items};
+    return WF_COLLECT(context, lines.count / 2, SLICE, cull_lines, &job, pieces);
 }

@@ -1,5 +1,5 @@
-/* Rules out the lines and triangles that are surely hidden, which in an assembly are most.
- * See patches.h for what makes that sure. */
+/* Occlusion culling with a Hi-Z buffer: rules out the lines and triangles that are surely hidden,
+ * which in an assembly are most. patches.h fills the buffer, and says why it is conservative. */
 #ifndef WF_HIDE_COVER_H
 #define WF_HIDE_COVER_H
 
@@ -7,7 +7,7 @@
 #include "core/spatial/hi_z.h"
 #include "core/view/scene.h"
 
-/* Fills an empty pyramid with the nearness behind which all is hidden, and sets the scene's
+/* Fills an empty Hi-Z buffer with the nearness behind which all is hidden, and sets the scene's
  * `covered`. It leaves either alone where that would not pay for so many lines. */
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover);
 

@@ -1,7 +1,8 @@
-/* Visibility for lines that pass behind very many triangles, as the edges of one fan of slivers do
- * behind another. It can change only where the line crosses a contour or passes through a face, so
- * those places are found, and one point is tested between each two. Nothing is carried from one
- * stretch to the next: a needless event costs time, and can do no harm. */
+/* Visibility by contour crossings, after Appel, for lines that pass behind very many triangles.
+ *
+ * Visibility can change only where a line crosses a contour or passes through a face. Those events
+ * are found, and one point is tested between each two. Unlike Appel's quantitative invisibility,
+ * no count is carried along the line, so a needless event costs time but can do no harm. */
 #ifndef WF_HIDE_EVENTS_H
 #define WF_HIDE_EVENTS_H
 

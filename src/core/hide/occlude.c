@@ -1,4 +1,5 @@
-/* Lines are cut down to their visible pieces by the triangles in front of them.
+/* Hidden-line removal in object space: each line searches a BVH for the triangles in front of it,
+ * and what they cover is cut away.
  *
  * Where very many faces lie over each other, most of them hide nothing that another does not. So a
  * sparse sample of the triangles goes first, then a denser one, and last all. Each round leaves
@@ -13,19 +14,19 @@
 enum {
     SLICE = 512,
     ROUND_GROWTH = 6,
-    /* A piece that takes more triangles than this to cover is put off, for wf_cut_by_events. After
+    /* A piece that takes more triangles than this to cover is deferred to wf_cut_by_events. After
      * a packet with many such, the next is likely to be alike, and is given up on sooner. */
     MAX_CUTS = 24,
-    MAX_CUTS_AFTER_PUTTING_OFF = 6,
+    MAX_CUTS_AFTER_DEFERRING = 6,
     /* Events need a pass over all triangles, which pays once there is a piece for this many. */
-    TRIANGLES_PER_PUT_OFF_PIECE = 256,
+    TRIANGLES_PER_DEFERRED_PIECE = 256,
 };
 
 typedef enum {
-    SAMPLED,       /* only drops what is surely hidden */
-    COMPLETE,      /* leaves what is visible, and what it puts off */
-    PUT_OFF,       /* cuts those, however long it takes */
-    PUT_OFF_RACED, /* the same, with events */
+    SAMPLED,              /* only drops what is surely hidden */
+    COMPLETE,             /* leaves what is visible, and what it defers */
+    DEFERRED,             /* cuts those, however long it takes */
+    DEFERRED_WITH_EVENTS, /* the same, taking turns with events */
 } round_kind;
 
 typedef struct {
@@ -60,9 +61,10 @@ static wf_packet allow_unfinished(wf_packet lines, size_t cuts) {
     return unfinished;
 }
 
-/* Events win behind a few fine surfaces, and cutting wins behind many coarse ones. Each in turn
- * gets a growing allowance, so the cost is within a constant of the better one's. */
-static bool race(wf_context *context, const occlusion *job, wf_packet lines) {
+/* Events are quicker behind a few fine surfaces, and cutting behind many coarse ones. So they are
+ * dovetailed: each in turn gets a growing allowance, which keeps the cost within a constant
+ * factor of the better one's. */
+static bool cut_by_turns(wf_context *context, const occlusion *job, wf_packet lines) {
     for (size_t cuts = (size_t)4 * MAX_CUTS; lines.count > 0; cuts *= 4) {
         if (!wf_cut_by_events(context, &job->triangles, &job->contours, lines))
             return false;
@@ -77,7 +79,7 @@ static bool race(wf_context *context, const occlusion *job, wf_packet lines) {
 /* False if the piece needs no search: it is settled, or its line is seen end-on and will shrink
  * to nothing when ends are joined. */
 static bool aim_along(const occlusion *job, wf_piece piece, size_t cuts, wf_line_search *line) {
-    if (job->kind >= PUT_OFF && !piece.put_off)
+    if (job->kind >= DEFERRED && !piece.deferred)
         return false;
     wf_vec3 start = job->triangles.points[piece.ends[0]],
             end = job->triangles.points[piece.ends[1]];
@@ -95,8 +97,8 @@ static bool aim_along(const occlusion *job, wf_piece piece, size_t cuts, wf_line
 static bool keep_uncovered(const occlusion *job, const wf_cutter *cutter, wf_piece piece,
                            wf_pieces *kept) {
     wf_spans spans = cutter->uncovered;
-    piece.put_off = job->kind == COMPLETE && cutter->cuts_left == 0;
-    if (spans.count > 1 && (piece.put_off || (job->kind == SAMPLED && spans.count > 2))) {
+    piece.deferred = job->kind == COMPLETE && cutter->cuts_left == 0;
+    if (spans.count > 1 && (piece.deferred || (job->kind == SAMPLED && spans.count > 2))) {
         spans.items[0].to = spans.items[spans.count - 1].to;
         spans.count = 1;
     }
@@ -106,16 +108,16 @@ static bool keep_uncovered(const occlusion *job, const wf_cutter *cutter, wf_pie
 typedef struct {
     const occlusion *job;
     wf_line_search lines[WF_PACKET];
-    size_t put_off; /* in the last packet */
+    size_t deferred; /* in the last packet */
     wf_pieces *kept;
 } packet_cutter;
 
 /* Takes pieces from `*next` on, until it has a full packet to search for. */
 static bool cut_packet(wf_context *context, packet_cutter *work, size_t *next, size_t end) {
     const occlusion *job = work->job;
-    size_t cuts = job->kind == PUT_OFF            ? SIZE_MAX
-                  : work->put_off > WF_PACKET / 4 ? MAX_CUTS_AFTER_PUTTING_OFF
-                                                  : MAX_CUTS;
+    size_t cuts = job->kind == DEFERRED            ? SIZE_MAX
+                  : work->deferred > WF_PACKET / 4 ? MAX_CUTS_AFTER_DEFERRING
+                                                   : MAX_CUTS;
     size_t first = *next, searched[WF_PACKET];
     wf_packet packet = {.count = 0};
     for (; *next < end && packet.count < WF_PACKET; ++*next) {
@@ -123,15 +125,15 @@ static bool cut_packet(wf_context *context, packet_cutter *work, size_t *next, s
         if (aim_along(job, job->pieces.items[*next], cuts, &work->lines[packet.count]))
             wf_packet_add(&packet, &work->lines[packet.count].cutter.search);
     }
-    if (!(job->kind == PUT_OFF_RACED ? race(context, job, packet)
-                                     : wf_cutters_run(context, &job->triangles, packet)))
+    if (!(job->kind == DEFERRED_WITH_EVENTS ? cut_by_turns(context, job, packet)
+                                            : wf_cutters_run(context, &job->triangles, packet)))
         return false;
-    work->put_off = 0;
+    work->deferred = 0;
     for (size_t i = first, line = 0; i < *next; i++) {
         wf_piece piece = job->pieces.items[i];
         if (line < packet.count && searched[line] == i) {
             const wf_cutter *cutter = &work->lines[line++].cutter;
-            work->put_off += job->kind == COMPLETE && cutter->cuts_left == 0;
+            work->deferred += job->kind == COMPLETE && cutter->cuts_left == 0;
             if (!keep_uncovered(job, cutter, piece, work->kept))
                 return false;
         } else if (!WF_PUSH(context, work->kept, piece)) {
@@ -182,13 +184,13 @@ static bool build_contours(wf_context *context, const wf_scene *scene, occlusion
     return wf_bvh_build(context, &job->contours, NULL, lines.count / 2);
 }
 
-static bool cut_put_off_pieces(wf_context *context, const wf_scene *scene, occlusion *job) {
-    size_t put_off = 0;
+static bool cut_deferred_pieces(wf_context *context, const wf_scene *scene, occlusion *job) {
+    size_t deferred = 0;
     for (size_t i = 0; i < job->pieces.count; i++)
-        put_off += job->pieces.items[i].put_off;
-    if (put_off <= (size_t)8 * WF_PACKET + scene->corners.count / 3 / TRIANGLES_PER_PUT_OFF_PIECE)
-        return put_off == 0 || cut_pieces(context, job, PUT_OFF);
-    return build_contours(context, scene, job) && cut_pieces(context, job, PUT_OFF_RACED);
+        deferred += job->pieces.items[i].deferred;
+    if (deferred <= (size_t)8 * WF_PACKET + scene->corners.count / 3 / TRIANGLES_PER_DEFERRED_PIECE)
+        return deferred == 0 || cut_pieces(context, job, DEFERRED);
+    return build_contours(context, scene, job) && cut_pieces(context, job, DEFERRED_WITH_EVENTS);
 }
 
 static bool run_round(wf_context *context, const wf_scene *scene, wf_sampling sampling,
@@ -196,7 +198,7 @@ static bool run_round(wf_context *context, const wf_scene *scene, wf_sampling sa
     size_t mark = wf_memory_mark(context);
     if (!wf_occluders_build(context, scene, job->pieces, sampling, &job->triangles) ||
         !cut_pieces(context, job, sampling.one_in > 1 ? SAMPLED : COMPLETE) ||
-        !cut_put_off_pieces(context, scene, job))
+        !cut_deferred_pieces(context, scene, job))
         return false;
     wf_free_since(context, mark, job->pieces.items);
     return true;

@@ -1,3 +1,4 @@
+/* Whether each vertex is visible: a point query with the same exact test as for lines. */
 #include "core/hide/occlude.h"
 
 #include "core/base/parallel.h"

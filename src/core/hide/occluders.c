@@ -1,5 +1,6 @@
-/* Outlines touch little of a large mesh. A grid notes the farthest line near each cell, and only
- * triangles that are nearer than that go into the tree. */
+/* Culls occluders by what they could hide, since outlines touch little of a large mesh. A Hi-Z
+ * buffer notes the farthest line in each cell, and only triangles nearer than that go into the BVH.
+ */
 #include "core/hide/occluders.h"
 
 #include "core/base/parallel.h"
@@ -12,10 +13,10 @@ typedef struct {
     const wf_scene *scene;
     wf_sampling sampling;
     wf_hi_z farthest; /* empty if it would not pay */
-} sieve;
+} occluder_filter;
 
 static bool list_occluders(wf_context *context, void *shared, wf_slice slice, void *found) {
-    const sieve job = *(sieve *)shared;
+    const occluder_filter job = *(occluder_filter *)shared;
     const wf_scene scene = *job.scene;
     wf_indices *kept = found;
     if (!WF_RESERVE(context, kept, slice.end - slice.begin))
@@ -44,11 +45,11 @@ static wf_vec3 point_of(const wf_scene *scene, const wf_piece *piece, double pla
 
 /* Cells are about as large as triangles, unless marking the lines would then outweigh the gain. */
 static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, double length,
-                       sieve *job) {
+                       occluder_filter *job) {
     double triangles = wf_survey_of(job->scene).count / (double)job->sampling.one_in;
-    double side = wf_max(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y);
+    double extent = wf_max(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y);
     double cells_per_unit =
-        wf_min(wf_min(sqrt(triangles), WF_MAX_CELLS_ACROSS) / side, triangles / length);
+        wf_min(wf_min(sqrt(triangles), WF_MAX_CELLS_ACROSS) / extent, triangles / length);
     if ((double)pieces.count >= triangles / 4)
         return true;
     if (!wf_hi_z_begin(context, &job->farthest, bounds, cells_per_unit, INFINITY))
@@ -75,7 +76,7 @@ bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pi
         tree->region = wf_box_with(wf_box_with(tree->region, start), end);
         length += wf_flat_distance(start, end);
     }
-    sieve job = {scene, .sampling = sampling};
+    occluder_filter job = {scene, .sampling = sampling};
     wf_indices kept = {0};
     if ((length > 0 && !mark_lines(context, pieces, tree->region, length, &job)) ||
         !WF_COLLECT(context, scene->corners.count / 3 / sampling.one_in, SLICE, list_occluders,

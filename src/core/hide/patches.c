@@ -11,7 +11,7 @@ enum {
     CELLS_PER_TRIANGLE = 128, /* far more than a well-chosen grid needs */
 };
 
-/* A state and TAKEN is the state after a visit. */
+/* A triangle's state. Masking with TAKEN turns WAITING into TAKEN, and leaves the others alone. */
 enum { LEFT_OUT = 0, TAKEN = 1, WAITING = 3 };
 
 /* Patches do not reach across slices, so a thread has its own to itself. */
@@ -20,16 +20,17 @@ typedef struct {
     const wf_grid *cover;
     double least_area;
     wf_slice slice;
-    uint8_t *states; /* of the slice's triangles, and a last that stands for all others */
-    wf_indices triangles, outline; /* of the patch in hand; the outline is a list of sides */
+    uint8_t *states; /* of the slice's triangles, then one LEFT_OUT for all outside it */
+    wf_indices triangles, outline; /* of the patch in hand; the outline is a list of half-edges */
     wf_grid farthest;              /* a window on the cover */
     WF_LIST(float) window_values;
     WF_LIST(int) crossings; /* for each cell of the window, how the winding number changes */
     size_t cells_left;      /* bounds the work where the survey missed a few huge triangles */
 } patcher;
 
-/* Two faces are joined if they alone share an edge and are not folded over it.
- * Every side is written to both lists and only the counts move, since a branch is a coin toss. */
+/* A flood fill across the edges that have just two faces, wound alike. Branches would be
+ * mispredicted here, so every half-edge is written to both lists and only the counts depend on it.
+ */
 static void grow_patch(patcher *work, uint32_t seed) {
     const wf_surface surface = *work->scene->surface;
     uint32_t *triangles = work->triangles.items, *outline = work->outline.items;
@@ -61,7 +62,8 @@ static inline wf_vec3 corner_of(const wf_scene *scene, size_t corner) {
     return scene->points.items[scene->corners.items[corner]];
 }
 
-/* Sets the window's cells. False if the patch is too ragged or thin to cover many, or too dear. */
+/* Sets the window's cells. False if the patch is too ragged or thin to cover many, or too costly.
+ */
 static bool frame_patch(patcher *work) {
     wf_box box = wf_box_empty();
     double twice_area = 0, length = 0;
@@ -86,8 +88,9 @@ static bool frame_patch(patcher *work) {
     return true;
 }
 
-/* Counts the side where it crosses the middle of each row, and spoils the cells that it touches. */
-static void add_side(patcher *work, wf_vec3 from, wf_vec3 to) {
+/* Adds an edge of the outline to the winding numbers at the middle of each row that it crosses.
+ * The cells that it touches are only partly covered, so they are set to hide nothing. */
+static void add_outline_edge(patcher *work, wf_vec3 from, wf_vec3 to) {
     const wf_grid *window = &work->farthest;
     const wf_cells all = window->cells;
     from.z = to.z = -(double)FLT_MAX;
@@ -135,7 +138,8 @@ static bool add_patch(wf_context *context, patcher *work) {
     memset(work->crossings.items, 0, size * sizeof *work->crossings.items);
     for (size_t i = 0; i < work->outline.count; i++) {
         uint32_t half_edge = work->outline.items[i];
-        add_side(work, corner_of(scene, half_edge), corner_of(scene, wf_next_half_edge(half_edge)));
+        add_outline_edge(work, corner_of(scene, half_edge),
+                         corner_of(scene, wf_next_half_edge(half_edge)));
     }
     for (size_t i = 0; i < work->triangles.count; i++)
         wf_grid_lower(&window, wf_scene_triangle(scene, work->triangles.items[i]));

@@ -1,8 +1,9 @@
-/* A patch is a set of joined triangles that all face one way. Where its outline goes round a cell
- * without touching it, the patch covers the whole cell, and hides all that is behind the farthest
- * of its triangles there. That holds whatever the rest of the mesh is like.
+/* Inner-conservative rasterisation of occluders.
  *
- * Only patches that seem to face the eye are taken. If the winding lies, less is covered. */
+ * A single triangle seldom covers a whole cell, so front-facing triangles are joined into patches.
+ * If a patch's outline winds round a cell without touching it, the patch covers all of the cell,
+ * and hides whatever is behind the farthest of its triangles there. That holds whatever the rest of
+ * the mesh is like: where the winding is wrong, less is covered, but nothing is covered wrongly. */
 #ifndef WF_HIDE_PATCHES_H
 #define WF_HIDE_PATCHES_H
 

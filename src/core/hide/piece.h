@@ -1,4 +1,4 @@
-/* Pieces of lines, and the cutting away of what covers a line. */
+/* Pieces of lines, and interval subtraction: cutting away the stretches that something covers. */
 #ifndef WF_HIDE_PIECE_H
 #define WF_HIDE_PIECE_H
 
@@ -9,7 +9,7 @@ typedef struct {
     wf_span span;
     uint32_t line; /* its number among the lines given */
     bool hidden;
-    bool put_off; /* not yet known to be visible */
+    bool deferred; /* too costly for the first search, and not yet known to be visible */
 } wf_piece;
 
 typedef WF_LIST(wf_piece) wf_pieces;
@@ -34,8 +34,8 @@ enum { WF_MAX_OPEN = 4 };
 typedef struct {
     wf_search search;
     wf_context *context;
-    wf_span whole; /* the part of the line to cut */
-    double speck;  /* as a part of the line: shorter stretches, covered or not, are rounding */
+    wf_span whole; /* the stretch of the line to cut */
+    double speck;  /* as a share of the line: shorter stretches, covered or not, are rounding */
     size_t cuts_left;
     wf_span open[WF_MAX_OPEN + 2]; /* in order, with room for a cut */
     size_t open_count, idle_cuts;
@@ -48,10 +48,12 @@ static inline void wf_cutter_aim(wf_cutter *cutter, wf_vec3 start, wf_vec3 end, 
     cutter->search.start = start;
     cutter->search.end = end;
     cutter->whole = whole;
-    cutter->speck = wf_min(speck, 0.5); /* a tiny line goes the way of its greater part */
+    cutter->speck =
+        wf_min(speck, 0.5); /* a tiny line is kept or dropped whole, by its greater half */
 }
 
-/* What covers only the very end of a line does not matter, and at a hub that is very much. */
+/* Leaves out a line's very ends. What covers only those does not matter, and at the hub of a fan
+ * that can be thousands of triangles. */
 static inline wf_span wf_short_of_ends(const wf_cutter *cutter, wf_span span) {
     return (wf_span){wf_max(span.from, cutter->speck / 2), wf_min(span.to, 1 - cutter->speck / 2)};
 }

@@ -5,14 +5,15 @@ wf_tolerances wf_tolerances_of(const wf_scene *scene) {
     double zoom = view->camera.d / view->camera.rho, canvas = wf_max(view->width, view->height);
     double size = wf_min(canvas, zoom * wf_box_diagonal(scene->mesh->bounds));
     double on_face = scene->surface ? zoom * scene->surface->tolerance : 0;
-    double rounding = 1e-12 * canvas;
-    double on_line = wf_max(wf_clamp(on_face, 1e-6 * size, 4e-6 * size), 10 * rounding);
+    double rounding = WF_CANVAS_ROUNDING * canvas;
+    double on_line =
+        wf_max(wf_clamp(on_face, WF_LEAST_ON_LINE * size, WF_MOST_ON_LINE * size), 10 * rounding);
     return (wf_tolerances){
         .rounding = rounding,
         .on_face = wf_max(on_face, rounding),
         .inverse_d = view->camera.orthographic ? 0 : 1 / view->camera.d,
         .on_line = on_line,
-        .speck = wf_max(on_line, 6e-6 * size),
+        .speck = wf_max(on_line, WF_SPECK * size),
     };
 }
 

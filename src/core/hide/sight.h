@@ -1,9 +1,9 @@
-/* What one triangle hides of one line: the exact test that all visibility rests on.
+/* What one triangle hides of one line: the exact test, in object space, that all visibility rests
+ * on.
  *
  * The plane through the eye and the line cuts a chord from the triangle. Where the chord is nearer
  * than the line, the line is hidden. Each corner's side of that plane, and each crossing of an
- * edge, comes from the same arithmetic whichever triangle asks, so neighbours leave no gap between
- * them. */
+ * edge, comes from the same arithmetic whichever triangle asks, so the test is watertight. */
 #ifndef WF_HIDE_SIGHT_H
 #define WF_HIDE_SIGHT_H
 
@@ -46,7 +46,7 @@ typedef struct {
     /* A bit for each that is nearer by more than a face that the line lies on could be. The
      * tolerance decides whether it hides, but not where: a line that enters a face ends on it. */
     unsigned hiding;
-    double from[WF_BATCH], to[WF_BATCH]; /* the part in front, which may be a single point */
+    double from[WF_BATCH], to[WF_BATCH]; /* the stretch in front, which may be a single point */
     double first_gap[WF_BATCH], last_gap[WF_BATCH]; /* how much nearer the whole chord's ends are */
 } wf_chords;
 

@@ -13,8 +13,8 @@ typedef struct {
 
 wf_survey wf_survey_of(const wf_scene *scene);
 
-/* One of each `size` things in a row. It is scattered, because parts repeat, and a fixed step would
- * take the same face of each. */
+/* Stratified sampling: picks one of the `group`th run of `size` items. The pick is jittered, since
+ * shapes repeat in a mesh, and a fixed stride would take the same face of each. */
 static inline size_t wf_one_of_group(size_t group, size_t size) {
     uint64_t random = (group + 1) * 0x9E3779B97F4A7C15U;
     return group * size +

@@ -1,8 +1,10 @@
-/* A bounding-volume tree of triangles, segments or points, searched with a box that is swept along
- * a segment. Hidden lines, coinciding lines, seams and T-junctions are all found with it.
+/* A bounding volume hierarchy (BVH) of triangles, segments or points, searched with a box that is
+ * swept along a segment. Hidden lines, coinciding lines, seams and T-junctions are all found with
+ * it.
  *
  * Boxes alone fail on the long thin triangles of CAD models, since they all overlap. So items are
- * grouped by direction as well as by place, and a crowded node also gets slabs that follow them. */
+ * grouped by direction as well as by place, and a node whose items overlap much is also bounded
+ * by a k-DOP: four pairs of parallel planes, turned to fit them. */
 #ifndef WF_SPATIAL_BVH_H
 #define WF_SPATIAL_BVH_H
 
@@ -13,12 +15,11 @@
 typedef struct {
     /* Given by the caller, and kept alive by it. */
     const wf_vec3 *points;
-    const uint32_t
-        *corners;          /* `arity` points an item; NULL if they follow each other in `points` */
-    unsigned arity;        /* 1 to 3 */
-    const uint32_t *ranks; /* optional: a search can pass over items of low rank */
-    wf_box region;         /* roughly where searches will be */
-    bool split_layers; /* for searches that stay among the items, and do not look through them */
+    const uint32_t *corners; /* `arity` indices an item; NULL to take `points` in order */
+    unsigned arity;          /* 1 to 3 */
+    const uint32_t *ranks;   /* optional: a search can pass over items of low rank */
+    wf_box region;           /* roughly where searches will be */
+    bool split_layers;       /* separate thin layers: pays if searches lie along them */
 
     /* Set by wf_bvh_build. */
     const struct wf_bvh_node *root;
@@ -55,8 +56,8 @@ struct wf_search {
     bool (*visit)(wf_search *search, const uint32_t *items, size_t count);
 };
 
-/* Searches that go down the tree together. One alone waits on each node before it can choose the
- * next; many keep the processor busy, the more so the closer together they are. */
+/* Searches that traverse the tree together, like a ray packet. One alone would wait for each node
+ * to load; many keep the processor busy, the more so the closer together they are. */
 typedef struct {
     wf_search *searches[WF_PACKET];
     size_t count;
@@ -65,8 +66,7 @@ typedef struct {
 typedef size_t wf_bvh_searcher(const wf_bvh *tree, const wf_packet *packet); /* returns its work */
 wf_bvh_searcher wf_bvh_search_baseline, wf_bvh_search_avx2;
 
-/* Runs the searches and empties the packet. False if the job is cancelled or a visitor failed it.
- */
+/* Runs the searches and empties the packet. False if the job is cancelled or has failed. */
 static inline bool wf_bvh_find(wf_context *context, const wf_bvh *tree, wf_packet *packet) {
     size_t work = tree->root && packet->count ? WF_WIDEST(wf_bvh_search)(tree, packet) : 0;
     packet->count = 0;

@@ -1,4 +1,4 @@
-/* Builds from the top down, and bounds each node on the way back up. */
+/* Builds the BVH from the top down, and bounds each node on the way back up. */
 #include "core/spatial/bvh_group.h"
 
 #include "core/base/parallel.h"
@@ -6,7 +6,7 @@
 enum {
     PARALLEL_MIN = 1 << 10,
     NODES_PER_BLOCK = 960,
-    /* A crowded node gets slabs unless its diagonal is this many times its longest item. */
+    /* A crowded node gets a k-DOP unless its diagonal is this many times its longest item. */
     LONG_ENOUGH = 2,
 };
 
@@ -38,7 +38,7 @@ static inline summary summarise_item(const wf_bvh *tree, const wf_record *own) {
                      .item = item};
 }
 
-/* Nodes and slabs are cut from blocks. */
+/* A bump allocator for nodes and k-DOPs. */
 static void *take(builder *build, size_t size) {
     if (build->spare_size < size) {
         build->spare = WF_NEW(build->context, char, build->block_size);
@@ -58,15 +58,15 @@ static bool is_crowded(const summary *own) {
            own->longest_squared * LONG_ENOUGH * LONG_ENOUGH > diagonal_squared;
 }
 
-static bool add_slabs(builder *build, wf_bvh_group all, wf_bvh_node *node) {
-    wf_kdop *slabs = take(build, sizeof *slabs);
-    if (!slabs)
+static bool add_kdop(builder *build, wf_bvh_group all, wf_bvh_node *node) {
+    wf_kdop *kdop = take(build, sizeof *kdop);
+    if (!kdop)
         return false;
-    wf_choose_kdop_axes(build->tree, all, slabs);
+    wf_choose_kdop_axes(build->tree, all, kdop);
     const size_t stride = WF_COUNT_OF(all.records->words);
     WF_WIDEST(wf_kdop_enclose)
-    (build->tree, &all.records->words[WF_ITEM_WORD], stride, all.count, slabs);
-    node->slabs = slabs;
+    (build->tree, &all.records->words[WF_ITEM_WORD], stride, all.count, kdop);
+    node->kdop = kdop;
     return true;
 }
 
@@ -81,7 +81,7 @@ static wf_bvh_node *new_node(builder *build) {
         }
     }
     memset(node->children, 0, sizeof node->children);
-    node->slabs = NULL;
+    node->kdop = NULL;
     node->item_mask = 0;
     return node;
 }
@@ -124,7 +124,7 @@ static bool join_children(builder *build, wf_bvh_group all, const summary *child
     }
     node->highest_rank = sum.highest_rank;
     *joined = sum;
-    return (!is_crowded(&sum) || add_slabs(build, all, node)) &&
+    return (!is_crowded(&sum) || add_kdop(build, all, node)) &&
            wf_poll(build->context, all.count / 4);
 }
 
@@ -137,25 +137,25 @@ static builder builder_for(wf_context *context, const wf_bvh *tree, size_t items
 
 typedef struct {
     const wf_bvh *tree;
-    const wf_bvh_group *parts;
+    const wf_bvh_group *groups;
     summary *children;
     unsigned depth;
-    size_t largest; /* a larger part shares the threads out by itself; 0 if there are none */
+    size_t largest; /* a larger group shares the threads out by itself; 0 if there are none */
 } subtrees;
 
 static bool build_subtree(wf_context *context, void *shared, wf_slice slice) {
     const subtrees *job = shared;
-    wf_bvh_group part = job->parts[slice.index];
-    builder build = builder_for(context, job->tree, part.count);
-    return part.count > job->largest ||
-           build_group(&build, part, job->depth, &job->children[slice.index]);
+    wf_bvh_group group = job->groups[slice.index];
+    builder build = builder_for(context, job->tree, group.count);
+    return group.count > job->largest ||
+           build_group(&build, group, job->depth, &job->children[slice.index]);
 }
 
 static bool build_children(builder *build, subtrees job, size_t count) {
     bool shares_out = job.largest > 0;
     for (size_t i = 0; i < count; i++)
-        if ((!shares_out || job.parts[i].count > job.largest) &&
-            !build_group(build, job.parts[i], job.depth, &job.children[i]))
+        if ((!shares_out || job.groups[i].count > job.largest) &&
+            !build_group(build, job.groups[i], job.depth, &job.children[i]))
             return false;
     return !shares_out || wf_parallel(build->context, count, 1, build_subtree, &job);
 }
@@ -171,10 +171,10 @@ static bool build_group(builder *build, wf_bvh_group all, unsigned depth, summar
             children[i] = summarise_item(build->tree, &all.records[i]);
         return join_children(build, all, children, all.count, built);
     }
-    wf_bvh_group parts[WF_BRANCHES];
-    size_t count = wf_divide(build->tree, all, depth, parts);
+    wf_bvh_group groups[WF_BRANCHES];
+    size_t count = wf_divide(build->tree, all, depth, groups);
     bool shares_out = build->has_threads && all.count >= PARALLEL_MIN;
-    subtrees job = {build->tree, parts, children, depth + 1, shares_out ? all.count * 2 / 5 : 0};
+    subtrees job = {build->tree, groups, children, depth + 1, shares_out ? all.count * 2 / 5 : 0};
     return build_children(build, job, count) && join_children(build, all, children, count, built);
 }
 

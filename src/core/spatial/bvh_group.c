@@ -1,3 +1,4 @@
+/* Midpoint splits: a group is halved across its widest dimension until a node is full. */
 #include "core/spatial/bvh_group.h"
 
 #include "core/base/parallel.h"
@@ -14,18 +15,18 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const describer *job = shared;
     const wf_bvh tree = *job->tree;
-    const wf_floats forward = {0.81F, 0.49F, 0.31F, 0}; /* square to no likely side */
+    const wf_floats forward = {0.81F, 0.49F, 0.31F, 0}; /* perpendicular to no likely edge */
     for (size_t i = slice.begin; i < slice.end; i++) {
         uint32_t item = job->items ? job->items[i] : (uint32_t)i;
         wf_floats a = wf_near_region(wf_corner_lanes(&tree, item, 0));
         wf_floats b = wf_near_region(wf_corner_lanes(&tree, item, 1));
         wf_floats c = wf_near_region(wf_corner_lanes(&tree, item, 2));
-        wf_floats sides[3] = {b - a, c - b, a - c};
-        float ab = wf_sum_of(sides[0] * sides[0]), bc = wf_sum_of(sides[1] * sides[1]);
-        float ca = wf_sum_of(sides[2] * sides[2]);
-        wf_floats side = sides[(bc > ab) + ((ca > ab) & (ca > bc)) * (2 - (bc > ab))];
+        wf_floats edges[3] = {b - a, c - b, a - c};
+        float ab = wf_sum_of(edges[0] * edges[0]), bc = wf_sum_of(edges[1] * edges[1]);
+        float ca = wf_sum_of(edges[2] * edges[2]);
+        wf_floats edge = edges[(bc > ab) + ((ca > ab) & (ca > bc)) * (2 - (bc > ab))];
         job->records[i].traits = (wf_traits){(a + b + c) * (1 / 3.0F),
-                                             side * copysignf(0.5F, wf_sum_of(side * forward))};
+                                             edge * copysignf(0.5F, wf_sum_of(edge * forward))};
         job->records[i].words[WF_ITEM_WORD] = item;
     }
     return true;
@@ -43,7 +44,7 @@ typedef struct {
     unsigned first;
     wf_floats normal;
     float middle, width;
-} cutting;
+} split_plane;
 
 wf_vec3 wf_common_normal(const wf_bvh *tree, wf_bvh_group all) {
     wf_vec3 sum = {0, 0, 0};
@@ -59,14 +60,14 @@ wf_vec3 wf_common_normal(const wf_bvh *tree, wf_bvh_group all) {
 }
 
 /* Through the middle of the widest dimension. */
-static cutting across_widest(wf_bvh_group all) {
+static split_plane across_widest(wf_bvh_group all) {
     wf_record low = all.records[0], high = low;
     for (size_t i = 0, stride = wf_sample_stride(all); i < all.count; i += stride) {
         wf_traits own = all.records[i].traits;
         low.traits.centre = wf_floats_min(low.traits.centre, own.centre);
-        low.traits.side = wf_floats_min(low.traits.side, own.side);
+        low.traits.edge = wf_floats_min(low.traits.edge, own.edge);
         high.traits.centre = wf_floats_max(high.traits.centre, own.centre);
-        high.traits.side = wf_floats_max(high.traits.side, own.side);
+        high.traits.edge = wf_floats_max(high.traits.edge, own.edge);
     }
     static const unsigned dimensions[] = {0, 1, 2, 4, 5, 6};
     static const wf_floats axes[] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
@@ -77,26 +78,26 @@ static cutting across_widest(wf_bvh_group all) {
         widest ^= (widest ^ dimensions[i]) & -(unsigned)(own > width);
         width = own > width ? own : width;
     }
-    return (cutting){widest & 4, axes[widest & 3], low.values[widest] + width / 2, width};
+    return (split_plane){widest & 4, axes[widest & 3], low.values[widest] + width / 2, width};
 }
 
-static inline float height_of(const wf_record *own, const cutting *cut) {
+static inline float height_of(const wf_record *own, const split_plane *cut) {
     const float *values = &own->values[cut->first];
     return values[0] * cut->normal[0] + values[1] * cut->normal[1] + values[2] * cut->normal[2];
 }
 
-/* Thin layers, as in a stack of sheets, are parted only by a cut parallel to them. It replaces
+/* Thin layers, as in a stack of sheets, are separated only by a plane parallel to them. It replaces
  * `best` if the items are much thinner that way than they are long, for the group's width. */
-static void consider_layers(const wf_bvh *tree, wf_bvh_group all, cutting *best) {
+static void consider_layers(const wf_bvh *tree, wf_bvh_group all, split_plane *best) {
     const float rounding = 1e-6F, much = 8;
     wf_vec3 normal = wf_common_normal(tree, all);
-    cutting cut = {0, {(float)normal.x, (float)normal.y, (float)normal.z, 0}, 0, 0};
+    split_plane cut = {0, {(float)normal.x, (float)normal.y, (float)normal.z, 0}, 0, 0};
     float low = INFINITY, high = -INFINITY, thickness = 0, length = 0;
     for (size_t i = 0, stride = wf_sample_stride(all); i < all.count; i += stride) {
         float height = height_of(&all.records[i], &cut);
         low = height < low ? height : low;
         high = height > high ? height : high;
-        thickness += 2 * fabsf(wf_sum_of(all.records[i].traits.side * cut.normal)) + rounding;
+        thickness += 2 * fabsf(wf_sum_of(all.records[i].traits.edge * cut.normal)) + rounding;
         length += sqrtf(wf_squared_length(&all.records[i]));
     }
     cut.width = high - low;
@@ -105,11 +106,11 @@ static void consider_layers(const wf_bvh *tree, wf_bvh_group all, cutting *best)
         *best = cut;
 }
 
-/* Reorders the group, and returns the size of its first part. */
-static size_t cut_in_two(const wf_bvh *tree, wf_bvh_group all, unsigned depth) {
+/* Reorders the group, and returns the size of its first half. */
+static size_t split_in_two(const wf_bvh *tree, wf_bvh_group all, unsigned depth) {
     if (depth > WF_MAX_SPATIAL_DEPTH)
         return all.count / 2;
-    cutting cut = across_widest(all);
+    split_plane cut = across_widest(all);
     float crowding = (float)all.count * wf_squared_length(&all.records[all.count / 2]);
     if (tree->split_layers && crowding > 4 * WF_CROWDED * cut.width * cut.width)
         consider_layers(tree, all, &cut);
@@ -125,23 +126,23 @@ static size_t cut_in_two(const wf_bvh *tree, wf_bvh_group all, unsigned depth) {
 }
 
 size_t wf_divide(const wf_bvh *tree, wf_bvh_group all, unsigned depth,
-                 wf_bvh_group parts[WF_BRANCHES]) {
+                 wf_bvh_group children[WF_BRANCHES]) {
     size_t count = 1;
-    parts[0] = all;
+    children[0] = all;
     while (count < WF_BRANCHES) {
-        wf_bvh_group *largest = parts;
+        wf_bvh_group *largest = children;
         for (size_t i = 1; i < count; i++)
-            largest = parts[i].count > largest->count ? &parts[i] : largest;
+            largest = children[i].count > largest->count ? &children[i] : largest;
         if (largest->count <= WF_BRANCHES)
             break;
-        size_t first = cut_in_two(tree, *largest, depth);
-        parts[count++] = (wf_bvh_group){largest->records + first, largest->count - first};
+        size_t first = split_in_two(tree, *largest, depth);
+        children[count++] = (wf_bvh_group){largest->records + first, largest->count - first};
         largest->count = first;
     }
     /* Where there is room, items become children themselves, which saves a node. */
     for (size_t i = 0; i < count; i++)
-        if (count + parts[i].count - 1 <= WF_BRANCHES)
-            while (parts[i].count > 1)
-                parts[count++] = (wf_bvh_group){parts[i].records + --parts[i].count, 1};
+        if (count + children[i].count - 1 <= WF_BRANCHES)
+            while (children[i].count > 1)
+                children[count++] = (wf_bvh_group){children[i].records + --children[i].count, 1};
     return count;
 }

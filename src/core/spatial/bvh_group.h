@@ -1,15 +1,16 @@
-/* Items as the builder sees them: points in six dimensions, their centre and half their longest
- * side, in the tree's floats. */
+/* Items as the BVH's builder sees them: points in six dimensions, which are the centre and half the
+ * longest edge. Splitting in that space groups items by direction as well as by place. */
 #ifndef WF_SPATIAL_BVH_GROUP_H
 #define WF_SPATIAL_BVH_GROUP_H
 
 #include "core/spatial/bvh_node.h"
 
-/* Items are crowded if their squared lengths sum to this many times their box diagonal's. */
+/* A group is crowded if its items' squared lengths sum to this many times its box's squared
+ * diagonal. Its items are then long and overlap, and boxes cannot tell them apart. */
 enum { WF_CROWDED = 4 };
 
 typedef struct {
-    wf_floats centre, side; /* the last lanes are 0 */
+    wf_floats centre, edge; /* the last lanes are 0 */
 } wf_traits;
 
 /* The item's number is kept in the last lane of `centre`. */
@@ -40,7 +41,7 @@ static inline float wf_sum_of(wf_floats lanes) {
 }
 
 static inline float wf_squared_length(const wf_record *own) {
-    return 4 * wf_sum_of(own->traits.side * own->traits.side);
+    return 4 * wf_sum_of(own->traits.edge * own->traits.edge);
 }
 
 /* Far outside the region, where no search goes, differences need not steer the cuts. */
@@ -61,11 +62,11 @@ wf_record *wf_describe_items(wf_context *context, const wf_bvh *tree, const uint
 /* The mean of the triangles' planes, by area and whatever their winding. */
 wf_vec3 wf_common_normal(const wf_bvh *tree, wf_bvh_group all);
 
-/* Sets the normals of a crowded group's slabs. */
-void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *slabs);
+/* Sets the axes of a crowded group's k-DOP. */
+void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop);
 
 /* Reorders the group and cuts it into a node's children. Returns how many. */
 size_t wf_divide(const wf_bvh *tree, wf_bvh_group all, unsigned depth,
-                 wf_bvh_group parts[WF_BRANCHES]);
+                 wf_bvh_group children[WF_BRANCHES]);
 
 #endif

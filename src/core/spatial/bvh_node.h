@@ -1,4 +1,4 @@
-/* The layout that building and searching share. */
+/* The layout of the BVH's eight-way nodes, which building and searching share. */
 #ifndef WF_SPATIAL_BVH_NODE_H
 #define WF_SPATIAL_BVH_NODE_H
 
@@ -7,12 +7,13 @@
 enum {
     WF_BRANCHES = 8,
     WF_KDOP_AXES = 4,
-    /* Below this many nodes, groups are halved by count: that bounds the depth on any input. */
+    /* Deeper than this, groups are halved by count: that bounds the depth on any input. */
     WF_MAX_SPATIAL_DEPTH = 24,
     WF_MAX_DEPTH = WF_MAX_SPATIAL_DEPTH + 16,
 };
 
-/* Everything under a node lies between `low` and `high` along each normal, measured from the tree's
+/* A k-DOP with axes of its own. Everything under its node lies between `low` and `high` along
+ * each axis, measured from the tree's
  * origin but not scaled. Doubles, since slivers can be thinner than a float resolves. */
 typedef struct {
     double x[WF_KDOP_AXES], y[WF_KDOP_AXES], z[WF_KDOP_AXES];
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct wf_bvh_node {
     /* The children's boxes: [low or high][axis][child]. An unused one is inside out. */
     float boxes[2][3][WF_BRANCHES];
-    const wf_kdop *slabs; /* or NULL */
+    const wf_kdop *kdop; /* or NULL */
     uint32_t highest_rank;
     unsigned item_mask; /* which children are items */
     union {
@@ -44,9 +45,9 @@ static inline wf_vec3 wf_bvh_corner(const wf_bvh *tree, uint32_t item, unsigned 
     return wf_sub(tree->points[tree->corners ? tree->corners[index] : index], tree->origin);
 }
 
-/* Sets `low` and `high` for the normals given, around every `stride`th of `items`. */
+/* Sets `low` and `high` for the axes given, around every `stride`th of `items`. */
 typedef void wf_kdop_encloser(const wf_bvh *tree, const uint32_t *items, size_t stride,
-                              size_t count, wf_kdop *slabs);
+                              size_t count, wf_kdop *kdop);
 wf_kdop_encloser wf_kdop_enclose_baseline, wf_kdop_enclose_avx2;
 
 #endif

@@ -1,3 +1,5 @@
+/* Packet traversal of the BVH. Each search tests a node's eight child boxes at once, and the packet
+ * shares one stack, on which every node has a bit mask of the searches that enter it. */
 #include "core/spatial/bvh_node.h"
 
 /* A search in the tree's floats, laid out for the slab test of ray tracing. */
@@ -47,15 +49,15 @@ static inline void aim(sweep *ray, const wf_bvh *tree, const wf_search *search) 
     narrow(ray, search->span);
 }
 
-static inline bool meets_slabs(const sweep *ray, const wf_kdop *slabs) {
+static inline bool meets_kdop(const sweep *ray, const wf_kdop *kdop) {
     wf_span span = ray->span;
     for (int i = 0; i < WF_KDOP_AXES; i += WF_DOUBLES) {
-        wf_doubles x = wf_doubles_at(&slabs->x[i]), y = wf_doubles_at(&slabs->y[i]);
-        wf_doubles z = wf_doubles_at(&slabs->z[i]);
+        wf_doubles x = wf_doubles_at(&kdop->x[i]), y = wf_doubles_at(&kdop->y[i]);
+        wf_doubles z = wf_doubles_at(&kdop->z[i]);
         wf_doubles start = x * ray->start.x + y * ray->start.y + z * ray->start.z;
         wf_doubles step = x * ray->step.x + y * ray->step.y + z * ray->step.z;
-        wf_doubles low = wf_doubles_at(&slabs->low[i]) - start,
-                   high = wf_doubles_at(&slabs->high[i]) - start;
+        wf_doubles low = wf_doubles_at(&kdop->low[i]) - start,
+                   high = wf_doubles_at(&kdop->high[i]) - start;
         const wf_doubles reach[3][2] = {{x * ray->reach.low.x, x * ray->reach.high.x},
                                         {y * ray->reach.low.y, y * ray->reach.high.y},
                                         {z * ray->reach.low.z, z * ray->reach.high.z}};
@@ -96,18 +98,19 @@ typedef struct {
         uint32_t searches;
     } pending[WF_MAX_DEPTH * WF_BRANCHES];
     size_t pending_count, work;
-} descent;
+} traversal;
 
-static inline uint32_t within_slabs(descent *all, const wf_kdop *slabs, uint32_t searches) {
+static inline uint32_t within_kdop(traversal *all, const wf_kdop *kdop, uint32_t searches) {
     for (uint32_t rest = searches; rest; rest &= rest - 1) {
         int i = __builtin_ctz(rest);
-        searches ^= (uint32_t)!meets_slabs(&all->rays[i], slabs) << i;
+        searches ^= (uint32_t)!meets_kdop(&all->rays[i], kdop) << i;
     }
     return searches;
 }
 
-/* Which children are met is a coin toss, so here all are written and only the counts move. */
-static inline void add_items(descent *all, int search, const wf_bvh_node *node, unsigned met) {
+/* A branch on each child would be mispredicted, so all are written and only the count depends on
+ * whether they are met. */
+static inline void add_items(traversal *all, int search, const wf_bvh_node *node, unsigned met) {
     enum { WORTH_A_VISIT = 4 };
     sweep *ray = &all->rays[search];
     size_t count = ray->item_count;
@@ -119,17 +122,17 @@ static inline void add_items(descent *all, int search, const wf_bvh_node *node, 
     all->ready |= (uint32_t)(count >= WORTH_A_VISIT) << search;
 }
 
-static inline void open_node(descent *all, const wf_bvh_node *node, uint32_t searches) {
+static inline void open_node(traversal *all, const wf_bvh_node *node, uint32_t searches) {
     enum { VECTORS = WF_BRANCHES / WF_FLOATS };
     wf_float_mask by_child[VECTORS] = {{0}};
     for (; searches; searches &= searches - 1, all->work++) {
         int i = __builtin_ctz(searches);
         int wanted = -(node->highest_rank >= all->rays[i].lowest_rank);
         unsigned met = 0;
-        for (unsigned part = 0; part < VECTORS; part++) {
-            wf_float_mask own = boxes_met(&all->rays[i], node, part * WF_FLOATS) & wanted;
-            by_child[part] |= own & (int)(1U << i);
-            met |= wf_float_mask_bits(own) << part * WF_FLOATS;
+        for (unsigned vector = 0; vector < VECTORS; vector++) {
+            wf_float_mask own = boxes_met(&all->rays[i], node, vector * WF_FLOATS) & wanted;
+            by_child[vector] |= own & (int)(1U << i);
+            met |= wf_float_mask_bits(own) << vector * WF_FLOATS;
         }
         if (node->item_mask)
             add_items(all, i, node, met & node->item_mask);
@@ -144,7 +147,7 @@ static inline void open_node(descent *all, const wf_bvh_node *node, uint32_t sea
     all->pending_count = count;
 }
 
-static inline void visit_items(descent *all, uint32_t searches) {
+static inline void visit_items(traversal *all, uint32_t searches) {
     for (; searches; searches &= searches - 1) {
         int i = __builtin_ctz(searches);
         wf_search *search = all->packet->searches[i];
@@ -159,7 +162,7 @@ static inline void visit_items(descent *all, uint32_t searches) {
 }
 
 size_t WF_WIDE_NAME(wf_bvh_search)(const wf_bvh *tree, const wf_packet *packet) {
-    descent all;
+    traversal all;
     all.packet = packet;
     for (size_t i = 0; i < packet->count; i++)
         aim(&all.rays[i], tree, packet->searches[i]);
@@ -172,8 +175,8 @@ size_t WF_WIDE_NAME(wf_bvh_search)(const wf_bvh *tree, const wf_packet *packet) 
     while (all.pending_count > 0) {
         const wf_bvh_node *node = all.pending[--all.pending_count].node;
         uint32_t searches = all.pending[all.pending_count].searches & all.running;
-        if (searches && node->slabs)
-            searches = within_slabs(&all, node->slabs, searches);
+        if (searches && node->kdop)
+            searches = within_kdop(&all, node->kdop, searches);
         if (searches)
             open_node(&all, node, searches);
         visit_items(&all, all.ready);

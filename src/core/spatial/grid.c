@@ -1,4 +1,7 @@
+/* Conservative scanline rasterisation, with a plane that bounds the nearness in each cell. */
 #include "core/spatial/grid.h"
+
+#include "core/base/tolerance.h"
 
 wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
     const double rim = 1.4142; /* odd, to keep round coordinates off the cells' walls */
@@ -12,7 +15,7 @@ wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
 /* A triangle, in cells, as it is met from the top row down. */
 typedef struct {
     wf_vec3 top, middle, bottom;
-    double long_slope, upper_slope, lower_slope; /* of its sides, in x for each y */
+    double long_slope, upper_slope, lower_slope; /* of its edges, in x for each y */
     wf_box box;
     wf_cells cells;
     double left, right; /* where it leaves the row above */
@@ -36,7 +39,7 @@ static inline void cross_at(rows *own, double y) {
 
 static inline __attribute__((always_inline)) rows rows_of(const wf_grid *grid,
                                                           wf_triangle corners) {
-    const double hair = 1e-9; /* so that no side is level */
+    const double hair = 1e-9; /* so that no edge is level */
     wf_box box = wf_grid_box_of(grid, corners);
     order_by_y(&corners.a, &corners.b);
     order_by_y(&corners.b, &corners.c);
@@ -74,7 +77,7 @@ typedef struct {
 /* Any slope gives true bounds. This one is the triangle's, but level across a sliver, whose own
  * could be very steep over a whole cell. */
 static inline slope slope_of(const rows *own) {
-    const double damping = 0.25, float_rounding = 1e-6;
+    const double damping = 0.25;
     wf_vec3 u = wf_sub(own->middle, own->top), v = wf_sub(own->bottom, own->top);
     wf_vec3 normal = wf_cross(u, v);
     double weight = 1 / (normal.z * normal.z +
@@ -83,7 +86,7 @@ static inline slope slope_of(const rows *own) {
     double y = (damping * (u.y * u.z + v.y * v.z) - normal.y * normal.z) * weight;
     double at_top = own->top.z - x * own->top.x - y * own->top.y;
     double by_u = u.z - x * u.x - y * u.y, by_v = v.z - x * v.x - y * v.y;
-    double slack = float_rounding * (fabs(own->box.low.z) + fabs(own->box.high.z) + fabs(x));
+    double slack = WF_FLOAT_MARGIN * (fabs(own->box.low.z) + fabs(own->box.high.z) + fabs(x));
     return (slope){x, y,
                    at_top + wf_min(wf_min(by_u, by_v), 0) + wf_min(x, 0) + wf_min(y, 0) - slack,
                    at_top + wf_max(wf_max(by_u, by_v), 0) + wf_max(x, 0) + wf_max(y, 0) + slack};

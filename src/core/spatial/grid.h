@@ -1,6 +1,8 @@
-/* A grid over the canvas with a nearness in each cell, for ruling things out before the exact test.
- * Its answers err on one side: a triangle touches at least the cells that it is in, and at least
- * the nearness that it has there. A line counts as a triangle with a corner twice. */
+/* A coarse depth buffer with conservative rasterisation, for culling before the exact test.
+ *
+ * Each cell holds a nearness, which is z and grows toward the eye. A triangle is taken to touch
+ * every cell that it overlaps at all, over the whole range of nearness that it has there. A line
+ * counts as a triangle with a corner twice. */
 #ifndef WF_SPATIAL_GRID_H
 #define WF_SPATIAL_GRID_H
 
@@ -12,7 +14,7 @@ enum {
     WF_BLOCK = 4, /* cells in a vector */
 };
 
-/* Both ends count. */
+/* A rectangle of cells, with all four bounds inclusive. */
 typedef struct {
     int left, top, right, bottom;
 } wf_cells;
@@ -47,7 +49,7 @@ static inline float *wf_grid_at(const wf_grid *grid, int column, int row) {
     return &grid->values[(row - grid->cells.top) * grid->stride + column - grid->cells.left];
 }
 
-/* In cells across the canvas, and in nearness from the origin's. */
+/* A point in the grid's space: x and y in cells, and z from the origin's. */
 static inline wf_vec3 wf_grid_place(const wf_grid *grid, wf_vec3 point) {
     wf_vec3 p = wf_sub(point, grid->origin);
     return (wf_vec3){p.x * grid->cells_per_unit, p.y * grid->cells_per_unit, p.z};
@@ -57,7 +59,8 @@ static inline int wf_cell_within(double place, int first, int last) {
     return (int)wf_clamp(place, first, last);
 }
 
-/* For a placed box. Farther from the grid than this, a corner is too coarse to place a side by. */
+/* For a box in the grid's space. Beyond the guard band, corners are too imprecise to rasterise by.
+ */
 static inline bool wf_within_guard_band(wf_box box) {
     return wf_max(wf_max(-box.low.x, box.high.x), wf_max(-box.low.y, box.high.y)) < 1e6;
 }
@@ -72,7 +75,7 @@ static inline wf_box wf_grid_box_of(const wf_grid *grid, wf_triangle corners) {
     return (wf_box){wf_grid_place(grid, box.low), wf_grid_place(grid, box.high)};
 }
 
-/* Those of the triangle's box. */
+/* The cells that the triangle's bounding box overlaps. */
 static inline wf_cells wf_grid_cells_under(const wf_grid *grid, wf_triangle corners) {
     typedef int pair __attribute__((vector_size(2 * sizeof(int))));
     _Static_assert(WF_DOUBLES == 2, "a vector holds x and y");
@@ -101,7 +104,7 @@ static inline void wf_lower_lanes(float *values, wf_float_mask lanes, wf_floats 
     memcpy(values, &lowered, sizeof lowered);
 }
 
-/* These two follow the triangle's sides and slope. */
+/* These two rasterise the triangle row by row, with its own outline and slope. */
 
 /* Leaves no cell that the triangle touches nearer than the triangle's farthest there. It
  * must be within the guard band. */

@@ -1,5 +1,6 @@
-/* A grid and ever coarser copies, each with the farthest of the cells below it. A triangle of any
- * size is checked against one of them in a few steps. */
+/* A hierarchical z-buffer (Hi-Z): a grid and ever coarser copies, in which each cell has the
+ * farthest of the four below it. A triangle of any size is tested against 4 x 4 cells of one level.
+ */
 #ifndef WF_SPATIAL_HI_Z_H
 #define WF_SPATIAL_HI_Z_H
 

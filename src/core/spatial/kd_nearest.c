@@ -1,3 +1,4 @@
+/* Nearest-neighbour search by branch and bound, nearer child first. */
 #include "core/spatial/kd_nearest.h"
 
 #include "core/base/vector.h"
@@ -17,7 +18,7 @@ static double squared_distance(wf_vec2 from, wf_kd_box to) {
 }
 
 static void search_leaf(const wf_kd_tree *tree, size_t leaf, search *best) {
-    /* An exact search from the middle of a ring of points would have to visit them all. */
+    /* An exact search from the middle of a circle of points would have to visit them all. */
     const double worthwhile = 0.99 * 0.99;
     size_t end = wf_min_size((leaf + 1) * WF_POINTS_IN_LEAF, tree->count);
     for (size_t i = leaf * WF_POINTS_IN_LEAF; i < end; i++) {

@@ -111,7 +111,7 @@ static bool overlap(const wf_kd_box *a, const wf_kd_box *b) {
 }
 
 /* Without this test a long, slanting sliver would visit every node in its bounding box. */
-static bool beyond_a_side(const wf_kd_box *box, const wf_kd_search *search) {
+static bool outside_an_edge(const wf_kd_box *box, const wf_kd_search *search) {
     wf_vec2 from = search->corners[2];
     for (size_t i = 0; i < 3; from = search->corners[i++]) {
         double dx = search->corners[i].x - from.x, dy = search->corners[i].y - from.y;
@@ -147,7 +147,7 @@ bool wf_kd_tree_find(const wf_kd_tree *tree, wf_kd_search *search) {
     for (size_t node = 1;;) {
         const wf_kd_box *box = &tree->boxes[node];
         search->work++;
-        if (overlap(box, &reach) && !beyond_a_side(box, search) &&
+        if (overlap(box, &reach) && !outside_an_edge(box, search) &&
             !is_only(box, search->corners[0]) && !is_only(box, search->corners[2])) {
             if (node < tree->first_leaf) {
                 node *= 2;

@@ -1,5 +1,6 @@
-/* A grid notes the lowest and highest shell in each cell, and what meets no other shell is dropped.
- * Runs of triangles go first, a box for each. What they leave goes again, one by one. */
+/* The broad phase of collision detection, on a uniform grid. It notes the lowest and highest shell
+ * in each cell, and what meets no other shell is dropped. Runs of triangles go first, a box for
+ * each. What they leave goes again, one by one. */
 #include "core/surface/broad_phase.h"
 
 #include "core/base/parallel.h"
@@ -46,9 +47,9 @@ typedef struct {
     int across;
     wf_floats origin, cells_per_unit;
     cell *cells;
-} sieve;
+} voxel_grid;
 
-static inline run run_of(const sieve *job, uint32_t first, uint32_t count, double scale) {
+static inline run run_of(const voxel_grid *job, uint32_t first, uint32_t count, double scale) {
     const wf_surface *surface = job->surface;
     const wf_vec3 *vertices = surface->vertices;
     const uint32_t *corners = &surface->corners.items[3 * (size_t)first];
@@ -65,7 +66,7 @@ static inline run run_of(const sieve *job, uint32_t first, uint32_t count, doubl
 }
 
 static bool list_runs(wf_context *context, void *shared, wf_slice slice, void *runs) {
-    const sieve job = *(sieve *)shared;
+    const voxel_grid job = *(voxel_grid *)shared;
     double scale = 1 / wf_box_diagonal(job.surface->bounds);
     for (uint32_t first = (uint32_t)slice.begin, end; first < slice.end; first = end) {
         for (end = first; end < wf_min_size(slice.end, first + LONGEST_RUN); end++)
@@ -85,13 +86,13 @@ typedef struct {
     lanes low, high;
 } cell_range;
 
-static inline lanes cell_of(const sieve *job, wf_floats point) {
+static inline lanes cell_of(const voxel_grid *job, wf_floats point) {
     wf_floats place = (point - job->origin) * job->cells_per_unit;
     return __builtin_convertvector(wf_floats_min(place, wf_floats_of((float)job->across - 1)),
                                    lanes);
 }
 
-static inline cell_range cells_of(const sieve *job, const run *own) {
+static inline cell_range cells_of(const voxel_grid *job, const run *own) {
     return (cell_range){cell_of(job, own->low), cell_of(job, own->high)};
 }
 
@@ -100,16 +101,16 @@ static inline size_t volume_of(cell_range range) {
     return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
 }
 
-static size_t cell_count(const sieve *job) {
+static size_t cell_count(const voxel_grid *job) {
     return (size_t)job->across * (size_t)job->across * (size_t)job->across;
 }
 
-static inline cell *cell_at(const sieve *job, int x, int y, int z) {
+static inline cell *cell_at(const voxel_grid *job, int x, int y, int z) {
     return &job->cells[(z * job->across + y) * job->across + x];
 }
 
 /* The finest grid around the runs that a sample of them says can be filled in linear time. */
-static void choose_cells(sieve *job, size_t most_work) {
+static void choose_cells(voxel_grid *job, size_t most_work) {
     const run_list runs = job->runs;
     size_t stride = runs.count / 256 + 1;
     wf_floats low = runs.items[0].low, high = low;
@@ -128,12 +129,12 @@ static void choose_cells(sieve *job, size_t most_work) {
     }
 }
 
-static inline uint32_t peek(const atomic_uint *value) {
+static inline uint32_t load(const atomic_uint *value) {
     return atomic_load_explicit(value, memory_order_relaxed);
 }
 
 static inline void lower_to(atomic_uint *value, uint32_t least) {
-    for (uint32_t old = peek(value);
+    for (uint32_t old = load(value);
          old > least && !atomic_compare_exchange_weak(value, &old, least);)
         continue;
 }
@@ -144,7 +145,7 @@ static inline void enter_cell(cell *own, uint32_t shell) {
 }
 
 static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
-    const sieve job = *(sieve *)shared;
+    const voxel_grid job = *(voxel_grid *)shared;
     for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++) {
         cell_range range = cells_of(&job, own);
         for (int z = range.low[2]; z <= range.high[2]; z++)
@@ -157,15 +158,15 @@ static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-static inline unsigned others_met(const sieve *job, const run *own) {
+static inline unsigned others_met(const voxel_grid *job, const run *own) {
     cell_range range = cells_of(job, own);
     unsigned meets = 0;
     for (int z = range.low[2]; z <= range.high[2]; z++) {
         for (int y = range.low[1]; y <= range.high[1]; y++) {
             for (int x = range.low[0]; x <= range.high[0]; x++) {
                 const cell *there = cell_at(job, x, y, z);
-                meets |= (peek(&there->lowest) < own->shell ? MEETS_LOWER : 0U) |
-                         (~peek(&there->inverted_highest) > own->shell ? MEETS_HIGHER : 0U);
+                meets |= (load(&there->lowest) < own->shell ? MEETS_LOWER : 0U) |
+                         (~load(&there->inverted_highest) > own->shell ? MEETS_HIGHER : 0U);
             }
         }
     }
@@ -173,7 +174,7 @@ static inline unsigned others_met(const sieve *job, const run *own) {
 }
 
 static bool split_meeting_runs(wf_context *context, void *shared, wf_slice slice, void *singles) {
-    const sieve job = *(sieve *)shared;
+    const voxel_grid job = *(voxel_grid *)shared;
     double scale = 1 / wf_box_diagonal(job.surface->bounds);
     for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++)
         for (uint32_t i = others_met(&job, own) ? 0 : own->count; i < own->count; i++)
@@ -183,7 +184,7 @@ static bool split_meeting_runs(wf_context *context, void *shared, wf_slice slice
 }
 
 static bool list_contacts(wf_context *context, void *shared, wf_slice slice, void *found) {
-    const sieve job = *(sieve *)shared;
+    const voxel_grid job = *(voxel_grid *)shared;
     for (const run *own = job.runs.items + slice.begin; own < job.runs.items + slice.end; own++) {
         contact met = {own->first, others_met(&job, own)};
         if (met.meets && !WF_PUSH(context, (contacts *)found, met))
@@ -193,8 +194,8 @@ static bool list_contacts(wf_context *context, void *shared, wf_slice slice, voi
 }
 
 /* Enters the runs in a grid, and has `keep` list what it wants of them. Frees the runs. */
-static bool sift(wf_context *context, sieve *job, size_t cells_per_run, wf_collect_task *keep,
-                 void *kept, size_t item_size) {
+static bool filter_runs(wf_context *context, voxel_grid *job, size_t cells_per_run,
+                        wf_collect_task *keep, void *kept, size_t item_size) {
     if (job->runs.count == 0)
         return true;
     choose_cells(job, cells_per_run * job->runs.count);
@@ -209,15 +210,16 @@ static bool sift(wf_context *context, sieve *job, size_t cells_per_run, wf_colle
 
 bool wf_broad_phase(wf_context *context, const wf_surface *surface, const uint32_t *shells,
                     const bool *skipped, wf_contacts *meeting) {
-    sieve job = {surface, shells, .skipped = skipped};
+    voxel_grid job = {surface, shells, .skipped = skipped};
     run_list singles = {0};
     if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_runs, &job,
                     &job.runs) ||
-        !sift(context, &job, CELLS_PER_RUN, split_meeting_runs, &singles, sizeof *singles.items))
+        !filter_runs(context, &job, CELLS_PER_RUN, split_meeting_runs, &singles,
+                     sizeof *singles.items))
         return false;
     job.runs = singles;
     contacts all = {0};
-    if (!sift(context, &job, CELLS_PER_SINGLE, list_contacts, &all, sizeof *all.items))
+    if (!filter_runs(context, &job, CELLS_PER_SINGLE, list_contacts, &all, sizeof *all.items))
         return false;
     for (size_t i = 0; i < all.count; i++) {
         contact met = all.items[i];

@@ -1,9 +1,10 @@
 /* Ear clipping, shortest diagonal first.
  *
  * A convex corner is an ear if the outline does not enter the triangle that it makes with its
- * neighbours. Only corners that are not convex can spoil an ear; a tree keeps track of them.
+ * neighbours. Only corners that are not convex can spoil an ear; a k-d tree keeps track of them.
  * Clipping changes nothing but the two neighbours, so only they are looked at again. An outline
  * that crosses itself runs out of ears, and then loses the corner that does the least harm. */
+#include "core/base/tolerance.h"
 #include "core/spatial/kd_tree.h"
 #include "core/surface/polygon.h"
 
@@ -29,7 +30,7 @@ enum {
 
 typedef struct {
     uint32_t before, after; /* along the outline */
-    uint32_t ahead, behind; /* in its queue, which is a ring */
+    uint32_t ahead, behind; /* in its queue, which is a circular list */
     uint32_t queue;
 } corner;
 
@@ -71,7 +72,7 @@ static void dequeue(clipper *clip, uint32_t index) {
 }
 
 /* 1 if `point` is left of the line, -1 if it is right of it, 0 if rounding leaves that in doubt. */
-static int side(const clipper *clip, wf_vec2 from, wf_vec2 to, wf_vec2 point) {
+static int orient(const clipper *clip, wf_vec2 from, wf_vec2 to, wf_vec2 point) {
     double area = wf_polygon_area(from, to, point);
     double doubt = clip->noise * (fabs(to.x - from.x) + fabs(to.y - from.y));
     return (area > doubt) - (area < -doubt);
@@ -79,7 +80,7 @@ static int side(const clipper *clip, wf_vec2 from, wf_vec2 to, wf_vec2 point) {
 
 static bool almost_between(wf_vec2 point, wf_vec2 a, wf_vec2 b) {
     return wf_polygon_dot(point, a, b) < 0 &&
-           fabs(wf_polygon_area(a, point, b)) < 1e-4 * wf_polygon_dot(a, b, b);
+           fabs(wf_polygon_area(a, point, b)) < WF_NEARLY_IN_LINE * wf_polygon_dot(a, b, b);
 }
 
 /* Nearly a logarithm: the exponent and the first bits of the fraction. */
@@ -93,10 +94,10 @@ static uint32_t choose_queue(const clipper *clip, uint32_t index) {
     const corner *self = &clip->corners[index];
     wf_vec2 a = clip->points[self->before], b = clip->points[index], c = clip->points[self->after];
     bool folded = wf_polygon_dot(b, a, c) >= 0;
-    /* Measured from the longest side, whose direction is the surest. */
-    int turn = !folded                                             ? side(clip, c, a, b)
-               : wf_polygon_dot(b, a, a) > wf_polygon_dot(b, c, c) ? side(clip, a, b, c)
-                                                                   : side(clip, b, c, a);
+    /* Measured from the longest edge, whose direction is the surest. */
+    int turn = !folded                                             ? orient(clip, c, a, b)
+               : wf_polygon_dot(b, a, a) > wf_polygon_dot(b, c, c) ? orient(clip, a, b, c)
+                                                                   : orient(clip, b, c, a);
     if (turn <= 0)
         return turn < 0 ? QUEUE_REFLEX : folded ? QUEUE_EMPTY_EAR : QUEUE_STRAIGHT;
     int step = step_of(wf_polygon_dot(a, c, c));
@@ -127,16 +128,16 @@ static bool spoils_ear(const void *user, uint32_t index) {
     wf_vec2 c = clip->points[tip->after], point = clip->points[index];
     if (same_place(point, a) || same_place(point, c))
         return false;
-    int by_ab = side(clip, a, b, point), by_bc = side(clip, b, c, point);
-    if (by_ab < 0 || by_bc < 0 || side(clip, c, a, point) < 0)
+    int by_ab = orient(clip, a, b, point), by_bc = orient(clip, b, c, point);
+    if (by_ab < 0 || by_bc < 0 || orient(clip, c, a, point) < 0)
         return false;
-    /* A corner that only touches the ear's sides, as a bridge to a hole does, spoils it if one of
-     * its own sides leads inwards. So does the outside of a bend in a bridge, by having both. */
+    /* A corner that only touches the ear's edges, as a bridge to a hole does, spoils it if one of
+     * its own edges leads inwards. So does the outside of a bend in a bridge, by having both. */
     size_t along_ear = 0;
     for (size_t i = 0; i < 2; i++) {
         wf_vec2 end = clip->points[i ? self->after : self->before];
-        int from_ab = by_ab ? 1 : side(clip, a, b, end),
-            from_bc = by_bc ? 1 : side(clip, b, c, end);
+        int from_ab = by_ab ? 1 : orient(clip, a, b, end),
+            from_bc = by_bc ? 1 : orient(clip, b, c, end);
         if (from_ab > 0 && from_bc > 0)
             return true;
         along_ear += from_ab >= 0 && from_bc >= 0;

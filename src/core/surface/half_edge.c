@@ -1,3 +1,5 @@
+/* Half-edges are matched by a partitioned hash join: they are dealt into shards by their lower
+ * vertex, and each shard is matched in a hash table of its own that fits the cache. */
 #include "core/surface/half_edge.h"
 
 #include "core/base/shard.h"
@@ -10,7 +12,7 @@ enum { SLICE = 3 << 14 };
 typedef struct {
     const uint32_t *indices;
     wf_layout layout;
-    wf_shards shards; /* keyed by a side's lower vertex, so a shard is a patch of the mesh */
+    wf_shards shards; /* keyed by a half-edge's lower vertex */
     uint32_t *radial;
 } linker;
 
@@ -22,7 +24,7 @@ static inline half_edge_ends ends_of(const uint32_t *indices, wf_layout layout,
                                      uint32_t half_edge) {
     if (layout == WF_PAIRS)
         return (half_edge_ends){indices[2 * (size_t)half_edge], indices[2 * (size_t)half_edge + 1]};
-    /* Not wf_next_half_edge: sides come in no pattern here, and this form has no branch. */
+    /* Not wf_next_half_edge: half-edges come in no pattern here, and this form has no branch. */
     return (half_edge_ends){indices[half_edge], indices[half_edge + 1 - 3 * (half_edge % 3 >> 1)]};
 }
 
@@ -34,8 +36,8 @@ static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const linker link = *(linker *)shared;
     uint32_t half_edge = (uint32_t)slice.begin;
-    for (; link.layout == WF_TRIANGLES && half_edge < slice.end;
-         half_edge += 3) /* with no divisions */
+    /* Taking a triangle at a time saves dividing by three. */
+    for (; link.layout == WF_TRIANGLES && half_edge < slice.end; half_edge += 3)
         for (uint32_t i = 0; i < 3; i++)
             link.shards.keys[half_edge + i] =
                 lower_end(ends_of(link.indices + half_edge, WF_TRIANGLES, i));
@@ -44,7 +46,7 @@ static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* The table holds only places in the shard, so that it fits the first cache. */
+/* The table holds indices into the shard rather than keys, so that it fits the L1 cache. */
 static bool link_shard(wf_context *context, const linker link, size_t shard) {
     const uint32_t *half_edges = link.shards.items + link.shards.starts[shard];
     size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
@@ -63,8 +65,8 @@ static bool link_shard(wf_context *context, const linker link, size_t shard) {
     }
     for (uint32_t i = 0; i < count; i++) {
         size_t at = (size_t)(edges[i] * 0x9E3779B97F4A7C15U >> (64 - bits));
-        /* Half of all sides open a ring and half join one, so that must not be a branch. An empty
-         * slot is above any place, so there a side is its own leader. */
+        /* Half of all half-edges start a cycle and half join one, so a branch on that would be
+         * mispredicted. An empty slot compares above any index, which makes `first` this one. */
         uint32_t first;
         while (edges[first = slots[at] < i ? slots[at] : i] != edges[i]) {
             at = (at + 1) & mask;
@@ -96,12 +98,13 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
                              size_t vertex_count) {
     size_t mark = wf_memory_mark(context), count = half_edge_count(indices, layout);
     linker link = {indices.items, layout, .radial = WF_NEW(context, uint32_t, count)};
-    link.shards = (wf_shards){.item_count = count,
-                              .items_per_shard = WF_ITEMS_PER_SHARD,
-                              .key_bits = wf_bits_for(vertex_count),
-                              .keys = link.radial, /* done with before the rings are written */
-                              .make_keys = key_slice,
-                              .shared = &link};
+    link.shards =
+        (wf_shards){.item_count = count,
+                    .items_per_shard = WF_ITEMS_PER_SHARD,
+                    .key_bits = wf_bits_for(vertex_count),
+                    .keys = link.radial, /* the keys are dead before the cycles are written */
+                    .make_keys = key_slice,
+                    .shared = &link};
     if (!link.radial || !wf_shard(context, &link.shards) ||
         !wf_parallel(context, link.shards.count, WF_SHARDS_PER_SLICE, link_shards, &link))
         return NULL;

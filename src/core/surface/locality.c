@@ -1,3 +1,4 @@
+/* A counting sort of the triangles by the Morton code (Z-order) of a coarse grid cell. */
 #include "core/surface/locality.h"
 
 #include "core/base/shard.h"
@@ -25,7 +26,7 @@ static wf_vec3 place_of(const sorter *job, size_t triangle) {
     return job->points[job->corners[triangle * 3]];
 }
 
-/* A cell's number along one axis, with two zeros between its bits. */
+/* A cell's number along one axis, with its bits spread out for interleaving. */
 static inline uint32_t spread_cell(const sorter *job, double offset) {
     uint32_t cell = (uint32_t)wf_clamp(offset * job->cells_per_unit, 0, CELLS_ACROSS - 1);
     return (cell & 1) | (cell & 2) << 2 | (cell & 4) << 4 | (cell & 8) << 6;

@@ -1,29 +1,13 @@
+/* A clean closed mesh has exactly two triangles at each edge. A half-edge that has no partner, or
+ * several, is called loose. Only loose ones are repaired, so a clean mesh costs one pass. */
 #include "core/surface/mend.h"
 
 #include "core/base/parallel.h"
 #include "core/surface/prune.h"
+#include "core/surface/t_junction.h"
 #include "core/surface/weld.h"
 
 enum { SLICE = 1 << 14 };
-
-/* Linking anew is quicker once much has been touched. */
-static bool relink(wf_context *context, wf_mending *mending) {
-    wf_surface *surface = mending->surface;
-    size_t touched = 0;
-    for (size_t i = 0; mending->touched && i < surface->vertex_count; i++)
-        touched += mending->touched[i];
-    if (!surface->radial || touched > wf_surface_triangle_count(surface) / 16) {
-        wf_free(context, surface->radial);
-        surface->radial =
-            wf_link_half_edges(context, surface->corners, WF_TRIANGLES, surface->vertex_count);
-    } else if (touched > 0) {
-        wf_relink_half_edges(context, surface->corners, mending->touched, surface->vertex_count,
-                             surface->radial);
-    }
-    wf_free(context, mending->touched);
-    mending->touched = NULL;
-    return !wf_failed(context);
-}
 
 static bool is_shared_by_many(const wf_surface *surface, uint32_t half_edge) {
     return surface->radial[surface->radial[half_edge]] != half_edge;
@@ -34,18 +18,18 @@ typedef struct {
     bool with_folds;
 } loose_half_edge_finder;
 
-/* A side is loose unless just one other triangle goes on from it. */
+/* A triangle whose only neighbour is its own copy is loose too. With `with_folds`, so is any pair
+ * that is folded shut. */
 static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice slice, void *loose) {
     const wf_surface surface = *((loose_half_edge_finder *)shared)->surface;
     const bool with_folds = ((loose_half_edge_finder *)shared)->with_folds;
-    const float folded_shut = 3.999F;
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
         bool doubled = surface.radial[first] / 3 == surface.radial[first + 1] / 3 &&
                        surface.radial[first] != first;
         for (uint32_t half_edge = first; half_edge < first + 3; half_edge++) {
             uint32_t other = surface.radial[half_edge];
             if ((doubled || other == half_edge || is_shared_by_many(&surface, half_edge) ||
-                 (with_folds && wf_bend(&surface, half_edge, other) > folded_shut)) &&
+                 (with_folds && wf_bend(&surface, half_edge, other) > WF_FOLDED_SHUT)) &&
                 !WF_PUSH(context, (wf_indices *)loose, half_edge))
                 return false;
         }
@@ -59,21 +43,6 @@ static bool find_loose_half_edges(wf_context *context, const wf_surface *surface
     WF_LIST_FREE(context, loose);
     return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_loose_half_edges,
                       &finder, loose);
-}
-
-bool wf_ends_of_half_edges(wf_context *context, const wf_surface *surface, wf_indices half_edges,
-                           wf_indices *vertices) {
-    bool *seen = WF_NEW_ZEROED(context, bool, surface->vertex_count);
-    if (!seen)
-        return false;
-    for (size_t i = 0; i < 2 * half_edges.count; i++) {
-        uint32_t vertex = wf_end_of_half_edges(surface, half_edges, i);
-        if (!seen[vertex] && !WF_PUSH(context, vertices, vertex))
-            return false;
-        seen[vertex] = true;
-    }
-    wf_free(context, seen);
-    return true;
 }
 
 static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices vertices,
@@ -94,7 +63,8 @@ static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices 
     return wf_remove_collapsing(context, mending, map);
 }
 
-/* Only the ends of loose sides are welded: those of a closed surface are apart on purpose. */
+/* Only the ends of loose half-edges are welded: vertices of a closed surface are apart on purpose.
+ */
 static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
     size_t mark = wf_memory_mark(context), distinct;
@@ -116,7 +86,7 @@ static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loos
     return true;
 }
 
-/* Where faces lie on each other, two that end at a T-junction can pair up and look joined. */
+/* Whether any edge has more than two faces. */
 static bool has_branches(const wf_surface *surface, wf_indices loose) {
     for (size_t i = 0; i < loose.count; i++)
         if (is_shared_by_many(surface, loose.items[i]))
@@ -124,6 +94,8 @@ static bool has_branches(const wf_surface *surface, wf_indices loose) {
     return false;
 }
 
+/* Where faces lie on each other, two that both end at a T-junction can pair up with each other and
+ * look joined. Edges of many faces are the sign of that, and then folds are searched as well. */
 static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
     wf_indices with_folds = {0};
@@ -149,7 +121,7 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
         if (!steps[i](context, mending, loose))
             return false;
         bool outdated = mending->touched && i + 1 < WF_COUNT_OF(steps);
-        if (!relink(context, mending) ||
+        if (!wf_relink(context, mending) ||
             (outdated && !find_loose_half_edges(context, surface, false, &loose)))
             return false;
     }
@@ -159,7 +131,7 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
     wf_mending mending = {.surface = surface};
-    return wf_remove_flat(context, &mending, thin) && relink(context, &mending) &&
-           wf_remove_fillers(context, &mending, thin) && relink(context, &mending) &&
+    return wf_remove_flat(context, &mending, thin) && wf_relink(context, &mending) &&
+           wf_remove_fillers(context, &mending, thin) && wf_relink(context, &mending) &&
            mend_loose_half_edges(context, &mending);
 }

@@ -1,5 +1,7 @@
 #include "core/surface/precision.h"
 
+#include "core/base/tolerance.h"
+
 #include <float.h>
 
 enum { SAMPLES = 32 };
@@ -16,8 +18,8 @@ static double median(double *values, size_t count) {
     return values[count / 2];
 }
 
-/* The bounding box's diagonal, unless most faces are in one tiny spot, as those of a part on a vast
- * floor are. Then it is their detail that matters. */
+/* The bounding box's diagonal, unless most faces are in one tiny spot, as those of a small thing on
+ * a vast floor are. Then it is their detail that matters. */
 static double size_of(const wf_mesh *mesh) {
     const double tiny = 1e-2, least = 1e-4;
     size_t faces = wf_mesh_face_count(mesh), count = 0;
@@ -61,8 +63,8 @@ static bool has_been_floats(const wf_mesh *mesh, double tolerance) {
 wf_precision wf_precision_of(const wf_mesh *mesh) {
     wf_box mirrored = {wf_scale(mesh->bounds.high, -1), wf_scale(mesh->bounds.low, -1)};
     double size = size_of(mesh), distance = wf_length(wf_box_join(mesh->bounds, mirrored).high);
-    double fine = wf_max(1e-6 * size, 1e-15 * distance),
-           coarse = wf_min(1.5e-7 * distance, 3e-5 * size);
+    double fine = wf_max(WF_LEAST_ROUNDING * size, WF_DOUBLE_ROUNDING * distance);
+    double coarse = wf_min(WF_FLOAT_ROUNDING * distance, WF_MOST_FLOAT_ROUNDING * size);
     double rounding = coarse > fine && has_been_floats(mesh, fine) ? coarse : fine;
-    return (wf_precision){rounding, wf_max(1e-5 * size, 2 * rounding)};
+    return (wf_precision){rounding, wf_max(WF_HAIRLINE * size, 2 * rounding)};
 }

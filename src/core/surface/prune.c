@@ -6,7 +6,7 @@
 
 enum { SLICE = 1 << 14 };
 
-/* Every side of the triangle ends at one of these. */
+/* Two corners are enough, since each of the three edges ends at one of them. */
 static void touch_half_edges(const wf_mending *mending, size_t triangle) {
     const uint32_t *corners = &mending->surface->corners.items[3 * triangle];
     mending->touched[corners[0]] = mending->touched[corners[1]] = true;
@@ -40,7 +40,7 @@ static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices d
     return true;
 }
 
-/* Above its longest side. */
+/* The height above the longest edge. */
 static double height_of(const wf_surface *surface, uint32_t triangle) {
     double base = wf_length(wf_surface_vector(surface, wf_longest_half_edge(surface, triangle)));
     return base > 0 ? wf_length(wf_surface_area(surface, triangle)) / base : 0;
@@ -48,17 +48,20 @@ static double height_of(const wf_surface *surface, uint32_t triangle) {
 
 /* Far from the origin, even doubles round a straight row of corners into a triangle. */
 static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
-    double rounding = 1e-15 * wf_length(wf_surface_corner(surface, 3 * (size_t)triangle));
-    return height_of(surface, triangle) <= wf_max(1e-7 * surface->tolerance, rounding);
+    double rounding =
+        WF_DOUBLE_ROUNDING * wf_length(wf_surface_corner(surface, 3 * (size_t)triangle));
+    return height_of(surface, triangle) <=
+           wf_max(WF_FLAT_TOLERANCES * surface->tolerance, rounding);
 }
 
 static bool is_sliver_along(const wf_surface *surface, uint32_t half_edge, double height) {
-    return height <= 1e-2 * wf_length(wf_surface_vector(surface, half_edge));
+    return height <= WF_SLIVER_RATIO * wf_length(wf_surface_vector(surface, half_edge));
 }
 
-/* Two with their tips far from both ends of the side that they share. Both may be fillers, so it
- * means nothing if they lie alike. */
-static bool is_half_of_lens(const wf_surface *surface, uint32_t half_edge, double height) {
+/* Whether this and its neighbour are two thin cap triangles back to back: they share their longest
+ * edge, and this one's apex is far from both ends of it. Both may be fillers of one crack, so being
+ * parallel to each other does not show that either is part of a face. */
+static bool is_one_of_two_caps(const wf_surface *surface, uint32_t half_edge, double height) {
     uint32_t other = surface->radial[half_edge];
     return is_sliver_along(surface, wf_next_half_edge(half_edge), height) &&
            is_sliver_along(surface, wf_opposite_corner(half_edge), height) &&
@@ -66,10 +69,10 @@ static bool is_half_of_lens(const wf_surface *surface, uint32_t half_edge, doubl
            height_of(surface, other / 3) <= WF_THIN_TOLERANCES * surface->tolerance;
 }
 
-/* A sliver of a finely cut face lies as its neighbour does. One that only fills a crack does not,
- * and would show as a crease. The lower it is, the likelier that even a small tilt is rounding. */
+/* A filler is a sliver that an exporter added to close a T-junction. Its normal is mere rounding,
+ * and would show as a crease. A true sliver of a finely cut face is told from it by being nearly
+ * parallel to its neighbour. The lower the sliver, the less tilt it is allowed. */
 static bool is_filler(const wf_surface *surface, uint32_t triangle) {
-    const double most_tilt = 0.015; /* 1 - cos(10 degrees) */
     uint32_t half_edge = wf_longest_half_edge(surface, triangle),
              other = surface->radial[half_edge];
     double height = height_of(surface, triangle), in_tolerances = height / surface->tolerance;
@@ -79,8 +82,8 @@ static bool is_filler(const wf_surface *surface, uint32_t triangle) {
                            wf_unit(wf_surface_area(surface, other / 3)));
     double tilt = 1 - (wf_wound_alike(surface, half_edge, other) ? cosine : -cosine);
     return surface->radial[other] != half_edge ||
-           tilt > most_tilt * wf_min(in_tolerances * in_tolerances, 1) ||
-           is_half_of_lens(surface, half_edge, height);
+           tilt > WF_FILLER_TILT * wf_min(in_tolerances * in_tolerances, 1) ||
+           is_one_of_two_caps(surface, half_edge, height);
 }
 
 static bool remove_where(wf_context *context, wf_mending *mending, wf_indices triangles,
@@ -104,7 +107,7 @@ bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin
     return remove_where(context, mending, thin, is_filler);
 }
 
-/* Two sides of one ring that face the same vertex belong to copies of one triangle. */
+/* Two half-edges of one edge with the same opposite vertex belong to copies of one triangle. */
 bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
     wf_indices doomed = {0};

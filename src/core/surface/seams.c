@@ -1,4 +1,5 @@
-/* Two triangles cut each other where the chords that each one's plane cuts from the other overlap.
+/* Triangle-triangle intersection by interval overlap, after Moeller: two triangles cut each other
+ * where the chords that each one's plane cuts from the other overlap.
  * Shells that only touch, or lie flush, make no seam: their own edges show there. */
 #include "core/surface/seams.h"
 
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef struct {
     wf_vec3 ends[3]; /* two, and room for one that is not kept */
-    uint32_t along;  /* the side that it runs along, or WF_NONE */
+    uint32_t along;  /* the half-edge that it runs along, or WF_NONE */
 } chord;
 
 /* Shells that all pass through each other make seams by the square of their number. */
@@ -60,8 +61,8 @@ static inline bool may_cross(const wf_surface *surface, const plane *cut, uint32
     return (low <= near) & (high >= -near) & ((low < -near) | (high > near));
 }
 
-/* A side that lies in the plane counts if the surface goes on through it, and then from one side
- * only. An edge of very many faces is drawn as a crease in any case. */
+/* An edge that lies in the plane counts if the surface goes on through it, and then for one of its
+ * half-edges only. An edge of very many faces is drawn as a crease in any case. */
 static bool chord_along_half_edge(const wf_surface *surface, const plane *cut, double thickness,
                                   uint32_t half_edge, chord *found) {
     enum { MAX_FACES = 8 };
@@ -149,7 +150,7 @@ static bool add_seam(const triangle_search *own, const pair *both) {
     return WF_PUSH(own->context, own->found, seam);
 }
 
-/* Each test is a coin toss, so it moves a count and takes no branch. */
+/* Branches on these tests would be mispredicted, so they only move a count or set a bit. */
 static bool visit_triangles(wf_search *search, const uint32_t *triangles, size_t count) {
     const triangle_search *own = (triangle_search *)search;
     const wf_surface *surface = own->find->surface;
@@ -170,7 +171,7 @@ static bool visit_triangles(wf_search *search, const uint32_t *triangles, size_t
     return true;
 }
 
-/* A triangle lies within its longest side, swept by its height. */
+/* A triangle lies within its longest edge, swept by its height. */
 static wf_search search_around(const wf_surface *surface, uint32_t triangle) {
     uint32_t half_edge = wf_longest_half_edge(surface, triangle);
     wf_vec3 start = wf_surface_corner(surface, half_edge),

@@ -1,3 +1,4 @@
+/* Connected components, by a lock-free union-find with path halving. */
 #include "core/surface/shells.h"
 
 #include "core/base/parallel.h"
@@ -6,12 +7,13 @@
 
 enum { SLICE = 1 << 13 };
 
-/* Threads share the forest without locks. What it ends up saying does not depend on timing. */
-static inline uint32_t peek(const atomic_uint *value) {
+/* Threads share the forest without locks. A root always joins a lower one, so the final
+ * roots do not depend on timing. */
+static inline uint32_t load(const atomic_uint *value) {
     return atomic_load_explicit(value, memory_order_relaxed);
 }
 
-static inline void poke(atomic_uint *value, uint32_t new_value) {
+static inline void store(atomic_uint *value, uint32_t new_value) {
     atomic_store_explicit(value, new_value, memory_order_relaxed);
 }
 
@@ -22,11 +24,11 @@ typedef struct {
 } forest;
 
 static inline uint32_t root_of(atomic_uint *parents, uint32_t triangle) {
-    for (uint32_t parent; (parent = peek(&parents[triangle])) != WF_NONE; triangle = parent) {
-        uint32_t grandparent = peek(&parents[parent]);
+    for (uint32_t parent; (parent = load(&parents[triangle])) != WF_NONE; triangle = parent) {
+        uint32_t grandparent = load(&parents[parent]);
         if (grandparent == WF_NONE)
             return parent;
-        poke(&parents[triangle], grandparent);
+        store(&parents[triangle], grandparent);
         parent = grandparent;
     }
     return triangle;

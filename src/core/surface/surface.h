@@ -1,4 +1,4 @@
-/* A mesh's faces as welded, mended triangles that know their neighbours. */
+/* A mesh's faces as welded, mended triangles with half-edge adjacency. See build.h. */
 #ifndef WF_SURFACE_SURFACE_H
 #define WF_SURFACE_SURFACE_H
 
@@ -11,11 +11,11 @@ typedef struct {
     float x, y, z;
 } wf_normal;
 
-/* Where two triangles of separate parts cut each other. */
+/* Where two triangles of separate shells cut each other. */
 typedef struct {
     wf_vec3 ends[2];
     uint32_t triangles[2];
-    uint32_t along[2]; /* the sides, if any, that the seam runs along; else WF_NONE */
+    uint32_t along[2]; /* the half-edges, if any, that the seam runs along; else WF_NONE */
 } wf_seam;
 
 typedef WF_LIST(wf_seam) wf_seams;
@@ -24,7 +24,7 @@ typedef struct {
     const wf_vec3 *vertices; /* the mesh's */
     size_t vertex_count;
     wf_indices corners; /* three vertices a triangle */
-    uint32_t *radial;   /* see ring.h */
+    uint32_t *radial;   /* for each half-edge, the next around its edge: see half_edge.h */
     wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
     uint32_t *face_of;  /* the mesh's face that each triangle came from */
     wf_box bounds;      /* the mesh's */
@@ -44,13 +44,14 @@ static inline wf_vec3 wf_surface_corner(const wf_surface *surface, size_t corner
     return surface->vertices[surface->corners.items[corner]];
 }
 
-/* Square to the triangle, and twice its area long. */
+/* The cross product of two edges: normal to the triangle, and twice its area long. */
 static inline wf_vec3 wf_surface_area(const wf_surface *surface, size_t triangle) {
     wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
     return wf_cross(wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a),
                     wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a));
 }
 
+/* From a half-edge's start to its end. */
 static inline wf_vec3 wf_surface_vector(const wf_surface *surface, uint32_t half_edge) {
     return wf_sub(wf_surface_corner(surface, wf_next_half_edge(half_edge)),
                   wf_surface_corner(surface, half_edge));
@@ -66,13 +67,14 @@ static inline uint32_t wf_longest_half_edge(const wf_surface *surface, uint32_t 
     return longest;
 }
 
-/* Whether two sides of one ring run opposite ways, as they do when their faces are wound alike. */
+/* Whether two half-edges of one edge run opposite ways, as they do if their faces are wound alike.
+ */
 static inline bool wf_wound_alike(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
     return surface->corners.items[half_edge] != surface->corners.items[other];
 }
 
-/* The angle between the faces on two sides of one ring, however they are wound, as the squared
- * distance between their normals: 0 when flat, 4 when folded shut. */
+/* The dihedral angle at two half-edges of one edge, however their faces are wound. To avoid an
+ * arc cosine it is the squared distance between the normals: 0 when flat, 4 when folded shut. */
 static inline float wf_bend(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
     wf_normal a = surface->normals[half_edge / 3], b = surface->normals[other / 3];
     float sign = wf_wound_alike(surface, half_edge, other) ? 1 : -1;
@@ -80,11 +82,10 @@ static inline float wf_bend(const wf_surface *surface, uint32_t half_edge, uint3
     return x * x + y * y + z * z;
 }
 
-/* An edge is a crease if its bend is above this. The slack keeps a twelve-sided prism, whose faces
- * meet at just 30 degrees, from showing creases at the whim of rounding. */
+/* An edge is a crease if its wf_bend is above this. */
 static inline float wf_crease_bend(double crease_angle) {
-    const double slack = 2e-4;
-    return crease_angle + slack >= WF_PI ? 5 : (float)(2 - 2 * cos(crease_angle + slack));
+    double angle = crease_angle + WF_CREASE_SLACK;
+    return angle >= WF_PI ? 5 : (float)(2 - 2 * cos(angle));
 }
 
 bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surface);

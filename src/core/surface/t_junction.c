@@ -1,6 +1,7 @@
-/* Where one triangle's side runs along several of its neighbours', none of them are linked, and a
- * flat face would show a false border. Splitting the long side at their vertices joins them. */
-#include "core/surface/mend.h"
+/* At a T-junction one triangle's edge runs along several shorter edges of its neighbours. None of
+ * them are linked, so a flat face would show a false border. Each loose edge is searched for the
+ * loose vertices that lie on it, in a BVH, and its triangle is split at those. */
+#include "core/surface/t_junction.h"
 
 #include "core/base/parallel.h"
 #include "core/spatial/bvh.h"
@@ -12,7 +13,7 @@ enum { SLICE = 1 << 10 };
 
 typedef struct {
     uint32_t half_edge, vertex;
-    double along, off; /* how far along the side the vertex is, and how far off it */
+    double along, off; /* how far along the half-edge the vertex is, and how far off it */
 } junction;
 
 typedef WF_LIST(junction) junction_list;
@@ -98,7 +99,8 @@ static bool find_junctions(wf_context *context, void *shared, wf_slice slice, vo
     return true;
 }
 
-/* Whether the edge from the junction to `far` stays by its side until one of them ends. */
+/* Whether the edge from the junction to `far` stays on the junction's half-edge until one of
+ * the two ends. */
 static bool runs_along(const wf_surface *surface, junction at, uint32_t far) {
     wf_vec3 start = wf_surface_corner(surface, at.half_edge),
             half_edge = wf_surface_vector(surface, at.half_edge);
@@ -110,11 +112,11 @@ static bool runs_along(const wf_surface *surface, junction at, uint32_t far) {
     return distance_from(to, half_edge, within) <= 2 * surface->precision.hairline;
 }
 
-/* A corner that only touches a side has nothing to be joined to. Splitting there would make new
+/* A corner that only touches an edge has nothing to be joined to. Splitting there would make new
  * edges, which could swallow the borders of a face that lies on this one. */
 static bool drop_touches(wf_context *context, const wf_surface *surface, wf_indices loose,
                          junction_list *junctions) {
-    enum { MOST_TRIED = 32 }; /* a hub gets the benefit of the doubt */
+    enum { MOST_TRIED = 32 }; /* a vertex with more loose edges is kept untested */
     uint32_t *first = wf_allocate_filled(context, surface->vertex_count, sizeof *first, 0xFF);
     uint32_t *next = WF_NEW(context, uint32_t, 2 * loose.count);
     if (wf_failed(context))
@@ -140,8 +142,8 @@ static bool drop_touches(wf_context *context, const wf_surface *surface, wf_indi
     return true;
 }
 
-/* Ends the side at the vertex, and adds a triangle for the rest of it, which takes over the next
- * side too. Returns the rest. */
+/* Ends the half-edge at the vertex, and adds a triangle for the rest of it. The new triangle also
+ * takes over the edge that came next. Returns the half-edge of the rest. */
 static uint32_t split_half_edge(wf_surface *surface, uint32_t half_edge, uint32_t vertex) {
     uint32_t *corners = surface->corners.items, rest = (uint32_t)surface->corners.count;
     corners[rest] = vertex;
@@ -185,18 +187,19 @@ static bool split_half_edges(wf_context *context, wf_mending *mending, junction_
     return true;
 }
 
-/* A sliver that was split at one vertex on two sides now has parts with that vertex twice. */
-static bool remove_flat_parts(wf_context *context, wf_mending *mending, junction_list junctions) {
+/* A sliver that was split at one vertex on two of its edges leaves triangles with that vertex
+ * twice. */
+static bool remove_flat_splits(wf_context *context, wf_mending *mending, junction_list junctions) {
     size_t first_added = wf_surface_triangle_count(mending->surface) - junctions.count;
-    wf_indices parts = {WF_NEW(context, uint32_t, 2 * junctions.count), 0, 2 * junctions.count};
-    if (!parts.items)
+    wf_indices split = {WF_NEW(context, uint32_t, 2 * junctions.count), 0, 2 * junctions.count};
+    if (!split.items)
         return false;
     for (size_t i = 0; i < junctions.count; i++) {
-        parts.items[parts.count++] = junctions.items[i].half_edge / 3;
-        parts.items[parts.count++] = (uint32_t)(first_added + i);
+        split.items[split.count++] = junctions.items[i].half_edge / 3;
+        split.items[split.count++] = (uint32_t)(first_added + i);
     }
-    bool removed = wf_remove_flat(context, mending, parts);
-    WF_LIST_FREE(context, &parts);
+    bool removed = wf_remove_flat(context, mending, split);
+    WF_LIST_FREE(context, &split);
     return removed;
 }
 
@@ -217,7 +220,7 @@ bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices l
         return false;
     wf_free_since(context, mark, junctions.items);
     if (junctions.count > 0 && !(split_half_edges(context, mending, junctions) &&
-                                 remove_flat_parts(context, mending, junctions)))
+                                 remove_flat_splits(context, mending, junctions)))
         return false;
     WF_LIST_FREE(context, &junctions);
     return true;

@@ -2,6 +2,7 @@
 #include "core/surface/triangulate.h"
 
 #include "core/base/parallel.h"
+#include "core/base/tolerance.h"
 #include "core/surface/polygon.h"
 
 #include <assert.h>
@@ -13,7 +14,7 @@ enum { FACES_PER_SLICE = 1 << 13 };
 typedef WF_LIST(wf_vec2) flat_points;
 
 static void cut_quad(const wf_vec3 *vertices, const uint32_t *corners, uint32_t *triangles) {
-    const double sliver = 1e-4, clearly_shorter = 0.8;
+    const double clearly_shorter = 0.8;
     wf_vec3 a = vertices[corners[0]], b = vertices[corners[1]];
     wf_vec3 ab = wf_sub(b, a), ac = wf_sub(vertices[corners[2]], a);
     wf_vec3 bd = wf_sub(vertices[corners[3]], b), normal = wf_cross(ac, bd);
@@ -21,7 +22,7 @@ static void cut_quad(const wf_vec3 *vertices, const uint32_t *corners, uint32_t 
     double whole = wf_dot(normal, normal);
     double abc = wf_dot(wf_cross(ab, ac), normal), abd = wf_dot(wf_cross(ab, bd), normal);
     double by_ac = wf_min(abc, whole - abc), by_bd = wf_min(abd, whole - abd);
-    bool use_bd = wf_min(by_ac, by_bd) > sliver * whole
+    bool use_bd = wf_min(by_ac, by_bd) > WF_NEARLY_IN_LINE * whole
                       ? wf_dot(bd, bd) < clearly_shorter * wf_dot(ac, ac)
                       : by_bd > by_ac;
     static const uint8_t halves[2][6] = {{0, 1, 2, 0, 2, 3}, {0, 1, 3, 1, 2, 3}};
@@ -41,7 +42,7 @@ static void cut_convex(const uint32_t *corners, size_t count, uint32_t *triangle
 
 /* Whether the outline goes round once, with a clear left turn at every corner. */
 static bool is_convex(const wf_polygon *outline) {
-    double least_turn = 1e-3 / outline->count;
+    double least_turn = WF_CLEAR_TURN / outline->count;
     wf_vec2 a = outline->points[outline->count - 2], b = outline->points[outline->count - 1];
     size_t reversals = 0;
     for (size_t i = 0; i < outline->count; i++) {

@@ -1,3 +1,5 @@
+/* Vertex welding. Equal points are matched in hash tables, a shard at a time. Near points are
+ * matched by spatial hashing: each looks for an earlier one in the grid cells within its reach. */
 #include "core/surface/weld.h"
 
 #include "core/base/shard.h"
@@ -38,7 +40,7 @@ static bool weld_shard(wf_context *context, exact_weld *weld, size_t shard) {
     for (size_t i = 0; i < count; i++) {
         uint32_t later = items[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
         __builtin_prefetch(&weld->shards.keys[later]);
-        if (distinct < i - i / 8) { /* only matches need these */
+        if (distinct < i - i / 8) { /* only worth it where points often match */
             __builtin_prefetch(&weld->points[later]);
             __builtin_prefetch(&weld->map[later], 1);
         }
@@ -88,33 +90,33 @@ uint32_t *wf_weld_exact(wf_context *context, const wf_vec3 *points, size_t count
     return weld.map;
 }
 
-/* The points kept so far, by the cube of a grid that they lie in. Cubes are much wider than the
+/* The points kept so far, by the cell of a grid that they lie in. Cells are much wider than the
  * reach, so most points need to look in one alone. */
 typedef struct {
     const wf_vec3 *points;
-    double reach, cubes_per_unit;
+    double reach, cells_per_unit;
     uint32_t *heads, *next;
     unsigned shift;
 } near_weld;
 
-enum { REACHES_PER_CUBE = 32, PLACING_SLICE = 1 << 12 };
+enum { REACHES_PER_CELL = 32, PLACING_SLICE = 1 << 12 };
 
 typedef struct {
     uint64_t x, y, z;
-} cube;
+} cell;
 
-/* The odd offset keeps round coordinates away from the cubes' walls. */
-static inline uint64_t cube_along(const near_weld *weld, double offset) {
-    return (uint64_t)(int64_t)(wf_clamp(offset * weld->cubes_per_unit, -1e12, 1e12) +
+/* The odd offset keeps round coordinates away from the cells' walls. */
+static inline uint64_t cell_along(const near_weld *weld, double offset) {
+    return (uint64_t)(int64_t)(wf_clamp(offset * weld->cells_per_unit, -1e12, 1e12) +
                                (2e12 + 0.4142));
 }
 
-static inline cube cube_at(const near_weld *weld, wf_vec3 p, double shift) {
-    return (cube){cube_along(weld, p.x + shift), cube_along(weld, p.y + shift),
-                  cube_along(weld, p.z + shift)};
+static inline cell cell_at(const near_weld *weld, wf_vec3 p, double shift) {
+    return (cell){cell_along(weld, p.x + shift), cell_along(weld, p.y + shift),
+                  cell_along(weld, p.z + shift)};
 }
 
-static inline uint32_t *head_of(const near_weld *weld, cube at) {
+static inline uint32_t *head_of(const near_weld *weld, cell at) {
     return &weld->heads[wf_hash_words(at.x, at.y, at.z) >> weld->shift];
 }
 
@@ -128,28 +130,28 @@ static uint32_t first_within_reach(const near_weld *weld, uint32_t kept, wf_vec3
     return best;
 }
 
-/* For a point whose reach passes a wall. */
-static uint32_t match_among(const near_weld *weld, cube low, cube high, uint32_t index) {
+/* Looks in several cells, for a point whose reach passes its own cell's wall. */
+static uint32_t match_among(const near_weld *weld, cell low, cell high, uint32_t index) {
     uint32_t match = index;
     for (uint64_t x = low.x; x <= high.x; x++)
         for (uint64_t y = low.y; y <= high.y; y++)
             for (uint64_t z = low.z; z <= high.z; z++)
-                match = first_within_reach(weld, *head_of(weld, (cube){x, y, z}),
+                match = first_within_reach(weld, *head_of(weld, (cell){x, y, z}),
                                            weld->points[index], match);
     return match;
 }
 
 static const uint32_t NEAR_WALL = 1U << 31;
 
-/* Leaves each point's place in `heads` in `next`, until it is matched. */
+/* Hashes the points in parallel. Each one's bucket is parked in `next` until it is matched. */
 static bool place_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const near_weld weld = *(near_weld *)shared;
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_vec3 p = wf_sub(weld.points[i], weld.points[0]);
-        cube low = cube_at(&weld, p, -weld.reach), high = cube_at(&weld, p, weld.reach);
+        cell low = cell_at(&weld, p, -weld.reach), high = cell_at(&weld, p, weld.reach);
         bool alone = (low.x == high.x) & (low.y == high.y) & (low.z == high.z);
-        weld.next[i] = (uint32_t)(head_of(&weld, alone ? low : cube_at(&weld, p, 0)) - weld.heads) |
+        weld.next[i] = (uint32_t)(head_of(&weld, alone ? low : cell_at(&weld, p, 0)) - weld.heads) |
                        (alone ? 0 : NEAR_WALL);
     }
     return true;
@@ -159,8 +161,8 @@ static inline uint32_t match_or_keep(const near_weld *weld, uint32_t index) {
     uint32_t *head = &weld->heads[weld->next[index] & ~NEAR_WALL];
     wf_vec3 point = weld->points[index], p = wf_sub(point, weld->points[0]);
     uint32_t match = weld->next[index] & NEAR_WALL
-                         ? match_among(weld, cube_at(weld, p, -weld->reach),
-                                       cube_at(weld, p, weld->reach), index)
+                         ? match_among(weld, cell_at(weld, p, -weld->reach),
+                                       cell_at(weld, p, weld->reach), index)
                          : first_within_reach(weld, *head, point, index);
     weld->next[index] = *head;
     *head = match == index ? index : *head;
@@ -174,7 +176,7 @@ uint32_t *wf_weld_near(wf_context *context, const wf_vec3 *points, size_t count,
     uint32_t *map = WF_NEW(context, uint32_t, count);
     near_weld weld = {points,
                       reach,
-                      1 / (REACHES_PER_CUBE * reach),
+                      1 / (REACHES_PER_CELL * reach),
                       wf_allocate_filled(context, (size_t)1 << bits, sizeof(uint32_t), 0xFF),
                       WF_NEW(context, uint32_t, count),
                       64 - bits};

@@ -1,4 +1,4 @@
-#include "core/surface/surface.h"
+#include "core/surface/build.h"
 
 #include "core/base/parallel.h"
 #include "core/surface/locality.h"
@@ -13,7 +13,7 @@ typedef struct {
     const wf_mesh *mesh;
     wf_surface *surface;
     uint32_t *order; /* the faces as they were sorted, or NULL */
-} measurer;
+} normal_job;
 
 static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
     wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
@@ -23,11 +23,12 @@ static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 a
     return wf_dot(area, area) <= height * height * wf_max(wf_dot(ab, ab), wf_dot(ac, ac));
 }
 
-/* A polygon's triangles share its normal, so its diagonals are never creases. */
-static bool measure_faces(wf_context *context, void *shared, wf_slice slice, void *thin) {
-    const wf_mesh mesh = *((measurer *)shared)->mesh;
-    const wf_surface surface = *((measurer *)shared)->surface;
-    const uint32_t *order = ((measurer *)shared)->order;
+/* Sets each triangle's normal and source face, and lists the thin ones for mending. A polygon's
+ * triangles all get the polygon's normal, so that its diagonals are never creases. */
+static bool find_normals(wf_context *context, void *shared, wf_slice slice, void *thin) {
+    const wf_mesh mesh = *((normal_job *)shared)->mesh;
+    const wf_surface surface = *((normal_job *)shared)->surface;
+    const uint32_t *order = ((normal_job *)shared)->order;
     for (size_t face = slice.begin; face < slice.end; face++) {
         size_t first = wf_mesh_face_start(&mesh, face) - 2 * face;
         size_t end = wf_mesh_face_start(&mesh, face + 1) - 2 * (face + 1);
@@ -51,7 +52,8 @@ static bool measure_faces(wf_context *context, void *shared, wf_slice slice, voi
     return true;
 }
 
-/* A model file's vertices are welded already. The others keep their numbers. */
+/* A model file's vertices are welded already. Other meshes must keep their vertices' numbers, so
+ * only the corners are pointed at the first of equal vertices. */
 static bool weld_corners(wf_context *context, const wf_mesh *mesh, wf_indices *corners) {
     if (mesh->source == WF_SOURCE_FILE)
         return true;
@@ -76,14 +78,14 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
         .precision = wf_precision_of(mesh),
     };
     surface->tolerance = surface->precision.rounding;
-    measurer job = {mesh, surface, NULL};
+    normal_job job = {mesh, surface, NULL};
     wf_indices thin = {0};
     bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
                  weld_corners(context, mesh, &surface->corners) &&
                  (mesh->face_ends.count || /* a polygon's triangles must stay together */
                   wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
                                     &job.order)) &&
-                 WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, measure_faces, &job, &thin) &&
+                 WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, find_normals, &job, &thin) &&
                  wf_surface_mend(context, surface, thin);
     WF_LIST_FREE(context, &thin);
     wf_free(context, job.order);

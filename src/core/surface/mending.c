@@ -1,0 +1,41 @@
+#include "core/surface/mending.h"
+
+bool wf_begin_change(wf_context *context, wf_mending *mending) {
+    mending->surface->as_given = false;
+    return mending->touched ||
+           (mending->touched = WF_NEW_ZEROED(context, bool, mending->surface->vertex_count));
+}
+
+/* Linking anew is quicker once much has been touched. */
+bool wf_relink(wf_context *context, wf_mending *mending) {
+    wf_surface *surface = mending->surface;
+    size_t touched = 0;
+    for (size_t i = 0; mending->touched && i < surface->vertex_count; i++)
+        touched += mending->touched[i];
+    if (!surface->radial || touched > wf_surface_triangle_count(surface) / 16) {
+        wf_free(context, surface->radial);
+        surface->radial =
+            wf_link_half_edges(context, surface->corners, WF_TRIANGLES, surface->vertex_count);
+    } else if (touched > 0) {
+        wf_relink_half_edges(context, surface->corners, mending->touched, surface->vertex_count,
+                             surface->radial);
+    }
+    wf_free(context, mending->touched);
+    mending->touched = NULL;
+    return !wf_failed(context);
+}
+
+bool wf_ends_of_half_edges(wf_context *context, const wf_surface *surface, wf_indices half_edges,
+                           wf_indices *vertices) {
+    bool *seen = WF_NEW_ZEROED(context, bool, surface->vertex_count);
+    if (!seen)
+        return false;
+    for (size_t i = 0; i < 2 * half_edges.count; i++) {
+        uint32_t vertex = wf_end_of_half_edges(surface, half_edges, i);
+        if (!seen[vertex] && !WF_PUSH(context, vertices, vertex))
+            return false;
+        seen[vertex] = true;
+    }
+    wf_free(context, seen);
+    return true;
+}
