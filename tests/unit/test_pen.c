@@ -1,6 +1,6 @@
 /* Dashes, and the order of paths for a plotter. */
 #include "core/base/vector.h"
-#include "core/paths/paths.h"
+#include "core/paths/pen.h"
 #include "support.h"
 
 #include <stdlib.h>
@@ -66,6 +66,10 @@ static double travel(const wf_paths *paths, bool pen_up) {
     return length;
 }
 
+static wf_dashes hidden_pattern(double stroke_width) {
+    return (wf_dashes){4 * stroke_width, 4 * stroke_width, false};
+}
+
 static void dashes_run_round_corners_and_restart_with_each_path(void **state) {
     (void)state;
     sheet paper;
@@ -74,7 +78,7 @@ static void dashes_run_round_corners_and_restart_with_each_path(void **state) {
     add_step(&paper, 5, 5, 0);
     add_step(&paper, 8, 5, 0);
     add_line(&paper, 0, 9, 4, 9); /* ends just where a second dash would begin */
-    assert_true(wf_paths_dash(paper.context, &paper.paths, 0.5));
+    assert_true(wf_paths_dash(paper.context, &paper.paths, hidden_pattern(0.5)));
     /* With dashes and gaps of 2; the third number says whether the point starts a dash. */
     const double wanted[][3] = {{0, 0, 1}, {2, 0, 0}, {4, 0, 1}, {5, 0, 0}, {5, 1, 0}, {5, 3, 1},
                                 {5, 5, 0}, {7, 5, 1}, {8, 5, 0}, {0, 9, 1}, {2, 9, 0}};
@@ -93,12 +97,12 @@ static void dashes_have_the_length_that_the_pattern_gives(void **state) {
         sheet paper;
         open_sheet(&paper, SIZE_MAX);
         double width = exp(random_between(&seed, -4, 3)), wanted = 0;
-        double dash = WF_DASH_LENGTH * width, period = dash + WF_DASH_GAP * width;
+        double dash = 4 * width, period = 8 * width;
         for (int i = 0; i < 10; i++) {
             double length = add_random_path(&paper, &seed, i % 2);
             wanted += floor(length / period) * dash + wf_min(fmod(length, period), dash);
         }
-        assert_true(wf_paths_dash(paper.context, &paper.paths, width));
+        assert_true(wf_paths_dash(paper.context, &paper.paths, hidden_pattern(width)));
         assert_near(travel(&paper.paths, false), wanted, 1e-7);
         wf_context_destroy(paper.context);
     }
@@ -118,7 +122,7 @@ static void too_many_dashes_are_refused_or_can_be_cancelled(void **state) {
         open_sheet(&paper, cases[i].max_memory);
         paper.cancel_at = cases[i].cancel_at;
         add_line(&paper, 0, 0, 100, 0);
-        assert_false(wf_paths_dash(paper.context, &paper.paths, cases[i].width));
+        assert_false(wf_paths_dash(paper.context, &paper.paths, hidden_pattern(cases[i].width)));
         assert_int_equal(paper.context->error.status, cases[i].status);
         assert_int_equal(paper.reports, cases[i].cancel_at);
         wf_context_destroy(paper.context);

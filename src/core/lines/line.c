@@ -1,11 +1,14 @@
 #include "core/lines/line.h"
 
-bool wf_add_line(wf_context *context, wf_lines *lines, uint32_t from, uint32_t to, wf_tag tag) {
-    while (tag && lines->tags.count < wf_line_count(lines))
-        if (!WF_PUSH(context, &lines->tags, 0))
-            return false;
-    return (!tag || WF_PUSH(context, &lines->tags, tag)) && WF_PUSH(context, &lines->ends, from) &&
-           WF_PUSH(context, &lines->ends, to);
+bool wf_tag_next_line(wf_context *context, wf_lines *lines, wf_tag tag) {
+    wf_indices *tags = &lines->tags;
+    size_t untagged = wf_line_count(lines) - tags->count;
+    if (!WF_RESERVE(context, tags, untagged + 1))
+        return false;
+    for (; untagged > 0; untagged--)
+        tags->items[tags->count++] = 0;
+    tags->items[tags->count++] = tag;
+    return true;
 }
 
 void wf_lines_free(wf_context *context, wf_lines *lines) {

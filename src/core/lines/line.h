@@ -55,7 +55,15 @@ static inline wf_tag wf_line_tag(const wf_lines *lines, size_t line) {
     return line < lines->tags.count ? lines->tags.items[line] : 0;
 }
 
-bool wf_add_line(wf_context *context, wf_lines *lines, uint32_t from, uint32_t to, wf_tag tag);
+/* Gives the next line to be added a tag that is not 0. */
+bool wf_tag_next_line(wf_context *context, wf_lines *lines, wf_tag tag);
+
+static inline bool wf_add_line(wf_context *context, wf_lines *lines, uint32_t from, uint32_t to,
+                               wf_tag tag) {
+    return (!tag || wf_tag_next_line(context, lines, tag)) &&
+           WF_PUSH(context, &lines->ends, from) && WF_PUSH(context, &lines->ends, to);
+}
+
 void wf_lines_free(wf_context *context, wf_lines *lines);
 
 /* Lines with points of their own, in the mesh's axes, to be drawn and hidden with the model. */

@@ -1,27 +1,30 @@
 #include "core/lines/seam_lines.h"
 
-#include "core/lines/select.h"
 #include "core/surface/seams.h"
 #include "core/surface/weld.h"
 
-static bool is_drawn_as_edge(const wf_scene *scene, double crease, const wf_seam *seam) {
-    return (seam->along[0] != WF_NONE && wf_is_feature_edge(scene, crease, seam->along[0])) ||
-           (seam->along[1] != WF_NONE && wf_is_feature_edge(scene, crease, seam->along[1]));
+static bool is_drawn_as_edge(const wf_edge_rule *rule, const wf_seam *seam) {
+    return (seam->along[0] != WF_NONE && wf_is_feature_edge(rule, seam->along[0])) ||
+           (seam->along[1] != WF_NONE && wf_is_feature_edge(rule, seam->along[1]));
 }
 
-/* A loaded model has all its seams. The same ones are left out of it, so that it draws alike. */
-static bool list_seam_ends(wf_context *context, const wf_scene *scene, double crease,
-                           const bool *skipped, wf_points *ends) {
+/* Lists two ends and a tag for each seam. A loaded model has all its seams. The same ones are left
+ * out of it, so that it draws alike. */
+static bool list_seams(wf_context *context, const wf_edge_rule *rule, const bool *skipped,
+                       wf_points *ends, wf_indices *tags) {
+    const wf_surface *surface = rule->scene->surface;
     wf_seams own = {0};
-    const wf_seams *seams = scene->surface->has_all_seams ? &scene->surface->seams : &own;
-    if (seams == &own && !wf_find_seams(context, scene->surface, skipped, &own))
+    const wf_seams *seams = surface->has_all_seams ? &surface->seams : &own;
+    if (seams == &own && !wf_find_seams(context, surface, skipped, &own))
         return false;
     for (size_t i = 0; i < seams->count; i++) {
         const wf_seam *seam = &seams->items[i];
         if ((skipped && (skipped[seam->triangles[0]] || skipped[seam->triangles[1]])) ||
-            is_drawn_as_edge(scene, crease, seam))
+            is_drawn_as_edge(rule, seam))
             continue;
-        if (!WF_APPEND(context, ends, seam->ends, 2))
+        if (!WF_APPEND(context, ends, seam->ends, 2) ||
+            !WF_PUSH(context, tags,
+                     wf_tag_for(WF_LINE_EDGE, wf_part_to_tag(rule, seam->triangles[0]))))
             return false;
     }
     WF_LIST_FREE(context, &own);
@@ -29,24 +32,29 @@ static bool list_seam_ends(wf_context *context, const wf_scene *scene, double cr
 }
 
 /* Seams that meet get the same end point, so that they chain. */
-bool wf_add_seam_lines(wf_context *context, const wf_options *options, wf_scene *scene,
-                       wf_indices *lines) {
-    const bool *skipped = options->hidden == WF_HIDDEN_REMOVE ? scene->covered : NULL;
+bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, bool visible_only,
+                       wf_scene *scene, wf_lines *lines) {
     wf_points points = {0};
-    if (!list_seam_ends(context, scene, options->crease, skipped, &points))
+    wf_indices tags = {0};
+    if (!list_seams(context, rule, visible_only ? scene->covered : NULL, &points, &tags))
         return false;
-    size_t ends = points.count, distinct;
-    if (ends == 0)
+    if (tags.count == 0)
         return true;
-    uint32_t *map = wf_weld_near(context, points.items, ends, scene->surface->tolerance, &distinct);
-    if (!map || !WF_RESERVE(context, lines, ends))
+    size_t distinct;
+    uint32_t *map =
+        wf_weld_near(context, points.items, points.count, scene->surface->tolerance, &distinct);
+    if (!map || !WF_RESERVE(context, &lines->ends, points.count))
         return false;
     wf_weld_compact(context, &points, map);
-    for (size_t i = 0; i < ends; i += 2) {
-        lines->items[lines->count] = (uint32_t)scene->points.count + map[i];
-        lines->items[lines->count + 1] = (uint32_t)scene->points.count + map[i + 1];
-        lines->count += map[i] != map[i + 1] ? 2 : 0;
+    uint32_t first = (uint32_t)scene->points.count;
+    for (size_t i = 0; i < tags.count; i++) {
+        uint32_t from = map[2 * i], to = map[2 * i + 1];
+        if (from != to && !wf_add_line(context, lines, first + from, first + to, tags.items[i]))
+            return false;
     }
     wf_free(context, map);
-    return wf_scene_add_seam_points(context, scene, points);
+    bool added = wf_scene_add_points(context, scene, points);
+    WF_LIST_FREE(context, &tags);
+    WF_LIST_FREE(context, &points);
+    return added;
 }

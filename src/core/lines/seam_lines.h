@@ -1,11 +1,12 @@
-/* Turns the seams between parts into lines of a drawing. */
+/* Turns the seams between shells into lines of a drawing. */
 #ifndef WF_LINES_SEAM_LINES_H
 #define WF_LINES_SEAM_LINES_H
 
-#include "core/view/scene.h"
+#include "core/lines/features.h"
 
-/* Adds the seams, and their points to the scene. Those that would be removed may be left out. */
-bool wf_add_seam_lines(wf_context *context, const wf_options *options, wf_scene *scene,
-                       wf_indices *lines);
+/* Adds the seams, and their points to the scene. Those that are surely hidden may be left out if
+ * `visible_only` is set. */
+bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, bool visible_only,
+                       wf_scene *scene, wf_lines *lines);
 
 #endif

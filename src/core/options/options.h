@@ -2,6 +2,7 @@
 #ifndef WF_OPTIONS_OPTIONS_H
 #define WF_OPTIONS_OPTIONS_H
 
+#include "core/base/colour.h"
 #include "core/base/text.h"
 #include "core/model/mesh.h"
 
@@ -83,11 +84,6 @@ enum {
     WF_FIELD_HIDDEN_PATHS = 1 << 5,
     WF_FIELD_VISIBLE = 1 << 6,
 };
-
-typedef struct {
-    uint8_t red, green, blue, alpha; /* `none` has alpha 0; `currentColor` is black in a PNG */
-    char text[24];                   /* as SVG 1.1 spells it, without the alpha */
-} wf_colour;
 
 /* Zeroed, it has nothing given. */
 typedef struct {

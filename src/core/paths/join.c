@@ -30,22 +30,25 @@ static bool place_ends(wf_context *context, const wf_soup *soup, wf_indices *end
     return true;
 }
 
-/* A line is visible if any of its twins is. They all come after it, so this works in place. */
-static void keep_distinct(wf_pieces *pieces, const uint32_t *ends, const uint32_t *radial) {
+/* Of twins, the one with precedence is kept. They all come after the first, so this works in place.
+ */
+static void keep_distinct(const wf_lines *lines, const uint32_t *ends, const uint32_t *twins,
+                          wf_pieces *pieces) {
     size_t kept = 0;
-    for (size_t line = 0; line < pieces->count; line++) {
-        wf_piece piece = {
-            {ends[2 * line], ends[2 * line + 1]}, {0, 1}, .hidden = pieces->items[line].hidden};
-        if (radial[line] < line || piece.ends[0] == piece.ends[1])
+    for (size_t i = 0; i < pieces->count; i++) {
+        if (twins[i] < i || ends[2 * i] == ends[2 * i + 1])
             continue;
-        for (uint32_t twin = radial[line]; twin != line; twin = radial[twin])
-            piece.hidden &= pieces->items[twin].hidden;
-        pieces->items[kept++] = piece;
+        const wf_piece *best = &pieces->items[i];
+        for (uint32_t twin = twins[i]; twin != i; twin = twins[twin])
+            if (wf_piece_precedence(lines, &pieces->items[twin]) > wf_piece_precedence(lines, best))
+                best = &pieces->items[twin];
+        pieces->items[kept++] = (wf_piece){
+            {ends[2 * i], ends[2 * i + 1]}, {0, 1}, .line = best->line, .hidden = best->hidden};
     }
     pieces->count = kept;
 }
 
-bool wf_join_pieces(wf_context *context, double reach, wf_soup *soup) {
+bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup) {
     size_t mark = wf_memory_mark(context), distinct;
     wf_points points = {0};
     wf_indices ends = {0};
@@ -54,10 +57,10 @@ bool wf_join_pieces(wf_context *context, double reach, wf_soup *soup) {
     const uint32_t *map = wf_weld_near(context, points.items, points.count, reach, &distinct);
     if (!map || !wf_renumber(context, &ends, map))
         return false;
-    const uint32_t *radial = wf_link_half_edges(context, ends, WF_PAIRS, points.count);
-    if (!radial)
+    const uint32_t *twins = wf_link_half_edges(context, ends, WF_PAIRS, points.count);
+    if (!twins)
         return false;
-    keep_distinct(&soup->pieces, ends.items, radial);
+    keep_distinct(lines, ends.items, twins, &soup->pieces);
     soup->points = points;
     wf_free_since(context, mark, points.items);
     return true;

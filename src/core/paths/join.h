@@ -3,11 +3,11 @@
 #ifndef WF_PATHS_JOIN_H
 #define WF_PATHS_JOIN_H
 
-#include "core/hide/piece.h"
+#include "core/paths/precedence.h"
 
 /* Makes each piece a whole line, between new points, and gives ends within `reach` the same one.
  * Lines that come out the same are kept once, and those that shrink to a point not at all. */
-bool wf_join_pieces(wf_context *context, double reach, wf_soup *soup);
+bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup);
 
 bool wf_pieces_are_whole(wf_pieces pieces);
 

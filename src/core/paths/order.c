@@ -1,7 +1,7 @@
 /* Orders paths for a plotter: always on to the nearest place where a path can be entered, then
  * 2-opt over short stretches, which takes out the greedy order's worst detours. */
 #include "core/base/vector.h"
-#include "core/paths/paths.h"
+#include "core/paths/pen.h"
 #include "core/spatial/kd_nearest.h"
 
 /* A path, as steps of the unordered paths. */
@@ -12,17 +12,14 @@ typedef struct {
 } visit;
 
 static visit path_around(const wf_paths *paths, uint32_t step) {
-    visit path = {.first = step, .last = step, .entry = step};
+    visit path = {.first = step, .last = (uint32_t)wf_path_end(paths, step) - 1, .entry = step};
     while (!wf_starts_path(paths, path.first))
         path.first--;
-    while (path.last + 1 < paths->steps.count && !wf_starts_path(paths, path.last + 1))
-        path.last++;
     return path;
 }
 
 static bool is_closed(const wf_paths *paths, visit path) {
-    wf_vec3 a = wf_path_point(paths, path.first), b = wf_path_point(paths, path.last);
-    return a.x == b.x && a.y == b.y;
+    return wf_path_is_closed(paths, path.first, (size_t)path.last + 1);
 }
 
 static wf_vec2 point_at(const wf_paths *paths, uint32_t step) {

@@ -12,6 +12,7 @@ typedef struct {
     double distance, direction_scale;
     wf_vec3 *ends; /* two a piece; their z spans the directions that it could have */
     uint32_t *ranks;
+    const wf_lines *lines;
     wf_bvh tree;
 } overlaps;
 
@@ -22,12 +23,12 @@ static double direction_of(wf_vec3 step) {
 }
 
 /* Scrambled: if rank followed place, each of many close parallel lines would remove the next, and
- * leave a blank. No two pieces have the same. */
-static uint32_t rank_of(uint32_t index, bool hidden) {
+ * leave a blank. */
+static uint32_t rank_of(uint32_t index, uint32_t precedence) {
     const uint32_t low_bits = 0x7FFFFFFF;
     uint32_t rank = index * 0x2C1B3C6DU & low_bits;
     rank = (rank ^ rank >> 15) * 0x297A2D39U & low_bits;
-    return hidden ? rank : rank | ~low_bits;
+    return precedence << (32 - WF_PRECEDENCE_BITS) | rank >> (WF_PRECEDENCE_BITS - 1);
 }
 
 static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
@@ -40,7 +41,7 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         double doubt = wf_min(job.distance / wf_flat_distance(start, end), 0.25);
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
-        job.ranks[i] = rank_of((uint32_t)i, piece.hidden);
+        job.ranks[i] = rank_of((uint32_t)i, wf_piece_precedence(job.lines, &piece));
     }
     return true;
 }
@@ -130,7 +131,8 @@ static double direction_scale_for(const wf_soup *soup, double distance) {
     return wf_max(least_in_distances * distance, in_lengths * length / SAMPLES);
 }
 
-bool wf_remove_overlaps(wf_context *context, double distance, wf_soup *soup) {
+bool wf_remove_overlaps(wf_context *context, double distance, const wf_lines *lines,
+                        wf_soup *soup) {
     wf_pieces *pieces = &soup->pieces;
     size_t mark = wf_memory_mark(context), count = pieces->count;
     if (count < 2)
@@ -140,7 +142,8 @@ bool wf_remove_overlaps(wf_context *context, double distance, wf_soup *soup) {
                     distance,
                     direction_scale_for(soup, distance),
                     WF_NEW(context, wf_vec3, 2 * count),
-                    .ranks = WF_NEW(context, uint32_t, count)};
+                    WF_NEW(context, uint32_t, count),
+                    .lines = lines};
     if (wf_failed(context) ||
         !wf_parallel(context, count, (size_t)16 * SLICE, describe_slice, &job))
         return false;

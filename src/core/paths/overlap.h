@@ -2,10 +2,10 @@
 #ifndef WF_PATHS_OVERLAP_H
 #define WF_PATHS_OVERLAP_H
 
-#include "core/hide/piece.h"
+#include "core/paths/precedence.h"
 
 /* Cuts from each piece, all of which are whole lines, whatever runs within `distance` of one that
- * outranks it. A visible piece outranks a hidden one. */
-bool wf_remove_overlaps(wf_context *context, double distance, wf_soup *soup);
+ * takes precedence, or of the one that is kept among equals. */
+bool wf_remove_overlaps(wf_context *context, double distance, const wf_lines *lines, wf_soup *soup);
 
 #endif

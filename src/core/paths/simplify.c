@@ -51,9 +51,7 @@ void wf_paths_simplify(wf_paths *paths, double tolerance, double shortest) {
     uint32_t *steps = paths->steps.items;
     size_t kept = 0;
     for (size_t first = 0, end; first < paths->steps.count; first = end) {
-        end = first + 1;
-        while (end < paths->steps.count && !wf_starts_path(paths, end))
-            end++;
+        end = wf_path_end(paths, first);
         steps[first] &= ~WF_PATH_START;
         if (is_shorter(paths->points, steps + first, end - first, shortest))
             continue;

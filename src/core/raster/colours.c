@@ -17,30 +17,31 @@ static uint8_t to_byte(double value) {
 }
 
 static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
-    const wf_options *options = colours->options;
     /* Each layer's share of the pixel, from the top down. */
     double stroke = ink * (1.0 / 255);
     double face =
-        (1 - stroke) * shade.samples * options->fill.alpha * (1.0 / 255 / WF_FACE_SAMPLES);
-    double paper = (1 - stroke - face) * options->background.alpha * (1.0 / 255);
+        (1 - stroke) * shade.samples * colours->fill.alpha * (1.0 / 255 / WF_FACE_SAMPLES);
+    double paper = (1 - stroke - face) * colours->background.alpha * (1.0 / 255);
     double alpha = stroke + face + paper;
 
-    wf_vec3 sum = wf_add(wf_scale(channels_of(options->stroke), stroke),
-                         wf_scale(channels_of(options->background), paper));
+    wf_vec3 sum = wf_add(wf_scale(channels_of(colours->ink), stroke),
+                         wf_scale(channels_of(colours->background), paper));
     if (shade.samples)
-        sum = wf_add(sum, wf_scale(wf_light_colour(channels_of(options->fill), shade.tone), face));
+        sum = wf_add(sum, wf_scale(wf_light_colour(channels_of(colours->fill), shade.tone), face));
     /* A clear pixel has the ink's colour, so that careless scaling leaves no fringe. */
-    wf_vec3 colour = alpha > 0 ? wf_scale(sum, 1 / alpha) : channels_of(options->stroke);
+    wf_vec3 colour = alpha > 0 ? wf_scale(sum, 1 / alpha) : channels_of(colours->ink);
     uint8_t opacity = to_byte(alpha * 255),
             second = colours->channels <= 2 ? opacity : to_byte(colour.y);
     return (wf_pixel){{to_byte(colour.x), second, to_byte(colour.z), opacity}};
 }
 
-void wf_colours_prepare(const wf_options *options, wf_colours *colours) {
-    bool coloured = needs_colour(options->stroke) || needs_colour(options->background) ||
-                    needs_colour(options->fill);
-    colours->options = options;
-    colours->channels = (coloured ? 3U : 1U) + (options->background.alpha < 255);
+void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours) {
+    colours->ink = sheet->ink;
+    colours->background = sheet->background;
+    colours->fill = sheet->shadings.count ? sheet->shadings.items[0].fill : (wf_colour){0};
+    bool coloured = needs_colour(colours->ink) || needs_colour(colours->background) ||
+                    needs_colour(colours->fill);
+    colours->channels = (coloured ? 3U : 1U) + (colours->background.alpha < 255);
     for (unsigned i = 0; i < 256; i++) {
         colours->by_ink[i] = mix(colours, i, (wf_shade){0});
         colours->by_tone[i] = mix(colours, 0, (wf_shade){WF_FACE_SAMPLES, (uint8_t)i});

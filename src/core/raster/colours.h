@@ -3,6 +3,7 @@
 #define WF_RASTER_COLOURS_H
 
 #include "core/raster/faces.h"
+#include "core/sheet/sheet.h"
 
 /* Grey or RGB, and then perhaps alpha, which is not premultiplied. */
 typedef struct {
@@ -10,13 +11,13 @@ typedef struct {
 } wf_pixel;
 
 typedef struct {
-    const wf_options *options;
+    wf_colour ink, fill, background;
     size_t channels;
     wf_pixel by_ink[256];  /* where there is no face */
     wf_pixel by_tone[256]; /* where there is nothing but a face */
 } wf_colours;
 
-void wf_colours_prepare(const wf_options *options, wf_colours *colours);
+void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours);
 
 /* `shades` is NULL if there is no fill. `out` has room for one spare wf_pixel. */
 void wf_colours_mix_row(const wf_colours *colours, const uint8_t *ink, const wf_shade *shades,

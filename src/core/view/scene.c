@@ -1,6 +1,7 @@
 #include "core/view/scene.h"
 
 #include "core/base/parallel.h"
+#include "core/base/tolerance.h"
 
 #include <stdatomic.h>
 
@@ -11,7 +12,7 @@ static wf_vec3 eye_point(const wf_scene *scene, size_t point) {
     size_t vertices = scene->mesh->vertices.count;
     return wf_view_to_eye(scene->view, point < vertices
                                            ? scene->mesh->vertices.items[point]
-                                           : scene->seam_points[point - scene->first_seam_point]);
+                                           : scene->added.items[point - scene->first_added]);
 }
 
 static inline bool on_canvas(const wf_view *view, wf_vec3 point) {
@@ -21,7 +22,7 @@ static inline bool on_canvas(const wf_view *view, wf_vec3 point) {
 /* With no margin, a line along the canvas's side must not be lost for rounding a hair outside. */
 static double snap_within(double value, double size) {
     double wall = wf_clamp(value, 0, size);
-    return fabs(value - wall) <= 1e-11 * size ? wall : value;
+    return fabs(value - wall) <= WF_CANVAS_SNAP * size ? wall : value;
 }
 
 typedef struct {
@@ -96,8 +97,8 @@ static bool clip_triangle(wf_context *context, wf_scene *scene, uint32_t triangl
             return false;
     }
     for (size_t i = 2; i < count; i++) {
-        const uint32_t part[] = {kept[0], kept[i - 1], kept[i]};
-        if (!WF_APPEND(context, &scene->corners, part, 3) ||
+        const uint32_t front[] = {kept[0], kept[i - 1], kept[i]};
+        if (!WF_APPEND(context, &scene->corners, front, 3) ||
             !WF_PUSH(context, &scene->sources, triangle))
             return false;
     }
@@ -117,7 +118,7 @@ static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
     const wf_scene scene = *(wf_scene *)shared;
     const wf_vec3 *points = scene.points.items;
     const uint32_t *all_corners = scene.surface->corners.items;
-    double rounding = 1e-14 * (scene.view->width + scene.view->height);
+    double rounding = WF_PROJECTION_NOISE * (scene.view->width + scene.view->height);
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         wf_fetch_corners_ahead(points, all_corners, triangle, slice.end);
         const uint32_t *corners = &all_corners[3 * triangle];
@@ -134,10 +135,10 @@ static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-bool wf_scene_add_seam_points(wf_context *context, wf_scene *scene, wf_points points) {
-    scene->seam_points = points.items;
-    scene->first_seam_point = scene->points.count;
-    return WF_RESERVE(context, &scene->points, points.count) &&
+bool wf_scene_add_points(wf_context *context, wf_scene *scene, wf_points points) {
+    scene->first_added = scene->points.count - scene->added.count;
+    return WF_APPEND(context, &scene->added, points.items, points.count) &&
+           WF_RESERVE(context, &scene->points, points.count) &&
            project_points(context, scene, points);
 }
 
@@ -215,21 +216,32 @@ static bool clip_line(wf_context *context, wf_scene *scene, uint32_t line[2], bo
     return true;
 }
 
-bool wf_scene_clip_lines(wf_context *context, wf_scene *scene, wf_indices *lines) {
+bool wf_scene_clip_tagged(wf_context *context, wf_scene *scene, wf_lines *lines) {
     if (!scene->leaves_canvas)
         return true;
-    size_t count = 0;
-    for (size_t i = 0; i < lines->count; i += 2) {
-        uint32_t line[2] = {lines->items[i], lines->items[i + 1]};
+    uint32_t *ends = lines->ends.items;
+    size_t count = 0, tagged = 0;
+    for (size_t i = 0; i < wf_line_count(lines); i++) {
+        uint32_t line[2] = {ends[2 * i], ends[2 * i + 1]};
         bool kept = on_canvas(scene->view, scene->points.items[line[0]]) &&
                     on_canvas(scene->view, scene->points.items[line[1]]);
         if (!wf_poll(context, 1) || (!kept && !clip_line(context, scene, line, &kept)))
             return false;
-        if (kept) {
-            lines->items[count++] = line[0];
-            lines->items[count++] = line[1];
-        }
+        if (!kept)
+            continue;
+        ends[count++] = line[0];
+        ends[count++] = line[1];
+        if (i < lines->tags.count)
+            lines->tags.items[tagged++] = lines->tags.items[i];
     }
-    lines->count = count;
+    lines->ends.count = count;
+    lines->tags.count = tagged;
     return true;
+}
+
+bool wf_scene_clip_lines(wf_context *context, wf_scene *scene, wf_indices *lines) {
+    wf_lines untagged = {.ends = *lines};
+    bool clipped = wf_scene_clip_tagged(context, scene, &untagged);
+    *lines = untagged.ends;
+    return clipped;
 }

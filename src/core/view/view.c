@@ -2,6 +2,7 @@
 
 #include "core/base/angle.h"
 #include "core/base/parallel.h"
+#include "core/base/tolerance.h"
 
 enum { SLICE = 1 << 14 };
 
@@ -38,8 +39,9 @@ bool wf_camera_project(const wf_camera *camera, wf_vec3 point, wf_vec2 *screen) 
 
 /* The gap to the eye is small beside the mesh, yet not lost in the rounding of rho. */
 static double near_z(const wf_camera *camera, const wf_mesh *mesh) {
-    double gap = 1e-6 * wf_min(camera->rho, wf_box_diagonal(mesh->bounds));
-    return camera->orthographic ? INFINITY : camera->rho - wf_max(gap, 1e-12 * camera->rho);
+    double gap = WF_NEAR_GAP * wf_min(camera->rho, wf_box_diagonal(mesh->bounds));
+    return camera->orthographic ? INFINITY
+                                : camera->rho - wf_max(gap, WF_LEAST_NEAR_GAP * camera->rho);
 }
 
 /* No vertex is farther from the target than this. */
@@ -74,11 +76,11 @@ static bool measure_slice(wf_context *context, void *shared, wf_slice slice, voi
 /* The extent's x and y bound the drawing for a d of 1 and a center of (0, 0). Its z is in eye
  * space; if that passes near_z, the rest means nothing. */
 static bool measure(wf_context *context, const wf_view *view, const wf_mesh *mesh, wf_box *extent) {
-    extents parts = {0};
+    extents boxes = {0};
     if (!WF_COLLECT(context, mesh->vertices.count, SLICE, measure_slice, (&(survey){view, mesh}),
-                    &parts))
+                    &boxes))
         return false;
-    *extent = wf_box_join_all(parts.items, parts.count);
+    *extent = wf_box_join_all(boxes.items, boxes.count);
     return true;
 }
 
@@ -110,7 +112,7 @@ static bool fit(wf_context *context, const wf_options *options, const wf_mesh *m
                               "margin must be less than half the canvas's shorter side, or there "
                               "is no room to fit the mesh in");
     wf_camera *camera = &view->camera;
-    double noise = 1e-14 * reach(view, mesh) / camera->rho, d;
+    double noise = WF_PROJECTION_NOISE * reach(view, mesh) / camera->rho, d;
     if (wf_option_given(options, WF_OPTION_CENTER)) {
         wf_vec2 center = camera->center;
         d = wf_min(wf_min(limit(center.x - margin, -extent.low.x, noise),

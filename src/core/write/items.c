@@ -46,49 +46,52 @@ WF_INLINE char *print_pair(char *out, wf_vec3 point, char comma, int decimals) {
     return wf_print_fixed(out, point.y, decimals);
 }
 
-/* Labels are copied whole, in one or two moves. */
-enum { SHORT_LABEL = 16, LONG_LABEL = 32, LABEL_GAP = 64 };
+/* Spellings are copied whole, in one or two moves. */
+enum { SHORT_SPELLING = 16, LONG_SPELLING = 32, SPELLING_GAP = 64 };
 
-/* Printing a label scribbles on the next, so there is a gap between one slice's and another's. */
-static size_t label_place(size_t point, size_t label_size) {
-    return point * label_size + point / WF_SLICE_ITEMS * LABEL_GAP;
+/* Printing a spelling scribbles on the next, so there is a gap between one slice's and another's.
+ */
+static size_t spelling_place(size_t point, size_t spelling_size) {
+    return point * spelling_size + point / WF_SLICE_ITEMS * SPELLING_GAP;
 }
 
 typedef struct {
     const wf_path_printer *printer;
-    const wf_drawing *drawing;
-} labelling;
+    const wf_sheet *sheet;
+} spelling_job;
 
-static bool label_slice(wf_context *context, void *shared, wf_slice slice) {
+static bool spelling_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
-    const wf_path_printer printer = *((const labelling *)shared)->printer;
-    const wf_drawing drawing = *((const labelling *)shared)->drawing;
+    const wf_path_printer printer = *((const spelling_job *)shared)->printer;
+    const wf_sheet *sheet = ((const spelling_job *)shared)->sheet;
+    const double width = sheet->width, height = sheet->height;
     const wf_vec3 *points = printer.paths->points;
     const char comma = printer.syntax->comma;
-    char *label = printer.labels + label_place(slice.begin, printer.label_size);
-    for (size_t i = slice.begin; i < slice.end; i++, label += printer.label_size) {
+    char *spelling = printer.spellings + spelling_place(slice.begin, printer.spelling_size);
+    for (size_t i = slice.begin; i < slice.end; i++, spelling += printer.spelling_size) {
         /* A point that no step uses may be anywhere. */
-        wf_vec3 point = {wf_clamp(points[i].x, 0, drawing.width),
-                         wf_clamp(points[i].y, 0, drawing.height), 0};
-        label[printer.label_size - 1] =
-            (char)(print_pair(label, point, comma, printer.decimals) - label);
+        wf_vec3 point = {wf_clamp(points[i].x, 0, width), wf_clamp(points[i].y, 0, height), 0};
+        spelling[printer.spelling_size - 1] =
+            (char)(print_pair(spelling, point, comma, printer.decimals) - spelling);
     }
     return true;
 }
 
-bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const wf_drawing *drawing,
-                          const wf_paths *paths, const wf_path_syntax *syntax, int decimals) {
+bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const wf_sheet *sheet,
+                          const wf_paths *paths, const wf_path_syntax *syntax) {
+    int decimals = sheet->precision;
     size_t pair_size =
-        wf_fixed_size(drawing->width, decimals) + 1 + wf_fixed_size(drawing->height, decimals);
-    *printer = (wf_path_printer){paths,    syntax,
-                                 decimals, syntax->joint_sizes[1] + pair_size,
-                                 NULL,     pair_size < SHORT_LABEL ? SHORT_LABEL : LONG_LABEL};
-    if (paths->steps.count <= 2 * paths->point_count || pair_size >= LONG_LABEL)
+        wf_fixed_size(sheet->width, decimals) + 1 + wf_fixed_size(sheet->height, decimals);
+    *printer =
+        (wf_path_printer){paths,    syntax,
+                          decimals, syntax->joint_sizes[1] + pair_size,
+                          NULL,     pair_size < SHORT_SPELLING ? SHORT_SPELLING : LONG_SPELLING};
+    if (paths->steps.count <= 2 * paths->point_count || pair_size >= LONG_SPELLING)
         return true;
-    printer->labels =
-        WF_NEW(context, char, label_place(paths->point_count, printer->label_size) + LABEL_GAP);
-    return printer->labels && wf_parallel(context, paths->point_count, WF_SLICE_ITEMS, label_slice,
-                                          &(labelling){printer, drawing});
+    printer->spellings = WF_NEW(
+        context, char, spelling_place(paths->point_count, printer->spelling_size) + SPELLING_GAP);
+    return printer->spellings && wf_parallel(context, paths->point_count, WF_SLICE_ITEMS,
+                                             spelling_slice, &(spelling_job){printer, sheet});
 }
 
 char *wf_print_point(char *out, const wf_path_printer *printer, size_t step) {
@@ -96,23 +99,23 @@ char *wf_print_point(char *out, const wf_path_printer *printer, size_t step) {
                       printer->decimals);
 }
 
-/* `label_size` is a constant, and 0 if there are no labels. */
+/* `spelling_size` is a constant, and 0 if there are no spellings. */
 WF_INLINE char *print_steps(char *out, const wf_path_printer *printer, size_t begin, size_t end,
-                            size_t label_size) {
+                            size_t spelling_size) {
     /* Copies, which the compiler knows that writing through `out` cannot change. */
     const wf_path_syntax syntax = *printer->syntax;
     const wf_paths paths = *printer->paths;
-    const char *labels = printer->labels;
+    const char *spellings = printer->spellings;
     const int decimals = printer->decimals;
     for (size_t step = begin; step < end; step++) {
         bool starts = paths.steps.items[step] & WF_PATH_START;
         size_t point = paths.steps.items[step] & ~WF_PATH_START;
         memcpy(out, syntax.joints[starts], sizeof syntax.joints[0]);
         out += syntax.joint_sizes[starts];
-        if (label_size) {
-            const char *label = labels + label_place(point, label_size);
-            memcpy(out, label, label_size);
-            out += label[label_size - 1];
+        if (spelling_size) {
+            const char *spelling = spellings + spelling_place(point, spelling_size);
+            memcpy(out, spelling, spelling_size);
+            out += spelling[spelling_size - 1];
         } else {
             out = print_pair(out, paths.points[point], syntax.comma, decimals);
         }
@@ -121,8 +124,9 @@ WF_INLINE char *print_steps(char *out, const wf_path_printer *printer, size_t be
 }
 
 char *wf_print_steps(char *out, const wf_path_printer *printer, size_t begin, size_t end) {
-    if (!printer->labels)
+    if (!printer->spellings)
         return print_steps(out, printer, begin, end, 0);
-    return printer->label_size == SHORT_LABEL ? print_steps(out, printer, begin, end, SHORT_LABEL)
-                                              : print_steps(out, printer, begin, end, LONG_LABEL);
+    return printer->spelling_size == SHORT_SPELLING
+               ? print_steps(out, printer, begin, end, SHORT_SPELLING)
+               : print_steps(out, printer, begin, end, LONG_SPELLING);
 }

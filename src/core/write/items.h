@@ -8,7 +8,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/print.h"
-#include "core/paths/paths.h"
+#include "core/sheet/sheet.h"
 
 /* Beyond its items, a slice may write up to WF_SLICE_EXTRA bytes, scribbles included. */
 enum { WF_SLICE_ITEMS = 1 << 13, WF_SLICE_EXTRA = 160 };
@@ -43,15 +43,14 @@ typedef struct {
     const wf_path_syntax *syntax;
     int decimals;
     size_t step_size; /* the most that a step takes on this canvas */
-    /* The text of each point, if most are used several times; else NULL. A label's last byte is
+    /* The text of each point, if most are used several times; else NULL. A spelling's last byte is
      * the size of its text. */
-    char *labels;
-    size_t label_size;
+    char *spellings;
+    size_t spelling_size;
 } wf_path_printer;
 
-/* `paths` are the drawing's visible or hidden ones. */
-bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const wf_drawing *drawing,
-                          const wf_paths *paths, const wf_path_syntax *syntax, int decimals);
+bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const wf_sheet *sheet,
+                          const wf_paths *paths, const wf_path_syntax *syntax);
 
 /* A step's point alone. */
 char *wf_print_point(char *out, const wf_path_printer *printer, size_t step);

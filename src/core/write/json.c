@@ -1,4 +1,5 @@
 /* The drawing as coordinates. cJSON is not used: it is too slow for millions of numbers. */
+#include "core/sheet/report.h"
 #include "core/write/items.h"
 #include "core/write/write.h"
 
@@ -90,14 +91,12 @@ static char *print_mesh(char *out, const wf_mesh *mesh) {
     return WF_PRINT_LITERAL(out, "]}");
 }
 
-static char *print_head(char *out, const wf_options *options, const wf_scene *scene) {
-    out =
-        wf_print_side(WF_PRINT_LITERAL(out, "{\"width\":"), scene->view->width, options->precision);
-    out = wf_print_side(WF_PRINT_LITERAL(out, ",\"height\":"), scene->view->height,
-                        options->precision);
-    if (options->fields & WF_FIELD_CAMERA)
-        out = print_camera(out, &scene->view->camera);
-    return options->fields & WF_FIELD_MESH ? print_mesh(out, scene->mesh) : out;
+static char *print_head(char *out, const wf_sheet *sheet, const wf_report *report) {
+    out = wf_print_side(WF_PRINT_LITERAL(out, "{\"width\":"), sheet->width, sheet->precision);
+    out = wf_print_side(WF_PRINT_LITERAL(out, ",\"height\":"), sheet->height, sheet->precision);
+    if (report->fields & WF_FIELD_CAMERA)
+        out = print_camera(out, &report->scene.view->camera);
+    return report->fields & WF_FIELD_MESH ? print_mesh(out, report->scene.mesh) : out;
 }
 
 typedef struct {
@@ -111,15 +110,39 @@ static char *print_list(wf_context *context, char *out, const list_member *membe
     return out ? WF_PRINT_LITERAL(out - (member->items.count > 0), "]") : NULL;
 }
 
-bool wf_write_json(wf_context *context, const wf_options *options, const wf_scene *scene,
-                   const wf_drawing *drawing, wf_buffer *out) {
-    int decimals = options->precision;
+/* The paths of all layers of visible model lines, or of hidden ones, as one list. */
+static bool gather_paths(wf_context *context, const wf_sheet *sheet, bool hidden, wf_paths *paths) {
+    *paths = (wf_paths){0};
+    for (size_t i = 0, found = 0; i < sheet->layers.count; i++) {
+        const wf_layer *layer = &sheet->layers.items[i];
+        if (hidden ? layer->kind != WF_LINE_HIDDEN : !wf_is_model_line(layer->kind))
+            continue;
+        wf_paths first = *paths;
+        if (++found == 1) {
+            *paths = layer->paths; /* one layer alone needs no copy */
+            continue;
+        }
+        if (found == 2 &&
+            (*paths = (wf_paths){0}, !wf_paths_append(context, paths, &first, (wf_vec2){0, 0})))
+            return false;
+        if (!wf_paths_append(context, paths, &layer->paths, (wf_vec2){0, 0}))
+            return false;
+    }
+    return true;
+}
+
+bool wf_write_json(wf_context *context, const wf_sheet *sheet, const wf_report *report,
+                   wf_buffer *out) {
+    const wf_scene *scene = &report->scene;
+    int decimals = sheet->precision;
     size_t vertices = scene->mesh->vertices.count;
     point_list points = {scene->points.items, decimals};
+    wf_paths visible_paths, hidden_paths;
     wf_path_printer visible, hidden;
-    if (!wf_path_printer_init(context, &visible, drawing, &drawing->visible, &path_arrays,
-                              decimals) ||
-        !wf_path_printer_init(context, &hidden, drawing, &drawing->hidden, &path_arrays, decimals))
+    if (!gather_paths(context, sheet, false, &visible_paths) ||
+        !gather_paths(context, sheet, true, &hidden_paths) ||
+        !wf_path_printer_init(context, &visible, sheet, &visible_paths, &path_arrays) ||
+        !wf_path_printer_init(context, &hidden, sheet, &hidden_paths, &path_arrays))
         return false;
     size_t step_size = visible.step_size;
     size_t edge_size = sizeof "[,]," - 1 + 2 * wf_fixed_size((double)vertices, 0);
@@ -129,26 +152,26 @@ bool wf_write_json(wf_context *context, const wf_options *options, const wf_scen
          {print_points, &points, vertices, point_size(scene, decimals)}},
         {WF_FIELD_EDGES,
          ",\"edges\":[",
-         {print_edges, drawing->edges.items, drawing->edges.count / 2, edge_size}},
+         {print_edges, report->edges.items, report->edges.count / 2, edge_size}},
         {WF_FIELD_PATHS,
          ",\"paths\":[",
-         {print_paths, &visible, drawing->visible.steps.count, step_size}},
-        {options->hidden == WF_HIDDEN_DASH ? WF_FIELD_HIDDEN_PATHS : 0,
+         {print_paths, &visible, visible_paths.steps.count, step_size}},
+        {wf_sheet_find(sheet, WF_LINE_HIDDEN) ? WF_FIELD_HIDDEN_PATHS : 0,
          ",\"hidden_paths\":[",
-         {print_paths, &hidden, drawing->hidden.steps.count, step_size}},
+         {print_paths, &hidden, hidden_paths.steps.count, step_size}},
         {WF_FIELD_VISIBLE,
          ",\"visible\":[",
-         {print_flags, drawing->vertex_visible, vertices, sizeof "false," - 1}},
+         {print_flags, report->vertex_visible, vertices, sizeof "false," - 1}},
     };
     size_t bound = MARKUP_SIZE;
     for (size_t i = 0; i < WF_COUNT_OF(lists); i++)
-        if (options->fields & lists[i].field)
+        if (report->fields & lists[i].field)
             bound += wf_items_bound(&lists[i].items);
     if (!WF_RESERVE(context, out, bound))
         return false;
-    char *end = print_head(out->items, options, scene);
+    char *end = print_head(out->items, sheet, report);
     for (size_t i = 0; end && i < WF_COUNT_OF(lists); i++)
-        if (options->fields & lists[i].field)
+        if (report->fields & lists[i].field)
             end = print_list(context, end, &lists[i]);
     if (end)
         wf_finish_text(context, out, WF_PRINT_LITERAL(end, "}\n"));

@@ -13,7 +13,8 @@ enum { MAX_SIDE = 1000000, MAX_PIXELS = 400000000 };
 
 typedef struct {
     wf_raster raster;
-    wf_strokes hidden, visible;
+    wf_strokes *strokes; /* for each layer, from the bottom up */
+    size_t layer_count;
     bool shaded;
     wf_shader faces;
     wf_colours colours;
@@ -21,17 +22,17 @@ typedef struct {
     wf_png_image image;
 } picture;
 
-static double zoom_of(const wf_options *options) {
-    return options->unit == WF_UNIT_MM ? PIXELS_PER_MM : 1;
+static double zoom_of(const wf_sheet *sheet) {
+    return sheet->in_mm ? PIXELS_PER_MM : 1;
 }
 
 /* Rounded up, as SVG converters do, unless it is whole but for rounding. */
-static double pixels_in(const wf_options *options, double length) {
-    return wf_max(ceil(length * zoom_of(options) - 1e-6), 1);
+static double pixels_in(const wf_sheet *sheet, double length) {
+    return wf_max(ceil(length * zoom_of(sheet) - 1e-6), 1);
 }
 
-bool wf_png_check_size(wf_context *context, const wf_options *options, const wf_view *view) {
-    double width = pixels_in(options, view->width), height = pixels_in(options, view->height);
+bool wf_png_check_size(wf_context *context, const wf_sheet *sheet) {
+    double width = pixels_in(sheet, sheet->width), height = pixels_in(sheet, sheet->height);
     size_t limit = wf_min_size(context->settings.max_pixels, MAX_PIXELS);
     if (!(width * height <= (double)limit))
         return wf_fail(context, WF_ERROR_LIMIT,
@@ -43,21 +44,21 @@ bool wf_png_check_size(wf_context *context, const wf_options *options, const wf_
     return true;
 }
 
-static wf_raster raster_of(const wf_options *options, const wf_view *view) {
+static wf_raster raster_of(const wf_sheet *sheet) {
     enum { TALLEST_BAND_SHIFT = 4, BAND_PIXELS = 1 << 15 };
-    wf_raster raster = {(int)pixels_in(options, view->width), (int)pixels_in(options, view->height),
-                        zoom_of(options), TALLEST_BAND_SHIFT};
+    wf_raster raster = {(int)pixels_in(sheet, sheet->width), (int)pixels_in(sheet, sheet->height),
+                        zoom_of(sheet), TALLEST_BAND_SHIFT};
     while (raster.band_shift > 0 && raster.width << raster.band_shift > BAND_PIXELS)
         raster.band_shift--;
     return raster;
 }
 
-static void describe_image(const wf_options *options, picture *all) {
+static void describe_image(const wf_sheet *sheet, picture *all) {
     wf_png_image *image = &all->image;
     image->width = (size_t)all->raster.width;
     image->height = (size_t)all->raster.height;
     image->channels = all->colours.channels;
-    if (options->unit == WF_UNIT_MM)
+    if (sheet->in_mm)
         image->pixels_per_metre = (uint32_t)lround(1000 * PIXELS_PER_MM);
     /* Bare lines have a colour for each amount of ink, which leaves a third as much to compress. */
     if (!all->shaded && image->channels == 3) {
@@ -86,10 +87,11 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
     wf_shade *shades = WF_NEW_ZEROED(context, wf_shade, all->shaded ? count : 0);
     uint8_t *pixels = wf_allocate(context, width + 1, sizeof(wf_pixel));
     if (!ink || !shades || !pixels ||
-        (all->shaded && !wf_shader_paint(context, &all->faces, band, shades)) ||
-        !wf_strokes_paint(context, &all->hidden, band, ink) ||
-        !wf_strokes_paint(context, &all->visible, band, ink))
+        (all->shaded && !wf_shader_paint(context, &all->faces, band, shades)))
         return false;
+    for (size_t i = 0; i < all->layer_count; i++)
+        if (!wf_strokes_paint(context, &all->strokes[i], band, ink))
+            return false;
     for (size_t y = 0; y < (size_t)band.rows; y++) {
         if (!all->image.palette)
             wf_colours_mix_row(&all->colours, ink + y * width,
@@ -103,23 +105,34 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
     return true;
 }
 
-bool wf_write_png(wf_context *context, const wf_options *options, const wf_scene *scene,
-                  const wf_drawing *drawing, wf_buffer *out) {
+/* Hidden lines go first. */
+static bool prepare_strokes(wf_context *context, const wf_sheet *sheet, picture *all) {
+    if (!(all->strokes = WF_NEW(context, wf_strokes, sheet->layers.count)))
+        return false;
+    for (int hidden = 1; hidden >= 0; hidden--) {
+        for (size_t i = 0; i < sheet->layers.count; i++) {
+            const wf_layer *layer = &sheet->layers.items[i];
+            if ((layer->kind == WF_LINE_HIDDEN) == hidden &&
+                !wf_strokes_prepare(context, &all->raster, &layer->paths, layer->style.width,
+                                    sheet->ink.alpha, &all->strokes[all->layer_count++]))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool wf_write_png(wf_context *context, const wf_sheet *sheet, wf_buffer *out) {
     size_t mark = wf_memory_mark(context);
-    picture all = {.raster = raster_of(options, scene->view),
-                   .shaded = options->fill.alpha && scene->surface && scene->corners.count};
-    wf_colours_prepare(options, &all.colours);
-    describe_image(options, &all);
+    picture all = {.raster = raster_of(sheet),
+                   .shaded =
+                       sheet->shadings.count > 0 && sheet->shadings.items[0].scene->corners.count};
+    wf_colours_prepare(sheet, &all.colours);
+    describe_image(sheet, &all);
     all.image.rows = wf_allocate(context, all.image.height, wf_png_row_size(&all.image));
-    double width = options->stroke_width;
-    unsigned opacity = options->stroke.alpha;
-    if (!all.image.rows ||
-        !wf_strokes_prepare(context, &all.raster, &drawing->hidden, width * WF_HIDDEN_WEIGHT,
-                            opacity, &all.hidden) ||
-        !wf_strokes_prepare(context, &all.raster, &drawing->visible, width, opacity,
-                            &all.visible) ||
+    const wf_shading *shading = sheet->shadings.items;
+    if (!all.image.rows || !prepare_strokes(context, sheet, &all) ||
         (all.shaded &&
-         !wf_shader_prepare(context, &all.raster, scene, options->crease, &all.faces)) ||
+         !wf_shader_prepare(context, &all.raster, shading->scene, shading->crease, &all.faces)) ||
         !wf_parallel(context, all.image.height, (size_t)1 << all.raster.band_shift, paint_band,
                      &all))
         return false;

@@ -60,56 +60,51 @@ static char *print_title(char *out, wf_text title) {
     return WF_PRINT_LITERAL(out, "</title>\n");
 }
 
-static char *print_size(char *out, const wf_options *options, const wf_drawing *drawing,
-                        const char *unit) {
-    out = wf_print_side(WF_PRINT_LITERAL(out, " width=\""), drawing->width, options->precision);
+static char *print_size(char *out, const wf_sheet *sheet, const char *unit) {
+    out = wf_print_side(WF_PRINT_LITERAL(out, " width=\""), sheet->width, sheet->precision);
     out = WF_PRINT_LITERAL(print_string(out, unit), "\" height=\"");
-    out = print_string(wf_print_side(out, drawing->height, options->precision), unit);
+    out = print_string(wf_print_side(out, sheet->height, sheet->precision), unit);
     return WF_PRINT_LITERAL(out, "\"");
 }
 
-static char *print_head(char *out, const wf_options *options, const wf_drawing *drawing) {
-    bool mm = options->unit == WF_UNIT_MM;
+static char *print_head(char *out, const wf_sheet *sheet) {
+    bool mm = sheet->in_mm;
     out = WF_PRINT_LITERAL(out, "<svg xmlns=\"http://www.w3.org/2000/svg\"");
     if (mm)
         out = WF_PRINT_LITERAL(out,
                                " xmlns:inkscape=\"http://www.inkscape.org/namespaces/inkscape\"");
-    out = print_size(out, options, drawing, mm ? "mm" : "");
-    out =
-        wf_print_side(WF_PRINT_LITERAL(out, " viewBox=\"0 0 "), drawing->width, options->precision);
-    out = wf_print_side(WF_PRINT_LITERAL(out, " "), drawing->height, options->precision);
+    out = print_size(out, sheet, mm ? "mm" : "");
+    out = wf_print_side(WF_PRINT_LITERAL(out, " viewBox=\"0 0 "), sheet->width, sheet->precision);
+    out = wf_print_side(WF_PRINT_LITERAL(out, " "), sheet->height, sheet->precision);
     out = WF_PRINT_LITERAL(out, "\">\n");
-    if (options->title.size > 0)
-        out = print_title(out, options->title);
-    if (options->background.alpha > 0) {
-        out = print_size(WF_PRINT_LITERAL(out, "<rect"), options, drawing, "");
-        out = WF_PRINT_LITERAL(print_paint(out, "fill", &options->background), "/>\n");
+    if (sheet->title.size > 0)
+        out = print_title(out, sheet->title);
+    if (sheet->background.alpha > 0) {
+        out = print_size(WF_PRINT_LITERAL(out, "<rect"), sheet, "");
+        out = WF_PRINT_LITERAL(print_paint(out, "fill", &sheet->background), "/>\n");
     }
     return out;
 }
 
-static char *print_group_tag(char *out, const wf_options *options, bool hidden) {
-    const char *name = hidden ? "hidden" : "visible";
-    double width = options->stroke_width;
+static char *print_group_tag(char *out, const wf_sheet *sheet, const char *name, wf_style style) {
     out = print_string(WF_PRINT_LITERAL(out, "<g class=\""), name);
-    if (options->unit == WF_UNIT_MM) {
+    if (sheet->in_mm) {
         out = WF_PRINT_LITERAL(out, "\" inkscape:groupmode=\"layer\" inkscape:label=\"");
         out = print_string(out, name);
     }
-    out = print_paint(WF_PRINT_LITERAL(out, "\" fill=\"none\""), "stroke", &options->stroke);
-    out = WF_PRINT_LITERAL(out, " stroke-width=\"");
-    out = wf_print_fixed(out, hidden ? width * WF_HIDDEN_WEIGHT : width, STYLE_DECIMALS);
-    if (hidden && options->unit == WF_UNIT_PX) {
+    out = print_paint(WF_PRINT_LITERAL(out, "\" fill=\"none\""), "stroke", &sheet->ink);
+    out = wf_print_fixed(WF_PRINT_LITERAL(out, " stroke-width=\""), style.width, STYLE_DECIMALS);
+    if (style.dashes.dash > 0) {
         out = WF_PRINT_LITERAL(out, "\" stroke-dasharray=\"");
-        out = wf_print_fixed(out, width * WF_DASH_LENGTH, STYLE_DECIMALS);
-        out = wf_print_fixed(WF_PRINT_LITERAL(out, " "), width * WF_DASH_GAP, STYLE_DECIMALS);
+        out = wf_print_fixed(out, style.dashes.dash, STYLE_DECIMALS);
+        out = wf_print_fixed(WF_PRINT_LITERAL(out, " "), style.dashes.gap, STYLE_DECIMALS);
     }
     return WF_PRINT_LITERAL(out, "\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n");
 }
 
-static char *print_group(wf_context *context, char *out, const wf_options *options,
-                         const wf_items *steps, bool hidden) {
-    out = print_group_tag(out, options, hidden);
+static char *print_group(wf_context *context, char *out, const wf_sheet *sheet, const char *name,
+                         wf_style style, const wf_items *steps) {
+    out = print_group_tag(out, sheet, name, style);
     if (steps->count > 0) {
         out = wf_print_items(context, WF_PRINT_LITERAL(out, "<path d=\""), steps);
         if (!out)
@@ -119,26 +114,26 @@ static char *print_group(wf_context *context, char *out, const wf_options *optio
     return WF_PRINT_LITERAL(out, "</g>\n");
 }
 
-bool wf_write_svg(wf_context *context, const wf_options *options, const wf_drawing *drawing,
-                  wf_buffer *out) {
-    wf_path_printer visible, hidden;
-    if (!wf_path_printer_init(context, &visible, drawing, &drawing->visible, &path_data,
-                              options->precision) ||
-        !wf_path_printer_init(context, &hidden, drawing, &drawing->hidden, &path_data,
-                              options->precision))
-        return false;
-    size_t step_size = visible.step_size;
-    wf_items visible_steps = {print_path_slice, &visible, drawing->visible.steps.count, step_size};
-    wf_items hidden_steps = {print_path_slice, &hidden, drawing->hidden.steps.count, step_size};
-    size_t bound = MARKUP_SIZE + options->title.size * LONGEST_ESCAPE +
-                   wf_items_bound(&visible_steps) + wf_items_bound(&hidden_steps);
+bool wf_write_svg(wf_context *context, const wf_sheet *sheet, wf_buffer *out) {
+    const wf_layer no_edges = {.style = sheet->styles[WF_LINE_EDGE]};
+    const wf_layer *edges = wf_sheet_find(sheet, WF_LINE_EDGE);
+    const wf_layer *layers[] = {wf_sheet_find(sheet, WF_LINE_HIDDEN), edges ? edges : &no_edges};
+    const char *names[] = {"hidden", "visible"};
+    wf_path_printer printers[2];
+    wf_items steps[2];
+    size_t bound = MARKUP_SIZE + sheet->title.size * LONGEST_ESCAPE;
+    for (size_t i = !layers[0]; i < 2; i++) {
+        if (!wf_path_printer_init(context, &printers[i], sheet, &layers[i]->paths, &path_data))
+            return false;
+        steps[i] = (wf_items){print_path_slice, &printers[i], layers[i]->paths.steps.count,
+                              printers[i].step_size};
+        bound += wf_items_bound(&steps[i]);
+    }
     if (!WF_RESERVE(context, out, bound))
         return false;
-    char *end = print_head(out->items, options, drawing);
-    if (options->hidden == WF_HIDDEN_DASH)
-        end = print_group(context, end, options, &hidden_steps, true);
-    if (end)
-        end = print_group(context, end, options, &visible_steps, false);
+    char *end = print_head(out->items, sheet);
+    for (size_t i = !layers[0]; end && i < 2; i++)
+        end = print_group(context, end, sheet, names[i], layers[i]->style, &steps[i]);
     if (end)
         wf_finish_text(context, out, WF_PRINT_LITERAL(end, "</svg>\n"));
     return end != NULL;

@@ -1,12 +1,23 @@
-/* The types of answer. Routes, flags, `Accept` and OpenAPI all read this one table. */
+/* The types of answer. The pipeline, routes, flags, `Accept` and OpenAPI all read this one table.
+ */
 #ifndef WF_WRITE_WRITERS_H
 #define WF_WRITE_WRITERS_H
 
-#include "core/base/text.h"
+#include "core/write/write.h"
+
+/* When a writer needs dashes as strokes of their own. Plotters ignore a dash pattern. */
+typedef enum { WF_DASHES_KEPT, WF_DASHES_CUT_IN_MM, WF_DASHES_CUT } wf_dash_need;
 
 typedef struct {
     const char *extension, *media_type;
     bool is_text; /* and so worth compressing */
+    /* NULL for JSON, which is no picture: it has a report to write as well. */
+    bool (*write)(wf_context *context, const wf_sheet *sheet, wf_buffer *out);
+    /* Optional. It is asked while the sheet is blank, so that nothing is drawn in vain. */
+    bool (*check_size)(wf_context *context, const wf_sheet *sheet);
+    wf_dash_need dashes;
+    bool
+        is_raster; /* it lights faces rather than fill regions, and has no pen to order paths for */
 } wf_writer;
 
 /* By wf_output. The first is the default. */
@@ -14,5 +25,9 @@ extern const wf_writer wf_writers[WF_OUTPUT_COUNT];
 
 /* Ignores letter case. False if no writer has that extension. */
 bool wf_find_writer(wf_text extension, wf_output *output);
+
+/* Readies the sheet's paths as the writer needs them, and fills an empty buffer. */
+bool wf_write(wf_context *context, const wf_writer *writer, wf_sheet *sheet,
+              const struct wf_report *report, wf_buffer *out);
 
 #endif

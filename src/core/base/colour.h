@@ -1,0 +1,12 @@
+/* A colour to draw with. */
+#ifndef WF_BASE_COLOUR_H
+#define WF_BASE_COLOUR_H
+
+#include <stdint.h>
+
+typedef struct {
+    uint8_t red, green, blue, alpha; /* `none` has alpha 0; `currentColor` is black in a PNG */
+    char text[24];                   /* as SVG 1.1 spells it, without the alpha */
+} wf_colour;
+
+#endif

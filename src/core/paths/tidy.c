@@ -1,0 +1,103 @@
+#include "core/paths/tidy.h"
+
+#include "core/paths/join.h"
+#include "core/paths/overlap.h"
+
+enum { SHORTEST_PATH = 5 }; /* in specks */
+
+/* The pieces, sorted by a counting sort into layers: by kind, then by part. */
+typedef struct {
+    size_t part_count;
+    uint32_t *ends;   /* for each layer, where its pieces end in `order` */
+    uint32_t *order;  /* of the pieces */
+    uint32_t *places; /* of the soup's points in the layer in hand, or WF_NONE */
+} sorting;
+
+static size_t layer_of(const sorting *sorted, const wf_lines *lines, const wf_piece *piece) {
+    wf_tag tag = wf_piece_tag(lines, piece);
+    return wf_tag_kind(tag) * sorted->part_count + wf_tag_part(tag);
+}
+
+static bool sort_pieces(wf_context *context, const wf_soup *soup, const wf_lines *lines,
+                        sorting *sorted) {
+    const wf_pieces pieces = soup->pieces;
+    *sorted = (sorting){.part_count = 1};
+    for (size_t i = 0; i < lines->tags.count; i++)
+        sorted->part_count =
+            wf_max_size(sorted->part_count, (size_t)wf_tag_part(lines->tags.items[i]) + 1);
+    size_t layers = WF_LINE_KIND_COUNT * sorted->part_count;
+    sorted->ends = WF_NEW_ZEROED(context, uint32_t, layers + 1);
+    sorted->order = WF_NEW(context, uint32_t, pieces.count);
+    sorted->places = wf_allocate_filled(context, soup->points.count, sizeof(uint32_t), 0xFF);
+    if (wf_failed(context))
+        return false;
+    for (size_t i = 0; i < pieces.count; i++)
+        sorted->ends[layer_of(sorted, lines, &pieces.items[i]) + 1]++;
+    for (size_t layer = 0; layer < layers; layer++)
+        sorted->ends[layer + 1] += sorted->ends[layer];
+    for (uint32_t i = 0; i < pieces.count; i++)
+        sorted->order[sorted->ends[layer_of(sorted, lines, &pieces.items[i])]++] = i;
+    return true;
+}
+
+/* A layer gets a copy of just its own points, so that many small layers cost little. */
+static bool chain_layer(wf_context *context, const wf_soup *soup, const sorting *sorted,
+                        size_t first, size_t end, wf_paths *paths) {
+    size_t count = 2 * (end - first);
+    wf_indices ends = {WF_NEW(context, uint32_t, count), count, count};
+    wf_points points = {0};
+    if (!ends.items || !WF_RESERVE(context, &points, wf_min_size(count, soup->points.count)))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t point = soup->pieces.items[sorted->order[first + i / 2]].ends[i % 2];
+        if (sorted->places[point] == WF_NONE) {
+            sorted->places[point] = (uint32_t)points.count;
+            points.items[points.count++] = soup->points.items[point];
+        }
+        ends.items[i] = sorted->places[point];
+    }
+    for (size_t i = 0; i < count; i++)
+        sorted->places[soup->pieces.items[sorted->order[first + i / 2]].ends[i % 2]] = WF_NONE;
+    *paths = (wf_paths){points.items, points.count, .point_capacity = points.capacity};
+    bool chained = wf_chain_straight(context, ends, paths);
+    WF_LIST_FREE(context, &ends);
+    return chained;
+}
+
+/* The pieces must be whole lines. */
+static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_lines *lines,
+                         wf_layers *layers) {
+    sorting sorted;
+    if (!sort_pieces(context, soup, lines, &sorted))
+        return false;
+    for (size_t i = 0, first = 0; i < WF_LINE_KIND_COUNT * sorted.part_count;
+         first = sorted.ends[i++]) {
+        wf_layer layer = {(wf_line_kind)(i / sorted.part_count),
+                          .part = (uint32_t)(i % sorted.part_count)};
+        if (first < sorted.ends[i] &&
+            !(chain_layer(context, soup, &sorted, first, sorted.ends[i], &layer.paths) &&
+              WF_PUSH(context, layers, layer)))
+            return false;
+    }
+    wf_free(context, sorted.ends);
+    wf_free(context, sorted.order);
+    wf_free(context, sorted.places);
+    return true;
+}
+
+/* Joining moves points a little, so it comes before the search for overlaps, and again for the
+ * ends that this makes. */
+bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, wf_tolerances tolerances,
+             wf_layers *layers) {
+    double reach = 1.5 * tolerances.on_line;
+    if (!wf_join_pieces(context, reach, lines, soup) ||
+        !wf_remove_overlaps(context, tolerances.on_line, lines, soup) ||
+        !(wf_pieces_are_whole(soup->pieces) || wf_join_pieces(context, reach, lines, soup)) ||
+        !chain_layers(context, soup, lines, layers))
+        return false;
+    /* By half, or two lines that were too far apart to coincide could be straightened into one. */
+    for (size_t i = 0; i < layers->count; i++)
+        wf_paths_simplify(&layers->items[i].paths, tolerances.on_line / 2,
+                          SHORTEST_PATH * tolerances.speck);
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Turns the pieces that hiding leaves into clean paths, a layer for each kind and part. */
+#ifndef WF_PATHS_TIDY_H
+#define WF_PATHS_TIDY_H
+
+#include "core/hide/sight.h"
+#include "core/paths/chain.h"
+#include "core/sheet/sheet.h"
+
+/* Adds layers to the list, in order. The soup's pieces are of `lines`, and are used up. */
+bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, wf_tolerances tolerances,
+             wf_layers *layers);
+
+#endif

@@ -1,0 +1,14 @@
+/* What a JSON answer tells besides the sheet's lines and text. */
+#ifndef WF_SHEET_REPORT_H
+#define WF_SHEET_REPORT_H
+
+#include "core/view/scene.h"
+
+typedef struct wf_report {
+    unsigned fields;               /* those to write */
+    wf_scene scene;                /* gives the camera, the mesh and its points */
+    wf_indices edges;              /* the selected ones, as pairs of vertices */
+    const uint8_t *vertex_visible; /* for each vertex */
+} wf_report;
+
+#endif

@@ -1,0 +1,86 @@
+/* A sheet: the canvas and all that is on it. It is all that a picture's writer sees. */
+#ifndef WF_SHEET_SHEET_H
+#define WF_SHEET_SHEET_H
+
+#include "core/base/colour.h"
+#include "core/base/text.h"
+#include "core/lines/line.h"
+#include "core/paths/pen.h"
+
+/* A line of text. It is lettered with its layer's pen. */
+typedef struct {
+    wf_text text;
+    wf_vec2 start; /* the left end of its baseline, as it is read */
+    double height; /* of a capital letter */
+    bool turned;   /* it reads from bottom to top */
+} wf_label;
+
+/* A circle that some of a layer's points lie on, for writers that have true arcs. */
+typedef struct {
+    wf_vec2 center;
+    double radius;
+} wf_circle;
+
+typedef struct {
+    double width;
+    wf_dashes dashes;
+} wf_style;
+
+/* The lines and text of one kind. Only a JSON answer has a layer for each part as well. */
+typedef struct {
+    wf_line_kind kind;
+    uint32_t part;
+    wf_style style;
+    wf_paths paths;
+    WF_LIST(wf_label) labels;
+} wf_layer;
+
+typedef WF_LIST(wf_layer) wf_layers;
+
+/* Where one part shows in one colour: closed paths, filled by the non-zero winding rule. */
+typedef struct {
+    uint32_t part;
+    wf_colour colour;
+    wf_paths loops;
+} wf_region;
+
+typedef WF_LIST(wf_region) wf_regions;
+
+/* Faces to be lit, which a raster has in place of regions. Only raster/ looks into the scene. */
+typedef struct {
+    const struct wf_scene *scene;
+    wf_vec2 origin; /* of the scene's viewport */
+    double crease;  /* faces that meet at less than this angle are shaded as one */
+    wf_colour fill;
+    const wf_colour *run_fills; /* in place of `fill`, one for each run of the mesh; or NULL */
+} wf_shading;
+
+/* From the bottom up: the background, shadings or regions, hidden lines, and the other layers. */
+typedef struct wf_sheet {
+    double width, height;
+    bool in_mm;    /* else in pixels */
+    int precision; /* decimals of a coordinate */
+    wf_text title;
+    wf_colour background, ink;
+    wf_style styles[WF_LINE_KIND_COUNT]; /* that new layers get */
+    WF_LIST(wf_shading) shadings;
+    wf_regions regions;
+    wf_layers layers; /* by kind, then by part */
+    WF_LIST(wf_circle) circles;
+} wf_sheet;
+
+/* The name that answers use for it. */
+const char *wf_line_kind_name(wf_line_kind kind);
+
+/* The layer of that kind and part, added if there is none. NULL on failure. Adding a layer moves
+ * the others. */
+wf_layer *wf_sheet_layer(wf_context *context, wf_sheet *sheet, wf_line_kind kind, uint32_t part);
+
+/* The first layer of that kind, or NULL. */
+const wf_layer *wf_sheet_find(const wf_sheet *sheet, wf_line_kind kind);
+
+/* Adds a view's layers and regions, with the corner of its viewport at `origin`. */
+bool wf_sheet_place(wf_context *context, wf_sheet *sheet, wf_layers layers, wf_regions regions,
+                    wf_vec2 origin);
+
+#endif
