@@ -1,6 +1,6 @@
 #include "cli/health.h"
 
-#include "server/address.h"
+#include "server/operations/address.h"
 
 #include <string.h>
 #include <sys/socket.h>

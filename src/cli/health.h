@@ -1,7 +1,7 @@
 #ifndef WF_CLI_HEALTH_H
 #define WF_CLI_HEALTH_H
 
-#include "server/settings.h"
+#include "server/operations/settings.h"
 
 /* Asks the server at the settings' host and port for /healthz. If it is not well, says why on
  * stderr. */

@@ -9,7 +9,7 @@
 enum { EXIT_USAGE = 2 };
 
 static void print_help(FILE *out) {
-    fputs("wireframe turns a 3D mesh into a line drawing (SVG, PNG) or coordinates (JSON).\n"
+    fputs("wireframe turns a 3D mesh into a line drawing, or into its coordinates.\n"
           "\n"
           "Usage:\n"
           "  wireframe serve [--FLAG VALUE]...      run the HTTP service\n"

@@ -2,10 +2,9 @@
 
 #include "cli/render_files.h"
 #include "cli/render_help.h"
-#include "core/base/parallel.h"
-#include "core/job.h"
-#include "core/model/shapes.h"
-#include "server/system.h"
+#include "core/internal.h"
+#include "server/operations/system.h"
+#include "server/routes/outputs.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -85,19 +84,16 @@ static int take_arguments(wf_job *job, arguments *given, char **words) {
 }
 
 static int choose_type(const arguments *given, wf_output *output) {
-    static const char *const types[] = {
-        [WF_OUTPUT_SVG] = "svg", [WF_OUTPUT_JSON] = "json", [WF_OUTPUT_PNG] = "png", NULL};
     const char *dot = strrchr(given->output, '.');
-    const char *type = given->type ? given->type : dot && !strchr(dot, '/') ? dot + 1 : "svg";
-    int index = wf_find_word(types, wf_text_of(type));
-    if (index < 0 && given->type)
-        return fail(BAD_USAGE, "--type must be svg, json or png, not '%s'", type);
-    if (index < 0)
-        return fail(BAD_USAGE,
-                    "cannot write .%s: end the name in .svg, .json or .png, or give --type", type);
-    *output = (wf_output)index;
-    if (*output == WF_OUTPUT_PNG && strcmp(given->output, "-") == 0 && isatty(STDOUT_FILENO))
-        return fail(BAD_USAGE, "a terminal cannot show a PNG: name a file with -o");
+    const char *type = given->type ? given->type : dot && !strchr(dot, '/') ? dot + 1 : NULL;
+    if (type && !wf_find_writer(wf_text_of(type), output))
+        return given->type ? fail(BAD_USAGE, "--type must be %s, not '%s'",
+                                  outputs_extensions("").text, type)
+                           : fail(BAD_USAGE, "cannot write .%s: end the name in %s, or give --type",
+                                  type, outputs_extensions(".").text);
+    if (!wf_writers[*output].is_text && strcmp(given->output, "-") == 0 && isatty(STDOUT_FILENO))
+        return fail(BAD_USAGE, "a terminal cannot show a .%s file: name one with -o",
+                    wf_writers[*output].extension);
     return SUCCESS;
 }
 

@@ -2,7 +2,7 @@
 #ifndef WF_CLI_RENDER_FILES_H
 #define WF_CLI_RENDER_FILES_H
 
-#include "core/base/memory.h"
+#include "core/internal.h"
 
 /* The bytes last until the job or the process ends. On failure, the error is in the context if it
  * has one, else in errno. */

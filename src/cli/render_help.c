@@ -1,7 +1,7 @@
 #include "cli/render_help.h"
 
-#include "core/model/shapes.h"
-#include "core/options/table.h"
+#include "core/internal.h"
+#include "server/routes/outputs.h"
 
 #include <stdio.h>
 
@@ -35,10 +35,12 @@ void render_print_help(void) {
          "standard input, or a built-in shape:");
     for (size_t i = 0; wf_shape_name(i); i++)
         printf("%s%s", i ? " " : "  ", wf_shape_name(i));
-    puts("\n\n"
-         "  wireframe render part.stl -o part.svg --view iso --hidden dash\n\n"
-         "  -o, --output      The file to write. Default: -, standard output.\n"
-         "  --type            svg, json or png. Default: the output's extension, else svg.\n");
+    printf("\n\n"
+           "  wireframe render part.stl -o part.svg --view iso --hidden dash\n\n"
+           "  -o, --output      The file to write. Default: -, standard output.\n"
+           "  --type            %s.\n"
+           "                    Default: the output's extension, else %s.\n\n",
+           outputs_extensions("").text, wf_writers[0].extension);
     for (size_t id = 0; id < WF_OPTION_COUNT; id++)
         print_option(&wf_option_table[id]);
 }

@@ -1,19 +1,18 @@
 #include "server/server.h"
 
-#include "server/address.h"
-#include "server/clock.h"
-#include "server/log.h"
-#include "server/loop.h"
-#include "server/openapi.h"
-#include "server/reply.h"
-#include "server/system.h"
+#include "server/http/loop.h"
+#include "server/http/reply.h"
+#include "server/operations/address.h"
+#include "server/operations/clock.h"
+#include "server/operations/log.h"
+#include "server/operations/system.h"
+#include "server/routes/openapi.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
@@ -26,7 +25,7 @@ typedef struct {
     service shared;
     event_loop *loops;
     size_t loop_count; /* of those that have started */
-    size_t max_connections;
+    size_t max_connections, evictions;
     int listener, signals;
     double stop_accepting_at; /* while draining */
     double last_trim, last_activity;
@@ -43,15 +42,30 @@ static event_loop *least_loaded(server *self) {
     return best;
 }
 
-/* The last tally is this thread's. */
+/* The last counters are this thread's. */
 static void turn_away(server *self, int socket) {
-    request call = {.server = &self->shared, .tally = &self->shared.tallies[self->loop_count]};
+    request call = {.server = &self->shared, .counters = &self->shared.counters[self->loop_count]};
     call.times.started = call.times.step_started = clock_now();
-    problem_set(&call.fault, 503, "the server has no room for another connection");
+    problem_set_no_connections(&call.fault);
     reply_refuse(&call, socket);
     free(call.result.own_text);
-    recv(socket, NULL, NARROW_LANE_BUFFER, MSG_TRUNC); /* unread data would cause a reset */
+    recv(socket, NULL, CONNECTION_BUFFER, MSG_TRUNC); /* unread data would cause a reset */
     close(socket);
+}
+
+static bool try_to_adopt(server *self, int socket) {
+    return self->shared.memory.connections < self->max_connections &&
+           loop_adopt(least_loaded(self), socket);
+}
+
+/* As in nginx, an idle connection gives up its place to a new one. The loops take turns. */
+static bool adopt(server *self, int socket) {
+    for (size_t asked = 0; !try_to_adopt(self, socket); asked++) {
+        if (asked == self->loop_count)
+            return false;
+        loop_make_room(&self->loops[self->evictions++ % self->loop_count]);
+    }
+    return true;
 }
 
 static void accept_waiting(server *self) {
@@ -63,8 +77,7 @@ static void accept_waiting(server *self) {
                 usleep(PAUSE_MICROSECONDS); /* the system is short of something; do not spin */
             return;
         }
-        if (self->shared.memory.connections >= self->max_connections ||
-            !loop_adopt(least_loaded(self), socket))
+        if (!adopt(self, socket))
             turn_away(self, socket);
     }
 }
@@ -73,7 +86,7 @@ static void accept_waiting(server *self) {
 
 /* Freed memory is kept for the next job, until a burst is over or for a bounded time. */
 static void trim_when_due(server *self, double now) {
-    worker_statistics jobs = workers_statistics(self->shared.crew);
+    worker_statistics jobs = workers_statistics(self->shared.workers);
     size_t activity = jobs.finished + budget_used(&self->shared.memory) / (1 << 20);
     if (jobs.running > 0 || activity != self->activity)
         self->last_activity = now;
@@ -93,7 +106,7 @@ static void take_signal(server *self, double now) {
     if (self->shared.state == SERVING) {
         self->shared.state = DRAINING;
         self->stop_accepting_at = now + self->shared.settings.drain_delay;
-        log_event(&self->shared, "draining", NULL);
+        log_event("draining");
     } else if (received.ssi_signo == SIGINT) { /* a user who will not wait */
         self->shared.state = ABORTING;
         self->stop_accepting_at = now;
@@ -159,31 +172,29 @@ static bool start(server *self) {
     /* Some descriptors stay free for the loops, for models, and for turning a client away. */
     size_t descriptors = system_raise_descriptor_limit(), kept_free = 16 + 12 * threads;
     self->max_connections = descriptors > kept_free ? descriptors - kept_free : 1;
-    uint64_t first_id = 0; /* random, so that replicas' ids differ */
-    if (getrandom(&first_id, sizeof first_id, GRND_NONBLOCK) > 0)
-        shared->next_request_id = first_id;
     self->signals = open_signals();
     self->loops = calloc(threads, sizeof *self->loops);
-    shared->tallies = calloc(threads + 1, sizeof *shared->tallies);
+    shared->counters = calloc(threads + 1, sizeof *shared->counters);
     shared->openapi = openapi_document();
-    shared->crew = workers_start(threads, settings->max_queue);
+    shared->workers = workers_start(threads, settings->max_queue);
     if (!budget_init(&shared->memory, settings->max_memory, settings->models,
                      settings->max_cache) ||
-        self->signals < 0 || !self->loops || !shared->tallies || !shared->openapi || !shared->crew)
+        self->signals < 0 || !self->loops || !shared->counters || !shared->openapi ||
+        !shared->workers)
         return false;
     while (self->loop_count < threads &&
-           loop_start(&self->loops[self->loop_count], shared, &shared->tallies[self->loop_count]))
+           loop_start(&self->loops[self->loop_count], shared, &shared->counters[self->loop_count]))
         self->loop_count++;
     return self->loop_count == threads;
 }
 
 static void stop(server *self) {
-    workers_stop(self->shared.crew);
+    workers_stop(self->shared.workers);
     for (size_t i = 0; i < self->loop_count; i++)
         loop_stop(&self->loops[i]);
     budget_finish(&self->shared.memory);
     free(self->shared.openapi);
-    free(self->shared.tallies);
+    free(self->shared.counters);
     free(self->loops);
 }
 
@@ -206,9 +217,9 @@ bool server_run(const server_settings *settings) {
         return false;
     bool started = start(&self);
     if (started) {
-        log_event(&self.shared, "listening", url.text);
+        log_listening(settings, url.text);
         serve(&self);
-        log_event(&self.shared, "stopped", NULL);
+        log_event("stopped");
     } else {
         fprintf(stderr, "wireframe: there is not the memory or the descriptors for %zu threads\n",
                 settings->threads);

@@ -1,10 +1,16 @@
-/* The HTTP server. The calling thread accepts connections and deals them to event loops (loop.c).
- * A loop screens each request (screen.c), buffers its body (upload.c), makes the answer or has a
- * worker make it (answer.c), and sends it (reply.c). */
+/* The HTTP server. The calling thread accepts connections and deals them to event loops. A loop
+ * screens each request, buffers its body, makes the answer or has a worker make it, and sends it.
+ *
+ * Each folder uses only those below it:
+ *   http/        event loops, connections, deadlines and replies
+ *   routes/      what each path stands for, and how its answer is made
+ *   jobs/        the memory budget, the workers, and the models that are kept
+ *   protocol/    the syntax of headers, forms, gzip and error bodies
+ *   operations/  settings, the machine's limits, clocks and the log */
 #ifndef WF_SERVER_SERVER_H
 #define WF_SERVER_SERVER_H
 
-#include "server/settings.h"
+#include "server/operations/settings.h"
 
 /* Serves until SIGTERM or SIGINT, and drains. If it cannot start, says why on stderr and returns
  * false. */

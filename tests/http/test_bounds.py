@@ -86,14 +86,23 @@ class MemoryTest(harness.ServerTest):
         statuses = probes.at_once(8, lambda: probes.exchange(self.server, request).status)
         self.assertEqual(statuses, [200] * 8)
 
-    def test_connections_count_and_the_rest_are_turned_away(self):
-        with contextlib.ExitStack() as stack:
-            wires = [stack.enter_context(Wire(self.server, head("GET", "/healthz")))
-                     for _ in range(900)]
-            statuses = [wire.response().status for wire in wires]
-        self.assertEqual(set(statuses), {200, 503})
-        self.assertLessEqual(statuses.count(200) * 20 * 1024, 16 * MB)
-        harness.wait_until(lambda: probes.descriptor_count(self.server) < 50, "them to close")
+    def test_idle_connections_count_and_make_room_for_new_ones(self):
+        for first_bytes in (head("GET", "/healthz"), b"", b"GET / HTTP/1.1\r\n"):
+            with self.subTest(first_bytes), contextlib.ExitStack() as stack:
+                for _ in range(600):
+                    stack.enter_context(Wire(self.server, first_bytes))
+                self.assertEqual(self.get("/healthz").status, 200)
+                self.assertEqual(self.post("/render.svg", probes.padded(300000)).status, 200)
+                found = probes.metrics(self.server)
+                self.assertLess(found["wireframe_connections"] * 48 * 1024, found[USED])
+                self.assertLess(found[USED], 16 * MB)
+            harness.wait_until(lambda: probes.descriptor_count(self.server) < 50, "them to close")
+
+    def test_slow_bodies_leave_room_for_smaller_ones(self):
+        with harness.Server("--max-memory", "384M") as server, declare(server, 85 * MB), \
+                declare(server, 50 * MB):
+            for size in (300000, 3 * MB, 30 * MB):
+                self.assertEqual(server.post("/render.svg", probes.padded(size)).status, 200)
 
     @unittest.skipIf(probes.is_sanitized(), "a sanitizer keeps memory of its own")
     def test_memory_falls_after_a_burst(self):
@@ -194,8 +203,10 @@ class ConnectionTest(unittest.TestCase):
                     wire.send(head("GET", "/cube.svg"))
                 self.assertEqual({wire.response().status for wire in wires[:count]}, {200})
 
-    def test_running_out_of_descriptors_is_503(self):
-        with harness.Server("--threads", "1", prefix=("prlimit", "--nofile=64")) as server, \
-                contextlib.ExitStack() as stack:
-            wires = [stack.enter_context(Wire(server, head("GET", "/healthz"))) for _ in range(99)]
-            self.assertEqual({wire.response().status for wire in wires}, {200, 503})
+    def test_with_no_descriptors_left_only_busy_connections_keep_others_out(self):
+        waiting = head("POST", "/render.svg", "Content-Length: 9", "Expect: 100-continue")
+        for request, statuses in ((head("GET", "/healthz"), {200}), (waiting, {100, 503})):
+            with harness.Server("--threads", "1", prefix=("prlimit", "--nofile=64")) as server, \
+                    contextlib.ExitStack() as stack:
+                self.assertEqual({stack.enter_context(Wire(server, request)).response().status
+                                  for _ in range(99)}, statuses)

@@ -100,7 +100,7 @@ class QueryTest(harness.ServerTest):
         self.assertEqual(self.get("/cube.svg?v=3&&_=9&V=4&theta&").body, self.get("/cube.svg").body)
 
     def answers_to(self, request):
-        """On a new connection and on a used one, whose buffers differ."""
+        """On a new connection and on a used one."""
         with probes.Wire(self.server, probes.head("GET", "/healthz")) as used:
             used.response()
             used.send(request)
@@ -111,20 +111,23 @@ class QueryTest(harness.ServerTest):
                          len(request))
 
     def test_the_longest_url_and_large_cookies_are_served(self):
-        for url_size, cookie_size in ((16384, 1000), (20, 8000)):
-            self.assert_status(probes.head("GET", "/cube.svg?v=".ljust(url_size, "x"),
-                                           "Cookie: a=" + "b" * cookie_size), 200)
+        self.assert_status(probes.head("GET", "/cube.svg?v=".ljust(16384, "x"),
+                                       "Cookie: a=" + "b" * 1000), 200)
+        for size in range(1000, 18300, 100):
+            for count in (1, 5, 60):
+                cookies = "; ".join(f"c{i}=".ljust(size // count - 2, "b") for i in range(count))
+                self.assert_status(probes.head("GET", "/cube.svg", f"Cookie: {cookies}"), 200)
 
     def test_a_longer_url_is_never_met_with_silence(self):
         for size in (16385, 70000):
             self.assert_problem(self.get("/cube.svg?v=".ljust(size, "x")), 414, "POST")
-        for size in (*range(18000, 21500, 20), 300000):
+        for size in (*range(18000, 50000, 100), 300000):
             self.assert_status(probes.head("GET", "/cube.svg?v=".ljust(size, "x")), 414)
         for count in (129, 480, 5000):
             self.assert_problem(self.get("/cube.svg?" + "v&" * count), 414, "parameters")
 
     def test_large_headers_are_never_met_with_silence(self):
-        for size in (*range(18500, 21500, 20), 300000):
+        for size in (*range(18500, 50000, 100), 300000):
             self.assert_status(probes.head("GET", "/cube.svg", "X-Filler: " + "x" * size), 431)
 
 

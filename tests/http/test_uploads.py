@@ -123,13 +123,16 @@ class TransportTest(harness.ServerTest):
                 wire.socket.shutdown(socket.SHUT_WR)
         probes.wait_for_metric(self.server, "wireframe_connections", lambda count: count == 1, 9)
 
-    def test_a_client_that_has_closed_its_sending_side_is_answered(self):
-        for path in ("/cube.svg", probes.LONG_JOB):
-            with Wire(self.server, head("GET", path)) as wire:
-                wire.socket.shutdown(socket.SHUT_WR)
-                stream = wire.rest()
-            self.assertTrue(stream.startswith(b"HTTP/1.1 200 "), stream[:100])
-            self.assertEqual(stream.partition(b"\r\n\r\n")[2], self.get(path).body)
+    def half_closed(self, path):
+        with Wire(self.server, head("GET", path)) as wire:
+            wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_OOBINLINE, 1)
+            wire.socket.shutdown(socket.SHUT_WR)
+            return wire.rest()
+
+    def test_a_client_that_closes_its_side_gets_a_small_answer_and_leaves_a_long_job(self):
+        self.assertEqual(self.half_closed("/cube.svg").partition(b"\r\n\r\n")[2],
+                         self.get("/cube.svg").body)
+        self.assertEqual(self.half_closed("/torus.png?width=6000&fill=gray&lines=all"), b"")
 
 
 class FormTest(harness.ServerTest):

@@ -1,0 +1,199 @@
+#include "server/http/reply.h"
+
+#include "server/operations/clock.h"
+#include "server/operations/log.h"
+#include "server/routes/playground.h"
+
+/* A reply's status and headers. The values point into the request, or to the members here. */
+typedef struct {
+    unsigned status;
+    size_t count;
+    struct {
+        const char *name, *value;
+    } fields[20];
+    timing_header times;
+    request_id id;
+} reply_headers;
+
+/* A NULL or empty value adds nothing. */
+static void add_header(reply_headers *head, const char *name, const char *value) {
+    if (!value || !*value || head->count == WF_COUNT_OF(head->fields))
+        return;
+    head->fields[head->count].name = name;
+    head->fields[head->count++].value = value;
+}
+
+static const char *allowed_methods(const request *call) {
+    return rules_of_route[call->target.kind].takes_post ? "GET, HEAD, POST, OPTIONS"
+                                                        : "GET, HEAD, OPTIONS";
+}
+
+/* Whichever a preflight asks for. */
+static const char *allowed_headers(const request *call) {
+    enum { LONGEST_ECHO = 1024 };
+    wf_text asked = call->headers.preflight_headers;
+    bool can_echo = asked.data && asked.size <= LONGEST_ECHO && !strpbrk(asked.data, "\r\n");
+    return can_echo ? asked.data : "Authorization, Content-Type, Content-Encoding";
+}
+
+static void add_cors(reply_headers *head, const request *call) {
+    cors_rule rule = rules_of_route[call->target.kind].cors;
+    const char *origin = rule == CORS_ANY ? "*" : call->server->settings.cors;
+    if (rule == CORS_NONE || !origin)
+        return;
+    add_header(head, "Access-Control-Allow-Origin", origin);
+    if (call->method == METHOD_OPTIONS) {
+        add_header(head, "Access-Control-Allow-Methods", allowed_methods(call));
+        add_header(head, "Access-Control-Allow-Headers", allowed_headers(call));
+        add_header(head, "Access-Control-Max-Age", "86400");
+    } else if (call->headers.origin.data) {
+        add_header(head, "Access-Control-Expose-Headers",
+                   "ETag, Retry-After, Server-Timing, X-Request-Id");
+    }
+}
+
+static void add_caching(reply_headers *head, const request *call) {
+    static const char *const directives[][2] = {
+        [CACHE_NEVER] = {"no-store", "private, no-store"},
+        [CACHE_REVALIDATE] = {"no-cache", "private, no-cache"},
+        [CACHE_AN_HOUR] = {"public, max-age=3600", "private, max-age=3600"},
+    };
+    const answer *result = &call->result;
+    cache_rule rule = result->etag[0] ? rules_of_route[call->target.kind].cache : CACHE_NEVER;
+    add_header(head, "Cache-Control", directives[rule][call->server->settings.token != NULL]);
+    add_header(head, "ETag", result->etag);
+    if (call->target.negotiated || call->fault.status)
+        add_header(head, "Vary", result->compressible ? "Accept, Accept-Encoding" : "Accept");
+    else if (result->compressible)
+        add_header(head, "Vary", "Accept-Encoding");
+}
+
+static void add_content(reply_headers *head, const char *media_type, const char *policy) {
+    add_header(head, "Content-Type", media_type);
+    add_header(head, "X-Content-Type-Options", "nosniff");
+    add_header(head, "Content-Security-Policy", policy);
+}
+
+/* An SVG that is opened by itself is a document, which could otherwise run or load things. */
+static const char NOTHING_ALLOWED[] = "default-src 'none'";
+
+static void describe_fault(reply_headers *head, request *call) {
+    const char *extension = call->path ? strrchr(call->path, '.') : NULL;
+    bool as_picture = call->method != METHOD_POST && extension &&
+                      strcasecmp(extension, ".svg") == 0 && headers_ask_for_image(&call->headers);
+    char *text = as_picture ? problem_as_svg(&call->fault) : problem_as_json(&call->fault);
+    call->result = (answer){.own_text = text, .body = wf_text_of(text ? text : "")};
+    head->status = call->fault.status;
+    add_content(head, as_picture ? "image/svg+xml" : "application/problem+json", NOTHING_ALLOWED);
+    if (head->status == 401)
+        add_header(head, "WWW-Authenticate", "Bearer");
+    if (head->status == 405)
+        add_header(head, "Allow", allowed_methods(call));
+    if (head->status == 503)
+        add_header(head, "Retry-After", "1");
+}
+
+/* A 304 keeps its body: libmicrohttpd does not send it, and without it would state a length of 0,
+ * which a cache could take for the stored answer's. */
+static void describe_answer(reply_headers *head, const request *call) {
+    const answer *result = &call->result;
+    bool unchanged = result->etag[0] && headers_match_etag(&call->headers, result->etag);
+    head->status = unchanged ? 304 : 200;
+    if (!unchanged) {
+        add_content(head, route_media_type(&call->target),
+                    call->target.kind == ROUTE_PLAYGROUND ? playground_policy() : NOTHING_ALLOWED);
+        add_header(head, "Content-Encoding", result->gzipped ? "gzip" : NULL);
+    }
+    if (route_is_drawing(&call->target)) {
+        timing_format(&call->times, request_is_mesh_job(call), &head->times);
+        add_header(head, "Server-Timing", head->times.text);
+    }
+}
+
+/* Returns whether the request has an id. */
+static bool record(const request *call, unsigned status, request_id *id) {
+    metrics_count(call->counters, call->target.kind, status, timing_total(&call->times));
+    log_level level = status >= 400 ? LOG_ERROR : request_is_mesh_job(call) ? LOG_INFO : LOG_ALL;
+    bool has_id = log_take_given_id(call->headers.request_id, id);
+    if (level > call->server->settings.log)
+        return has_id;
+    if (!has_id)
+        log_make_id(id);
+    log_request(&(logged_request){
+        .id = id->text,
+        .method = call->method_name,
+        .path = call->path,
+        .route = rules_of_route[call->target.kind].label,
+        .detail = call->fault.status ? call->fault.cause.message : NULL,
+        .status = status,
+        .seconds = timing_total(&call->times),
+        .bytes_in = call->received,
+        .bytes_out = status == 304 ? 0 : call->result.body.size,
+    });
+    return true;
+}
+
+static void prepare(reply_headers *head, request *call) {
+    timing_enter(&call->times, call->times.step, clock_now());
+    head->count = 0;
+    if (call->fault.status) {
+        describe_fault(head, call);
+    } else if (call->method == METHOD_OPTIONS) {
+        head->status = 204;
+        add_header(head, "Allow", allowed_methods(call));
+    } else {
+        describe_answer(head, call);
+    }
+    add_caching(head, call);
+    add_cors(head, call);
+    if (record(call, head->status, &head->id))
+        add_header(head, "X-Request-Id", head->id.text);
+}
+
+enum MHD_Result reply_queue(request *call) {
+    reply_headers head;
+    prepare(&head, call);
+    if (call->server->state != SERVING)
+        add_header(&head, "Connection", "close");
+    /* The request keeps the body until the library says that it has ended. */
+    wf_bytes body = call->result.body;
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(body.size, (void *)body.data, MHD_RESPMEM_PERSISTENT);
+    if (!response)
+        return MHD_NO;
+    enum MHD_Result result = MHD_YES;
+    for (size_t i = 0; result == MHD_YES && i < head.count; i++)
+        result = MHD_add_response_header(response, head.fields[i].name, head.fields[i].value);
+    if (result == MHD_YES)
+        result = MHD_queue_response(call->http, head.status, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+void reply_refuse(request *call, int socket) {
+    reply_headers head;
+    prepare(&head, call);
+    char date[32], text[8 << 10];
+    strftime(date, sizeof date, "%a, %d %b %Y %T GMT",
+             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    add_header(&head, "Date", date);
+    FILE *out = fmemopen(text, sizeof text, "w");
+    if (out) {
+        wf_bytes body = call->result.body;
+        fprintf(out, "HTTP/1.1 %u %s\r\nConnection: close\r\nContent-Length: %zu\r\n", head.status,
+                MHD_get_reason_phrase_for(head.status), body.size);
+        for (size_t i = 0; i < head.count; i++)
+            fprintf(out, "%s: %s\r\n", head.fields[i].name, head.fields[i].value);
+        fprintf(out, "\r\n%s", call->method == METHOD_HEAD ? "" : body.data);
+        size_t size = (size_t)ftell(out);
+        if (fclose(out) == 0)
+            send(socket, text, size, MSG_NOSIGNAL | MSG_DONTWAIT);
+    }
+    shutdown(socket, SHUT_WR);
+}
+
+void reply_to_nobody(request *call) {
+    request_id id;
+    timing_enter(&call->times, call->times.step, clock_now());
+    record(call, call->fault.status, &id);
+}

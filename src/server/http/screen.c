@@ -1,0 +1,151 @@
+#include "server/http/screen.h"
+
+#include "server/protocol/field.h"
+#include "server/routes/answer.h"
+#include "server/routes/outputs.h"
+
+#include <stdlib.h>
+
+/* libmicrohttpd falls silent once a request's head fills its buffer, which some 480 parameters do
+ * too. These stay well below that. */
+enum { MAX_URI = 16 << 10, MAX_PARAMETERS = 128, MAX_HEAD = 18 << 10 };
+
+bool screen_uri(request *call, const char *uri) {
+    size_t size = strlen(uri), parameters = 1;
+    if (size > MAX_URI)
+        return problem_set(&call->fault, 414,
+                           "the URL is %zu bytes long and the limit is %d; POST a mesh this large",
+                           size, MAX_URI);
+    for (const char *at = uri; (at = strchr(at, '&')); at++)
+        parameters++;
+    if (parameters > MAX_PARAMETERS)
+        return problem_set(&call->fault, 414, "the query has %zu parameters and the limit is %d",
+                           parameters, MAX_PARAMETERS);
+    /* The library would cut the path there, and so name another resource. */
+    if (memmem(uri, strcspn(uri, "?"), "%00", 3))
+        return problem_set(&call->fault, 400, "the path holds a NUL byte (%%00)");
+    return true;
+}
+
+static http_method method_named(const char *name) {
+    static const char *const names[] = {[METHOD_GET] = "GET",
+                                        [METHOD_HEAD] = "HEAD",
+                                        [METHOD_POST] = "POST",
+                                        [METHOD_OPTIONS] = "OPTIONS"};
+    for (http_method method = METHOD_GET; method <= METHOD_OPTIONS; method++)
+        if (strcmp(name, names[method]) == 0)
+            return method;
+    return METHOD_OTHER;
+}
+
+/* A client that takes the server for a proxy sends the scheme and the host too. */
+static const char *without_authority(const char *path) {
+    const char *authority = path[0] == '/' ? NULL : strstr(path, "://");
+    if (!authority)
+        return path;
+    path = strchr(authority + strlen("://"), '/');
+    return path ? path : "/";
+}
+
+/* libmicrohttpd lets through framing that a proxy could read differently, and waits for ever on a
+ * transfer coding other than plain "chunked". */
+static bool check_framing(request *call) {
+    const request_headers *headers = &call->headers;
+    call->chunked = headers->transfer_encoding.data != NULL;
+    if (headers->framing_conflicts) {
+        call->must_close = true;
+        return problem_set(&call->fault, 400,
+                           "the body's length is given twice, by Content-Length or "
+                           "Transfer-Encoding");
+    }
+    if (call->chunked && !wf_text_is(headers->transfer_encoding, "chunked"))
+        return problem_set(&call->fault, 400,
+                           "Transfer-Encoding is '%s', and only chunked is supported; name gzip in "
+                           "Content-Encoding",
+                           wf_excerpt(headers->transfer_encoding).text);
+    if (headers->content_length.data)
+        call->length = strtoull(headers->content_length.data, NULL, 10);
+    return screen_body_size(call, call->length);
+}
+
+bool screen_body_size(request *call, size_t size) {
+    size_t limit = call->server->settings.max_body;
+    return size <= limit ||
+           problem_set(&call->fault, 413,
+                       "the body is larger than the limit of %zu bytes (max-body)", limit);
+}
+
+static bool check_head_size(request *call) {
+    size_t size =
+        MHD_get_connection_info(call->http, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size;
+    if (size <= MAX_HEAD)
+        return true;
+    call->must_close = true;
+    return problem_set(&call->fault, 431, "the URL and headers are %zu bytes and the limit is %d",
+                       size, MAX_HEAD);
+}
+
+static bool check_token(request *call) {
+    const char *token = call->server->settings.token;
+    /* A browser sends no credentials with a preflight. */
+    bool preflight = call->method == METHOD_OPTIONS && call->headers.preflight_method.data;
+    if (!token || preflight || rules_of_route[call->target.kind].needs_no_token ||
+        headers_carry_token(&call->headers, token))
+        return true;
+    return problem_set(&call->fault, 401, "%s",
+                       call->headers.authorization.data
+                           ? "the Authorization header does not hold this server's bearer token"
+                           : "this server needs a token: send 'Authorization: Bearer TOKEN'");
+}
+
+static bool check_route(request *call) {
+    route *target = &call->target;
+    if (target->kind == ROUTE_UNKNOWN)
+        return problem_set(&call->fault, 404,
+                           "there is nothing at '%s'; try /cube.svg, or POST a mesh to /render.svg",
+                           wf_excerpt(wf_text_of(call->path)).text);
+    if (target->kind == ROUTE_MODEL && !call->server->settings.models)
+        return problem_set(&call->fault, 404, "this server has no models folder (--models)");
+    if (target->kind == ROUTE_MODEL && target->subject.size == 0)
+        return problem_set(&call->fault, 404, "name a model and add %s, as in /models/part.stl.svg",
+                           outputs_extensions(".").text);
+    if (call->method == METHOD_OTHER ||
+        (call->method == METHOD_POST && !rules_of_route[target->kind].takes_post))
+        return problem_set(&call->fault, 405, "'%s' does not take the method %s",
+                           wf_excerpt(wf_text_of(call->path)).text,
+                           wf_excerpt(wf_text_of(call->method_name)).text);
+    if (target->negotiated && call->method != METHOD_OPTIONS &&
+        !route_negotiate(target, call->headers.accept))
+        return problem_set(&call->fault, 406, "Accept must allow %s", outputs_media_types().text);
+    if (target->kind == ROUTE_HEALTH && call->server->state != SERVING)
+        return problem_set(&call->fault, 503, "the server is draining");
+    return true;
+}
+
+bool screen_refuse_for_queue(request *call) {
+    return problem_set(&call->fault, 503, "the queue of %zu jobs is full (max-queue)",
+                       call->server->settings.max_queue);
+}
+
+static bool admit_body(request *call) {
+    wf_text coding = wf_trim(call->headers.content_encoding);
+    call->gzip_body = wf_text_is(coding, "gzip") || wf_text_is(coding, "x-gzip");
+    if (coding.size > 0 && !call->gzip_body && !wf_text_is(coding, "identity"))
+        return problem_set(&call->fault, 415,
+                           "Content-Encoding is '%s', and only gzip is supported",
+                           wf_excerpt(coding).text);
+    if (call->length > ANSWER_IN_LOOP_BODY && !workers_have_room(call->server->workers))
+        return screen_refuse_for_queue(call);
+    return body_begin(&call->body, &call->server->memory, call->length, &call->fault);
+}
+
+bool screen_head(request *call, const char *method, const char *path) {
+    call->method_name = method;
+    call->method = method_named(method);
+    call->path = without_authority(path);
+    call->target = route_find(call->path);
+    headers_read(&call->headers, call->http);
+    if (!check_head_size(call) || !check_framing(call) || !check_token(call) || !check_route(call))
+        return false;
+    return call->method != METHOD_POST || !(call->chunked || call->length) || admit_body(call);
+}

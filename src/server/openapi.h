@@ -1,8 +1,0 @@
-/* The service's OpenAPI 3.1 description. */
-#ifndef WF_SERVER_OPENAPI_H
-#define WF_SERVER_OPENAPI_H
-
-/* JSON text for the caller to free, or NULL if memory is short. */
-char *openapi_document(void);
-
-#endif

@@ -1,0 +1,111 @@
+#include "server/operations/log.h"
+
+#include <cjson/cJSON.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <poll.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static atomic_uint_fast64_t dropped_lines;
+
+static cJSON *begin_line(const char *level, const char *message) {
+    struct timespec now;
+    struct tm calendar;
+    char stamp[48];
+    clock_gettime(CLOCK_REALTIME, &now);
+    size_t size = strftime(stamp, sizeof stamp, "%FT%T", gmtime_r(&now.tv_sec, &calendar));
+    snprintf(stamp + size, sizeof stamp - size, ".%03ldZ", now.tv_nsec / 1000000);
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "time", stamp);
+    cJSON_AddStringToObject(line, "level", level);
+    cJSON_AddStringToObject(line, "message", message);
+    return line;
+}
+
+/* A reader that has stopped must not stop the event loops, so a line that does not fit in its pipe
+ * is dropped. A pipe that polls writable takes PIPE_BUF bytes whole. */
+static void end_line(cJSON *line) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    char text[PIPE_BUF];
+    bool written = line && cJSON_PrintPreallocated(line, text, sizeof text, false);
+    cJSON_Delete(line);
+    if (written) {
+        size_t size = strlen(text);
+        text[size++] = '\n';
+        pthread_mutex_lock(&lock);
+        written = poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) > 0 &&
+                  write(STDERR_FILENO, text, size) > 0;
+        pthread_mutex_unlock(&lock);
+    }
+    if (!written)
+        dropped_lines++;
+}
+
+uint64_t log_dropped_lines(void) {
+    return dropped_lines;
+}
+
+void log_event(const char *message) {
+    end_line(begin_line("info", message));
+}
+
+void log_listening(const server_settings *settings, const char *url) {
+    cJSON *line = begin_line("info", "listening");
+    cJSON_AddStringToObject(line, "url", url);
+    cJSON_AddStringToObject(line, "version", WF_VERSION);
+    cJSON_AddNumberToObject(line, "threads", (double)settings->threads);
+    cJSON_AddNumberToObject(line, "max_memory", (double)settings->max_memory);
+    end_line(line);
+}
+
+/* Random, so that replicas' ids differ. */
+void log_make_id(request_id *id) {
+    uint64_t number = 0;
+    if (getentropy(&number, sizeof number) != 0)
+        number = (uint64_t)random();
+    snprintf(id->text, sizeof id->text, "%016" PRIx64, number);
+}
+
+bool log_take_given_id(wf_text given, request_id *id) {
+    static const char safe[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:=+/";
+    if (given.size == 0 || given.size >= sizeof id->text || strspn(given.data, safe) < given.size)
+        return false;
+    memcpy(id->text, given.data, given.size + 1);
+    return true;
+}
+
+/* Bytes that are not plain ASCII are percent-encoded again, since cJSON passes on bad UTF-8. */
+static void add_encoded(cJSON *line, const char *key, const char *text) {
+    char encoded[512], *out = encoded;
+    for (; *text && out < encoded + sizeof encoded - sizeof "%FF"; text++) {
+        unsigned char byte = (unsigned char)*text;
+        if (byte > ' ' && byte < 0x7F && byte != '%')
+            *out++ = *text;
+        else
+            out += snprintf(out, sizeof "%FF", "%%%02X", byte);
+    }
+    *out = '\0';
+    cJSON_AddStringToObject(line, key, encoded);
+}
+
+void log_request(const logged_request *entry) {
+    unsigned status = entry->status;
+    cJSON *line = begin_line(status >= 500 ? "error" : status >= 400 ? "warn" : "info", "request");
+    cJSON_AddStringToObject(line, "request_id", entry->id);
+    if (entry->path) {
+        add_encoded(line, "method", entry->method);
+        add_encoded(line, "path", entry->path);
+    }
+    cJSON_AddStringToObject(line, "route", entry->route);
+    cJSON_AddNumberToObject(line, "status", status);
+    cJSON_AddNumberToObject(line, "duration_ms", round(entry->seconds * 1e6) / 1e3);
+    cJSON_AddNumberToObject(line, "bytes_in", (double)entry->bytes_in);
+    cJSON_AddNumberToObject(line, "bytes_out", (double)entry->bytes_out);
+    if (entry->detail)
+        cJSON_AddStringToObject(line, "detail", entry->detail);
+    end_line(line);
+}
