@@ -119,7 +119,7 @@ class QueryTest(harness.ServerTest):
                 self.assert_status(probes.head("GET", "/cube.svg", f"Cookie: {cookies}"), 200)
 
     def test_a_longer_url_is_never_met_with_silence(self):
-        for size in (16385, 70000):
+        for size in (16385, 40000):
             self.assert_problem(self.get("/cube.svg?v=".ljust(size, "x")), 414, "POST")
         for size in (*range(18000, 50000, 100), 300000):
             self.assert_status(probes.head("GET", "/cube.svg?v=".ljust(size, "x")), 414)

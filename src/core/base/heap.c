@@ -18,7 +18,7 @@ void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
         pool = &heap->own_pool;
         wf_pool_init(pool, SIZE_MAX);
     }
-    heap->threaded = false;
+    heap->threaded = heap->outgrown = false;
     heap->pool = pool;
     heap->blocks = (wf_block){.older = &heap->blocks, .newer = &heap->blocks};
     heap->limit = limit < pool->limit ? limit : pool->limit;
@@ -63,8 +63,10 @@ static wf_status allocate_locked(wf_heap *heap, size_t size, void **memory) {
         heap->arena_used += round_up(size, 16);
         return WF_OK;
     }
-    if (size > SIZE_MAX / 2 || block_size(size) > heap->limit - heap->held)
+    if (size > SIZE_MAX / 2 || block_size(size) > heap->limit - heap->held) {
+        heap->outgrown = true;
         return WF_ERROR_LIMIT;
+    }
     wf_block *block = obtain_block(heap->pool, block_size(size));
     if (!block)
         return WF_ERROR_BUSY;
@@ -87,6 +89,7 @@ wf_status wf_heap_charge(wf_heap *heap, size_t size) {
     wf_status status = WF_OK;
     wf_heap_lock(heap);
     if (size > heap->limit - heap->held) {
+        heap->outgrown = true;
         status = WF_ERROR_LIMIT;
     } else if (++heap->serial == heap->failing_serial || !wf_pool_reserve(heap->pool, size)) {
         status = WF_ERROR_BUSY;

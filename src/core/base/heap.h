@@ -21,6 +21,7 @@ typedef struct {
     wf_pool own_pool; /* for a job that was given none */
     wf_block blocks;  /* the head of a circular list */
     size_t limit, held;
+    bool outgrown;         /* an allocation was refused for passing `limit` */
     size_t charged;        /* the part of `held` that other libraries allocated */
     size_t serial;         /* allocations so far */
     size_t failing_serial; /* tests set this to make that allocation fail */
