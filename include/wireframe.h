@@ -2,7 +2,8 @@
  *
  * Create a job, set options by name, render, and destroy the job. Whatever a job returns belongs
  * to it and lives until wf_job_destroy. A job is used by one thread at a time; any number of jobs
- * may run at once. The library does no I/O and does not depend on the locale. */
+ * may run at once. The library does no I/O and does not depend on the locale. The exception
+ * is Draco, STEP and IGES, which a child process reads: the caller may see a SIGCHLD. */
 #ifndef WIREFRAME_H
 #define WIREFRAME_H
 
@@ -69,6 +70,9 @@ typedef struct {
      * job's threads but never from two at once. Return false to cancel. */
     bool (*progress)(void *user, wf_stage stage);
     void *user;
+    /* Optional. The folder of the programs that read Draco, STEP and IGES. If NULL, they are looked
+     * for beside this library and where it is installed. */
+    const char *converters;
 } wf_settings;
 
 typedef struct wf_job wf_job;

@@ -18,6 +18,10 @@ char *describe_reading(wf_text input, wf_format format, const wf_settings *setti
 char *describe_mesh(const wf_mesh *mesh);
 
 void expect_mesh(wf_text input, const char *expected);
+/* The parts as "lid,bolt,bolt=1", where =1 gives an instance's original, then " |", and then each
+ * run as " f4e0:1#ff8000": its first face and edge, its part and any colour. Free the result. */
+char *describe_parts(const wf_mesh *mesh);
+void expect_parts(wf_text input, const char *expected);
 void expect_error(wf_text input, wf_status status, const char *phrase);
 
 #define expect_broken(literal, phrase) expect_error(BYTES(literal), WF_ERROR_MESH, phrase)

@@ -2,6 +2,12 @@
 
 #include <stdio.h>
 
+int wf_text_compare(wf_text a, wf_text b) {
+    size_t common = a.size < b.size ? a.size : b.size;
+    int order = common ? memcmp(a.data, b.data, common) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
+}
+
 wf_text wf_trim(wf_text text) {
     while (text.size > 0 && wf_is_space(text.data[0]))
         text = (wf_text){text.data + 1, text.size - 1};

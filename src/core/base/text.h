@@ -37,6 +37,9 @@ static inline bool wf_text_skip(wf_text *text, const char *word) {
     return true;
 }
 
+/* Orders by bytes, as strcmp does. */
+int wf_text_compare(wf_text a, wf_text b);
+
 wf_text wf_trim(wf_text text);
 
 /* Takes what comes before the first `separator` off `rest`, trimmed. After the last item,

@@ -65,6 +65,16 @@ static inline bool wf_mesh_end_face(wf_context *context, wf_mesh *mesh, size_t s
     return (size == 3 && !mesh->face_ends.count) || wf_mesh_end_polygon(context, mesh, size);
 }
 
+/* A run of the latest part, that starts with the next face and edge to be added. */
+static inline wf_run wf_mesh_next_run(const wf_mesh *mesh, wf_rgba colour) {
+    return (wf_run){(uint32_t)wf_mesh_face_count(mesh), (uint32_t)(mesh->edges.count / 2),
+                    (uint32_t)mesh->parts.list.count - 1, colour};
+}
+
+/* After reading one model file: drops the parts that hold nothing, and gives a mesh without parts
+ * one. A part with no name is called `stem`, or "part" if that is empty; several are numbered. */
+bool wf_mesh_finish_parts(wf_context *context, wf_mesh *mesh, wf_text stem);
+
 /* Fails with WF_ERROR_LIMIT if a mesh of this size is more than the job may have. Readers call it
  * as soon as they know a count, before they take memory for it. */
 bool wf_mesh_check_size(wf_context *context, size_t vertices, size_t triangles, size_t edges);

@@ -31,6 +31,18 @@ typedef struct {
     WF_LIST(wf_run) runs;
 } wf_parts;
 
+enum { WF_LONGEST_PART_NAME = 200 }; /* bytes, before any number is added */
+
+/* Makes a name of any bytes: a trimmed and shortened copy, with _ for what cannot be printed.
+ * It may come out empty, which is allowed until wf_mesh_finish_parts. */
+bool wf_part_name(wf_context *context, wf_text given, wf_text *name);
+
+/* `name` comes from wf_part_name. `original` is WF_NONE if the part is the first of its kind. */
+bool wf_parts_add(wf_context *context, wf_parts *parts, wf_text name, uint32_t original);
+
+/* Runs are added in order. One that proves empty goes, and one that changes nothing is left out. */
+bool wf_parts_add_run(wf_context *context, wf_parts *parts, wf_run run);
+
 /* The run that holds a face of the mesh. There must be runs. */
 static inline const wf_run *wf_run_of_face(const wf_parts *parts, uint32_t face) {
     const wf_run *run = parts->runs.items;

@@ -4,10 +4,10 @@
 
 enum { SLICE = 1 << 16 };
 
-/* A part with all that it contains. */
+/* A node with all that it contains. */
 typedef struct {
     wf_amount amount;
-    double copies; /* of parts, empty ones included */
+    double copies; /* of nodes, empty ones included */
     unsigned height;
     enum { UNSEEN, OPEN, COUNTED } state;
 } total;
@@ -18,14 +18,14 @@ typedef struct {
     total *totals;
 } census;
 
-static bool count_part(const census *walk, size_t index, unsigned depth);
+static bool count_node(const census *walk, size_t index, unsigned depth);
 
 static bool count_links(const census *walk, const wf_link *links, size_t first, size_t count,
                         unsigned depth, total *sum) {
     for (size_t i = first; i < first + count; i++) {
-        if (!count_part(walk, links[i].part, depth + 1))
+        if (!count_node(walk, links[i].node, depth + 1))
             return false;
-        const total *inner = &walk->totals[links[i].part];
+        const total *inner = &walk->totals[links[i].node];
         sum->amount = wf_amount_add(sum->amount, inner->amount, 1);
         sum->copies += inner->copies;
         if (sum->height <= inner->height)
@@ -34,19 +34,19 @@ static bool count_links(const census *walk, const wf_link *links, size_t first, 
     return true;
 }
 
-static bool count_part(const census *walk, size_t index, unsigned depth) {
+static bool count_node(const census *walk, size_t index, unsigned depth) {
     const wf_assembly *assembly = walk->assembly;
-    const wf_assembly_node *part = &assembly->parts.items[index];
+    const wf_assembly_node *node = &assembly->nodes.items[index];
     total *sum = &walk->totals[index];
     if (sum->state == OPEN)
         return wf_fail(walk->context, WF_ERROR_MESH, "%s %zu contains itself, in a cycle",
-                       assembly->noun, part->number);
+                       assembly->noun, node->number);
     if (depth + sum->height > WF_ASSEMBLY_MAX_DEPTH)
         return wf_fail(walk->context, WF_ERROR_MESH, "%s %zu is nested more than %d levels deep",
-                       assembly->noun, part->number, WF_ASSEMBLY_MAX_DEPTH);
+                       assembly->noun, node->number, WF_ASSEMBLY_MAX_DEPTH);
     if (sum->state == UNSEEN) {
-        *sum = (total){part->own, 1, 0, OPEN};
-        if (!count_links(walk, assembly->links.items, part->first_link, part->link_count, depth,
+        *sum = (total){node->own, 1, 0, OPEN};
+        if (!count_links(walk, assembly->links.items, node->first_link, node->link_count, depth,
                          sum))
             return false;
         sum->state = COUNTED;
@@ -56,16 +56,16 @@ static bool count_part(const census *walk, size_t index, unsigned depth) {
 
 static bool find_roots(const census *walk, wf_links *roots) {
     const wf_assembly *assembly = walk->assembly;
-    bool *contained = WF_NEW_ZEROED(walk->context, bool, assembly->parts.count);
+    bool *contained = WF_NEW_ZEROED(walk->context, bool, assembly->nodes.count);
     if (!contained)
         return false;
     for (size_t i = 0; i < assembly->links.count; i++)
-        contained[assembly->links.items[i].part] = true;
-    /* Every part is counted, or a cycle that no root leads to would pass for an empty file. */
-    for (size_t i = 0; i < assembly->parts.count; i++)
-        if (!count_part(walk, i, 1) ||
-            (!contained[i] &&
-             !WF_PUSH(walk->context, roots, (wf_link){i, wf_transform_identity()})))
+        contained[assembly->links.items[i].node] = true;
+    /* Every node is counted, or a cycle that no root leads to would pass for an empty file. */
+    for (size_t i = 0; i < assembly->nodes.count; i++)
+        if (!count_node(walk, i, 1) ||
+            (!contained[i] && !WF_PUSH(walk->context, roots,
+                                       (wf_link){.node = i, .transform = wf_transform_identity()})))
             return false;
     return true;
 }
@@ -90,38 +90,40 @@ static bool make_room(wf_context *context, const wf_assembly *assembly, const to
            WF_RESERVE(context, &mesh->edges, 2 * edges);
 }
 
-static bool expand_link(const census *walk, const wf_link *link, const wf_transform *outer,
+static bool expand_link(const census *walk, const wf_link *link, const wf_link *outer,
                         wf_mesh *mesh) {
     const wf_assembly *assembly = walk->assembly;
-    const wf_assembly_node *part = &assembly->parts.items[link->part];
-    if (walk->totals[link->part].amount.vertices == 0)
+    const wf_assembly_node *node = &assembly->nodes.items[link->node];
+    if (walk->totals[link->node].amount.vertices == 0)
         return wf_poll(walk->context, 1);
-    wf_transform transform = wf_transform_join(outer, &link->transform);
-    if (part->own.vertices > 0 &&
-        !assembly->add_part(assembly->reader, link->part, &transform, mesh))
+    wf_link placed = {link->node, wf_transform_join(&outer->transform, &link->transform),
+                      link->name.size   ? link->name
+                      : node->name.size ? node->name
+                                        : outer->name};
+    if (node->own.vertices > 0 && !assembly->add_node(assembly->reader, &placed, mesh))
         return false;
-    for (size_t i = 0; i < part->link_count; i++)
-        if (!expand_link(walk, &assembly->links.items[part->first_link + i], &transform, mesh))
+    for (size_t i = 0; i < node->link_count; i++)
+        if (!expand_link(walk, &assembly->links.items[node->first_link + i], &placed, mesh))
             return false;
     return wf_poll(walk->context, 1);
 }
 
 bool wf_assembly_expand(wf_context *context, wf_assembly *assembly, wf_mesh *mesh) {
-    census walk = {context, assembly, WF_NEW_ZEROED(context, total, assembly->parts.count)};
+    census walk = {context, assembly, WF_NEW_ZEROED(context, total, assembly->nodes.count)};
     wf_links *roots = &assembly->roots;
     total whole = {0};
     if (!walk.totals || (!roots->count && !find_roots(&walk, roots)) ||
         !count_links(&walk, roots->items, 0, roots->count, 0, &whole) ||
         !make_room(context, assembly, &whole, mesh))
         return false;
-    wf_transform identity = wf_transform_identity();
+    wf_link top = {.transform = wf_transform_identity()};
     for (size_t i = 0; i < roots->count; i++)
-        if (!expand_link(&walk, &roots->items[i], &identity, mesh))
+        if (!expand_link(&walk, &roots->items[i], &top, mesh))
             return false;
     wf_free(context, walk.totals);
     WF_LIST_FREE(context, roots);
     WF_LIST_FREE(context, &assembly->links);
-    WF_LIST_FREE(context, &assembly->parts);
+    WF_LIST_FREE(context, &assembly->nodes);
     return true;
 }
 
@@ -150,7 +152,7 @@ static void shift(wf_indices *indices, size_t first, uint32_t offset) {
         indices->items[i] += offset;
 }
 
-bool wf_assembly_place(wf_context *context, const wf_assembly *assembly, size_t part,
+bool wf_assembly_place(wf_context *context, const wf_assembly *assembly, size_t node,
                        const wf_transform *transform, const wf_mesh *before, wf_mesh *mesh) {
     size_t first = before->vertices.count, count = mesh->vertices.count - first;
     shift(&mesh->corners, before->corners.count, (uint32_t)first);
@@ -162,7 +164,7 @@ bool wf_assembly_place(wf_context *context, const wf_assembly *assembly, size_t 
             mesh->corners.items[i + 2] = second;
         }
     placing work = {transform, mesh->vertices.items + first, assembly->noun,
-                    assembly->parts.items[part].number};
+                    assembly->nodes.items[node].number};
     return wf_parallel(context, count, SLICE, place_slice, &work) &&
            wf_poll(context, count + (mesh->corners.count - before->corners.count) / 3);
 }

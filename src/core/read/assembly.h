@@ -1,4 +1,4 @@
-/* Parts that contain other parts, as glTF's nodes and 3MF's objects do, made into one mesh.
+/* Nodes that contain other nodes, as glTF's nodes and 3MF's objects do, made into one mesh.
  * A few lines of a file can ask for 2^60 copies, so everything is counted before it is made. */
 #ifndef WF_READ_ASSEMBLY_H
 #define WF_READ_ASSEMBLY_H
@@ -19,25 +19,28 @@ static inline wf_amount wf_amount_add(wf_amount sum, wf_amount each, double time
 }
 
 typedef struct {
-    wf_amount own; /* without that of the parts it contains */
+    wf_amount own; /* without that of the nodes it contains */
     size_t first_link, link_count;
     size_t number; /* what messages call it */
+    wf_text name;  /* from wf_part_name; if it is empty, the container's serves */
 } wf_assembly_node;
 
 typedef struct {
-    size_t part;
-    wf_transform transform; /* from that part's axes to its container's */
+    size_t node;
+    wf_transform transform; /* from that node's axes to its container's */
+    wf_text name;           /* if not empty, what the node is called here */
 } wf_link;
 
 typedef WF_LIST(wf_link) wf_links;
 
 typedef struct {
-    WF_LIST(wf_assembly_node) parts;
+    WF_LIST(wf_assembly_node) nodes;
     wf_links links;
-    wf_links roots;   /* what is drawn; if empty, every part that no other contains */
-    const char *noun; /* what messages call a part */
-    /* Appends just `own` of one part to the mesh, which has room, and calls wf_assembly_place. */
-    bool (*add_part)(void *reader, size_t part, const wf_transform *transform, wf_mesh *mesh);
+    wf_links roots;   /* what is drawn; if empty, every node that no other contains */
+    const char *noun; /* what messages call a node */
+    /* Appends just `own` of one node to the mesh, which has room, as one or more parts, and calls
+     * wf_assembly_place. `placed` has the node's name, and leads to the axes of the whole. */
+    bool (*add_node)(void *reader, const wf_link *placed, wf_mesh *mesh);
     void *reader;
 } wf_assembly;
 
@@ -47,7 +50,7 @@ bool wf_assembly_expand(wf_context *context, wf_assembly *assembly, wf_mesh *mes
 
 /* Moves what was appended to the mesh since it was `before`, keeps its triangles facing outwards,
  * and checks its coordinates. Its indices count from its own first vertex until this call. */
-bool wf_assembly_place(wf_context *context, const wf_assembly *assembly, size_t part,
+bool wf_assembly_place(wf_context *context, const wf_assembly *assembly, size_t node,
                        const wf_transform *transform, const wf_mesh *before, wf_mesh *mesh);
 
 #endif

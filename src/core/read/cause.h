@@ -1,4 +1,4 @@
-/* The part of an error's message that follows its place. */
+/* What an error's message says after its place. */
 #ifndef WF_READ_CAUSE_H
 #define WF_READ_CAUSE_H
 

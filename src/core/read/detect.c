@@ -1,8 +1,8 @@
 #include "core/read/detect.h"
 
-#include "core/read/off.h"
-#include "core/read/request.h"
-#include "core/read/stl.h"
+#include "core/read/json/request.h"
+#include "core/read/ply/off.h"
+#include "core/read/stl/stl.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,12 @@
-/* Wavefront OBJ: the statements v, f and l. The others do not change a line drawing. */
-#include "core/read/chunks.h"
+/* Wavefront OBJ: the statements v, f and l, and the names in o and g. The others
+ * do not change a line drawing. */
 #include "core/read/read.h"
+#include "core/read/text/chunks.h"
 
-/* How far a part's indices reach. They are checked once every vertex is counted. */
+/* How far a chunk's indices reach. They are checked once every vertex is counted. */
 typedef struct {
     int64_t highest; /* from 1, in the whole file */
-    int64_t lowest;  /* from 0, in the part: a relative index may reach before it */
+    int64_t lowest;  /* from 0, in the chunk: a relative index may reach before it */
     const char *highest_at, *lowest_at;
     size_t vertices;
 } reach;
@@ -55,7 +56,7 @@ WF_INLINE bool skip_extras(wf_context *context, wf_cursor *cursor) {
     return true;
 }
 
-WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_chunk *part) {
+WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_chunk *chunk) {
     double xyz[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
@@ -65,11 +66,11 @@ WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_chunk *par
     }
     if (!skip_extras(context, cursor))
         return false;
-    return WF_CHUNK_PUSH(context, part, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
+    return WF_CHUNK_PUSH(context, chunk, vertices, ((wf_vec3){xyz[0], xyz[1], xyz[2]}));
 }
 
 /* Takes v, v/vt, v//vn or v/vt/vn. */
-WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_chunk *part,
+WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_chunk *chunk,
                            reach *range, uint32_t *vertex) {
     wf_cursor start = *cursor;
     int64_t index;
@@ -86,7 +87,7 @@ WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_chun
     }
     if (index == 0)
         return wf_fail_line(context, start, "vertex 0 does not exist; OBJ indices start at 1");
-    index += (int64_t)part->mesh.vertices.count;
+    index += (int64_t)chunk->mesh.vertices.count;
     if (index < range->lowest) {
         range->lowest = index;
         range->lowest_at = start.at;
@@ -114,26 +115,26 @@ static bool check_last_face(wf_context *context, WF_CURSOR_MEMBERS) {
            wf_fail_line(context, face, "the file is cut off at '%s'", wf_excerpt(last).text);
 }
 
-WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_chunk *part, reach *range) {
+WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_chunk *chunk, reach *range) {
     wf_cursor start = *cursor;
     size_t size = 0;
     for (uint32_t vertex; next_word(cursor); size++)
-        if (!take_vertex(context, cursor, part, range, &vertex) ||
-            !WF_CHUNK_PUSH(context, part, corners, vertex))
+        if (!take_vertex(context, cursor, chunk, range, &vertex) ||
+            !WF_CHUNK_PUSH(context, chunk, corners, vertex))
             return false;
     if (size < 3)
         return wf_fail_line(context, *cursor, "a face needs 3 or more vertices but has %zu%s", size,
                             cursor->at == cursor->end ? "; the file may be cut off" : "");
     return (cursor->at < cursor->end || check_last_face(context, WF_MEMBERS(start))) &&
-           wf_mesh_end_face(context, &part->mesh, size);
+           wf_mesh_end_face(context, &chunk->mesh, size);
 }
 
-WF_INLINE bool read_line(wf_context *context, wf_cursor *cursor, wf_chunk *part, reach *range) {
+WF_INLINE bool read_line(wf_context *context, wf_cursor *cursor, wf_chunk *chunk, reach *range) {
     size_t size = 0;
     for (uint32_t previous = 0, vertex; next_word(cursor); previous = vertex, size++)
-        if (!take_vertex(context, cursor, part, range, &vertex) ||
-            (size > 0 && !(WF_CHUNK_PUSH(context, part, edges, previous) &&
-                           WF_CHUNK_PUSH(context, part, edges, vertex))))
+        if (!take_vertex(context, cursor, chunk, range, &vertex) ||
+            (size > 0 && !(WF_CHUNK_PUSH(context, chunk, edges, previous) &&
+                           WF_CHUNK_PUSH(context, chunk, edges, vertex))))
             return false;
     return size >= 2 ||
            wf_fail_line(context, *cursor, "a line needs 2 or more vertices but has %zu", size);
@@ -143,23 +144,27 @@ WF_INLINE bool at_letter(const wf_cursor *cursor) {
     return (unsigned char)((wf_peek(cursor) | 0x20) - 'a') < 26 || wf_peek(cursor) == '_';
 }
 
-WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *part,
+WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *chunk,
                               reach *range) {
     wf_cursor start = *cursor;
     char initial = (char)(*cursor->at++ | 0x20);
     if (!at_letter(cursor)) {
         if (initial == 'v')
-            return read_vertex(context, cursor, part);
+            return read_vertex(context, cursor, chunk);
         if (initial == 'f')
-            return read_face(context, cursor, part, range);
+            return read_face(context, cursor, chunk, range);
         if (initial == 'l')
-            return read_line(context, cursor, part, range);
+            return read_line(context, cursor, chunk, range);
+        if ((initial == 'o' || initial == 'g') && wf_is_space(wf_peek(cursor)) &&
+            !wf_take_label(context, WF_MEMBERS(*cursor), initial == 'g', &chunk->mesh,
+                           &chunk->labels))
+            return false;
     }
     *cursor = start;
     if (wf_take_mark(cursor)) /* files that were joined end to end */
         return true;
     if (wf_take_letters(cursor, "fo") && wf_is_blank(wf_peek(cursor))) /* the old name of f */
-        return read_face(context, cursor, part, range);
+        return read_face(context, cursor, chunk, range);
     if (wf_take_letters(&start, "surf") && wf_is_blank(wf_peek(&start)))
         return wf_fail_line(context, start,
                             "free-form surfaces are not read; export the model as a polygon mesh");
@@ -168,14 +173,14 @@ WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *
     return true;
 }
 
-static bool read_part(wf_context *context, void *shared, wf_chunk *part) {
-    wf_cursor cursor = part->piece.cursor;
+static bool read_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
+    wf_cursor cursor = chunk->input.cursor;
     reach range = {0};
     while (wf_find_content(&cursor))
-        if (!read_statement(context, &cursor, part, &range))
+        if (!read_statement(context, &cursor, chunk, &range))
             return false;
-    range.vertices = part->mesh.vertices.count;
-    ((reach *)shared)[part->number] = range;
+    range.vertices = chunk->mesh.vertices.count;
+    ((reach *)shared)[chunk->number] = range;
     return true;
 }
 
@@ -199,14 +204,15 @@ bool wf_read_obj(wf_context *context, wf_text input, wf_mesh *mesh) {
     mesh->source = WF_SOURCE_FILE;
     mesh->y_up = true;
     wf_cursor file = wf_cursor_over(input);
-    wf_chunk_inputs pieces = {0};
-    if (!wf_cut_text(context, file, wf_cut_at_line, &pieces))
+    wf_chunk_inputs inputs = {0};
+    if (!wf_cut_text(context, file, wf_cut_at_line, &inputs))
         return false;
-    reach *ranges = WF_NEW(context, reach, pieces.count);
-    if (!ranges || !wf_read_chunks(context, &pieces, read_part, ranges, mesh))
+    reach *ranges = WF_NEW(context, reach, inputs.count);
+    wf_labels labels = {0};
+    if (!ranges || !wf_read_chunks(context, &inputs, read_chunk, ranges, mesh, &labels))
         return false;
-    for (size_t i = 0, before = 0; i < pieces.count; before += ranges[i++].vertices)
+    for (size_t i = 0, before = 0; i < inputs.count; before += ranges[i++].vertices)
         if (!check_reach(context, file, ranges[i], before, mesh->vertices.count))
             return false;
-    return true;
+    return wf_parts_of_labels(context, &labels, true, &mesh->parts);
 }

@@ -1,7 +1,7 @@
 #include "core/read/read.h"
 
 #include "core/read/detect.h"
-#include "core/read/request.h"
+#include "core/read/json/request.h"
 
 static bool read_file(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh) {
     static bool (*const readers[])(wf_context *, wf_text, wf_mesh *) = {
@@ -25,7 +25,7 @@ bool wf_read(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh
     if (format == WF_FORMAT_JSON)
         return wf_read_request(context, input, mesh, body);
     if (read_file(context, input, format, mesh))
-        return true;
+        return wf_mesh_finish_parts(context, mesh, (wf_text){0});
     wf_status status = context->error.status;
     if ((status == WF_ERROR_MESH || status == WF_ERROR_FORMAT) && format != WF_FORMAT_GLTF)
         wf_suggest_data_binary(&context->error, input);

@@ -70,9 +70,7 @@ static wf_text plain_name(wf_text name, char *plain) {
 }
 
 static int compare_names(const void *left, const void *right) {
-    wf_text a = ((const wf_zip_entry *)left)->name, b = ((const wf_zip_entry *)right)->name;
-    int order = memcmp(a.data, b.data, wf_min_size(a.size, b.size));
-    return order ? order : (a.size > b.size) - (a.size < b.size);
+    return wf_text_compare(((const wf_zip_entry *)left)->name, ((const wf_zip_entry *)right)->name);
 }
 
 static bool broken_directory(const wf_zip *zip) {

@@ -1,0 +1,127 @@
+/* glTF 2, as JSON text and as a GLB container. */
+#include "core/read/gltf/scene.h"
+#include "core/read/read.h"
+
+enum { HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
+
+static bool refuse_version(wf_context *context, const char *version) {
+    return wf_fail(context, WF_ERROR_FORMAT,
+                   "glTF %s is not supported; convert the model to glTF 2", version);
+}
+
+static bool check_version(const wf_gltf *gltf, const cJSON *root) {
+    const cJSON *version = wf_gltf_member(wf_gltf_member(root, "asset"), "version");
+    const char *text = cJSON_GetStringValue(version);
+    if (text && text[0] != '2')
+        return refuse_version(gltf->context, wf_excerpt(wf_text_of(text)).text);
+    /* Version 1 need not say so, but it keeps its meshes in an object. */
+    return !cJSON_IsObject(wf_gltf_member(root, "meshes")) || refuse_version(gltf->context, "1");
+}
+
+/* Those that we read, and the families that have no bearing on a still model's shape. */
+static bool can_require(const char *extension) {
+    static const char *const prefixes[] = {
+        "KHR_mesh_quantization",
+        "EXT_mesh_gpu_instancing",
+        "KHR_node_",
+        "KHR_materials_",
+        "EXT_materials_",
+        "KHR_texture_",
+        "EXT_texture_",
+        "MSFT_texture_",
+        "MSFT_packing_",
+        "KHR_lights_",
+        "EXT_lights_",
+        "KHR_technique",
+        "KHR_animation_",
+        "KHR_interactivity",
+        "KHR_audio",
+        "KHR_xmp",
+    };
+    for (size_t i = 0; i < WF_COUNT_OF(prefixes); i++)
+        if (strncmp(extension, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+static bool check_extensions(const wf_gltf *gltf) {
+    const cJSON *required;
+    if (!wf_gltf_array(&gltf->root, gltf->root.json, "extensionsRequired", &required))
+        return false;
+    for (; required; required = required->next) {
+        const char *name = cJSON_GetStringValue(required);
+        if (!name || can_require(name))
+            continue;
+        const char *feature = strstr(name, "draco")     ? "Draco compression"
+                              : strstr(name, "meshopt") ? "meshopt compression"
+                                                        : "that extension";
+        return wf_gltf_fail(&gltf->root,
+                            "the file requires %s, which is not supported; export the model as a "
+                            ".glb without %s",
+                            wf_excerpt(wf_text_of(name)).text, feature);
+    }
+    return true;
+}
+
+static bool read_document(wf_context *context, wf_text json, wf_bytes chunk, wf_mesh *mesh) {
+    wf_gltf gltf = {.context = context, .chunk = chunk};
+    wf_json_document document;
+    if (!wf_cut_data_uris(context, &json, &gltf.uris) || !wf_json_open(context, json, &document))
+        return false;
+    *mesh = (wf_mesh){.source = WF_SOURCE_FILE, .y_up = true, .millimetres = 1000};
+    bool read = check_version(&gltf, document.root) && wf_gltf_index_lists(&gltf, document.root) &&
+                check_extensions(&gltf) && wf_gltf_read_scene(&gltf, mesh);
+    wf_json_close(context, &document);
+    wf_gltf_free(&gltf);
+    return read;
+}
+
+bool wf_read_gltf(wf_context *context, wf_text input, wf_mesh *mesh) {
+    return read_document(context, input, (wf_bytes){0}, mesh);
+}
+
+static size_t word_at(wf_text input, size_t offset) {
+    uint32_t word;
+    memcpy(&word, input.data + offset, sizeof word);
+    return word;
+}
+
+static bool has_chunk(wf_text input, size_t offset, const char *type) {
+    return offset + CHUNK_HEADER_SIZE <= input.size &&
+           memcmp(input.data + offset + 4, type, 4) == 0;
+}
+
+static bool read_chunk(wf_context *context, wf_text input, size_t offset, wf_bytes *chunk) {
+    size_t start = offset + CHUNK_HEADER_SIZE, size = word_at(input, offset);
+    if (size > input.size - start)
+        return wf_fail(context, WF_ERROR_MESH,
+                       "the GLB file is cut off: the chunk at byte %zu has %zu of its %zu bytes",
+                       offset, input.size - start, size);
+    *chunk = (wf_bytes){input.data + start, size};
+    return true;
+}
+
+bool wf_read_glb(wf_context *context, wf_text input, wf_mesh *mesh) {
+    if (input.size < 4 || memcmp(input.data, "glTF", 4) != 0)
+        return wf_fail(context, WF_ERROR_MESH, "a GLB file begins with 'glTF'; this does not");
+    if (input.size < HEADER_SIZE + CHUNK_HEADER_SIZE)
+        return wf_fail(context, WF_ERROR_MESH, "the GLB file is cut off in its header");
+    if (word_at(input, 4) != 2)
+        return refuse_version(context, word_at(input, 4) == 1 ? "1" : "of this version");
+    if (!has_chunk(input, HEADER_SIZE, "JSON"))
+        return wf_fail(context, WF_ERROR_MESH, "the GLB file's first chunk is not JSON");
+    wf_bytes json, binary = {0};
+    if (!read_chunk(context, input, HEADER_SIZE, &json))
+        return false;
+    /* Some writers leave the padding out, or out of the chunk's length, or make it of NULs. */
+    size_t next = HEADER_SIZE + CHUNK_HEADER_SIZE + json.size;
+    if (!has_chunk(input, next, "BIN"))
+        next = (next + 3) / 4 * 4;
+    if (has_chunk(input, next, "BIN") && !read_chunk(context, input, next, &binary))
+        return false;
+    if (!binary.data && next < word_at(input, 8) && input.size < word_at(input, 8))
+        return wf_fail(context, WF_ERROR_MESH, "the GLB file is cut off after its JSON chunk");
+    while (json.size && json.data[json.size - 1] == '\0')
+        json.size--;
+    return read_document(context, json, binary, mesh);
+}

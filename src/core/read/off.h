@@ -1,9 +1,0 @@
-#ifndef WF_READ_OFF_H
-#define WF_READ_OFF_H
-
-#include "core/read/lines.h"
-
-/* Whether the keyword of an OFF file, or of one of its variants, comes next. */
-bool wf_at_off_keyword(wf_cursor cursor);
-
-#endif
