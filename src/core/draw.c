@@ -103,11 +103,13 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
          !(drawing->vertex_visible = wf_occlude_vertices(context, scene))))
         return NULL;
     if (wanted.shading)
-        drawing->shading = (wf_shading){scene, .crease = options->crease, .fill = options->fill};
-    job work = {options,
-                wanted,
-                {scene, options->crease, .outlines = wanted.outlines, .parts = wanted.parts},
-                .drawing = drawing};
+        drawing->shading =
+            (wf_shading){scene, .crease = wf_crease_angle(options), .fill = options->fill};
+    job work = {
+        options,
+        wanted,
+        {scene, wf_crease_angle(options), .outlines = wanted.outlines, .parts = wanted.parts},
+        .drawing = drawing};
     bool drawn = select_lines(context, &work) && (!wanted.paths || draw_paths(context, &work));
     wf_lines_free(context, &work.lines);
     return drawn ? drawing : NULL;

@@ -49,8 +49,11 @@ bool wf_render(wf_context *context, const wf_model *model, wf_options options, w
     wf_model own = *model;
     wf_sheet sheet;
     wf_report report;
-    return wf_options_resolve(context, &options, &model->options, &own.mesh, output) &&
+    return wf_options_resolve(context, &options, &model->options, &own.mesh, writer->medium) &&
            (!writer->write || check_drawable(context, &own.mesh, &options)) &&
+           (!options.fill.alpha || writer->is_raster ||
+            wf_fail_option(context, "fill",
+                           "fill shades faces in a PNG only: ask for a PNG, or leave fill out")) &&
            wf_begin_stage(context, WF_STAGE_DRAW) &&
            compose(context, &options, writer, &own, &sheet, &report) &&
            wf_write(context, writer, &sheet, &report, answer);

@@ -58,13 +58,13 @@ class SpellingTest(harness.ServerTest):
                 "d=1e149", "eye=1,2", "eye=1,2,3,4", "eye=0,1,1", "eye=1,,1", "eye=[1,2,3",
                 "eye=[1,2,3]x", "eye={%22x%22:1}", "camera=1", "target=1,2", "target=1e61,0,0",
                 "center=1", "center=1,2,", "center=1e140,0", "view=side", "view=top%00",
-                "projection=fisheye", "up=x", "width=0", "width=1e9", "height=10px", "margin=-1",
+                "projection=fisheye", "up=w", "width=0", "width=1e9", "height=10px", "margin=-1",
                 "margin=150&d=fit", "lines=some", "crease=30", "crease=-1deg", "hidden=true",
                 "stroke=blurple", "stroke=red%00", "stroke=12345", "stroke=rgb(1,2)",
                 "stroke=%22onload=%22x", "background=url(x)", "stroke_width=0", "precision=13",
                 "precision=1.5", "fields=pints", "fields=,", "unit=cm", "unit=px&page=a4",
                 "page=a9", "width=100&page=a4", "scale=1:0", "scale=-1:-2", "scale=1e9",
-                "title=%00", "title=%1B", "title=%FF", "title=%EF%BF%BF", "format=step",
+                "title=%00", "title=%1B", "title=%FF", "title=%EF%BF%BF", "format=dwg",
                 "fill=red", "theta=1&theta=2", "rho=5&eye=6,1,1", "title=a&title=b"]:
             with self.subTest(query):
                 name = query.split("=")[0]

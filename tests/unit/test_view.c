@@ -77,7 +77,7 @@ static wf_view choose(wf_vec3 *points, size_t count, const char *query) {
     }
     wf_view view = {0};
     assert_true(wf_mesh_finish(context, &mesh) &&
-                wf_options_resolve(context, &options, NULL, &mesh, WF_OUTPUT_JSON) &&
+                wf_options_resolve(context, &options, NULL, &mesh, WF_FOR_DATA) &&
                 wf_view_choose(context, &options, &mesh, &view));
     wf_context_destroy(context);
     return view;

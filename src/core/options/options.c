@@ -16,11 +16,13 @@ static bool set_json(wf_context *context, wf_options *options, const wf_option *
 
 static const wf_option *find(wf_context *context, wf_text name) {
     const wf_option *option = wf_option_find(name);
-    if (!option)
-        wf_record_error(context, WF_ERROR_OPTION, wf_excerpt(name).text,
-                        "unknown option '%s'; did you mean '%s'?", wf_excerpt(name).text,
-                        wf_option_nearest(name)->name);
-    return option;
+    if (option)
+        return option;
+    const wf_option *meant = wf_option_nearest(name);
+    wf_record_error(context, WF_ERROR_OPTION, wf_excerpt(name).text, "unknown option '%s'%s%s%s",
+                    wf_excerpt(name).text, meant ? "; did you mean '" : "",
+                    meant ? meant->name : "", meant ? "'?" : "");
+    return NULL;
 }
 
 static bool refuse(wf_context *context, const wf_option *option, wf_text text) {
@@ -34,12 +36,14 @@ static bool refuse_json(wf_context *context, const wf_option *option) {
 }
 
 static bool keeps_text(const wf_option *option) {
-    return option->kind == WF_KIND_TEXT || option->kind == WF_KIND_LIST;
+    return option->kind == WF_KIND_TEXT || option->kind == WF_KIND_NAMES ||
+           option->kind == WF_KIND_LIST;
 }
 
 static bool is_same(const wf_option *option, const void *kept, const wf_value *value) {
     if (option->kind == WF_KIND_COLOUR)
-        return memcmp(kept, value, offsetof(wf_colour, text)) == 0;
+        return memcmp(kept, value, offsetof(wf_colour, text)) == 0 &&
+               wf_is_model_fill(kept) == wf_is_model_fill(&value->colour);
     if (!keeps_text(option))
         return memcmp(kept, value, option->size) == 0;
     const wf_text *text = kept;
@@ -65,7 +69,7 @@ static bool store(wf_context *context, wf_options *options, const wf_option *opt
     return true;
 }
 
-static const wf_option *part_of(const wf_option *group, size_t index) {
+static const wf_option *member_of(const wf_option *group, size_t index) {
     return wf_option_find(wf_text_of(group->words[index]));
 }
 
@@ -75,14 +79,15 @@ static bool set_group(wf_context *context, wf_options *options, const wf_option 
     wf_text rest = text;
     for (size_t i = 0; group->words[i]; i++) {
         wf_value value;
-        const wf_option *part = part_of(group, i);
+        const wf_option *member = member_of(group, i);
         wf_text item = wf_next_item(&rest, ',');
-        if (part->kind == WF_KIND_GROUP || item.size == 0)
+        if (member->kind == WF_KIND_GROUP || item.size == 0)
             return refuse(context, group, text);
-        if (!wf_parse_value(part, item, &value))
+        if (!wf_parse_value(member, item, &value))
             return wf_fail_option(context, group->name, "%s: %s must be %s, not '%s'", group->name,
-                                  part->name, wf_option_values(part).text, wf_excerpt(item).text);
-        if (!store(context, options, part, &value))
+                                  member->name, wf_option_values(member).text,
+                                  wf_excerpt(item).text);
+        if (!store(context, options, member, &value))
             return false;
     }
     return !rest.data || refuse(context, group, text);
@@ -97,9 +102,12 @@ static bool set_plain(wf_context *context, wf_options *options, const wf_option 
                                                 : refuse(context, option, text);
 }
 
+static bool is_point(const wf_option *option) {
+    return option->kind == WF_KIND_POINT || option->kind == WF_KIND_ANGLES;
+}
+
 static bool is_compound(const wf_option *option) {
-    return option->kind == WF_KIND_POINT || option->kind == WF_KIND_GROUP ||
-           option->kind == WF_KIND_KEYWORDS;
+    return is_point(option) || option->kind == WF_KIND_GROUP || option->kind == WF_KIND_KEYWORDS;
 }
 
 static bool set_json_text(wf_context *context, wf_options *options, const wf_option *option,
@@ -130,10 +138,12 @@ bool wf_options_set(wf_context *context, wf_options *options, wf_text name, wf_t
     return option && set_text(context, options, option, value);
 }
 
-/* The text of a string or a number; NULL data for anything else. */
+/* The text of a string, a number or a Boolean; NULL data for anything else. */
 static wf_text scalar_text(const cJSON *value, char digits[WF_PRINT_ROOM]) {
     if (cJSON_IsString(value))
         return wf_text_of(value->valuestring);
+    if (cJSON_IsBool(value))
+        return wf_text_of(cJSON_IsTrue(value) ? "true" : "false");
     if (!cJSON_IsNumber(value))
         return (wf_text){0};
     if (!isfinite(value->valuedouble))
@@ -166,7 +176,7 @@ static bool join_items(joined *list, const wf_option *option, const cJSON *value
             item = item->next;
         return !item;
     }
-    if (option->kind != WF_KIND_POINT)
+    if (!is_point(option))
         return false;
     int count = 0;
     for (; option->words[count]; count++)
@@ -183,7 +193,7 @@ static bool set_members(wf_context *context, wf_options *options, const wf_optio
         if (index < 0)
             return wf_fail_option(context, group->name, "%s has no member '%s'; it is %s",
                                   group->name, wf_excerpt(name).text, wf_option_values(group).text);
-        if (!set_json(context, options, part_of(group, (size_t)index), member))
+        if (!set_json(context, options, member_of(group, (size_t)index), member))
             return false;
     }
     return true;
@@ -193,6 +203,8 @@ static bool set_json(wf_context *context, wf_options *options, const wf_option *
                      const cJSON *value) {
     char digits[WF_PRINT_ROOM];
     wf_text text = scalar_text(value, digits);
+    if (cJSON_IsBool(value) && option->kind != WF_KIND_SWITCH)
+        return refuse_json(context, option);
     if (text.data)
         return set_text(context, options, option, text);
     if (cJSON_IsNull(value))
@@ -200,7 +212,8 @@ static bool set_json(wf_context *context, wf_options *options, const wf_option *
     if (option->kind == WF_KIND_GROUP && cJSON_IsObject(value))
         return set_members(context, options, option, value);
     joined list = {.size = 0};
-    if (!is_compound(option) || !join_items(&list, option, value))
+    if (!(is_compound(option) || option->kind == WF_KIND_NAMES) ||
+        !join_items(&list, option, value))
         return refuse_json(context, option);
     return list.size == 0 ||
            set_plain(context, options, option, (wf_text){list.text, list.size - 1});

@@ -34,7 +34,8 @@ void wf_options_merge(wf_options *options, const wf_options *body) {
 }
 
 static bool resolve_page(wf_context *context, wf_options *options) {
-    static const wf_vec2 portrait[] = {{148, 210}, {210, 297}, {297, 420}, {215.9, 279.4}};
+    static const wf_vec2 portrait[] = {{148, 210}, {210, 297}, {297, 420},  {215.9, 279.4},
+                                       {420, 594}, {594, 841}, {841, 1189}, {279.4, 431.8}};
     wf_vec2 size = portrait[options->page / 2];
     if (options->page % 2)
         size = (wf_vec2){size.y, size.x};
@@ -60,24 +61,31 @@ static void resolve_size(wf_options *options, const wf_mesh *mesh) {
         options->height = options->width;
 }
 
-static void resolve_camera(wf_options *options, const wf_mesh *mesh) {
-    static const struct {
-        double theta, phi;
-    } views[] = {
-        {-WF_PI / 2, WF_PI / 2},          /* front */
-        {WF_PI / 2, WF_PI / 2},           /* back */
-        {WF_PI, WF_PI / 2},               /* left */
-        {0, WF_PI / 2},                   /* right */
-        {-WF_PI / 2, 0},                  /* top */
-        {-WF_PI / 2, WF_PI},              /* bottom */
-        {-WF_PI / 4, 0.9553166181245093}, /* iso: acos(1 / sqrt(3)) */
+wf_vec2 wf_view_angles(wf_named_view view) {
+    static const wf_vec2 angles[WF_VIEW_COUNT] = {
+        [WF_VIEW_FRONT] = {-WF_PI / 2, WF_PI / 2},
+        [WF_VIEW_BACK] = {WF_PI / 2, WF_PI / 2},
+        [WF_VIEW_LEFT] = {WF_PI, WF_PI / 2},
+        [WF_VIEW_RIGHT] = {0, WF_PI / 2},
+        [WF_VIEW_TOP] = {-WF_PI / 2, 0},
+        [WF_VIEW_BOTTOM] = {-WF_PI / 2, WF_PI},
+        [WF_VIEW_ISO] = {-WF_PI / 4, 0.9553166181245093}, /* acos(1 / sqrt(3)) */
     };
+    return angles[view];
+}
+
+double wf_model_millimetres(const wf_options *options, const wf_mesh *mesh) {
+    static const double millimetres[] = {0.001, 1, 10, 1000, 25.4, 304.8};
+    return GIVEN(options, MODEL_UNIT) ? millimetres[options->model_unit] : mesh->millimetres;
+}
+
+static void resolve_camera(wf_options *options, const wf_mesh *mesh) {
     const wf_camera classic = wf_camera_default();
     bool named = GIVEN(options, VIEW), shape = mesh->source == WF_SOURCE_SHAPE;
     if (!GIVEN(options, THETA))
-        options->theta = named ? views[options->view].theta : classic.theta;
+        options->theta = named ? wf_view_angles(options->view).x : classic.theta;
     if (!GIVEN(options, PHI))
-        options->phi = named ? views[options->view].phi : classic.phi;
+        options->phi = named ? wf_view_angles(options->view).y : classic.phi;
     if (!GIVEN(options, PROJECTION))
         options->projection = named ? WF_ORTHOGRAPHIC : WF_PERSPECTIVE;
     if (!GIVEN(options, UP))
@@ -94,7 +102,7 @@ static void resolve_camera(wf_options *options, const wf_mesh *mesh) {
     }
 }
 
-static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_output output) {
+static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_medium medium) {
     static const wf_colour ink = {0x11, 0x11, 0x11, 255, "#111"}, none = {.text = "none"},
                            white = {255, 255, 255, 255, "white"};
     bool file = mesh->source == WF_SOURCE_FILE, mm = options->unit == WF_UNIT_MM;
@@ -115,7 +123,7 @@ static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_output ou
     if (!GIVEN(options, STROKE_WIDTH))
         options->stroke_width = mm ? 0.35 : 1;
     if (!GIVEN(options, PRECISION))
-        options->precision = output == WF_OUTPUT_JSON ? 6 : mm ? 3 : 2;
+        options->precision = medium == WF_FOR_DATA ? 6 : mm ? 3 : 2;
     if (!GIVEN(options, FIELDS))
         options->fields =
             WF_FIELD_CAMERA | WF_FIELD_MESH | WF_FIELD_POINTS | WF_FIELD_EDGES | WF_FIELD_PATHS;
@@ -124,7 +132,7 @@ static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_output ou
 }
 
 bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
-                        const wf_mesh *mesh, wf_output output) {
+                        const wf_mesh *mesh, wf_medium medium) {
     if (body && body->given)
         wf_options_merge(options, body);
     if (!GIVEN(options, PAGE))
@@ -132,9 +140,6 @@ bool wf_options_resolve(wf_context *context, wf_options *options, const wf_optio
     else if (!resolve_page(context, options))
         return false;
     resolve_camera(options, mesh);
-    resolve_style(options, mesh, output);
-    /* Ignoring it would give a picture without the faces that were asked for. */
-    return !options->fill.alpha || output == WF_OUTPUT_PNG ||
-           wf_fail_option(context, "fill",
-                          "fill shades faces in a PNG only: ask for a PNG, or leave fill out");
+    resolve_style(options, mesh, medium);
+    return true;
 }

@@ -1,18 +1,18 @@
+/* A row for each option, by what it steers. */
 #include "core/options/table.h"
 
 #include "core/base/print.h"
-
-#include <stdio.h>
 
 #define MEMBER(name) offsetof(wf_options, name), sizeof(((wf_options *)0)->name)
 #define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
 #define MAX_ANGLE 1e12
 
-/* Keywords are in the order of their enums, and of the views and pages in resolve.c. */
+/* Keywords are in the order of their enums, and of the pages and units in resolve.c. */
 const wf_option wf_option_table[WF_OPTION_COUNT] = {
+    /* The view */
     [WF_OPTION_THETA] = {"theta", WF_KIND_ANGLE, MEMBER(theta), -MAX_ANGLE, MAX_ANGLE,
-                         .help = "The eye's azimuth, from +x toward +y.", .fallback = "0.5",
-                         .example = "30deg"},
+                         .help = "The eye's azimuth, from +x toward +y.",
+                         .fallback = "0.5; -60deg for model files", .example = "30deg"},
     [WF_OPTION_PHI] = {"phi", WF_KIND_ANGLE, MEMBER(phi), -MAX_ANGLE, MAX_ANGLE,
                        .help = "The eye's angle down from straight above.", .fallback = "1",
                        .example = "60deg"},
@@ -23,10 +23,12 @@ const wf_option wf_option_table[WF_OPTION_COUNT] = {
                        .example = "18"},
     [WF_OPTION_EYE] = {"eye", WF_KIND_GROUP, WORDS("rho", "theta", "phi"),
                        .help = "The eye's three coordinates at once.", .example = "18,0.5,1"},
-    [WF_OPTION_D] = {"d", WF_KIND_DISTANCE, MEMBER(d), WF_MIN_DISTANCE, WF_MAX_DISTANCE,
-                     .help = "The distance from the eye to the screen: a larger one magnifies.",
-                     .fallback = "fit; for built-in shapes, 10/3 of the canvas's shorter side",
-                     .example = "fit"},
+    [WF_OPTION_D] =
+        {"d", WF_KIND_DISTANCE, MEMBER(d), WF_MIN_DISTANCE, WF_MAX_DISTANCE, WORDS("fit", "orbit"),
+         .help = "The distance from the eye to the screen: a larger one magnifies. With orbit, the "
+                 "model fits at every theta.",
+         .fallback = "fit; orbit with spin; for built-in shapes, 10/3 of the canvas's shorter side",
+         .example = "fit"},
     [WF_OPTION_TARGET] = {"target", WF_KIND_POINT, MEMBER(target), -WF_MAX_COORDINATE,
                           WF_MAX_COORDINATE, WORDS("x", "y", "z"),
                           .help = "The point that the eye looks at, in the mesh's own axes.",
@@ -46,13 +48,21 @@ const wf_option wf_option_table[WF_OPTION_COUNT] = {
                               WORDS("perspective", "orthographic"),
                               .help = "Whether distant things look smaller.",
                               .fallback = "perspective", .example = "orthographic"},
-    [WF_OPTION_UP] = {"up", WF_KIND_KEYWORD, MEMBER(up), WORDS("z", "y"),
+    [WF_OPTION_UP] = {"up", WF_KIND_KEYWORD, MEMBER(up), WORDS("z", "y", "x", "-x", "-y", "-z"),
                       .help = "The mesh's axis that points up.",
                       .fallback = "y for OBJ and glTF, else z", .example = "z"},
     [WF_OPTION_CAMERA] = {"camera", WF_KIND_GROUP,
                           WORDS("eye", "d", "target", "center", "projection", "up"),
                           .help = "The camera of a JSON answer, to get the same view again.",
                           .example = "{\"eye\":[18,0.5,1],\"d\":1000}"},
+    [WF_OPTION_SPIN] = {"spin", WF_KIND_INTEGER, MEMBER(spin), 2, 360,
+                        .help = "Frames of one turn of theta, as a looping SVG or an APNG.",
+                        .example = "36"},
+    [WF_OPTION_PERIOD] = {"period", WF_KIND_NUMBER, MEMBER(period), 0.1, 3600,
+                          .help = "Seconds for one turn of a spin.", .fallback = "6",
+                          .example = "4"},
+
+    /* The sheet */
     [WF_OPTION_WIDTH] = {"width", WF_KIND_NUMBER, MEMBER(width), WF_MIN_SIDE, WF_MAX_SIDE,
                          .help = "The canvas's width.",
                          .fallback = "the height, else 300; 800 for model files", .example = "400"},
@@ -65,59 +75,132 @@ const wf_option wf_option_table[WF_OPTION_COUNT] = {
     [WF_OPTION_UNIT] =
         {"unit", WF_KIND_KEYWORD, MEMBER(unit), WORDS("px", "mm"),
          .help = "The unit of every canvas length. With mm, an SVG is ready for a pen plotter.",
-         .fallback = "px", .example = "mm"},
+         .fallback = "px; mm for PDF, DXF and views", .example = "mm"},
     [WF_OPTION_PAGE] = {"page", WF_KIND_KEYWORD, MEMBER(page),
                         WORDS("a5", "a5-landscape", "a4", "a4-landscape", "a3", "a3-landscape",
-                              "letter", "letter-landscape"),
+                              "letter", "letter-landscape", "a2", "a2-landscape", "a1",
+                              "a1-landscape", "a0", "a0-landscape", "tabloid", "tabloid-landscape"),
                         .help = "Makes the canvas a sheet of paper, and the unit mm.",
-                        .example = "a4"},
+                        .fallback = "a4-landscape with views", .example = "a4"},
     [WF_OPTION_SCALE] =
         {"scale", WF_KIND_RATIO, MEMBER(scale), WF_MIN_DISTANCE, WF_MAX_DISTANCE,
          .help = "Canvas units for each mesh unit at the target, in place of d. With no size "
                  "given, the canvas is the drawing plus its margin.",
          .example = "2:1"},
-    [WF_OPTION_LINES] =
-        {"lines", WF_KIND_KEYWORD, MEMBER(lines), WORDS("listed", "all", "feature"),
-         .help = "What to draw: the given edges; those and every polygon's sides; or those and "
-                 "creases, borders, silhouettes and seams.",
-         .fallback = "feature for model files, else listed if there are edges, else all",
-         .example = "feature"},
-    [WF_OPTION_CREASE] = {"crease", WF_KIND_ANGLE, MEMBER(crease), 0, WF_PI,
-                          .help =
-                              "An edge is a crease if its faces' normals differ by more than this.",
-                          .fallback = "30deg", .example = "45deg"},
-    [WF_OPTION_HIDDEN] = {"hidden", WF_KIND_KEYWORD, MEMBER(hidden),
-                          WORDS("show", "remove", "dash"),
-                          .help = "What becomes of lines behind faces.",
-                          .fallback = "remove for model files and with fill, else show",
-                          .example = "dash"},
-    [WF_OPTION_STROKE] = {"stroke", WF_KIND_COLOUR, MEMBER(stroke), .help = "The lines' colour.",
-                          .fallback = "#111", .example = "navy"},
-    [WF_OPTION_STROKE_WIDTH] = {"stroke_width", WF_KIND_NUMBER, MEMBER(stroke_width), 1e-6,
-                                WF_MAX_SIDE, .help = "The lines' thickness.",
-                                .fallback = "1; 0.35 with unit=mm", .example = "2"},
-    [WF_OPTION_BACKGROUND] = {"background", WF_KIND_COLOUR, MEMBER(background),
-                              .help = "The canvas's colour.",
-                              .fallback = "white; none with unit=mm", .example = "none"},
-    [WF_OPTION_FILL] = {"fill", WF_KIND_COLOUR, MEMBER(fill),
-                        .help = "The colour of shaded faces, in a PNG only.", .fallback = "none",
-                        .example = "steelblue"},
+    [WF_OPTION_VIEWS] = {"views", WF_KIND_KEYWORDS, MEMBER(views),
+                         WORDS("front", "back", "left", "right", "top", "bottom", "iso", "auto"),
+                         .help = "Makes a drawing sheet of these views. With auto: front, top, "
+                                 "right, iso, and a section where it helps.",
+                         .example = "auto"},
+    [WF_OPTION_LAYOUT] = {"layout", WF_KIND_KEYWORD, MEMBER(layout), WORDS("third", "first"),
+                          .help = "Whether a sheet is in third or first angle projection.",
+                          .fallback = "third", .example = "third"},
+    [WF_OPTION_DIMENSIONS] =
+        {"dimensions", WF_KIND_KEYWORD, MEMBER(dimensions), WORDS("none", "overall", "all"),
+         .help = "Which sizes to write: the overall ones, or those of holes and steps too.",
+         .fallback = "all with views, else none", .example = "none"},
     [WF_OPTION_TITLE] = {"title", WF_KIND_TEXT, MEMBER(title), .high = 10000,
-                         .help = "The title of an SVG.", .example = "Bracket"},
+                         .help = "The title of the document, and of a sheet.",
+                         .example = "Bracket"},
+    [WF_OPTION_BLOCK] = {"block", WF_KIND_TEXT, MEMBER(block), .high = 2000,
+                         .help = "More cells for a sheet's title block.",
+                         .example = "Material:PETG;Rev:B"},
+    [WF_OPTION_LABELS] = {"labels", WF_KIND_NAMES, MEMBER(labels), .high = 10000,
+                          .help = "Text beside each vertex: index, or a name for each.",
+                          .example = "index"},
+    [WF_OPTION_AXES] = {"axes", WF_KIND_NUMBER, MEMBER(axes), 0, WF_MAX_COORDINATE,
+                        .help = "Draws x, y and z from the origin, this many mesh units long.",
+                        .example = "2"},
+    [WF_OPTION_MARKS] =
+        {"marks", WF_KIND_TEXT, MEMBER(marks), .high = 10000,
+         .help = "Labelled points in the mesh's axes, as x,y,z:TEXT with semicolons between.",
+         .example = "1,1,1:A"},
+    [WF_OPTION_BALLOONS] =
+        {"balloons", WF_KIND_SWITCH, MEMBER(balloons),
+         .help = "A numbered balloon for each visible kind of part, or each highlighted one.",
+         .fallback = "false", .example = "false"},
     [WF_OPTION_PRECISION] = {"precision", WF_KIND_INTEGER, MEMBER(precision), 0, WF_MAX_DECIMALS,
                              .help = "The decimals of a coordinate.",
                              .fallback = "2 for SVG (3 with unit=mm), 6 for JSON", .example = "3"},
     [WF_OPTION_FIELDS] = {"fields", WF_KIND_KEYWORDS, MEMBER(fields),
                           WORDS("camera", "mesh", "points", "edges", "paths", "hidden_paths",
-                                "visible", "width", "height"),
+                                "visible", "vertices", "depth", "layers", "parts", "marks",
+                                "section", "holes", "views", "texts", "width", "height"),
                           .help =
                               "The members of a JSON answer. Width and height are always there.",
                           .fallback = "camera,mesh,points,edges,paths",
                           .example = "points,visible"},
+
+    /* The style */
+    [WF_OPTION_LINES] =
+        {"lines", WF_KIND_KEYWORD, MEMBER(lines), WORDS("listed", "all", "feature", "outline"),
+         .help = "What to draw: the given edges; those and every polygon's sides; those and "
+                 "creases, borders, silhouettes and seams; or only the border of the shadow.",
+         .fallback = "feature for model files, else listed if there are edges, else all",
+         .example = "feature"},
+    [WF_OPTION_CREASE] = {"crease", WF_KIND_ANGLE, MEMBER(crease), 0, WF_PI, WORDS("auto"),
+                          .help =
+                              "An edge is a crease if its faces' normals differ by more than this. "
+                              "With auto, the edges of the part that the mesh was cut from.",
+                          .fallback = "auto for model files, else 30deg", .example = "45deg"},
+    [WF_OPTION_TANGENT] = {"tangent", WF_KIND_KEYWORD, MEMBER(tangent), WORDS("show", "remove"),
+                           .help = "What becomes of edges where two faces meet smoothly.",
+                           .fallback = "show", .example = "remove"},
+    [WF_OPTION_HIDDEN] =
+        {"hidden", WF_KIND_KEYWORD, MEMBER(hidden), WORDS("show", "remove", "dash"),
+         .help = "What becomes of lines behind faces.",
+         .fallback = "remove for model files and with fill, slices, hatch or section, else show",
+         .example = "dash"},
+    [WF_OPTION_MERGE] = {"merge", WF_KIND_NUMBER, MEMBER(merge), 0, WF_MAX_SIDE,
+                         .help = "Lines that run closer together than this are drawn once.",
+                         .fallback = "a quarter of stroke_width for model files, else 0",
+                         .example = "0"},
+    [WF_OPTION_MIN_LENGTH] = {"min_length", WF_KIND_NUMBER, MEMBER(min_length), 0, WF_MAX_SIDE,
+                              .help = "Open paths shorter than this are dropped.",
+                              .fallback = "half of stroke_width for model files, else 0",
+                              .example = "0"},
+    [WF_OPTION_SLICES] = {"slices", WF_KIND_SLICES, MEMBER(slices), 0, 10000,
+                          .help = "Evenly spaced contour lines across the up axis, or another.",
+                          .fallback = "0", .example = "x:40"},
+    [WF_OPTION_HATCH] = {"hatch", WF_KIND_NUMBER, MEMBER(hatch), 1e-6, WF_MAX_SIDE,
+                         .help = "Shades with strokes this far apart, crossed where it is darker.",
+                         .example = "3"},
+    [WF_OPTION_LIGHT] = {"light", WF_KIND_ANGLES, MEMBER(light), -MAX_ANGLE, MAX_ANGLE,
+                         WORDS("theta", "phi"), .help = "Where the light is, for hatch and fill.",
+                         .fallback = "over the eye's left shoulder", .example = "30deg,40deg"},
+    [WF_OPTION_STROKE] = {"stroke", WF_KIND_COLOUR, MEMBER(stroke), .help = "The lines' colour.",
+                          .fallback = "#111", .example = "navy"},
+    [WF_OPTION_STROKE_WIDTH] = {"stroke_width", WF_KIND_NUMBER, MEMBER(stroke_width), 1e-6,
+                                WF_MAX_SIDE, .help = "The lines' thickness.",
+                                .fallback = "1; 0.35 with unit=mm", .example = "2"},
+    [WF_OPTION_OUTLINE_WIDTH] =
+        {"outline_width", WF_KIND_NUMBER, MEMBER(outline_width), 1e-6, WF_MAX_SIDE,
+         .help = "The thickness of lines that part the model from what is behind it.",
+         .fallback = "stroke_width", .example = "2"},
+    [WF_OPTION_BACKGROUND] = {"background", WF_KIND_COLOUR, MEMBER(background),
+                              .help = "The canvas's colour.",
+                              .fallback = "white; none with unit=mm", .example = "none"},
+    [WF_OPTION_FILL] = {"fill", WF_KIND_COLOUR, MEMBER(fill), WORDS("model"),
+                        .help = "The colour of faces, or with model the file's own: flat in SVG "
+                                "and PDF, shaded in PNG.",
+                        .fallback = "none", .example = "steelblue"},
+    [WF_OPTION_HIGHLIGHT] = {"highlight", WF_KIND_NAMES, MEMBER(highlight), .high = 10000,
+                             .help = "Parts to fill with highlight_fill; * matches anything.",
+                             .example = "*"},
+    [WF_OPTION_HIGHLIGHT_FILL] = {"highlight_fill", WF_KIND_COLOUR, MEMBER(highlight_fill),
+                                  .help = "The colour of highlighted parts.", .fallback = "orange",
+                                  .example = "gold"},
+
+    /* The model */
     [WF_OPTION_FORMAT] = {"format", WF_KIND_KEYWORD, MEMBER(format),
-                          WORDS("auto", "json", "obj", "stl", "ply", "off", "gltf", "glb", "3mf"),
+                          WORDS("auto", "json", "obj", "stl", "ply", "off", "gltf", "glb", "3mf",
+                                "step", "iges", "zip"),
                           .help = "The input's format.",
                           .fallback = "auto, which goes by the content", .example = "auto"},
+    [WF_OPTION_MODEL_UNIT] = {"model_unit", WF_KIND_KEYWORD, MEMBER(model_unit),
+                              WORDS("um", "mm", "cm", "m", "in", "ft"),
+                              .help = "The unit of the mesh's coordinates.",
+                              .fallback = "the file's, else mm", .example = "mm"},
     [WF_OPTION_VERTICES] = {"vertices", WF_KIND_LIST, MEMBER(vertices),
                             .help = "The points of a mesh given as options.",
                             .example = "1,-1,-1;1,1,-1;0,0,1"},
@@ -127,158 +210,20 @@ const wf_option wf_option_table[WF_OPTION_COUNT] = {
     [WF_OPTION_FACES] = {"faces", WF_KIND_LIST, MEMBER(faces),
                          .help = "Its polygons, of three or more vertices each.",
                          .example = "0,1,2"},
+    [WF_OPTION_ONLY] = {"only", WF_KIND_NAMES, MEMBER(only), .high = 10000,
+                        .help = "The parts to draw; * matches anything.", .example = "*"},
+    [WF_OPTION_OMIT] = {"omit", WF_KIND_NAMES, MEMBER(omit), .high = 10000,
+                        .help = "Parts to leave out; * matches anything.", .example = "screw*"},
+    [WF_OPTION_EXPLODE] =
+        {"explode", WF_KIND_NUMBER, MEMBER(explode), 0, 1000,
+         .help = "Moves each part away from the model's centre, by this factor times its distance.",
+         .fallback = "0", .example = "0.5"},
+    [WF_OPTION_MOVE] = {"move", WF_KIND_TEXT, MEMBER(move), .high = 10000,
+                        .help = "Moves parts, as PATTERN:x,y,z in mesh units with semicolons "
+                                "between, and leaves a trail.",
+                        .example = "*:0,0,1"},
+    [WF_OPTION_SECTION] = {"section", WF_KIND_SECTION, MEMBER(section), -WF_MAX_COORDINATE,
+                           WF_MAX_COORDINATE,
+                           .help = "Cuts away the half toward the eye, and hatches the cut faces.",
+                           .example = "y"},
 };
-
-/* Writes the name as the table would spell it, cut to `size` bytes. */
-static void spell(wf_text name, char *spelling, size_t size) {
-    for (size_t i = 0; i < wf_min_size(name.size, size); i++)
-        spelling[i] = (char)(name.data[i] == '-' ? '_'
-                             : name.data[i]      ? wf_lower(name.data[i])
-                                                 : '?');
-}
-
-const wf_option *wf_option_find(wf_text name) {
-    char spelling[WF_OPTION_NAME_SIZE] = {0};
-    spell(name, spelling, sizeof spelling);
-    for (const wf_option *option = wf_option_table; option < wf_option_table + WF_OPTION_COUNT;
-         option++)
-        if (memcmp(option->name, spelling, sizeof spelling) == 0)
-            return option;
-    return NULL;
-}
-
-enum { LONGEST_COMPARED = 31 };
-
-/* Insertions, deletions, changes and swaps of neighbours. */
-static size_t edit_distance(wf_text a, wf_text b) {
-    size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
-    for (size_t i = 0; i <= a.size; i++) {
-        for (size_t j = 0; j <= b.size; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0)
-                best = wf_min_size(wf_min_size(cost[i - 1][j], cost[i][j - 1]) + 1,
-                                   cost[i - 1][j - 1] + (a.data[i - 1] != b.data[j - 1]));
-            if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] && a.data[i - 2] == b.data[j - 1])
-                best = wf_min_size(best, cost[i - 2][j - 2] + 1);
-            cost[i][j] = best;
-        }
-    }
-    return cost[a.size][b.size];
-}
-
-/* What people call an option when they guess. Spelling alone would not lead them to it. */
-static const struct {
-    const char *guess;
-    wf_option_id id;
-} synonyms[] = {
-    {"color", WF_OPTION_STROKE},
-    {"bg", WF_OPTION_BACKGROUND},
-    {"size", WF_OPTION_WIDTH},
-    {"w", WF_OPTION_WIDTH},
-    {"h", WF_OPTION_HEIGHT},
-    {"zoom", WF_OPTION_D},
-    {"distance", WF_OPTION_RHO},
-    {"azimuth", WF_OPTION_THETA},
-    {"elevation", WF_OPTION_PHI},
-    {"points", WF_OPTION_VERTICES},
-    {"triangles", WF_OPTION_FACES},
-    {"indices", WF_OPTION_FACES},
-    {"line_width", WF_OPTION_STROKE_WIDTH},
-    {"padding", WF_OPTION_MARGIN},
-};
-
-/* Edits for each letter, so that a short name is not near to everything. */
-static double unlikeness(wf_text typed, const char *name) {
-    wf_text known = wf_text_of(name);
-    return (double)edit_distance(typed, known) / (double)wf_max_size(typed.size, known.size);
-}
-
-const wf_option *wf_option_nearest(wf_text name) {
-    char spelling[LONGEST_COMPARED] = {0};
-    spell(name, spelling, sizeof spelling);
-    wf_text typed = {spelling, wf_min_size(name.size, sizeof spelling)};
-    const wf_option *nearest = wf_option_table;
-    double least = INFINITY;
-    for (size_t i = 0; i < WF_OPTION_COUNT + WF_COUNT_OF(synonyms); i++) {
-        bool real = i < WF_OPTION_COUNT;
-        const wf_option *option = &wf_option_table[real ? i : synonyms[i - WF_OPTION_COUNT].id];
-        double found = unlikeness(typed, real ? option->name : synonyms[i - WF_OPTION_COUNT].guess);
-        if (found < least) {
-            least = found;
-            nearest = option;
-        }
-    }
-    return nearest;
-}
-
-static void add(wf_phrase *phrase, const char *text) {
-    size_t used = strlen(phrase->text);
-    snprintf(phrase->text + used, sizeof phrase->text - used, "%s", text);
-}
-
-static void add_words(wf_phrase *phrase, const wf_option *option, const char *comma,
-                      const char *last) {
-    for (const char *const *word = option->words; *word; word++) {
-        add(phrase, word == option->words ? "" : word[1] ? comma : last);
-        add(phrase, *word);
-    }
-}
-
-static void add_number(wf_phrase *phrase, const char *before, double number) {
-    char digits[WF_PRINT_ROOM];
-    *wf_print_exact(digits, number) = '\0';
-    add(phrase, before);
-    add(phrase, digits);
-}
-
-wf_phrase wf_option_values(const wf_option *option) {
-    wf_phrase phrase = {{0}};
-    switch (option->kind) {
-    case WF_KIND_NUMBER:
-    case WF_KIND_INTEGER:
-        add(&phrase, option->kind == WF_KIND_NUMBER ? "a number" : "a whole number");
-        if (option->low == WF_MIN_DISTANCE) {
-            add(&phrase, " above 0");
-        } else {
-            add_number(&phrase, " from ", option->low);
-            add_number(&phrase, " to ", option->high);
-        }
-        break;
-    case WF_KIND_ANGLE:
-        add(&phrase, option->low < 0 ? "an angle" : "an angle from 0 to pi");
-        add(&phrase, " in radians, or in degrees as 30deg");
-        break;
-    case WF_KIND_DISTANCE:
-        return (wf_phrase){"a number above 0, or fit"};
-    case WF_KIND_RATIO:
-        return (wf_phrase){"a number above 0, or a ratio such as 1:2"};
-    case WF_KIND_POINT:
-    case WF_KIND_GROUP:
-        if (option == &wf_option_table[WF_OPTION_CAMERA])
-            add(&phrase, "a JSON object with any of ");
-        add_words(&phrase, option, ",", ",");
-        break;
-    case WF_KIND_KEYWORD:
-        add_words(&phrase, option, ", ", " or ");
-        break;
-    case WF_KIND_KEYWORDS:
-        add(&phrase, "a comma-separated list from ");
-        add_words(&phrase, option, ", ", " and ");
-        break;
-    case WF_KIND_COLOUR:
-        return (wf_phrase){"a CSS colour name, hex such as 1a2b3c, rgb(...), currentColor or none"};
-    case WF_KIND_TEXT:
-        add_number(&phrase, "UTF-8 text without control characters, of at most ", option->high);
-        add(&phrase, " bytes");
-        break;
-    case WF_KIND_LIST:
-        return (wf_phrase){"a JSON list, or items separated by semicolons"};
-    }
-    return phrase;
-}
-
-void wf_option_describe(const wf_option *option, char *text, size_t size) {
-    snprintf(text, size, "%s Takes %s.%s%s%s", option->help, wf_option_values(option).text,
-             option->fallback ? " Default: " : "", option->fallback ? option->fallback : "",
-             option->fallback ? "." : "");
-}

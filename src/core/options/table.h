@@ -4,17 +4,23 @@
 
 #include "core/options/options.h"
 
+/* An angle, a distance or a colour may also be one of the option's `words`, if it has any. */
 typedef enum {
     WF_KIND_NUMBER,
     WF_KIND_ANGLE,    /* radians, or degrees as "30deg" */
-    WF_KIND_DISTANCE, /* a number, or "fit" */
+    WF_KIND_DISTANCE, /* a number above 0 */
     WF_KIND_RATIO,    /* a number, or "1:2" */
     WF_KIND_INTEGER,
     WF_KIND_POINT,    /* a number for each of `words` */
     WF_KIND_KEYWORD,  /* one of `words`, kept as its index */
     WF_KIND_KEYWORDS, /* some of `words`, kept as a bit for each */
+    WF_KIND_SWITCH,   /* true or false, kept as an int; as a flag it needs no value */
+    WF_KIND_ANGLES,   /* an angle for each of `words` */
+    WF_KIND_SLICES,   /* a whole number, perhaps after an axis, as "x:40" */
+    WF_KIND_SECTION,  /* an axis, and perhaps a number, as "x:1.5" */
     WF_KIND_COLOUR,
     WF_KIND_TEXT,
+    WF_KIND_NAMES, /* text with commas between its items; in JSON, also a list */
     WF_KIND_LIST,  /* kept as text for the mesh reader */
     WF_KIND_GROUP, /* sets the options that `words` names, and keeps nothing itself */
 } wf_option_kind;
@@ -35,12 +41,12 @@ extern const wf_option wf_option_table[WF_OPTION_COUNT];
 /* Ignores letter case, and takes - for _. NULL if there is no such option. */
 const wf_option *wf_option_find(wf_text name);
 
-/* The option whose name is the fewest edits away. */
+/* The option whose name is the fewest edits away; NULL if none is close. */
 const wf_option *wf_option_nearest(wf_text name);
 
 /* What the option takes, as in "show, remove or dash" or "a number from 0 to 12". */
 typedef struct {
-    char text[160];
+    char text[256];
 } wf_phrase;
 
 wf_phrase wf_option_values(const wf_option *option);

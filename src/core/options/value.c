@@ -24,7 +24,8 @@ bool wf_take_number(wf_text *text, double *number) {
 static bool parse_number(const wf_option *option, wf_text text, double *number) {
     if (!wf_take_number(&text, number))
         return false;
-    if (option->kind == WF_KIND_ANGLE && (wf_text_is(text, "deg") || wf_text_is(text, "°"))) {
+    bool angle = option->kind == WF_KIND_ANGLE || option->kind == WF_KIND_ANGLES;
+    if (angle && (wf_text_is(text, "deg") || wf_text_is(text, "°"))) {
         *number = *number / 180 * WF_PI;
     } else if (option->kind == WF_KIND_RATIO && text.size > 0 && text.data[0] == ':') {
         double divisor;
@@ -32,7 +33,7 @@ static bool parse_number(const wf_option *option, wf_text text, double *number) 
         if (!wf_take_number(&text, &divisor) || text.size > 0 || divisor <= 0)
             return false;
         *number /= divisor;
-    } else if (text.size > 0 && !(option->kind == WF_KIND_ANGLE && wf_text_is(text, "rad"))) {
+    } else if (text.size > 0 && !(angle && wf_text_is(text, "rad"))) {
         return false;
     }
     *number += 0.0; /* -0 is the same value as 0 */
@@ -73,14 +74,49 @@ static bool is_xml_text(wf_text text) {
     return text.size == 0;
 }
 
+static bool parse_number_or_word(const wf_option *option, wf_text text, double *number) {
+    int word = option->words ? wf_find_word(option->words, text) : -1;
+    *number = -1 - word;
+    return word >= 0 || parse_number(option, text, number);
+}
+
+static bool parse_switch(wf_text text, int *on) {
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
+    int word = wf_find_word(words, text);
+    *on = word % 2;
+    return word >= 0;
+}
+
+/* An axis, a number, or both with a colon between. */
+static bool parse_axial(const wf_option *option, wf_text text, wf_axial *value) {
+    static const char *const axes[] = {"x", "y", "z", NULL};
+    wf_text rest = text;
+    *value = (wf_axial){.axis = wf_find_word(axes, wf_next_item(&rest, ':'))};
+    wf_text number = value->axis < 0 ? text : rest;
+    value->has_number = number.data != NULL;
+    if (number.data && !parse_number(option, wf_trim(number), &value->number))
+        return false;
+    return option->kind == WF_KIND_SECTION ? value->axis >= 0
+                                           : value->has_number && wf_is_whole(value->number);
+}
+
+static bool parse_fill(const wf_option *option, wf_text text, wf_colour *colour) {
+    *colour = (wf_colour){0xD0, 0xD0, 0xD0, 255, "model"};
+    return (option->words && wf_find_word(option->words, text) >= 0) ||
+           wf_parse_colour(text, colour);
+}
+
 bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value) {
     switch (option->kind) {
-    case WF_KIND_DISTANCE:
-        value->numbers[0] = WF_FIT;
-        return wf_text_is(text, "fit") || parse_number(option, text, value->numbers);
+    case WF_KIND_SWITCH:
+        return parse_switch(text, &value->integer);
+    case WF_KIND_SLICES:
+    case WF_KIND_SECTION:
+        return parse_axial(option, text, &value->axial);
     case WF_KIND_INTEGER:
         return parse_integer(option, text, &value->integer);
     case WF_KIND_POINT:
+    case WF_KIND_ANGLES:
         return parse_point(option, text, value->numbers);
     case WF_KIND_KEYWORD:
         value->integer = wf_find_word(option->words, text);
@@ -88,13 +124,14 @@ bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value) {
     case WF_KIND_KEYWORDS:
         return parse_keywords(option, text, &value->integer);
     case WF_KIND_COLOUR:
-        return wf_parse_colour(text, &value->colour);
+        return parse_fill(option, text, &value->colour);
     case WF_KIND_TEXT:
+    case WF_KIND_NAMES:
     case WF_KIND_LIST:
         value->text = text;
         return option->kind == WF_KIND_LIST ||
                ((double)text.size <= option->high && is_xml_text(text));
     default:
-        return parse_number(option, text, value->numbers);
+        return parse_number_or_word(option, text, value->numbers);
     }
 }

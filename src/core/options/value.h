@@ -7,6 +7,7 @@
 typedef union {
     double numbers[3];
     int integer; /* also a keyword's index, and the bits of a set of keywords */
+    wf_axial axial;
     wf_colour colour;
     wf_text text;
 } wf_value;

@@ -13,21 +13,26 @@ wf_camera wf_camera_default(void) {
     return (wf_camera){.rho = 18, .theta = 0.5, .phi = 1, .d = 1000, .center = {150, 150}};
 }
 
-/* A direction with z up, in the axes of the camera's mesh. */
-static wf_vec3 mesh_axis(const wf_camera *camera, double x, double y, double z) {
-    return camera->y_up ? (wf_vec3){x, z, -y} : (wf_vec3){x, y, z};
+wf_vec3 wf_mesh_direction(wf_up up, wf_vec3 z_up) {
+    const double x = z_up.x, y = z_up.y, z = z_up.z;
+    const wf_vec3 turned[] = {
+        [WF_UP_Z] = {x, y, z},        [WF_UP_Y] = {x, z, -y},       [WF_UP_X] = {z, y, -x},
+        [WF_UP_MINUS_X] = {-z, y, x}, [WF_UP_MINUS_Y] = {x, -z, y}, [WF_UP_MINUS_Z] = {-x, y, -z},
+    };
+    return turned[up];
 }
 
 static void aim(wf_view *view) {
-    const wf_camera *camera = &view->camera;
-    wf_vec2 theta = wf_direction(camera->theta), phi = wf_direction(camera->phi);
-    view->right = mesh_axis(camera, -theta.y, theta.x, 0);
-    view->up = mesh_axis(camera, -phi.x * theta.x, -phi.x * theta.y, phi.y);
-    view->toward = mesh_axis(camera, phi.y * theta.x, phi.y * theta.y, phi.x);
+    wf_vec2 theta = wf_direction(view->camera.theta), phi = wf_direction(view->camera.phi);
+    view->right = wf_mesh_direction(view->up_axis, (wf_vec3){-theta.y, theta.x, 0});
+    view->up =
+        wf_mesh_direction(view->up_axis, (wf_vec3){-phi.x * theta.x, -phi.x * theta.y, phi.y});
+    view->toward =
+        wf_mesh_direction(view->up_axis, (wf_vec3){phi.y * theta.x, phi.y * theta.y, phi.x});
 }
 
 bool wf_camera_project(const wf_camera *camera, wf_vec3 point, wf_vec2 *screen) {
-    wf_view view = {.camera = *camera};
+    wf_view view = {.camera = *camera, .up_axis = camera->y_up ? WF_UP_Y : WF_UP_Z};
     aim(&view);
     wf_vec3 eye = wf_view_to_eye(&view, point);
     if (!camera->orthographic && !(eye.z < camera->rho))
@@ -146,8 +151,9 @@ static bool frame(wf_context *context, const wf_options *options, const wf_mesh 
                   wf_view *view) {
     wf_camera *camera = &view->camera;
     bool scaled = wf_option_given(options, WF_OPTION_SCALE);
-    bool converts = options->unit == WF_UNIT_MM && mesh->millimetres > 0;
-    camera->d = scaled ? options->scale * (converts ? mesh->millimetres : 1) * camera->rho
+    double millimetres = wf_model_millimetres(options, mesh);
+    bool converts = options->unit == WF_UNIT_MM && millimetres > 0;
+    camera->d = scaled ? options->scale * (converts ? millimetres : 1) * camera->rho
                        : wf_min(view->width, view->height);
     if (camera->d < WF_MIN_DISTANCE || camera->d > WF_MAX_DISTANCE)
         return wf_fail_option(context, "scale", "scale is out of all proportion to rho");
@@ -179,6 +185,7 @@ static bool check_magnification(wf_context *context, const wf_view *view, const 
 
 bool wf_view_choose(wf_context *context, const wf_options *options, const wf_mesh *mesh,
                     wf_view *view) {
+    view->up_axis = options->up;
     view->width = options->width;
     view->height = options->height;
     view->camera = (wf_camera){

@@ -1,4 +1,4 @@
-/* A camera and a canvas, ready to project with.
+/* A camera and its viewport, ready to project with.
  *
  * In eye space the target is the origin, x runs right, y up and z toward the eye, which is at
  * z = rho. A canvas point keeps a third coordinate, its nearness: it grows toward the eye, is in
@@ -10,10 +10,14 @@
 
 typedef struct {
     wf_camera camera;
-    double width, height;
+    wf_up up_axis;             /* in place of the camera's y_up */
+    double width, height;      /* of the viewport, which a sheet places: see wf_place_drawing */
     wf_vec3 right, up, toward; /* eye space's axes, in the mesh's own */
     double near_z; /* in eye space, geometry past this is clipped; infinite if orthographic */
 } wf_view;
+
+/* A direction that is given with z up, in the axes of a mesh whose up is `up`. */
+wf_vec3 wf_mesh_direction(wf_up up, wf_vec3 z_up);
 
 /* Settles what the resolved options leave open: the eye, the fit, the scale and the canvas. */
 bool wf_view_choose(wf_context *context, const wf_options *options, const wf_mesh *mesh,

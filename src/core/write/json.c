@@ -1,4 +1,5 @@
 /* The drawing as coordinates. cJSON is not used: it is too slow for millions of numbers. */
+#include "core/options/table.h"
 #include "core/sheet/report.h"
 #include "core/write/items.h"
 #include "core/write/write.h"
@@ -70,7 +71,8 @@ static char *print_vector(char *out, wf_vec3 vector) {
     return WF_PRINT_LITERAL(out, "]");
 }
 
-static char *print_camera(char *out, const wf_camera *camera) {
+static char *print_camera(char *out, const wf_view *view) {
+    const wf_camera *camera = &view->camera;
     out = wf_print_exact(WF_PRINT_LITERAL(out, ",\"camera\":{\"eye\":{\"rho\":"), camera->rho);
     out = wf_print_exact(WF_PRINT_LITERAL(out, ",\"theta\":"), camera->theta);
     out = wf_print_exact(WF_PRINT_LITERAL(out, ",\"phi\":"), camera->phi);
@@ -80,7 +82,9 @@ static char *print_camera(char *out, const wf_camera *camera) {
     out = wf_print_exact(WF_PRINT_LITERAL(out, ","), camera->center.y);
     out = stpcpy(WF_PRINT_LITERAL(out, "],\"projection\":\""),
                  camera->orthographic ? "orthographic" : "perspective");
-    return stpcpy(out, camera->y_up ? "\",\"up\":\"y\"}" : "\",\"up\":\"z\"}");
+    out = stpcpy(WF_PRINT_LITERAL(out, "\",\"up\":\""),
+                 wf_option_table[WF_OPTION_UP].words[view->up_axis]);
+    return WF_PRINT_LITERAL(out, "\"}");
 }
 
 static char *print_mesh(char *out, const wf_mesh *mesh) {
@@ -95,7 +99,7 @@ static char *print_head(char *out, const wf_sheet *sheet, const wf_report *repor
     out = wf_print_side(WF_PRINT_LITERAL(out, "{\"width\":"), sheet->width, sheet->precision);
     out = wf_print_side(WF_PRINT_LITERAL(out, ",\"height\":"), sheet->height, sheet->precision);
     if (report->fields & WF_FIELD_CAMERA)
-        out = print_camera(out, &report->scene.view->camera);
+        out = print_camera(out, report->scene.view);
     return report->fields & WF_FIELD_MESH ? print_mesh(out, report->scene.mesh) : out;
 }
 

@@ -2,7 +2,7 @@
 
 const wf_writer wf_writers[WF_OUTPUT_COUNT] = {
     [WF_OUTPUT_SVG] = {"svg", "image/svg+xml", true, wf_write_svg, .dashes = WF_DASHES_CUT_IN_MM},
-    [WF_OUTPUT_JSON] = {"json", "application/json", .is_text = true},
+    [WF_OUTPUT_JSON] = {"json", "application/json", .is_text = true, .medium = WF_FOR_DATA},
     [WF_OUTPUT_PNG] = {"png", "image/png", false, wf_write_png, wf_png_check_size, WF_DASHES_CUT,
                        .is_raster = true},
 };

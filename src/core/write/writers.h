@@ -3,6 +3,7 @@
 #ifndef WF_WRITE_WRITERS_H
 #define WF_WRITE_WRITERS_H
 
+#include "core/options/options.h"
 #include "core/write/write.h"
 
 /* When a writer needs dashes as strokes of their own. Plotters ignore a dash pattern. */
@@ -16,6 +17,7 @@ typedef struct {
     /* Optional. It is asked while the sheet is blank, so that nothing is drawn in vain. */
     bool (*check_size)(wf_context *context, const wf_sheet *sheet);
     wf_dash_need dashes;
+    wf_medium medium;
     bool
         is_raster; /* it lights faces rather than fill regions, and has no pen to order paths for */
 } wf_writer;
