@@ -42,12 +42,14 @@ static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover) {
     const wf_scene *scene = &work->drawing->scene;
     wf_hidden hidden = work->options->hidden;
     wf_soup soup = {.points = scene->points};
-    bool drawn =
-        (hidden != WF_HIDDEN_SHOW && scene->surface
-             ? wf_occlude_lines(context, scene, cover, work->lines.ends, hidden == WF_HIDDEN_DASH,
-                                &soup.pieces)
-             : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
-        wf_tidy(context, &soup, &work->lines, wf_tolerances_of(scene), &work->drawing->layers);
+    bool drawn = (hidden != WF_HIDDEN_SHOW && scene->surface
+                      ? wf_occlude_lines(context, scene, cover, work->lines.ends,
+                                         hidden == WF_HIDDEN_DASH, &soup.pieces)
+                      : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
+                 wf_tidy(context, &soup, &work->lines,
+                         &(wf_tidiness){wf_tolerances_of(scene), work->options->merge,
+                                        work->options->min_length},
+                         &work->drawing->layers);
     WF_LIST_FREE(context, &soup.pieces);
     return drawn;
 }
@@ -80,8 +82,10 @@ static bool draw_paths(wf_context *context, job *work) {
         !wf_scene_clip_tagged(context, scene, &work->lines))
         return false;
     /* A pen that goes over a line twice shows it, so paper gets clean lines in any case. */
-    bool drawn = hides || options->unit == WF_UNIT_MM ? draw_clean(context, work, &cover)
-                                                      : draw_plain(context, work);
+    bool drawn = hides || options->unit == WF_UNIT_MM || options->merge > 0 ||
+                         options->min_length > 0 || work->lines.tags.count
+                     ? draw_clean(context, work, &cover)
+                     : draw_plain(context, work);
     wf_hi_z_free(context, &cover);
     /* An answer has its hidden lines' group or member even if there are none. */
     return drawn && (options->hidden != WF_HIDDEN_DASH ||
@@ -92,8 +96,10 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
                     wf_model *model, const wf_view *view) {
     bool solid = needs_surface(options, wanted) && model->mesh.corners.count;
     wf_drawing *drawing = WF_NEW_ZEROED(context, wf_drawing, 1);
-    if (!drawing || (solid && !wf_need_surface(context, model)) ||
-        !wf_begin_stage(context, WF_STAGE_DRAW))
+    bool recovers =
+        solid && options->crease == WF_CREASE_AUTO && options->lines == WF_LINES_FEATURE;
+    if (!drawing || (recovers && !wf_need_faces(context, model)) ||
+        (solid && !wf_need_surface(context, model)) || !wf_begin_stage(context, WF_STAGE_DRAW))
         return NULL;
     drawing->view = *view;
     wf_scene *scene = &drawing->scene;
@@ -105,11 +111,11 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
     if (wanted.shading)
         drawing->shading =
             (wf_shading){scene, .crease = wf_crease_angle(options), .fill = options->fill};
-    job work = {
-        options,
-        wanted,
-        {scene, wf_crease_angle(options), .outlines = wanted.outlines, .parts = wanted.parts},
-        .drawing = drawing};
+    job work = {options,
+                wanted,
+                {scene, wf_crease_angle(options), recovers ? model->faces.edge_kinds : NULL,
+                 options->tangent == WF_TANGENT_SHOW, wanted.outlines, wanted.parts},
+                .drawing = drawing};
     bool drawn = select_lines(context, &work) && (!wanted.paths || draw_paths(context, &work));
     wf_lines_free(context, &work.lines);
     return drawn ? drawing : NULL;

@@ -11,3 +11,10 @@ bool wf_need_surface(wf_context *context, wf_model *model) {
         model->prepared = wf_prepare(context, &model->mesh, &model->surface);
     return model->prepared;
 }
+
+bool wf_need_faces(wf_context *context, wf_model *model) {
+    if (!model->recovered)
+        model->recovered = wf_need_surface(context, model) &&
+                           wf_recover_faces(context, &model->mesh, &model->surface, &model->faces);
+    return model->recovered;
+}

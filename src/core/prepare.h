@@ -2,19 +2,30 @@
 #ifndef WF_PREPARE_H
 #define WF_PREPARE_H
 
+#include "core/lines/line.h"
 #include "core/options/options.h"
-#include "core/surface/surface.h"
+#include "core/surface/faces/faces.h"
 
 struct wf_model {
     wf_mesh mesh;
     wf_options options; /* those that came with a JSON request */
-    bool prepared;      /* if not, each render prepares as much as it needs, in its own copy */
+
+    /* Each render prepares as much as it needs, in its own copy of this struct. */
+    bool prepared, recovered;
     wf_surface surface;
+    wf_faces faces;
+
+    /* Only in a render's own copy. */
+    const wf_colour *run_fills; /* for each run of the mesh; if NULL, `fill` holds for all */
+    wf_overlay overlay;
 };
 
 bool wf_prepare(wf_context *context, const wf_mesh *mesh, wf_surface *surface);
 
 /* Builds the surface, unless it is there already. */
 bool wf_need_surface(wf_context *context, wf_model *model);
+
+/* The same for the recovered faces, which need the surface. */
+bool wf_need_faces(wf_context *context, wf_model *model);
 
 #endif

@@ -83,7 +83,9 @@ static void resolve_camera(wf_options *options, const wf_mesh *mesh) {
     const wf_camera classic = wf_camera_default();
     bool named = GIVEN(options, VIEW), shape = mesh->source == WF_SOURCE_SHAPE;
     if (!GIVEN(options, THETA))
-        options->theta = named ? wf_view_angles(options->view).x : classic.theta;
+        options->theta = named                            ? wf_view_angles(options->view).x
+                         : mesh->source == WF_SOURCE_FILE ? -WF_PI / 3
+                                                          : classic.theta;
     if (!GIVEN(options, PHI))
         options->phi = named ? wf_view_angles(options->view).y : classic.phi;
     if (!GIVEN(options, PROJECTION))
@@ -111,7 +113,7 @@ static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_medium me
                          : mesh->edges.count ? WF_LINES_LISTED
                                              : WF_LINES_ALL;
     if (!GIVEN(options, CREASE))
-        options->crease = WF_PI / 6;
+        options->crease = file ? WF_CREASE_AUTO : WF_PI / 6;
     if (!GIVEN(options, FILL))
         options->fill = none;
     if (!GIVEN(options, HIDDEN))
@@ -122,6 +124,18 @@ static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_medium me
         options->background = mm ? none : white;
     if (!GIVEN(options, STROKE_WIDTH))
         options->stroke_width = mm ? 0.35 : 1;
+    /* A plain wireframe for the screen is asked for to see every edge, and has no pen to spare. */
+    bool plain = options->lines <= WF_LINES_ALL && options->hidden == WF_HIDDEN_SHOW && !mm;
+    if (!GIVEN(options, MERGE))
+        options->merge = file && !plain ? options->stroke_width / 4 : 0;
+    if (!GIVEN(options, MIN_LENGTH))
+        options->min_length = file && !plain ? options->stroke_width / 2 : 0;
+    if (!GIVEN(options, OUTLINE_WIDTH))
+        options->outline_width = options->stroke_width;
+    if (!GIVEN(options, HIGHLIGHT_FILL))
+        options->highlight_fill = (wf_colour){255, 165, 0, 255, "orange"};
+    if (!GIVEN(options, PERIOD))
+        options->period = 6;
     if (!GIVEN(options, PRECISION))
         options->precision = medium == WF_FOR_DATA ? 6 : mm ? 3 : 2;
     if (!GIVEN(options, FIELDS))

@@ -13,4 +13,7 @@ bool wf_chain_straight(wf_context *context, wf_indices lines, wf_paths *paths);
 /* Drops points that lie within `tolerance` of a straight run, and paths shorter than `shortest`. */
 void wf_paths_simplify(wf_paths *paths, double tolerance, double shortest);
 
+/* Drops the open paths that are shorter than that. */
+void wf_paths_drop_stubs(wf_paths *paths, double shortest);
+
 #endif

@@ -60,3 +60,10 @@ bool wf_paths_append(wf_context *context, wf_paths *paths, const wf_paths *more,
     }
     return wf_poll(context, more->steps.count);
 }
+
+void wf_paths_free(wf_context *context, wf_paths *paths) {
+    if (paths->point_capacity)
+        wf_free(context, paths->points);
+    wf_free(context, paths->steps.items);
+    *paths = (wf_paths){0};
+}

@@ -39,6 +39,8 @@ double wf_path_length(const wf_paths *paths, size_t first, size_t end);
 bool wf_move_to(wf_context *context, wf_paths *paths, double x, double y);
 bool wf_line_to(wf_context *context, wf_paths *paths, double x, double y);
 
+void wf_paths_free(wf_context *context, wf_paths *paths);
+
 /* Adds copies of `more`, moved by `offset`. */
 bool wf_paths_append(wf_context *context, wf_paths *paths, const wf_paths *more, wf_vec2 offset);
 

@@ -2,6 +2,8 @@
 
 #include "core/base/vector.h"
 
+#include <string.h>
+
 /* How many of the points after the first one straight line can stand for. It keeps the range of
  * headings that pass close to all so far, so the error does not add up along a curve. */
 static size_t straight_run(const wf_vec3 *points, const uint32_t *steps, size_t count,
@@ -59,6 +61,19 @@ void wf_paths_simplify(wf_paths *paths, double tolerance, double shortest) {
             simplify_path(paths->points, steps + first, end - first, tolerance, steps + kept);
         steps[kept] |= WF_PATH_START;
         kept += count;
+    }
+    paths->steps.count = kept;
+}
+
+void wf_paths_drop_stubs(wf_paths *paths, double shortest) {
+    uint32_t *steps = paths->steps.items;
+    size_t kept = 0;
+    for (size_t first = 0, end; first < paths->steps.count; first = end) {
+        end = wf_path_end(paths, first);
+        if (wf_path_is_closed(paths, first, end) || wf_path_length(paths, first, end) >= shortest) {
+            memmove(steps + kept, steps + first, (end - first) * sizeof *steps);
+            kept += end - first;
+        }
     }
     paths->steps.count = kept;
 }

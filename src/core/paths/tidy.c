@@ -1,9 +1,13 @@
 #include "core/paths/tidy.h"
 
 #include "core/paths/join.h"
+#include "core/paths/merge.h"
 #include "core/paths/overlap.h"
 
 enum { SHORTEST_PATH = 5 }; /* in specks */
+
+/* Ends are joined from a little farther than lines coincide, so that a cut end finds its line. */
+#define JOIN_REACH 1.5
 
 /* The pieces, sorted by a counting sort into layers: by kind, then by part. */
 typedef struct {
@@ -87,17 +91,42 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
 
 /* Joining moves points a little, so it comes before the search for overlaps, and again for the
  * ends that this makes. */
-bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, wf_tolerances tolerances,
+bool wf_resolve_soup(wf_context *context, wf_soup *soup, const wf_lines *lines, double on_line) {
+    return wf_join_pieces(context, JOIN_REACH * on_line, lines, soup) &&
+           wf_remove_overlaps(context, on_line, lines, soup) &&
+           (wf_pieces_are_whole(soup->pieces) ||
+            wf_join_pieces(context, JOIN_REACH * on_line, lines, soup));
+}
+
+/* By half, or two lines that were too far apart to coincide could be straightened into one. */
+static void straighten(wf_layers *layers, const wf_tolerances *tolerances) {
+    for (size_t i = 0; i < layers->count; i++)
+        wf_paths_simplify(&layers->items[i].paths, tolerances->on_line / 2,
+                          SHORTEST_PATH * tolerances->speck);
+}
+
+static bool merge_layers(wf_context *context, const wf_tidiness *wish, wf_layers *layers) {
+    if (!wf_merge_paths(context, wish->merge, layers))
+        return false;
+    for (size_t i = 0; i < layers->count; i++)
+        if (!wf_link_paths(context, JOIN_REACH * wish->merge, &layers->items[i].paths))
+            return false;
+    straighten(layers, &wish->tolerances);
+    return true;
+}
+
+bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf_tidiness *wish,
              wf_layers *layers) {
-    double reach = 1.5 * tolerances.on_line;
-    if (!wf_join_pieces(context, reach, lines, soup) ||
-        !wf_remove_overlaps(context, tolerances.on_line, lines, soup) ||
-        !(wf_pieces_are_whole(soup->pieces) || wf_join_pieces(context, reach, lines, soup)) ||
+    double on_line = wish->tolerances.on_line;
+    bool merges = wish->merge > on_line; /* which takes out exact overlaps too */
+    if (!(merges ? wf_join_pieces(context, JOIN_REACH * on_line, lines, soup)
+                 : wf_resolve_soup(context, soup, lines, on_line)) ||
         !chain_layers(context, soup, lines, layers))
         return false;
-    /* By half, or two lines that were too far apart to coincide could be straightened into one. */
-    for (size_t i = 0; i < layers->count; i++)
-        wf_paths_simplify(&layers->items[i].paths, tolerances.on_line / 2,
-                          SHORTEST_PATH * tolerances.speck);
+    straighten(layers, &wish->tolerances);
+    if (merges && !merge_layers(context, wish, layers))
+        return false;
+    for (size_t i = 0; wish->min_length > 0 && i < layers->count; i++)
+        wf_paths_drop_stubs(&layers->items[i].paths, wish->min_length);
     return true;
 }

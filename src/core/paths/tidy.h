@@ -6,8 +6,16 @@
 #include "core/paths/chain.h"
 #include "core/sheet/sheet.h"
 
-/* Adds layers to the list, in order. The soup's pieces are of `lines`, and are used up. */
-bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, wf_tolerances tolerances,
+/* Makes each piece a whole line, with ends that meet shared and no stretch covered twice. */
+bool wf_resolve_soup(wf_context *context, wf_soup *soup, const wf_lines *lines, double on_line);
+
+typedef struct {
+    wf_tolerances tolerances;
+    double merge, min_length; /* as the options of those names */
+} wf_tidiness;
+
+/* Fills an empty list with layers, in order. The soup's pieces are of `lines`, and are used up. */
+bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf_tidiness *wish,
              wf_layers *layers);
 
 #endif

@@ -1,0 +1,220 @@
+/* Greedy line merging. Paths are taken by precedence and then by length, and each loses the
+ * stretches that run along what has been kept so far. So of two curves that nearly coincide one is
+ * kept whole, and nothing that is dropped is farther than the distance from a line that is drawn.
+ */
+#include "core/paths/merge.h"
+
+#include "core/paths/precedence.h"
+#include "core/spatial/segment_grid.h"
+
+#include <stdlib.h>
+
+/* A segment that leaves another more steeply than this, 35 degrees, does not run along it. */
+#define STEEPEST 0.7
+/* In distances: lines that cross at 14 degrees are near each other for this long. */
+#define LONGEST_CROSSING 8
+
+typedef struct {
+    double length;
+    uint32_t precedence, layer, first, end;
+} path;
+
+typedef WF_LIST(path) path_list;
+
+typedef struct {
+    double distance;
+    wf_segment_grid kept;
+    wf_spans overlaps; /* of the segment in hand, in any order */
+    wf_spans covered;  /* of the path in hand, in order, by the length along it */
+} merger;
+
+static int by_precedence(const void *first, const void *second) {
+    const path *a = first, *b = second;
+    if (a->precedence != b->precedence)
+        return a->precedence > b->precedence ? -1 : 1;
+    if (a->length != b->length)
+        return a->length > b->length ? -1 : 1;
+    if (a->layer != b->layer)
+        return a->layer < b->layer ? -1 : 1;
+    return (a->first > b->first) - (a->first < b->first);
+}
+
+static int by_start(const void *first, const void *second) {
+    double a = ((const wf_span *)first)->from, b = ((const wf_span *)second)->from;
+    return (a > b) - (a < b);
+}
+
+/* The stretch of a line, which starts at `start` and runs along `heading`, that has the other
+ * segment beside it within the distance. It is empty if that does not run the same way. */
+static inline wf_span alongside(wf_vec2 start, wf_vec2 heading, wf_segment other, double distance) {
+    wf_vec2 a = {other.from.x - start.x, other.from.y - start.y},
+            b = {other.to.x - start.x, other.to.y - start.y};
+    double along = a.x * heading.x + a.y * heading.y, off = a.y * heading.x - a.x * heading.y;
+    double run = b.x * heading.x + b.y * heading.y - along,
+           drift = b.y * heading.x - b.x * heading.y - off;
+    if (fabs(drift) >= STEEPEST * fabs(run) || wf_min(off, off + drift) > distance ||
+        wf_max(off, off + drift) < -distance)
+        return (wf_span){1, 0};
+    double enters = 0, leaves = 1;
+    if (fabs(off) > distance)
+        enters = (copysign(distance, off) - off) / drift;
+    if (fabs(off + drift) > distance)
+        leaves = (copysign(distance, off + drift) - off) / drift;
+    enters = along + enters * run;
+    leaves = along + leaves * run;
+    return (wf_span){wf_min(enters, leaves), wf_max(enters, leaves)};
+}
+
+static bool find_overlaps(wf_context *context, merger *job, wf_segment own, double length) {
+    wf_vec2 heading = {(own.to.x - own.from.x) / length, (own.to.y - own.from.y) / length};
+    job->overlaps.count = 0;
+    if (!wf_segment_grid_find(context, &job->kept, own))
+        return false;
+    for (size_t i = 0; i < job->kept.found.count; i++) {
+        wf_segment other = job->kept.segments.items[job->kept.found.items[i]].segment;
+        wf_span span = alongside(own.from, heading, other, job->distance);
+        span = (wf_span){wf_max(span.from, 0), wf_min(span.to, length)};
+        if (span.from < span.to && !WF_PUSH(context, &job->overlaps, span))
+            return false;
+    }
+    if (job->overlaps.count > 1)
+        qsort(job->overlaps.items, job->overlaps.count, sizeof(wf_span), by_start);
+    return true;
+}
+
+static bool keep_stretch(wf_context *context, merger *job, wf_vec3 from, wf_vec3 to,
+                         wf_span share) {
+    wf_vec3 a = wf_lerp(from, to, share.from), b = wf_lerp(from, to, share.to);
+    return wf_segment_grid_add(context, &job->kept, (wf_segment){{a.x, a.y}, {b.x, b.y}});
+}
+
+/* A gap no longer than the distance is closed: what would be left there is a speck. */
+static bool note_covered(wf_context *context, merger *job, wf_span span) {
+    wf_spans *covered = &job->covered;
+    if (covered->count == 0 || span.from > covered->items[covered->count - 1].to + job->distance)
+        return WF_PUSH(context, covered, span);
+    covered->items[covered->count - 1].to = wf_max(covered->items[covered->count - 1].to, span.to);
+    return true;
+}
+
+/* Each segment goes into the grid at once, so a path that doubles back covers itself too. */
+static bool find_covered(wf_context *context, merger *job, const wf_paths *paths, path own) {
+    job->covered.count = 0;
+    double before = 0;
+    for (size_t step = own.first + 1; step < own.end; step++) {
+        wf_vec3 from = wf_path_point(paths, step - 1), to = wf_path_point(paths, step);
+        double length = wf_flat_distance(from, to), reached = 0;
+        if (length == 0)
+            continue;
+        if (!find_overlaps(context, job, (wf_segment){{from.x, from.y}, {to.x, to.y}}, length))
+            return false;
+        for (size_t i = 0; i <= job->overlaps.count; i++) {
+            bool last = i == job->overlaps.count;
+            wf_span span = last ? (wf_span){length, length} : job->overlaps.items[i];
+            if (span.from > reached &&
+                !keep_stretch(context, job, from, to,
+                              (wf_span){reached / length, span.from / length}))
+                return false;
+            if (!last &&
+                !note_covered(context, job, (wf_span){before + span.from, before + span.to}))
+                return false;
+            reached = wf_max(reached, span.to);
+        }
+        before += length;
+    }
+    return true;
+}
+
+/* Lines that only cross or meet are near each other for a short way, and are left whole. */
+static void forget_crossings(merger *job, double length) {
+    size_t kept = 0;
+    for (size_t i = 0; i < job->covered.count; i++) {
+        wf_span span = job->covered.items[i];
+        bool at_start = span.from <= job->distance, at_end = span.to >= length - job->distance;
+        double shortest = (at_start || at_end ? 0.5 : 1) * LONGEST_CROSSING * job->distance;
+        if (span.to - span.from >= (at_start && at_end ? length / 2 : shortest))
+            job->covered.items[kept++] =
+                (wf_span){at_start ? 0 : span.from, at_end ? length : span.to};
+    }
+    job->covered.count = kept;
+}
+
+static bool write_uncovered(wf_context *context, const merger *job, const wf_paths *paths, path own,
+                            wf_paths *out) {
+    size_t step = own.first + 1;
+    wf_vec3 from = wf_path_point(paths, own.first), to = wf_path_point(paths, step);
+    double before = 0, length = wf_flat_distance(from, to);
+    for (size_t i = 0; i <= job->covered.count; i++) {
+        wf_span open = {i ? job->covered.items[i - 1].to : 0,
+                        i < job->covered.count ? job->covered.items[i].from : own.length};
+        for (bool started = false, ended = open.from >= open.to; !ended;) {
+            bool last = step + 1 == own.end;
+            if (!started && (open.from < before + length || last)) {
+                wf_vec3 start =
+                    open.from > before ? wf_lerp(from, to, (open.from - before) / length) : from;
+                if (!(started = wf_move_to(context, out, start.x, start.y)))
+                    return false;
+            }
+            ended = started && (open.to <= before + length || last);
+            wf_vec3 next =
+                open.to < before + length ? wf_lerp(from, to, (open.to - before) / length) : to;
+            if (started && !wf_line_to(context, out, next.x, next.y))
+                return false;
+            if (!ended) {
+                before += length;
+                from = to;
+                to = wf_path_point(paths, ++step);
+                length = wf_flat_distance(from, to);
+            }
+        }
+    }
+    return true;
+}
+
+/* Lists the paths in the order that they are taken in, and makes a grid that suits them. */
+static bool plan(wf_context *context, const wf_layers *layers, merger *job, path_list *all) {
+    wf_box box = wf_box_empty();
+    size_t steps = 0;
+    double length = 0;
+    for (uint32_t layer = 0; layer < layers->count; layer++) {
+        const wf_paths *paths = &layers->items[layer].paths;
+        for (uint32_t first = 0, end; first < paths->steps.count; first = end) {
+            end = (uint32_t)wf_path_end(paths, first);
+            path own = {wf_path_length(paths, first, end), wf_precedence(layers->items[layer].kind),
+                        layer, first, end};
+            if (!WF_PUSH(context, all, own))
+                return false;
+            length += own.length;
+        }
+        for (size_t step = 0; step < paths->steps.count; step++, steps++)
+            box = wf_box_with(box, wf_path_point(paths, step));
+    }
+    if (all->count == 0)
+        return true;
+    qsort(all->items, all->count, sizeof *all->items, by_precedence);
+    return wf_segment_grid_init(context, &job->kept, box, steps, length, job->distance);
+}
+
+bool wf_merge_paths(wf_context *context, double distance, wf_layers *layers) {
+    merger job = {.distance = distance};
+    path_list all = {0};
+    wf_paths *merged = WF_NEW_ZEROED(context, wf_paths, layers->count);
+    if (!merged || !plan(context, layers, &job, &all))
+        return false;
+    for (size_t i = 0; i < all.count; i++) {
+        path own = all.items[i];
+        const wf_paths *paths = &layers->items[own.layer].paths;
+        if (!find_covered(context, &job, paths, own))
+            return false;
+        forget_crossings(&job, own.length);
+        if (!write_uncovered(context, &job, paths, own, &merged[own.layer]))
+            return false;
+    }
+    wf_segment_grid_free(context, &job.kept);
+    WF_LIST_FREE(context, &all);
+    for (size_t i = 0; i < layers->count; i++) {
+        wf_paths_free(context, &layers->items[i].paths);
+        layers->items[i].paths = merged[i];
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Lines that run closer together than a pen can tell are drawn once. */
+#ifndef WF_PATHS_MERGE_H
+#define WF_PATHS_MERGE_H
+
+#include "core/sheet/sheet.h"
+
+/* Cuts from the layers' paths whatever runs along another within `distance`, which is above 0. */
+bool wf_merge_paths(wf_context *context, double distance, wf_layers *layers);
+
+/* Joins open paths whose ends are within `reach` of each other and lead on from each other. */
+bool wf_link_paths(wf_context *context, double reach, wf_paths *paths);
+
+#endif

@@ -1,0 +1,94 @@
+#include "core/spatial/segment_grid.h"
+
+bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box, size_t count,
+                          double length, double reach) {
+    /* Finer cells hold fewer segments, but each segment is in more of them. */
+    const double cells_per_segment = 4, cells_along_segment = 4;
+    wf_vec3 size = wf_sub(box.high, box.low);
+    double cells = cells_per_segment * (double)(count + 1);
+    double side = wf_max(wf_max(sqrt(size.x * size.y / cells), (size.x + size.y) / cells),
+                         wf_max(length / (double)(count + 1) / cells_along_segment, 2 * reach));
+    *grid = (wf_segment_grid){{box.low.x, box.low.y},
+                              1 / side,
+                              reach,
+                              (int)(size.x / side) + 1,
+                              .rows = (int)(size.y / side) + 1};
+    grid->heads = wf_allocate_filled(context, (size_t)grid->columns * (size_t)grid->rows,
+                                     sizeof *grid->heads, 0xFF);
+    return grid->heads && WF_RESERVE(context, &grid->segments, count) &&
+           WF_RESERVE(context, &grid->entries, 3 * count);
+}
+
+void wf_segment_grid_free(wf_context *context, wf_segment_grid *grid) {
+    wf_free(context, grid->heads);
+    WF_LIST_FREE(context, &grid->entries);
+    WF_LIST_FREE(context, &grid->segments);
+    WF_LIST_FREE(context, &grid->found);
+}
+
+/* A segment in cells, from the top down, and widened by `pad`. */
+typedef struct {
+    wf_vec2 top, bottom;
+    double slope, pad;
+    int first_row, last_row;
+} scan;
+
+static inline int cell_within(double place, int count) {
+    return (int)wf_clamp(place, 0, count - 1);
+}
+
+static inline scan scan_of(const wf_segment_grid *grid, wf_segment segment, double pad) {
+    double scale = grid->cells_per_unit;
+    wf_vec2 a = {(segment.from.x - grid->origin.x) * scale,
+                 (segment.from.y - grid->origin.y) * scale};
+    wf_vec2 b = {(segment.to.x - grid->origin.x) * scale, (segment.to.y - grid->origin.y) * scale};
+    scan own = {a.y <= b.y ? a : b, a.y <= b.y ? b : a, .pad = pad * scale};
+    own.first_row = cell_within(own.top.y - own.pad, grid->rows);
+    own.last_row = cell_within(own.bottom.y + own.pad, grid->rows);
+    if (own.top.y < own.bottom.y && own.first_row < own.last_row)
+        own.slope = (own.bottom.x - own.top.x) / (own.bottom.y - own.top.y);
+    return own;
+}
+
+/* The first and the last cell that the segment touches in a row. */
+static inline void cells_in_row(const wf_segment_grid *grid, const scan *own, int row,
+                                uint32_t **first, uint32_t **last) {
+    double above = wf_max(row - own->pad - own->top.y, 0),
+           below = wf_max(own->bottom.y - (row + 1 + own->pad), 0);
+    double a = own->top.x + above * own->slope, b = own->bottom.x - below * own->slope;
+    uint32_t *cells = grid->heads + (size_t)row * (size_t)grid->columns;
+    *first = cells + cell_within(wf_min(a, b) - own->pad, grid->columns);
+    *last = cells + cell_within(wf_max(a, b) + own->pad, grid->columns);
+}
+
+bool wf_segment_grid_add(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
+    uint32_t number = (uint32_t)grid->segments.count, *cell, *last;
+    scan own = scan_of(grid, segment, grid->reach);
+    for (int row = own.first_row; row <= own.last_row; row++) {
+        for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++) {
+            if (!WF_PUSH(context, &grid->entries, (wf_cell_entry){number, *cell}))
+                return false;
+            *cell = (uint32_t)grid->entries.count - 1;
+        }
+    }
+    return WF_PUSH(context, &grid->segments, (wf_gridded_segment){segment, 0});
+}
+
+bool wf_segment_grid_find(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
+    uint32_t search = ++grid->searches, *cell, *last;
+    size_t work = 1;
+    scan own = scan_of(grid, segment, 0);
+    grid->found.count = 0;
+    for (int row = own.first_row; row <= own.last_row; row++) {
+        for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++, work++) {
+            for (uint32_t at = *cell; at != WF_NONE; at = grid->entries.items[at].next, work++) {
+                uint32_t number = grid->entries.items[at].segment;
+                if (grid->segments.items[number].last_search != search &&
+                    !WF_PUSH(context, &grid->found, number))
+                    return false;
+                grid->segments.items[number].last_search = search;
+            }
+        }
+    }
+    return wf_poll(context, work / 4);
+}

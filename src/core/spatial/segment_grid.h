@@ -1,0 +1,43 @@
+/* A uniform grid over the canvas, of segments that are added one by one and searched meanwhile.
+ * A BVH cannot do that, since it is built from all of its items at once. */
+#ifndef WF_SPATIAL_SEGMENT_GRID_H
+#define WF_SPATIAL_SEGMENT_GRID_H
+
+#include "core/base/memory.h"
+#include "core/base/vector.h"
+
+typedef struct {
+    wf_vec2 from, to;
+} wf_segment;
+
+typedef struct {
+    wf_segment segment;
+    uint32_t last_search; /* so that a search finds it once, though it is in many cells */
+} wf_gridded_segment;
+
+typedef struct {
+    uint32_t segment, next;
+} wf_cell_entry;
+
+typedef struct {
+    wf_vec2 origin;
+    double cells_per_unit, reach;
+    int columns, rows;
+    uint32_t *heads; /* for each cell, its last entry */
+    WF_LIST(wf_cell_entry) entries;
+    WF_LIST(wf_gridded_segment) segments; /* in the order added */
+    uint32_t searches;
+    wf_indices found; /* by the last search */
+} wf_segment_grid;
+
+/* For about `count` segments within the box, of that total length. */
+bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box, size_t count,
+                          double length, double reach);
+void wf_segment_grid_free(wf_context *context, wf_segment_grid *grid);
+
+bool wf_segment_grid_add(wf_context *context, wf_segment_grid *grid, wf_segment segment);
+
+/* Sets `found` to the segments that may come within the grid's reach of this one. */
+bool wf_segment_grid_find(wf_context *context, wf_segment_grid *grid, wf_segment segment);
+
+#endif
