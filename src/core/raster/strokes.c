@@ -248,22 +248,35 @@ static bool cover_bin(wf_context *context, const wf_strokes *strokes, wf_band ba
     return true;
 }
 
-bool wf_strokes_paint(wf_context *context, const wf_strokes *strokes, wf_band band, uint8_t *ink) {
-    if (!strokes->bins.items)
-        return true;
+/* Strokes of one opacity share their samples. */
+static bool paint_union(wf_context *context, const wf_strokes *strokes, size_t layers, wf_band band,
+                        uint8_t *ink) {
     size_t across = tiles_across(strokes->raster), count = across * (size_t)band.rows;
     tile *tiles = WF_NEW(context, tile, count);
     uint8_t *flags = WF_NEW_ZEROED(context, uint8_t, 2 * count + across);
     if (!tiles || !flags)
         return false;
     tile_row first = {tiles, flags, flags + count};
-    for (size_t level = strokes->bins.level_count; level-- > 0;)
-        if (!cover_bin(context, strokes, band, wf_bins_at(&strokes->bins, 0, level, band), first,
-                       flags + 2 * count))
-            return false;
+    for (const wf_strokes *layer = strokes; layer < strokes + layers; layer++)
+        for (size_t level = layer->bins.items ? layer->bins.level_count : 0; level-- > 0;)
+            if (!cover_bin(context, layer, band, wf_bins_at(&layer->bins, 0, level, band), first,
+                           flags + 2 * count))
+                return false;
     for (int y = 0; y < band.rows; y++)
         ink_row(strokes, row_at(first, across, y), ink + (ptrdiff_t)y * strokes->raster->width);
     wf_free(context, flags);
     wf_free(context, tiles);
+    return true;
+}
+
+bool wf_strokes_paint(wf_context *context, const wf_strokes *strokes, size_t layers, wf_band band,
+                      uint8_t *ink) {
+    for (size_t first = 0, end; first < layers; first = end) {
+        for (end = first + 1; end < layers && strokes[end].opacity == strokes[first].opacity; end++)
+            continue;
+        if (strokes[first].opacity &&
+            !paint_union(context, strokes + first, end - first, band, ink))
+            return false;
+    }
     return true;
 }

@@ -17,7 +17,9 @@ typedef struct {
 bool wf_strokes_prepare(wf_context *context, const wf_raster *raster, const wf_paths *paths,
                         double width, unsigned opacity, wf_strokes *strokes);
 
-/* Lays the strokes over `ink`, which holds an opacity for each pixel of the band. */
-bool wf_strokes_paint(wf_context *context, const wf_strokes *strokes, wf_band band, uint8_t *ink);
+/* Lays some layers of strokes over `ink`, which holds an opacity for each pixel of the band. Where
+ * they overlap, they are no darker than one of them. */
+bool wf_strokes_paint(wf_context *context, const wf_strokes *strokes, size_t layers, wf_band band,
+                      uint8_t *ink);
 
 #endif

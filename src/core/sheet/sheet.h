@@ -53,7 +53,22 @@ typedef struct {
     double crease;  /* faces that meet at less than this angle are shaded as one */
     wf_colour fill;
     const wf_colour *run_fills; /* in place of `fill`, one for each run of the mesh; or NULL */
+    wf_vec3 light; /* a unit vector toward it, in eye space; 0 for over the eye's left shoulder */
 } wf_shading;
+
+struct wf_sheet;
+
+/* A loop of frames, of which the sheet is the first. The others are drawn one at a time as they are
+ * written, so that a long loop needs no more memory than a short one. */
+typedef struct {
+    size_t frame_count; /* 0 for a still picture */
+    size_t frame;       /* which of them this sheet is */
+    double period;      /* seconds for the whole loop */
+    /* Makes a later frame, with the first one's size and colours. All that it allocates is freed
+     * once that frame is written. */
+    bool (*draw)(wf_context *context, void *source, size_t frame, struct wf_sheet *sheet);
+    void *source;
+} wf_animation;
 
 /* From the bottom up: the background, shadings or regions, hidden lines, and the other layers. */
 typedef struct wf_sheet {
@@ -67,7 +82,28 @@ typedef struct wf_sheet {
     wf_regions regions;
     wf_layers layers; /* by kind, then by part */
     WF_LIST(wf_circle) circles;
+    wf_animation animation;
 } wf_sheet;
+
+#define WF_PIXELS_PER_MM (96 / 25.4)
+
+static inline bool wf_is_last_frame(const wf_sheet *sheet) {
+    return sheet->animation.frame + 1 >= sheet->animation.frame_count;
+}
+
+static inline bool wf_layer_is_empty(const wf_layer *layer) {
+    return !layer->paths.steps.count && !layer->labels.count;
+}
+
+static inline bool wf_region_shows(const wf_region *region) {
+    return region->colour.alpha && region->loops.steps.count;
+}
+
+/* Smoothing the edges of two neighbours apart lets the background through between them, unless each
+ * is stroked in its own colour too. A rim would show through a colour that is not opaque. */
+static inline bool wf_region_needs_rim(const wf_sheet *sheet, const wf_region *region) {
+    return sheet->regions.count > 1 && region->colour.alpha == 255;
+}
 
 /* The name that answers use for it. */
 const char *wf_line_kind_name(wf_line_kind kind);

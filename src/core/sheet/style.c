@@ -25,5 +25,7 @@ wf_sheet wf_blank_sheet(const wf_options *options, double width, double height) 
         sheet.styles[kind] =
             (wf_style){stroke * proportions[kind].width,
                        {stroke * proportions[kind].dash, stroke * proportions[kind].gap, false}};
+    if (wf_option_given(options, WF_OPTION_OUTLINE_WIDTH))
+        sheet.styles[WF_LINE_OUTLINE].width = options->outline_width;
     return sheet;
 }

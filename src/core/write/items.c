@@ -80,8 +80,7 @@ static bool spelling_slice(wf_context *context, void *shared, wf_slice slice) {
 bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const wf_sheet *sheet,
                           const wf_paths *paths, const wf_path_syntax *syntax) {
     int decimals = sheet->precision;
-    size_t pair_size =
-        wf_fixed_size(sheet->width, decimals) + 1 + wf_fixed_size(sheet->height, decimals);
+    size_t pair_size = wf_step_size(sheet, syntax) - syntax->joint_sizes[1];
     *printer =
         (wf_path_printer){paths,    syntax,
                           decimals, syntax->joint_sizes[1] + pair_size,

@@ -6,15 +6,13 @@
 
 #include <string.h>
 
-#define PIXELS_PER_MM (96 / 25.4)
-
 /* The longest side that libpng reads, and the most pixels whose data always fits one chunk. */
 enum { MAX_SIDE = 1000000, MAX_PIXELS = 400000000 };
 
 typedef struct {
     wf_raster raster;
     wf_strokes *strokes; /* for each layer, from the bottom up */
-    size_t layer_count;
+    size_t layer_count, hidden_count;
     bool shaded;
     wf_shader faces;
     wf_colours colours;
@@ -23,7 +21,7 @@ typedef struct {
 } picture;
 
 static double zoom_of(const wf_sheet *sheet) {
-    return sheet->in_mm ? PIXELS_PER_MM : 1;
+    return sheet->in_mm ? WF_PIXELS_PER_MM : 1;
 }
 
 /* Rounded up, as SVG converters do, unless it is whole but for rounding. */
@@ -59,7 +57,7 @@ static void describe_image(const wf_sheet *sheet, picture *all) {
     image->height = (size_t)all->raster.height;
     image->channels = all->colours.channels;
     if (sheet->in_mm)
-        image->pixels_per_metre = (uint32_t)lround(1000 * PIXELS_PER_MM);
+        image->pixels_per_metre = (uint32_t)lround(1000 * WF_PIXELS_PER_MM);
     /* Bare lines have a colour for each amount of ink, which leaves a third as much to compress. */
     if (!all->shaded && image->channels == 3) {
         for (size_t ink = 0; ink < WF_COUNT_OF(all->colours.by_ink); ink++)
@@ -89,9 +87,10 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
     if (!ink || !shades || !pixels ||
         (all->shaded && !wf_shader_paint(context, &all->faces, band, shades)))
         return false;
-    for (size_t i = 0; i < all->layer_count; i++)
-        if (!wf_strokes_paint(context, &all->strokes[i], band, ink))
-            return false;
+    size_t hidden = all->hidden_count;
+    if (!wf_strokes_paint(context, all->strokes, hidden, band, ink) ||
+        !wf_strokes_paint(context, all->strokes + hidden, all->layer_count - hidden, band, ink))
+        return false;
     for (size_t y = 0; y < (size_t)band.rows; y++) {
         if (!all->image.palette)
             wf_colours_mix_row(&all->colours, ink + y * width,
@@ -112,11 +111,13 @@ static bool prepare_strokes(wf_context *context, const wf_sheet *sheet, picture 
     for (int hidden = 1; hidden >= 0; hidden--) {
         for (size_t i = 0; i < sheet->layers.count; i++) {
             const wf_layer *layer = &sheet->layers.items[i];
-            if ((layer->kind == WF_LINE_HIDDEN) == hidden &&
+            if ((layer->kind == WF_LINE_HIDDEN) == hidden && layer->paths.steps.count > 0 &&
                 !wf_strokes_prepare(context, &all->raster, &layer->paths, layer->style.width,
                                     sheet->ink.alpha, &all->strokes[all->layer_count++]))
                 return false;
         }
+        if (hidden)
+            all->hidden_count = all->layer_count;
     }
     return true;
 }

@@ -1,18 +1,23 @@
 /* Plain SVG 1.1. With unit=mm it is for pen plotters too: true size, a layer for each pen, and
  * dashes that are strokes of their own. */
+#include "core/base/vector.h"
 #include "core/write/items.h"
 #include "core/write/write.h"
 
-/* All of a document but its title's text and its path data fits in this. */
-enum { MARKUP_SIZE = 1536, LONGEST_ESCAPE = sizeof "&amp;" - 1, STYLE_DECIMALS = 7 };
+/* Any one element's tags fit in TAG_SIZE, but for their text and path data. */
+enum { TAG_SIZE = 512, LONGEST_ESCAPE = sizeof "&amp;" - 1, STYLE_DECIMALS = 7 };
 
 static const wf_path_syntax path_data = {{"L", "M"}, {1, 1}, ' '};
 
-static char *print_string(char *out, const char *string) {
-    while (*string)
-        *out++ = *string++;
-    return out;
-}
+/* What a kind's layer is named after. AxiDraw plots those that start with one number together. */
+static const uint8_t pens[WF_LINE_KIND_COUNT] = {
+    [WF_LINE_EDGE] = 1,        [WF_LINE_HIDDEN] = 2, [WF_LINE_OUTLINE] = 3,
+    [WF_LINE_TANGENT] = 4,     [WF_LINE_SLICE] = 5,  [WF_LINE_HATCH] = 6,
+    [WF_LINE_TRAIL] = 7,       [WF_LINE_CENTER] = 8, [WF_LINE_DIMENSION] = 9,
+    [WF_LINE_ANNOTATION] = 10, [WF_LINE_FRAME] = 11,
+};
+
+#define LAYER_LABEL " inkscape:groupmode=\"layer\" inkscape:label=\""
 
 /* libxml2 refuses very long attributes, so each slice but the first begins a new element: between
  * two paths if it can, else within one. An element then spans at most two slices, 750 kB. */
@@ -36,10 +41,10 @@ static char *print_path_slice(char *out, const void *source, wf_slice slice) {
 
 /* As in ` stroke="#f00" stroke-opacity="0.5"`. */
 static char *print_paint(char *out, const char *property, const wf_colour *colour) {
-    out = print_string(WF_PRINT_LITERAL(out, " "), property);
-    out = print_string(WF_PRINT_LITERAL(out, "=\""), colour->text);
+    out = wf_print_string(WF_PRINT_LITERAL(out, " "), property);
+    out = wf_print_string(WF_PRINT_LITERAL(out, "=\""), colour->text);
     if (colour->alpha < 255 && strcmp(colour->text, "none") != 0) {
-        out = print_string(WF_PRINT_LITERAL(out, "\" "), property);
+        out = wf_print_string(WF_PRINT_LITERAL(out, "\" "), property);
         out = wf_print_fixed(WF_PRINT_LITERAL(out, "-opacity=\""), colour->alpha / 255.0, 3);
     }
     return WF_PRINT_LITERAL(out, "\"");
@@ -55,15 +60,15 @@ static char *print_title(char *out, wf_text title) {
                              : c == '>'  ? "&gt;"
                              : c == '\r' ? "&#13;"
                                          : NULL;
-        out = escape ? print_string(out, escape) : wf_print_bytes(out, &c, 1);
+        out = escape ? wf_print_string(out, escape) : wf_print_bytes(out, &c, 1);
     }
     return WF_PRINT_LITERAL(out, "</title>\n");
 }
 
 static char *print_size(char *out, const wf_sheet *sheet, const char *unit) {
     out = wf_print_side(WF_PRINT_LITERAL(out, " width=\""), sheet->width, sheet->precision);
-    out = WF_PRINT_LITERAL(print_string(out, unit), "\" height=\"");
-    out = print_string(wf_print_side(out, sheet->height, sheet->precision), unit);
+    out = WF_PRINT_LITERAL(wf_print_string(out, unit), "\" height=\"");
+    out = wf_print_string(wf_print_side(out, sheet->height, sheet->precision), unit);
     return WF_PRINT_LITERAL(out, "\"");
 }
 
@@ -86,55 +91,180 @@ static char *print_head(char *out, const wf_sheet *sheet) {
     return out;
 }
 
-static char *print_group_tag(char *out, const wf_sheet *sheet, const char *name, wf_style style) {
-    out = print_string(WF_PRINT_LITERAL(out, "<g class=\""), name);
-    if (sheet->in_mm) {
-        out = WF_PRINT_LITERAL(out, "\" inkscape:groupmode=\"layer\" inkscape:label=\"");
-        out = print_string(out, name);
-    }
-    out = print_paint(WF_PRINT_LITERAL(out, "\" fill=\"none\""), "stroke", &sheet->ink);
-    out = wf_print_fixed(WF_PRINT_LITERAL(out, " stroke-width=\""), style.width, STYLE_DECIMALS);
-    if (style.dashes.dash > 0) {
-        out = WF_PRINT_LITERAL(out, "\" stroke-dasharray=\"");
-        out = wf_print_fixed(out, style.dashes.dash, STYLE_DECIMALS);
-        out = wf_print_fixed(WF_PRINT_LITERAL(out, " "), style.dashes.gap, STYLE_DECIMALS);
-    }
-    return WF_PRINT_LITERAL(out, "\" stroke-linecap=\"round\" stroke-linejoin=\"round\">\n");
+static char *print_whole_slice(char *out, const void *source, wf_slice slice) {
+    return wf_print_steps(out, source, slice.begin, slice.end);
 }
 
-static char *print_group(wf_context *context, char *out, const wf_sheet *sheet, const char *name,
-                         wf_style style, const wf_items *steps) {
-    out = print_group_tag(out, sheet, name, style);
-    if (steps->count > 0) {
-        out = wf_print_items(context, WF_PRINT_LITERAL(out, "<path d=\""), steps);
-        if (!out)
-            return NULL;
-        out = WF_PRINT_LITERAL(out, "\"/>\n");
+/* Goes on from the opening quote of a path's data. The loops of a region need one element. */
+static bool add_path_data(wf_context *context, const wf_sheet *sheet, const wf_paths *paths,
+                          bool one_element, wf_buffer *out) {
+    wf_path_printer printer;
+    if (!wf_path_printer_init(context, &printer, sheet, paths, &path_data))
+        return false;
+    wf_items steps = {one_element ? print_whole_slice : print_path_slice, &printer,
+                      paths->steps.count, printer.step_size};
+    char *at = wf_room_for(context, out, wf_items_bound(&steps));
+    return at && wf_keep_up_to(out, wf_print_items(context, at, &steps));
+}
+
+/* A pixel, but no more than the lines cover. */
+static double rim_width(const wf_sheet *sheet) {
+    double pixel = sheet->in_mm ? 1 / WF_PIXELS_PER_MM : 1,
+           line = sheet->styles[WF_LINE_EDGE].width;
+    return sheet->ink.alpha && line > 0 ? wf_min(pixel, line) : pixel;
+}
+
+static bool add_regions(wf_context *context, const wf_sheet *sheet, wf_buffer *out) {
+    char *at = wf_room_for(context, out, TAG_SIZE);
+    if (!at)
+        return false;
+    at = WF_PRINT_LITERAL(at, "<g class=\"fill\"");
+    if (sheet->in_mm) /* AxiDraw passes over a layer whose name starts with % */
+        at = WF_PRINT_LITERAL(at, LAYER_LABEL "%fill\"");
+    at = wf_print_fixed(WF_PRINT_LITERAL(at, " stroke-width=\""), rim_width(sheet), STYLE_DECIMALS);
+    wf_keep_up_to(out, WF_PRINT_LITERAL(at, "\" stroke-linejoin=\"round\">\n"));
+    for (size_t i = 0; i < sheet->regions.count; i++) {
+        const wf_region *region = &sheet->regions.items[i];
+        if (!wf_region_shows(region))
+            continue;
+        if (!(at = wf_room_for(context, out, TAG_SIZE)))
+            return false;
+        at = print_paint(WF_PRINT_LITERAL(at, "<path"), "fill", &region->colour);
+        if (wf_region_needs_rim(sheet, region))
+            at = print_paint(at, "stroke", &region->colour);
+        wf_keep_up_to(out, WF_PRINT_LITERAL(at, " d=\""));
+        if (!add_path_data(context, sheet, &region->loops, true, out) ||
+            !wf_add_string(context, out, "\"/>\n"))
+            return false;
     }
-    return WF_PRINT_LITERAL(out, "</g>\n");
+    return wf_add_string(context, out, "</g>\n");
+}
+
+/* A group inside another inherits its ink, so that one CSS rule restyles both. */
+typedef struct {
+    const char *name;
+    wf_line_kind kind;
+    wf_style style;
+    bool is_layer, is_nested;
+} group;
+
+static bool open_group(wf_context *context, const wf_sheet *sheet, const group *tag,
+                       wf_buffer *out) {
+    char *at = wf_room_for(context, out, TAG_SIZE);
+    if (!at)
+        return false;
+    at = WF_PRINT_LITERAL(wf_print_string(WF_PRINT_LITERAL(at, "<g class=\""), tag->name), "\"");
+    if (tag->is_layer) {
+        at = wf_print_integer(WF_PRINT_LITERAL(at, LAYER_LABEL), pens[tag->kind]);
+        at = WF_PRINT_LITERAL(wf_print_string(WF_PRINT_LITERAL(at, " "), tag->name), "\"");
+    }
+    if (!tag->is_nested)
+        at = print_paint(WF_PRINT_LITERAL(at, " fill=\"none\""), "stroke", &sheet->ink);
+    at = wf_print_fixed(WF_PRINT_LITERAL(at, " stroke-width=\""), tag->style.width, STYLE_DECIMALS);
+    if (tag->style.dashes.dash > 0) {
+        at = WF_PRINT_LITERAL(at, "\" stroke-dasharray=\"");
+        at = wf_print_fixed(at, tag->style.dashes.dash, STYLE_DECIMALS);
+        at = wf_print_fixed(WF_PRINT_LITERAL(at, " "), tag->style.dashes.gap, STYLE_DECIMALS);
+    }
+    if (!tag->is_nested)
+        at = WF_PRINT_LITERAL(at, "\" stroke-linecap=\"round\" stroke-linejoin=\"round");
+    return wf_keep_up_to(out, WF_PRINT_LITERAL(at, "\">\n"));
+}
+
+static bool add_content(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
+                        wf_buffer *out) {
+    return !layer->paths.steps.count || (wf_add_string(context, out, "<path d=\"") &&
+                                         add_path_data(context, sheet, &layer->paths, false, out) &&
+                                         wf_add_string(context, out, "\"/>\n"));
+}
+
+static bool add_group(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
+                      wf_buffer *out) {
+    group tag = {wf_line_kind_name(layer->kind), layer->kind, layer->style, sheet->in_mm,
+                 wf_is_model_line(layer->kind)};
+    return open_group(context, sheet, &tag, out) && add_content(context, sheet, layer, out) &&
+           wf_add_string(context, out, "</g>\n");
+}
+
+/* AxiDraw ignores a layer inside a layer, but finds one inside a plain group. */
+static bool add_visible(wf_context *context, const wf_sheet *sheet, size_t count, wf_buffer *out) {
+    const wf_layer *layers = sheet->layers.items;
+    group tag = {"visible", WF_LINE_EDGE, sheet->styles[WF_LINE_EDGE], sheet->in_mm, false};
+    for (size_t i = 0; i < count; i++)
+        tag.is_layer &= layers[i].kind == WF_LINE_EDGE || wf_layer_is_empty(&layers[i]);
+    if (!open_group(context, sheet, &tag, out))
+        return false;
+    for (const wf_layer *layer = layers; layer < layers + count; layer++) {
+        bool bare = layer->kind == WF_LINE_EDGE && (tag.is_layer || !sheet->in_mm);
+        if (!wf_layer_is_empty(layer) && !(bare ? add_content(context, sheet, layer, out)
+                                                : add_group(context, sheet, layer, out)))
+            return false;
+    }
+    return wf_add_string(context, out, "</g>\n");
+}
+
+static bool add_drawing(wf_context *context, const wf_sheet *sheet, wf_buffer *out) {
+    const wf_layer *layers = sheet->layers.items;
+    size_t visible = 0, count = sheet->layers.count;
+    while (visible < count && wf_is_model_line(layers[visible].kind))
+        visible++;
+    bool has_hidden = visible < count && layers[visible].kind == WF_LINE_HIDDEN;
+    if ((sheet->regions.count > 0 && !add_regions(context, sheet, out)) ||
+        (has_hidden && !add_group(context, sheet, &layers[visible], out)) ||
+        !add_visible(context, sheet, visible, out))
+        return false;
+    for (size_t i = visible + has_hidden; i < count; i++)
+        if (!wf_layer_is_empty(&layers[i]) && !add_group(context, sheet, &layers[i], out))
+            return false;
+    return true;
+}
+
+/* SMIL runs inside an <img>, and a viewer without it shows the first frame alone. */
+static bool open_frame(wf_context *context, const wf_animation *animation, wf_buffer *out) {
+    char *at = wf_room_for(context, out, TAG_SIZE);
+    if (!at)
+        return false;
+    double frame = (double)animation->frame, count = (double)animation->frame_count;
+    at = WF_PRINT_LITERAL(at, "<g class=\"spin\"");
+    if (animation->frame > 0)
+        at = WF_PRINT_LITERAL(at, " display=\"none\"");
+    at = WF_PRINT_LITERAL(at, ">\n<animate attributeName=\"display\" calcMode=\"discrete\" ");
+    if (animation->frame > 0)
+        at = wf_print_fixed(WF_PRINT_LITERAL(at, "values=\"none;inline;none\" keyTimes=\"0;"),
+                            frame / count, STYLE_DECIMALS);
+    else
+        at = WF_PRINT_LITERAL(at, "values=\"inline;none\" keyTimes=\"0");
+    at = wf_print_fixed(WF_PRINT_LITERAL(at, ";"), (frame + 1) / count, STYLE_DECIMALS);
+    at = wf_print_fixed(WF_PRINT_LITERAL(at, "\" dur=\""), animation->period, STYLE_DECIMALS);
+    return wf_keep_up_to(out, WF_PRINT_LITERAL(at, "s\" repeatCount=\"indefinite\"/>\n"));
+}
+
+/* Room for all the lines is taken at once, so that a long document is not copied as it grows. */
+static size_t likely_size(const wf_sheet *sheet) {
+    size_t size = 3 * TAG_SIZE + sheet->title.size * LONGEST_ESCAPE;
+    wf_items steps = {.item_size = wf_step_size(sheet, &path_data)};
+    for (size_t i = 0; i < sheet->layers.count; i++) {
+        steps.count = sheet->layers.items[i].paths.steps.count;
+        size += wf_items_bound(&steps) + TAG_SIZE / 2;
+    }
+    return size;
 }
 
 bool wf_write_svg(wf_context *context, const wf_sheet *sheet, wf_buffer *out) {
-    const wf_layer no_edges = {.style = sheet->styles[WF_LINE_EDGE]};
-    const wf_layer *edges = wf_sheet_find(sheet, WF_LINE_EDGE);
-    const wf_layer *layers[] = {wf_sheet_find(sheet, WF_LINE_HIDDEN), edges ? edges : &no_edges};
-    const char *names[] = {"hidden", "visible"};
-    wf_path_printer printers[2];
-    wf_items steps[2];
-    size_t bound = MARKUP_SIZE + sheet->title.size * LONGEST_ESCAPE;
-    for (size_t i = !layers[0]; i < 2; i++) {
-        if (!wf_path_printer_init(context, &printers[i], sheet, &layers[i]->paths, &path_data))
-            return false;
-        steps[i] = (wf_items){print_path_slice, &printers[i], layers[i]->paths.steps.count,
-                              printers[i].step_size};
-        bound += wf_items_bound(&steps[i]);
-    }
-    if (!WF_RESERVE(context, out, bound))
+    const wf_animation *animation = &sheet->animation;
+    char *at = wf_room_for(context, out, likely_size(sheet));
+    if (!at)
         return false;
-    char *end = print_head(out->items, sheet);
-    for (size_t i = !layers[0]; end && i < 2; i++)
-        end = print_group(context, end, sheet, names[i], layers[i]->style, &steps[i]);
-    if (end)
-        wf_finish_text(context, out, WF_PRINT_LITERAL(end, "</svg>\n"));
-    return end != NULL;
+    if (animation->frame == 0)
+        wf_keep_up_to(out, print_head(at, sheet));
+    bool moves = animation->frame_count > 0;
+    if ((moves && !open_frame(context, animation, out)) || !add_drawing(context, sheet, out) ||
+        (moves && !wf_add_string(context, out, "</g>\n")))
+        return false;
+    if (!wf_is_last_frame(sheet))
+        return true;
+    if (!wf_add_string(context, out, "</svg>\n"))
+        return false;
+    wf_finish_text(context, out, out->items + out->count);
+    return true;
 }
