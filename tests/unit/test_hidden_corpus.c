@@ -96,8 +96,10 @@ static void expect_total(const char *name, double expected) {
     char *path = corpus_path(name);
     wf_bytes input = read_file(path);
     wf_error error;
-    wf_bytes json =
-        render_json(input, "up=z projection=orthographic width=1000 margin=20", 1, false, &error);
+    wf_bytes json = render_json(input,
+                                "up=z projection=orthographic theta=0.5 width=1000 margin=20 "
+                                "crease=30deg merge=0 min_length=0",
+                                1, false, &error);
     assert_string_equal(error.message, "");
     answer drawing = read_answer(json);
     assert_near(drawn_length(&drawing, false), expected, expected * 0.001);

@@ -13,8 +13,9 @@ static void spell_options(const trial *test, char *options) {
                                         [WANT_PLAIN_FEATURES] = "feature"};
     bool dashes = test->plan.dashes;
     snprintf(options, MAX_OPTIONS,
-             "%s lines=%s hidden=%s crease=%.17g precision=9 fields=camera,paths%s%s", test->view,
-             LINES[test->plan.kind], dashes ? "dash" : "remove", test->plan.crease,
+             "%s lines=%s hidden=%s crease=%.17g merge=0 min_length=0 precision=9 "
+             "fields=camera,paths%s%s",
+             test->view, LINES[test->plan.kind], dashes ? "dash" : "remove", test->plan.crease,
              dashes ? ",hidden_paths" : "", test->has_visible ? ",visible" : "");
 }
 

@@ -9,7 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/hide/events.h"
 #include "core/hide/occluders.h"
-#include "core/lines/select.h"
+#include "core/lines/features.h"
 
 enum {
     SLICE = 512,

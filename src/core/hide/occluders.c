@@ -64,6 +64,18 @@ static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, dou
     return true;
 }
 
+/* Frees the filter's Hi-Z buffer. */
+static bool build_filtered(wf_context *context, occluder_filter *job, wf_bvh *tree) {
+    wf_indices kept = {0};
+    if (!WF_COLLECT(context, job->scene->corners.count / 3 / job->sampling.one_in, SLICE,
+                    list_occluders, job, &kept))
+        return false;
+    wf_hi_z_free(context, &job->farthest);
+    bool built = wf_bvh_build(context, tree, kept.items, kept.count);
+    WF_LIST_FREE(context, &kept);
+    return built;
+}
+
 bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces,
                         wf_sampling sampling, wf_bvh *tree) {
     *tree = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = wf_box_empty()};
@@ -77,15 +89,25 @@ bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pi
         length += wf_flat_distance(start, end);
     }
     occluder_filter job = {scene, .sampling = sampling};
-    wf_indices kept = {0};
-    if ((length > 0 && !mark_lines(context, pieces, tree->region, length, &job)) ||
-        !WF_COLLECT(context, scene->corners.count / 3 / sampling.one_in, SLICE, list_occluders,
-                    &job, &kept))
+    return (length <= 0 || mark_lines(context, pieces, tree->region, length, &job)) &&
+           build_filtered(context, &job, tree);
+}
+
+bool wf_occluders_at_points(wf_context *context, const wf_scene *scene, const wf_vec2 *points,
+                            size_t count, wf_bvh *tree) {
+    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
+    *tree = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = canvas};
+    occluder_filter job = {scene, .sampling = {1, 0}};
+    double across = wf_clamp(sqrt((double)scene->corners.count / 3), 1, WF_MAX_CELLS_ACROSS);
+    if (!wf_hi_z_begin(context, &job.farthest, canvas,
+                       across / wf_max(canvas.high.x, canvas.high.y), INFINITY))
         return false;
-    wf_hi_z_free(context, &job.farthest);
-    bool built = wf_bvh_build(context, tree, kept.items, kept.count);
-    WF_LIST_FREE(context, &kept);
-    return built;
+    for (size_t i = 0; i < count; i++) {
+        wf_vec3 far = {points[i].x, points[i].y, -WF_ENDLESS};
+        wf_grid_lower(job.farthest.levels, (wf_triangle){&far, &far, &far});
+    }
+    wf_hi_z_finish(&job.farthest);
+    return build_filtered(context, &job, tree);
 }
 
 wf_sampling wf_occluders_first_sampling(const wf_scene *scene) {

@@ -19,4 +19,8 @@ wf_sampling wf_occluders_first_sampling(const wf_scene *scene);
 bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pieces,
                         wf_sampling sampling, wf_bvh *tree);
 
+/* Holds those that may lie over one of the canvas points. */
+bool wf_occluders_at_points(wf_context *context, const wf_scene *scene, const wf_vec2 *points,
+                            size_t count, wf_bvh *tree);
+
 #endif

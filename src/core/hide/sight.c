@@ -17,16 +17,23 @@ wf_tolerances wf_tolerances_of(const wf_scene *scene) {
     };
 }
 
+double wf_flush_gap(const wf_tolerances *tolerances, wf_triangle face, double nearness) {
+    wf_vec3 normal = wf_cross(wf_sub(*face.b, *face.a), wf_sub(*face.c, *face.a));
+    double slope = sqrt(normal.x * normal.x + normal.y * normal.y) / fabs(normal.z);
+    double inward = wf_least_gap(tolerances, nearness);
+    double sideways = tolerances->on_face * (1 + nearness * tolerances->inverse_d);
+    return wf_min(inward + slope * sideways, WF_MAX_SLOPE * inward);
+}
+
 wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *tolerances) {
     wf_vec3 step = wf_sub(end, start);
     double inverse = 1 / wf_flat_distance(start, end);
-    double least = 1 + wf_min(start.z, end.z) * tolerances->inverse_d; /* magnification */
     return (wf_sight){
         .start = start,
         .across = {-step.y * inverse, step.x * inverse},
         .along = {step.x * inverse * inverse, step.y * inverse * inverse},
         .rise = step.z,
-        .least_gap = tolerances->on_face * least * least,
+        .least_gap = wf_least_gap(tolerances, wf_min(start.z, end.z)),
         .tolerances = *tolerances,
     };
 }

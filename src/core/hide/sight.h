@@ -22,6 +22,15 @@ typedef struct {
 
 wf_tolerances wf_tolerances_of(const wf_scene *scene);
 
+/* The gap in nearness that `on_face` amounts to at this nearness, for a face seen head-on. */
+static inline double wf_least_gap(const wf_tolerances *tolerances, double nearness) {
+    double magnification = 1 + nearness * tolerances->inverse_d;
+    return tolerances->on_face * magnification * magnification;
+}
+
+/* The same for this triangle, which spreads the tolerance over more depth the steeper it is. */
+double wf_flush_gap(const wf_tolerances *tolerances, wf_triangle face, double nearness);
+
 /* A line on the canvas, as a frame to measure corners in. */
 typedef struct {
     wf_vec3 start;

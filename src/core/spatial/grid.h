@@ -7,7 +7,7 @@
 #define WF_SPATIAL_GRID_H
 
 #include "core/base/wide.h"
-#include "core/view/scene.h"
+#include "core/spatial/triangle.h"
 
 enum {
     WF_MAX_CELLS_ACROSS = 1024,

@@ -4,6 +4,7 @@
 #ifndef WF_SPATIAL_HI_Z_H
 #define WF_SPATIAL_HI_Z_H
 
+#include "core/base/memory.h"
 #include "core/spatial/grid.h"
 
 enum { WF_LEVELS = 10 };

@@ -88,6 +88,4 @@ static inline float wf_crease_bend(double crease_angle) {
     return angle >= WF_PI ? 5 : (float)(2 - 2 * cos(angle));
 }
 
-bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surface);
-
 #endif
