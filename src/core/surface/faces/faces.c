@@ -1,17 +1,70 @@
 #include "core/surface/faces/faces.h"
 
 #include "core/surface/faces/known.h"
+#include "core/surface/faces/recovery.h"
+
+/* How far rounding may have moved a vertex. */
+static double noise_of(const wf_mesh *mesh, double size) {
+    wf_box mirrored = {wf_scale(mesh->bounds.high, -1), wf_scale(mesh->bounds.low, -1)};
+    wf_vec3 far = wf_box_join(mesh->bounds, mirrored).high;
+    double largest = wf_max(far.x, wf_max(far.y, far.z));
+    double noise = wf_clamp(1.2e-7 * largest, 1.2e-7 * size, 3e-5 * size);
+    if (!mesh->digits)
+        return noise;
+    double by_decimals = 0.7, by_digits = 0.7;
+    for (int i = 0; i < mesh->decimals && i < 30; i++)
+        by_decimals /= 10;
+    while (by_digits < 0.7 * largest)
+        by_digits *= 10;
+    for (int i = 0; i < mesh->digits && i < 30; i++)
+        by_digits /= 10;
+    return wf_max(noise, wf_min(wf_max(by_decimals, by_digits), 3e-5 * size));
+}
+
+static bool list_primitives(wf_context *context, const wf_recovery *job, wf_faces *faces) {
+    uint32_t *numbers = WF_NEW(context, uint32_t, job->regions.count);
+    if (!numbers)
+        return false;
+    for (size_t i = 0; i < job->regions.count; i++) {
+        const wf_region *region = &job->regions.items[i];
+        numbers[i] = (uint32_t)faces->primitives.count;
+        if (region->facet_count &&
+            !WF_PUSH(context, &faces->primitives, wf_shape_primitive(&region->shape)))
+            return false;
+    }
+    for (size_t triangle = 0; triangle < wf_surface_triangle_count(job->surface); triangle++) {
+        uint32_t facet = job->facets.facet_of[triangle];
+        if (facet != WF_NONE && wf_facet_at(job, facet)->region != WF_NONE)
+            faces->primitive_of[triangle] = numbers[wf_facet_at(job, facet)->region];
+    }
+    return true;
+}
+
+static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
+                    wf_faces *faces) {
+    wf_recovery job = {.surface = surface, .size = wf_box_diagonal(mesh->bounds)};
+    job.noise = noise_of(mesh, job.size);
+    job.tolerance = wf_max(3 * job.noise, 1e-6 * job.size);
+    if (!wf_find_facets(context, surface, faces->primitive_of, job.noise, &job.facets))
+        return false;
+    job.vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
+    return job.vertex_visits && WF_RESERVE(context, &job.members, job.facets.count) &&
+           WF_RESERVE(context, &job.refused, job.facets.count) &&
+           WF_RESERVE(context, &job.vertices, surface->vertex_count) &&
+           wf_find_curved_faces(context, &job) && wf_drop_false_faces(context, &job) &&
+           wf_find_planes(context, &job) && wf_adopt_leftovers(context, &job) &&
+           wf_classify_edges(context, &job, faces->edge_kinds) &&
+           list_primitives(context, &job, faces);
+}
 
 bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
                       wf_faces *faces) {
-    *faces = (wf_faces){.edge_kinds = WF_NEW(context, uint8_t, surface->corners.count)};
-    if (!faces->edge_kinds)
+    *faces = (wf_faces){.edge_kinds = WF_NEW_ZEROED(context, uint8_t, surface->corners.count)};
+    if (!faces->edge_kinds || !wf_take_known_faces(context, mesh, surface, faces))
         return false;
-    float crease = wf_crease_bend(WF_PI / 6);
-    for (uint32_t half_edge = 0; half_edge < surface->corners.count; half_edge++)
-        faces->edge_kinds[half_edge] =
-            wf_bend(surface, half_edge, surface->radial[half_edge]) > crease ? WF_EDGE_SHARP
-                                                                             : WF_EDGE_SMOOTH;
-    return wf_take_known_faces(context, mesh, surface, faces) &&
-           wf_take_known_edges(context, mesh, surface, faces);
+    size_t mark = wf_memory_mark(context);
+    if (!recover(context, mesh, surface, faces))
+        return false;
+    wf_free_since(context, mark, faces->primitives.items);
+    return wf_take_known_edges(context, mesh, surface, faces);
 }

@@ -1,0 +1,237 @@
+/* Finds cylinders, cones, spheres and tori by hypothesis and test: fit a shape to a seed, grow it,
+ * and keep it if it has more vertices than chance could explain.
+ *
+ * Faces are peeled off from the surest to the least sure, so that later seeds are hemmed in by the
+ * faces around them and seldom straddle an edge. */
+#include "core/surface/faces/recovery.h"
+
+#include <string.h>
+
+typedef struct {
+    wf_recovery *job;
+    bool *on_rim; /* for each vertex: a patch cannot spread around it */
+    uint8_t pass; /* a facet whose `tried` holds this is no seed again in this pass */
+} searcher;
+
+static bool try_as(const wf_recovery *job, const wf_sample *sample, wf_shape guess, double limit,
+                   wf_shape *shape) {
+    if (!(wf_fit(&guess, sample, job->noise, limit) <= limit))
+        return false;
+    *shape = guess;
+    return true;
+}
+
+/* Takes the simplest geometry that fits about as well. */
+static void simplify(const wf_recovery *job, const wf_sample *sample, double misfit,
+                     wf_shape *shape) {
+    double limit = wf_clamp(3 * misfit, job->noise, job->tolerance);
+    double k = fabs(shape->parallel), m = fabs(shape->meridian);
+    if (shape->geometry == WF_TORUS) {
+        if (fabs(shape->parallel - shape->meridian) < 0.03 * m)
+            try_as(job, sample, wf_shape_as(shape, WF_SPHERE), limit, shape);
+        else if (m < 0.01 * k)
+            try_as(job, sample, wf_shape_as(shape, WF_CONE), limit, shape);
+        else if (k < 0.01 * m && fabs(shape->geodesic) < 0.01 * m) {
+            wf_shape exchanged = wf_shape_exchanged(shape);
+            try_as(job, sample, wf_shape_as(&exchanged, WF_CYLINDER), limit, shape);
+        }
+    }
+    if (shape->geometry == WF_CONE && fabs(shape->geodesic) < 0.01 * k)
+        try_as(job, sample, wf_shape_as(shape, WF_CYLINDER), limit, shape);
+}
+
+/* Any three rings around one axis lie on a torus, and so do the four of a band with two chamfers.
+ * Those are not evenly spaced. */
+static bool has_rings_enough(const wf_recovery *job, const wf_shape *shape,
+                             const wf_sample *sample) {
+    wf_vec3 rings[5];
+    size_t count = 0;
+    for (size_t i = 0; i < sample->count && count < 5; i++) {
+        wf_foot foot = wf_shape_foot(shape, sample->points[i]);
+        rings[count] = (wf_vec3){foot.y, foot.z, 0};
+        size_t same = 0;
+        while (wf_flat_distance(rings[same], rings[count]) > 10 * job->tolerance)
+            same++;
+        count += same == count;
+    }
+    if (count != 4)
+        return count > 4;
+    double gaps[6], least = INFINITY;
+    size_t pairs = 0, even = 0;
+    for (size_t i = 0; i < 4; i++) {
+        for (size_t j = 0; j < i; j++, pairs++) {
+            gaps[pairs] = wf_flat_distance(rings[i], rings[j]);
+            least = wf_min(least, gaps[pairs]);
+        }
+    }
+    for (size_t i = 0; i < pairs; i++)
+        even += gaps[i] < 1.1 * least;
+    return even >= 3;
+}
+
+/* Likewise, the four edges of a flat between two chamfers lie on a cylinder. */
+static bool has_even_steps(const wf_recovery *job, const wf_region *region) {
+    for (size_t i = 0; i < job->members.count; i++) {
+        wf_vec3 middle = wf_facet_middle(job->surface, wf_facet_at(job, job->members.items[i]));
+        if (fabs(wf_shape_distance(&region->shape, middle)) < 0.75 * region->sag)
+            return false;
+    }
+    return true;
+}
+
+static bool is_convincing(const wf_recovery *job, const wf_region *region,
+                          const wf_sample *sample) {
+    if (region->facet_count < 3 || job->vertices.count < 8)
+        return false;
+    if (region->shape.geometry == WF_TORUS)
+        return job->vertices.count >= 11 && has_rings_enough(job, &region->shape, sample);
+    return region->facet_count > 3 || has_even_steps(job, region);
+}
+
+static void claim(searcher *search, uint32_t index) {
+    wf_recovery *job = search->job;
+    for (size_t i = 0; i < job->members.count; i++) {
+        wf_facet *facet = wf_facet_at(job, job->members.items[i]);
+        if (facet->region != WF_NONE)
+            wf_region_of(job, facet)->facet_count--;
+        facet->region = index;
+    }
+    for (size_t i = 0; i < job->vertices.count; i++)
+        search->on_rim[job->vertices.items[i]] = true;
+}
+
+/* Grows a seed that fits. */
+static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
+    wf_recovery *job = search->job;
+    wf_region region;
+    wf_sample sample;
+    simplify(job, &seed->sample, wf_misfit(&seed->shape, &seed->sample), &seed->shape);
+    wf_grow(job, seed, &region);
+    wf_sample_grown(job, &sample);
+    if (job->vertices.count > seed->sample.count)
+        simplify(job, &sample, region.misfit, &region.shape);
+    if (!is_convincing(job, &region, &sample)) {
+        for (size_t i = 0; i < job->members.count; i++)
+            wf_facet_at(job, job->members.items[i])->tried = search->pass;
+        return wf_poll(context, job->members.count);
+    }
+    if (!WF_PUSH(context, &job->regions, region))
+        return false;
+    claim(search, (uint32_t)job->regions.count - 1);
+    return wf_poll(context, job->members.count);
+}
+
+static bool fit_strip(const wf_recovery *job, wf_seed *seed) {
+    wf_shape guess = seed->shape;
+    return (fabs(guess.geodesic) < 1e-3 * fabs(guess.parallel) &&
+            try_as(job, &seed->sample, wf_shape_as(&guess, WF_CYLINDER), job->tolerance / 2,
+                   &seed->shape)) ||
+           try_as(job, &seed->sample, guess, job->tolerance / 2, &seed->shape);
+}
+
+static bool fit_patch(const wf_recovery *job, wf_seed *seed) {
+    wf_shape guess = seed->shape;
+    double limit = job->tolerance / 2;
+    if (fabs(guess.parallel - guess.meridian) < 0.3 * fabs(guess.meridian) &&
+        try_as(job, &seed->sample, wf_shape_as(&guess, WF_SPHERE), limit, &seed->shape))
+        return true;
+    return seed->sample.count >= 10 &&
+           (try_as(job, &seed->sample, guess, limit, &seed->shape) ||
+            try_as(job, &seed->sample, wf_shape_exchanged(&guess), limit, &seed->shape));
+}
+
+/* The longest link that leads on, and that runs across `first` if that is given. */
+static const wf_link *first_rung(const wf_recovery *job, const wf_facet *facet,
+                                 const wf_link *first) {
+    const wf_link *best = NULL;
+    double most = 0;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        if (!wf_leads_to_free(job, link))
+            continue;
+        wf_vec3 along = wf_link_vector(job->surface, link);
+        double square = wf_dot(along, along);
+        if (square > most &&
+            !(first && fabs(wf_dot(along, wf_unit(wf_link_vector(job->surface, first)))) >
+                           0.7 * sqrt(square))) {
+            most = square;
+            best = link;
+        }
+    }
+    return best;
+}
+
+static uint32_t inner_vertex(const searcher *search, const wf_facet *facet) {
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        if (!search->on_rim[link->ends[0]])
+            return link->ends[0];
+    }
+    return WF_NONE;
+}
+
+typedef struct {
+    bool patches;
+    size_t vertices; /* in a seed */
+    double alike;    /* facets that differ more in area have their vertices on a rim */
+} pass;
+
+static bool find_seed(searcher *search, const pass *plan, uint32_t index, wf_seed *seed) {
+    wf_recovery *job = search->job;
+    const wf_facet *facet = wf_facet_at(job, index);
+    uint32_t vertex = plan->alike ? inner_vertex(search, facet) : WF_NONE;
+    if (plan->patches != (vertex != WF_NONE))
+        return false;
+    if (plan->patches) {
+        if (!wf_seed_patch(job, index, vertex, search->on_rim, plan->vertices, seed))
+            return false;
+        if (fit_patch(job, seed))
+            return true;
+        for (size_t i = 0; i < seed->count / 2; i++)
+            wf_facet_at(job, seed->facets[i])->tried = search->pass;
+        return false;
+    }
+    const wf_link *rung = NULL;
+    for (int way = 0; way < 2 && (rung = first_rung(job, facet, rung)); way++) {
+        if (wf_seed_strip(job, index, rung, plan->vertices, seed) && fit_strip(job, seed))
+            return true;
+    }
+    return false;
+}
+
+static void mark_rims(const searcher *search, double alike) {
+    const wf_recovery *job = search->job;
+    memset(search->on_rim, 0, job->surface->vertex_count);
+    for (size_t index = 0; index < job->facets.count; index++) {
+        const wf_facet *facet = &job->facets.items[index];
+        if (facet->region != WF_NONE)
+            continue;
+        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+            if (!wf_leads_to_free(job, link) ||
+                facet->area > alike * wf_facet_at(job, link->facet)->area)
+                search->on_rim[link->ends[0]] = search->on_rim[link->ends[1]] = true;
+        }
+    }
+}
+
+bool wf_find_curved_faces(wf_context *context, wf_recovery *job) {
+    static const pass passes[] = {
+        {false, 10, 4}, {true, 13, 4}, {false, 10, 0}, {true, 11, 30}, {false, 8, 0}};
+    searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), 0};
+    if (!search.on_rim)
+        return false;
+    for (const pass *plan = passes; plan < passes + WF_COUNT_OF(passes); plan++) {
+        search.pass++;
+        if (plan->alike && plan != &passes[1])
+            mark_rims(&search, plan->alike);
+        for (uint32_t index = 0; index < job->facets.count; index++) {
+            const wf_facet *facet = wf_facet_at(job, index);
+            if (facet->region != WF_NONE || facet->tried == search.pass)
+                continue;
+            wf_seed seed;
+            if ((find_seed(&search, plan, index, &seed) && !grow_face(context, &search, &seed)) ||
+                !wf_poll(context, 8))
+                return false;
+        }
+    }
+    wf_free(context, search.on_rim);
+    return true;
+}

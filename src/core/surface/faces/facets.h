@@ -1,0 +1,69 @@
+/* A surface as facets: the largest connected sets of triangles that lie in one plane. A flat face
+ * is one facet, and a curved face is many. */
+#ifndef WF_SURFACE_FACES_FACETS_H
+#define WF_SURFACE_FACES_FACETS_H
+
+#include "core/surface/surface.h"
+
+/* Bends, as wf_bend gives them. */
+#define WF_SOFT_BEND 0.3226f /* 33 degrees: a prism of twelve sides is round, one of ten is not */
+#define WF_WILD_BEND 1.0f    /* 60 degrees: the most between slivers of one curved face */
+#define WF_NO_BEND 5.0f      /* for an edge that has not just two faces */
+
+/* An edge on a facet's border. */
+typedef struct {
+    uint32_t half_edge;
+    uint32_t ends[2]; /* its vertices */
+    uint32_t facet;   /* the one beyond it, or WF_NONE */
+    float bend;
+} wf_link;
+
+typedef struct {
+    wf_link *links, *links_end;
+    uint32_t *vertices, *vertices_end; /* a few may be repeated */
+    uint32_t triangle;                 /* the one whose normal is surest */
+    uint32_t region;                   /* see recovery.h */
+    uint32_t visit;
+    uint8_t tried;
+    double area;
+} wf_facet;
+
+typedef struct {
+    const wf_surface *surface;
+    wf_facet *items;
+    size_t count;
+    uint32_t *facet_of; /* for each triangle */
+} wf_facets;
+
+/* `noise` is how far rounding may have moved a vertex. Triangles that have a `known` value other
+ * than WF_NONE are left out. */
+bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32_t *known,
+                    double noise, wf_facets *facets);
+
+/* The other half of an edge that has just two faces, or WF_NONE. */
+static inline uint32_t wf_twin(const wf_surface *surface, uint32_t half_edge) {
+    uint32_t other = surface->radial[half_edge];
+    return other != half_edge && surface->radial[other] == half_edge ? other : WF_NONE;
+}
+
+static inline wf_vec3 wf_triangle_normal(const wf_surface *surface, uint32_t triangle) {
+    wf_normal normal = surface->normals[triangle];
+    return (wf_vec3){normal.x, normal.y, normal.z};
+}
+
+static inline wf_vec3 wf_link_vector(const wf_surface *surface, const wf_link *link) {
+    return wf_sub(surface->vertices[link->ends[1]], surface->vertices[link->ends[0]]);
+}
+
+static inline size_t wf_facet_size(const wf_facet *facet) {
+    return (size_t)(facet->vertices_end - facet->vertices);
+}
+
+/* A point well inside a small facet. */
+wf_vec3 wf_facet_middle(const wf_surface *surface, const wf_facet *facet);
+
+/* How far a facet reaches from the line of a link. A large one is judged by a few of its vertices.
+ */
+double wf_facet_width(const wf_surface *surface, const wf_facet *facet, const wf_link *link);
+
+#endif

@@ -1,0 +1,172 @@
+/* Region growing: a face takes each neighbouring facet that is a chord of its shape. A shape that
+ * was fitted to a few facets strays further away, so it is fitted again whenever growth stalls. */
+#include "core/surface/faces/recovery.h"
+
+enum { MOST_REFITS = 12 };
+
+typedef struct {
+    wf_recovery *job;
+    wf_region *region;
+    double nearest;  /* the least distance for which a facet was refused */
+    uint32_t worst;  /* the vertex that has the region's misfit */
+    size_t explored; /* members whose neighbours have been looked at */
+} grower;
+
+/* Whether a vertex may be one that a boolean operation left on a flat side of a prism. */
+static bool is_on_soft_link(const wf_facet *facet, uint32_t vertex) {
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        if (link->bend <= WF_SOFT_BEND && (link->ends[0] == vertex || link->ends[1] == vertex))
+            return true;
+    }
+    return false;
+}
+
+/* The vertices of a flat cap or of a flat on a shaft lie on the shape too, but its middle is far
+ * from it, or faces another way. */
+static bool is_chord(grower *grow, const wf_facet *facet, bool trusted) {
+    const wf_recovery *job = grow->job;
+    wf_region *region = grow->region;
+    wf_foot foot = wf_shape_foot(&region->shape, wf_facet_middle(job->surface, facet));
+    double sag = fabs(foot.distance);
+    if (!trusted && wf_facet_size(facet) > 3 && sag > 4.5 * region->sag + job->tolerance)
+        return false;
+    wf_vec3 own = wf_shape_local(&region->shape, wf_triangle_normal(job->surface, facet->triangle));
+    wf_vec3 normal = wf_foot_normal(&region->shape, &foot);
+    double cosine = wf_dot(own, normal);
+    if (!(cosine * cosine > 0.85 * wf_dot(normal, normal)))
+        return false;
+    region->sag = wf_max(sag, region->sag);
+    return true;
+}
+
+static bool take(grower *grow, uint32_t index, bool trusted) {
+    wf_recovery *job = grow->job;
+    wf_region *region = grow->region;
+    const wf_facet *facet = wf_facet_at(job, index);
+    size_t before = job->vertices.count, strays = 0;
+    double misfit = region->misfit;
+    uint32_t worst = grow->worst;
+    bool fits = true;
+    for (const uint32_t *vertex = facet->vertices; fits && vertex < facet->vertices_end; vertex++) {
+        if (job->vertex_visits[*vertex] == job->visit)
+            continue;
+        double distance = fabs(wf_shape_distance(&region->shape, job->surface->vertices[*vertex]));
+        if (distance <= job->tolerance) {
+            job->vertex_visits[*vertex] = job->visit;
+            job->vertices.items[job->vertices.count++] = *vertex;
+            worst = distance > misfit ? *vertex : worst;
+            misfit = wf_max(distance, misfit);
+            continue;
+        }
+        strays++;
+        fits = wf_is_ruled(region->shape.geometry) && wf_facet_size(facet) > 4 && strays < 64 &&
+               (trusted || distance < 1.2 * region->sag) && !is_on_soft_link(facet, *vertex);
+        if (!fits)
+            grow->nearest = wf_min(distance, grow->nearest);
+    }
+    fits = fits && (!strays || job->vertices.count >= before + 2) && is_chord(grow, facet, trusted);
+    if (fits) {
+        job->members.items[job->members.count++] = index;
+        region->misfit = misfit;
+        grow->worst = worst;
+    }
+    while (!fits && job->vertices.count > before)
+        job->vertex_visits[job->vertices.items[--job->vertices.count]] = 0;
+    return fits;
+}
+
+/* A row of a torus is also a cone, and a region of a few facets may be chance. */
+static bool may_take(const grower *grow, const wf_facet *facet) {
+    const wf_region *owner = wf_region_of(grow->job, facet);
+    return !owner || 2 * (size_t)owner->facet_count <= grow->job->members.count ||
+           (wf_is_ruled(owner->shape.geometry) && !wf_is_ruled(grow->region->shape.geometry));
+}
+
+static void explore(grower *grow) {
+    wf_recovery *job = grow->job;
+    for (; grow->explored < job->members.count; grow->explored++) {
+        const wf_facet *facet = wf_facet_at(job, job->members.items[grow->explored]);
+        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+            if (link->bend > WF_WILD_BEND)
+                continue;
+            wf_facet *next = wf_facet_at(job, link->facet);
+            if (next->visit == job->visit)
+                continue;
+            next->visit = job->visit;
+            if (!may_take(grow, next) || !take(grow, link->facet, false))
+                job->refused.items[job->refused.count++] = link->facet;
+        }
+    }
+}
+
+static void retry_refused(grower *grow) {
+    wf_indices *refused = &grow->job->refused;
+    size_t kept = 0;
+    grow->nearest = INFINITY;
+    for (size_t i = 0; i < refused->count; i++) {
+        uint32_t facet = refused->items[i];
+        if (!may_take(grow, wf_facet_at(grow->job, facet)) || !take(grow, facet, false))
+            refused->items[kept++] = facet;
+    }
+    refused->count = kept;
+}
+
+/* Steps of the golden ratio keep out of step with the rows of a regular mesh. */
+void wf_sample_grown(const wf_recovery *job, wf_sample *sample) {
+    size_t count = job->vertices.count;
+    sample->count = wf_min_size(count, WF_SAMPLE_SIZE);
+    for (uint32_t i = 0; i < sample->count; i++) {
+        size_t at = count <= WF_SAMPLE_SIZE ? i : (i * 0x9E3779B9U) * (uint64_t)count >> 32;
+        sample->points[i] = job->surface->vertices[job->vertices.items[at]];
+    }
+}
+
+/* False if that made it no better. */
+static bool refit(grower *grow) {
+    wf_recovery *job = grow->job;
+    wf_shape shape = grow->region->shape;
+    wf_sample sample;
+    wf_sample_grown(job, &sample);
+    if (job->vertices.count > WF_SAMPLE_SIZE)
+        sample.points[1] = job->surface->vertices[grow->worst];
+    if (wf_fit(&shape, &sample, job->tolerance, job->tolerance) > job->tolerance)
+        return false;
+    double misfit = 0;
+    uint32_t worst = grow->worst;
+    for (size_t i = 0; i < job->vertices.count; i++) {
+        uint32_t vertex = job->vertices.items[i];
+        double distance = fabs(wf_shape_distance(&shape, job->surface->vertices[vertex]));
+        worst = distance > misfit ? vertex : worst;
+        misfit = wf_max(misfit, distance);
+    }
+    if (!(misfit <= 1.5 * job->tolerance))
+        return false;
+    grow->region->shape = shape;
+    grow->region->misfit = misfit;
+    grow->worst = worst;
+    return true;
+}
+
+void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
+    *region = (wf_region){.shape = seed->shape};
+    grower grow = {job, region, INFINITY, wf_facet_at(job, seed->facets[0])->vertices[0], 0};
+    job->visit++;
+    job->members.count = job->vertices.count = job->refused.count = 0;
+    for (size_t i = 0; i < seed->count; i++) {
+        wf_facet_at(job, seed->facets[i])->visit = job->visit;
+        if (!take(&grow, seed->facets[i], true))
+            job->refused.items[job->refused.count++] = seed->facets[i];
+    }
+    size_t fitted = job->vertices.count;
+    explore(&grow);
+    for (int i = 0; i < MOST_REFITS && job->vertices.count > fitted; i++) {
+        fitted = job->vertices.count;
+        bool strays = region->misfit > 0.3 * job->tolerance ||
+                      grow.nearest < 3 * job->tolerance + 30 * region->misfit;
+        if (!strays || !refit(&grow))
+            break;
+        retry_refused(&grow);
+        explore(&grow);
+    }
+    region->facet_count = (uint32_t)job->members.count;
+}

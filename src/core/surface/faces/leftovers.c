@@ -1,0 +1,126 @@
+/* Some facets of a curved face have vertices that are not on its shape: where a boolean operation
+ * cut through the facets of a mesh, or where an exporter followed an edge that only approximates
+ * the meeting of two faces. They still lie as close to it as the other facets do.
+ *
+ * So does the first row of a smooth neighbour, though. Facets are therefore adopted in whole
+ * groups, and only if the group leads on to no free-form facet. */
+#include "core/surface/faces/recovery.h"
+
+static bool is_curved(const wf_region *region) {
+    return region && region->shape.geometry != WF_PLANE;
+}
+
+/* How far the facet's vertices are from the region, or infinity if that is too far. */
+static double loose_misfit(const wf_recovery *job, const wf_region *region, const wf_facet *facet) {
+    const wf_shape *shape = &region->shape;
+    double misfit = 0, outward = 0.1 * region->sag + 2 * job->tolerance;
+    double inward = 1.3 * region->sag + 2 * job->tolerance;
+    wf_foot foot = wf_shape_foot(shape, wf_facet_middle(job->surface, facet));
+    if (!(fabs(foot.distance) <= 2 * inward) || wf_facet_size(facet) > 256)
+        return INFINITY;
+    for (const uint32_t *vertex = facet->vertices; vertex < facet->vertices_end; vertex++) {
+        double distance = wf_shape_distance(shape, job->surface->vertices[*vertex]);
+        bool is_inside =
+            distance * wf_foot_curvature(shape, &foot) > 0 || distance * shape->meridian > 0;
+        if (!(fabs(distance) <= (is_inside ? inward : outward)))
+            return INFINITY;
+        misfit = wf_max(misfit, fabs(distance));
+    }
+    wf_vec3 own = wf_shape_local(shape, wf_triangle_normal(job->surface, facet->triangle));
+    double cosine = fabs(wf_dot(own, wf_foot_normal(shape, &foot)));
+    return cosine > (misfit <= job->tolerance && wf_facet_size(facet) == 3 ? 0.3 : 0.95) ? misfit
+                                                                                         : INFINITY;
+}
+
+/* The best of the regions that its neighbours have, or are about to have. */
+static uint32_t best_home(const wf_recovery *job, const uint32_t *homes, const wf_facet *facet) {
+    uint32_t best = WF_NONE, last = WF_NONE;
+    double least = INFINITY;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        uint32_t home = link->bend > 2 * WF_WILD_BEND ? WF_NONE : homes[link->facet];
+        if (home == WF_NONE || home == last)
+            continue;
+        last = home;
+        double misfit = loose_misfit(job, &job->regions.items[home], facet);
+        best = misfit < least ? home : best;
+        least = wf_min(misfit, least);
+    }
+    return best;
+}
+
+/* Lists in `job->members` the facets that found a home. */
+static bool find_homes(wf_context *context, wf_recovery *job, uint32_t *homes) {
+    wf_indices *homed = &job->members;
+    homed->count = 0;
+    for (uint32_t index = 0; index < job->facets.count; index++) {
+        if (homes[index] != WF_NONE)
+            continue;
+        size_t at = homed->count;
+        if ((homes[index] = best_home(job, homes, wf_facet_at(job, index))) != WF_NONE)
+            homed->items[homed->count++] = index;
+        for (; at < homed->count; at++) {
+            const wf_facet *facet = wf_facet_at(job, homed->items[at]);
+            for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+                uint32_t next = link->facet;
+                if (link->bend <= WF_WILD_BEND && next < index && homes[next] == WF_NONE &&
+                    wf_facet_size(wf_facet_at(job, next)) <= 16 &&
+                    (homes[next] = best_home(job, homes, wf_facet_at(job, next))) != WF_NONE)
+                    homed->items[homed->count++] = next;
+            }
+        }
+        if (!wf_poll(context, 1))
+            return false;
+    }
+    return true;
+}
+
+/* Lists a group in `job->refused`, and says whether it may be adopted. */
+static bool gather_group(wf_recovery *job, const uint32_t *homes, uint32_t first) {
+    wf_indices *group = &job->refused;
+    bool closed = true;
+    group->items[0] = first;
+    group->count = 1;
+    wf_facet_at(job, first)->visit = job->visit;
+    for (size_t at = 0; at < group->count; at++) {
+        const wf_facet *facet = wf_facet_at(job, group->items[at]);
+        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+            if (link->bend > WF_SOFT_BEND)
+                continue;
+            wf_facet *next = wf_facet_at(job, link->facet);
+            closed &= next->region != WF_NONE || homes[link->facet] != WF_NONE;
+            if (homes[link->facet] != WF_NONE && !is_curved(wf_region_of(job, next)) &&
+                next->visit != job->visit) {
+                next->visit = job->visit;
+                group->items[group->count++] = link->facet;
+            }
+        }
+    }
+    return closed;
+}
+
+bool wf_adopt_leftovers(wf_context *context, wf_recovery *job) {
+    uint32_t *homes = WF_NEW(context, uint32_t, job->facets.count);
+    if (!homes)
+        return false;
+    for (uint32_t index = 0; index < job->facets.count; index++) {
+        const wf_facet *facet = wf_facet_at(job, index);
+        homes[index] = is_curved(wf_region_of(job, facet)) ? facet->region : WF_NONE;
+    }
+    if (!find_homes(context, job, homes))
+        return false;
+    job->visit++;
+    for (size_t i = 0; i < job->members.count; i++) {
+        uint32_t first = job->members.items[i];
+        if (wf_facet_at(job, first)->visit == job->visit || !gather_group(job, homes, first))
+            continue;
+        for (size_t j = 0; j < job->refused.count; j++) {
+            wf_facet *facet = wf_facet_at(job, job->refused.items[j]);
+            if (facet->region != WF_NONE)
+                wf_region_of(job, facet)->facet_count--;
+            facet->region = homes[job->refused.items[j]];
+            wf_region_of(job, facet)->facet_count++;
+        }
+    }
+    wf_free(context, homes);
+    return true;
+}

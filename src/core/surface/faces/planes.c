@@ -1,0 +1,99 @@
+/* Tells flat faces from the facets of free-form surfaces. A facet that no curved face has claimed
+ * is a face if it stands out from its neighbours, in width or by the way it bends against them. */
+#include "core/surface/faces/contact.h"
+
+static bool make_plane(wf_context *context, wf_recovery *job, wf_facet *facet) {
+    const wf_surface *surface = job->surface;
+    wf_shape shape = wf_shape_plane(wf_surface_corner(surface, 3 * (size_t)facet->triangle),
+                                    wf_unit(wf_triangle_normal(surface, facet->triangle)),
+                                    wf_surface_vector(surface, 3 * facet->triangle));
+    facet->region = (uint32_t)job->regions.count;
+    return WF_PUSH(context, &job->regions, (wf_region){shape, 1, 0, 0});
+}
+
+/* `most_sag` is the most that the exporter would have let a facet sag from a curve. */
+static bool stands_out(const wf_recovery *job, const wf_facet *facet, double most_sag) {
+    double apart = 0, alike = 0;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        if (link->bend > WF_SOFT_BEND)
+            continue;
+        double length = wf_length(wf_link_vector(job->surface, link));
+        const wf_facet *next = wf_facet_at(job, link->facet);
+        if (next->region != WF_NONE) {
+            apart += length;
+            continue;
+        }
+        double own = wf_facet_width(job->surface, facet, link);
+        double other = wf_facet_width(job->surface, next, link);
+        bool differs = own > 3.5 * other || sqrt(link->bend) * wf_min(own, other) / 8 > most_sag;
+        *(differs ? &apart : &alike) += length;
+    }
+    size_t size = wf_facet_size(facet);
+    return alike <= (size == 3 ? 0 : size <= 6 ? 0.3 : 1) * apart;
+}
+
+/* Lists the free facets that hang together with one, if they are no more than `most`. */
+static size_t small_group(wf_recovery *job, uint32_t first, uint32_t *group, size_t most) {
+    size_t count = 1;
+    group[0] = first;
+    wf_facet_at(job, first)->visit = ++job->visit;
+    for (size_t at = 0; at < count; at++) {
+        const wf_facet *facet = wf_facet_at(job, group[at]);
+        if (wf_facet_size(facet) > 64 && at > 0)
+            return 0;
+        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+            if (!wf_leads_to_free(job, link) || wf_facet_at(job, link->facet)->visit == job->visit)
+                continue;
+            if (count == most)
+                return 0;
+            wf_facet_at(job, link->facet)->visit = job->visit;
+            group[count++] = link->facet;
+        }
+    }
+    return count;
+}
+
+/* A few facets are flat faces, unless they are so close to a curve that they may be a short one. */
+static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t count,
+                       double most_sag) {
+    for (size_t i = 0; i < count; i++) {
+        const wf_facet *facet = wf_facet_at(job, group[i]);
+        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+            if (wf_leads_to_free(job, link) && wf_step_sag(job, facet, link) < most_sag)
+                return false;
+        }
+    }
+    return true;
+}
+
+bool wf_find_planes(wf_context *context, wf_recovery *job) {
+    double sag = 0;
+    for (size_t i = 0; i < job->regions.count; i++)
+        sag = wf_max(sag, job->regions.items[i].facet_count ? job->regions.items[i].sag : 0);
+    double most_sag = sag ? wf_max(4 * sag, job->size / 500) : INFINITY;
+    job->members.count = 0;
+    for (uint32_t index = 0; index < job->facets.count; index++) {
+        const wf_facet *facet = wf_facet_at(job, index);
+        if (facet->region == WF_NONE && stands_out(job, facet, most_sag))
+            job->members.items[job->members.count++] = index;
+        if (!wf_poll(context, 1))
+            return false;
+    }
+    for (size_t i = 0; i < job->members.count; i++) {
+        if (!make_plane(context, job, wf_facet_at(job, job->members.items[i])))
+            return false;
+    }
+    for (uint32_t index = 0; index < job->facets.count; index++) {
+        uint32_t group[4];
+        size_t count = wf_facet_at(job, index)->region == WF_NONE
+                           ? small_group(job, index, group, WF_COUNT_OF(group))
+                           : 0;
+        if (!are_planes(job, group, count, sag ? 1.2 * sag : job->size / 2000))
+            continue;
+        for (size_t i = 0; i < count; i++) {
+            if (!make_plane(context, job, wf_facet_at(job, group[i])))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,78 @@
+/* What the stages of face recovery share. faces.c gives their order. */
+#ifndef WF_SURFACE_FACES_RECOVERY_H
+#define WF_SURFACE_FACES_RECOVERY_H
+
+#include "core/surface/faces/faces.h"
+#include "core/surface/faces/facets.h"
+#include "core/surface/faces/fit.h"
+
+/* Facets that lie on one shape. A facet names its region, or has WF_NONE and is free-form. */
+typedef struct {
+    wf_shape shape;
+    uint32_t facet_count;
+    double sag;    /* the furthest that the middle of a facet is from the shape */
+    double misfit; /* the same for its vertices */
+} wf_region;
+
+typedef struct {
+    const wf_surface *surface;
+    double size;      /* of the model */
+    double noise;     /* how far rounding may have moved a vertex */
+    double tolerance; /* how far a vertex may be from a shape that it lies on */
+    wf_facets facets;
+    WF_LIST(wf_region) regions;
+
+    /* Room to work in. A facet or a vertex is visited if it holds the number of this visit. */
+    uint32_t visit, *vertex_visits;
+    wf_indices members, vertices, refused;
+} wf_recovery;
+
+static inline wf_facet *wf_facet_at(const wf_recovery *job, uint32_t facet) {
+    return &job->facets.items[facet];
+}
+
+/* NULL for a free-form facet. */
+static inline wf_region *wf_region_of(const wf_recovery *job, const wf_facet *facet) {
+    return facet->region == WF_NONE ? NULL : &job->regions.items[facet->region];
+}
+
+/* Whether a link leads gently to a facet that no region has. */
+static inline bool wf_leads_to_free(const wf_recovery *job, const wf_link *link) {
+    return link->bend <= WF_SOFT_BEND && wf_facet_at(job, link->facet)->region == WF_NONE;
+}
+
+/* A few facets that may be of one face, their vertices, and a guess at its shape. */
+enum { WF_SEED_SIZE = 32 };
+
+typedef struct {
+    uint32_t facets[WF_SEED_SIZE];
+    size_t count;
+    wf_sample sample;
+    wf_shape shape;
+} wf_seed;
+
+/* A row of free facets with that many vertices, as on a cylinder or a cone, that starts by crossing
+ * a link of `facet`. */
+bool wf_seed_strip(wf_recovery *job, uint32_t facet, const wf_link *link, size_t vertices,
+                   wf_seed *seed);
+
+/* The facets around a vertex of `facet`, and around the next vertices that are not `on_rim`, until
+ * they have that many vertices. */
+bool wf_seed_patch(wf_recovery *job, uint32_t facet, uint32_t vertex, const bool *on_rim,
+                   size_t vertices, wf_seed *seed);
+
+/* Grows a seed that fits its shape as far as it goes. The facets are left in `job->members` and
+ * their vertices in `job->vertices`. */
+void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region);
+
+/* An even choice from `job->vertices`. */
+void wf_sample_grown(const wf_recovery *job, wf_sample *sample);
+
+/* The stages. */
+bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
+bool wf_drop_false_faces(wf_context *context, wf_recovery *job);
+bool wf_find_planes(wf_context *context, wf_recovery *job);
+bool wf_adopt_leftovers(wf_context *context, wf_recovery *job);
+bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds);
+
+#endif
