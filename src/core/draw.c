@@ -1,62 +1,152 @@
 #include "core/draw.h"
 
 #include "core/hide/occlude.h"
+#include "core/lines/ghosts.h"
 #include "core/lines/seam_lines.h"
 #include "core/lines/select.h"
 #include "core/paths/tidy.h"
+#include "core/regions/regions.h"
 
 typedef struct {
     const wf_options *options;
+    const wf_model *model;
     wf_wanted wanted;
-    wf_edge_rule rule;
-    wf_lines lines;
     wf_drawing *drawing;
+    wf_scene *scene; /* the drawing's */
+    wf_edge_rule rule;
+    bool features; /* are drawn, so the drawn lines also bound the regions */
+    bool shadow;   /* its border is drawn, in place of the edges */
+    wf_lines lines;
+    wf_region_plan plan; /* has no regions if none are wanted */
 } job;
-
-static bool needs_surface(const wf_options *options, wf_wanted wanted) {
-    bool features = options->lines == WF_LINES_FEATURE;
-    return (features && (wanted.paths || wanted.edges)) || wanted.vertex_visibility ||
-           (options->hidden != WF_HIDDEN_SHOW && wanted.paths) || wanted.shading;
-}
 
 static bool select_lines(wf_context *context, job *work) {
     const wf_options *options = work->options;
-    const wf_scene *scene = &work->drawing->scene;
+    const wf_scene *scene = work->scene;
     wf_wanted wanted = work->wanted;
     bool by_surface = options->lines == WF_LINES_ALL && options->hidden != WF_HIDDEN_SHOW &&
-                      scene->surface && scene->surface->as_given && !scene->mesh->edges.count;
-    if ((wanted.edges || (wanted.paths && !by_surface)) &&
+                      scene->surface && scene->surface->as_given && !scene->mesh->edges.count &&
+                      !wanted.outlines && !wanted.parts;
+    if ((wanted.edges || (wanted.paths && !by_surface && !work->shadow)) &&
         !wf_select_edges(context, options->lines, &work->rule, &work->lines))
         return false;
     wf_indices ends = work->lines.ends;
     if (wanted.edges && !WF_APPEND(context, &work->drawing->edges, ends.items, ends.count))
         return false;
-    if (!wanted.paths || !by_surface)
-        return true;
-    wf_lines_free(context, &work->lines);
-    return wf_select_edges_in_sight(context, scene, &work->lines.ends);
+    if (by_surface || work->shadow)
+        wf_lines_free(context, &work->lines);
+    return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
+}
+
+/* Adds the seams, and the other lines at which regions or the shadow may end. */
+static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hides) {
+    bool fills = work->plan.regions.count > 0;
+    size_t first = wf_line_count(&work->lines);
+    wf_edge_rule bounds = {work->scene, .crease = fills ? WF_PI / 6 : WF_PI};
+    if ((!work->features && (fills || work->shadow) &&
+         !wf_add_features(context, &bounds, &work->lines)) ||
+        (hides && !wf_cover_find(context, work->scene, wf_line_count(&work->lines), cover)))
+        return false;
+    bool visible_only = work->options->hidden == WF_HIDDEN_REMOVE || !work->features;
+    if ((work->features || work->plan.of_face) &&
+        !wf_add_seam_lines(context, work->features ? &work->rule : &bounds, visible_only,
+                           work->scene, &work->lines))
+        return false;
+    return (work->features ||
+            wf_retag_lines(context, &work->lines, first, wf_tag_for(WF_LINE_UNDRAWN, 0))) &&
+           (!fills ||
+            wf_add_region_borders(context, work->scene->surface, &work->plan, &work->lines));
+}
+
+static bool add_overlay(wf_context *context, job *work, const wf_overlay *overlay) {
+    uint32_t first = (uint32_t)work->scene->points.count;
+    const uint32_t *ends = overlay->lines.ends.items;
+    for (size_t i = 0; i < wf_line_count(&overlay->lines); i++) {
+        wf_tag tag = wf_line_tag(&overlay->lines, i);
+        if (!wf_add_line(context, &work->lines, first + ends[2 * i], first + ends[2 * i + 1],
+                         work->wanted.parts ? tag : wf_tag_for(wf_tag_kind(tag), 0)))
+            return false;
+    }
+    return overlay->points.count == 0 || wf_scene_add_points(context, work->scene, overlay->points);
+}
+
+static bool add_overlays(wf_context *context, job *work) {
+    const wf_mesh *ghosts = work->model->mesh.ghosts;
+    wf_overlay own = {0};
+    bool added =
+        (!ghosts || work->shadow ||
+         wf_add_ghost_lines(context, ghosts, work->scene->view, work->rule.crease, &own)) &&
+        add_overlay(context, work, &own) && add_overlay(context, work, &work->model->overlay);
+    WF_LIST_FREE(context, &own.points);
+    wf_lines_free(context, &own.lines);
+    return added;
+}
+
+static bool trace_regions(wf_context *context, job *work, wf_pieces pieces) {
+    wf_pieces bounding = {0};
+    for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+        wf_line_kind kind = wf_tag_kind(wf_line_tag(&work->lines, piece->line));
+        bool bounds = kind == WF_LINE_UNDRAWN || (work->features && kind <= WF_LINE_OUTLINE);
+        if (bounds && !piece->hidden && !WF_PUSH(context, &bounding, *piece))
+            return false;
+    }
+    wf_region_plan shadow = {0};
+    if ((work->plan.regions.count &&
+         !wf_trace_regions(context, work->scene, bounding, &work->plan)) ||
+        (work->shadow && !(WF_PUSH(context, &shadow.regions, (wf_region){0}) &&
+                           wf_trace_regions(context, work->scene, bounding, &shadow))))
+        return false;
+    WF_LIST_FREE(context, &bounding);
+    work->drawing->regions = work->plan.regions;
+    return shadow.regions.count == 0 ||
+           WF_PUSH(context, &work->drawing->layers,
+                   (wf_layer){WF_LINE_OUTLINE, .paths = shadow.regions.items[0].loops});
+}
+
+/* Keeps the pieces that are to be drawn. Thin lines are never dashed, hatching never shows through
+ * the model, and a ghost's lines are dashed from end to end. */
+static bool sift_pieces(wf_context *context, const job *work, wf_pieces *pieces) {
+    wf_hidden hidden = work->options->hidden;
+    size_t kept = 0;
+    for (size_t i = 0; i < pieces->count; i++) {
+        wf_piece piece = pieces->items[i];
+        wf_line_kind kind = wf_tag_kind(wf_line_tag(&work->lines, piece.line));
+        bool dashable = kind != WF_LINE_TANGENT && kind != WF_LINE_HATCH && kind != WF_LINE_TRAIL;
+        piece.hidden &= hidden != WF_HIDDEN_SHOW || kind == WF_LINE_HATCH;
+        pieces->items[kept] = piece;
+        kept += kind != WF_LINE_UNDRAWN && kind != WF_LINE_HIDDEN &&
+                (!piece.hidden || (dashable && hidden == WF_HIDDEN_DASH));
+    }
+    pieces->count = kept;
+    const uint32_t *ends = work->lines.ends.items;
+    for (uint32_t line = 0; line < work->lines.tags.count; line++, ends += 2)
+        if (wf_tag_kind(work->lines.tags.items[line]) == WF_LINE_HIDDEN &&
+            !WF_PUSH(context, pieces, (wf_piece){{ends[0], ends[1]}, {0, 1}, .line = line}))
+            return false;
+    return true;
 }
 
 /* With every stretch of the canvas drawn once. */
-static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover) {
-    const wf_scene *scene = &work->drawing->scene;
-    wf_hidden hidden = work->options->hidden;
-    wf_soup soup = {.points = scene->points};
-    bool drawn = (hidden != WF_HIDDEN_SHOW && scene->surface
-                      ? wf_occlude_lines(context, scene, cover, work->lines.ends,
-                                         hidden == WF_HIDDEN_DASH, &soup.pieces)
-                      : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
-                 wf_tidy(context, &soup, &work->lines,
-                         &(wf_tidiness){wf_tolerances_of(scene), work->options->merge,
-                                        work->options->min_length},
-                         &work->drawing->layers);
+static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover, bool hides) {
+    const wf_options *options = work->options;
+    wf_tidiness wish = {wf_tolerances_of(work->scene), options->merge, options->min_length};
+    wf_soup soup = {.points = work->scene->points};
+    wf_layers layers = {0};
+    bool drawn = (hides ? wf_occlude_lines(context, work->scene, cover, work->lines.ends,
+                                           options->hidden != WF_HIDDEN_REMOVE, &soup.pieces)
+                        : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
+                 (!(work->plan.regions.count || work->shadow) ||
+                  trace_regions(context, work, soup.pieces)) &&
+                 sift_pieces(context, work, &soup.pieces) &&
+                 wf_tidy(context, &soup, &work->lines, &wish, &layers) &&
+                 WF_APPEND(context, &work->drawing->layers, layers.items, layers.count);
     WF_LIST_FREE(context, &soup.pieces);
     return drawn;
 }
 
 /* Each line as it is, though it may lie on another. */
 static bool draw_plain(wf_context *context, job *work) {
-    const wf_scene *scene = &work->drawing->scene;
+    const wf_scene *scene = work->scene;
     wf_layer layer = {.paths = {.points = scene->points.items, .point_count = scene->points.count}};
     if (work->options->lines != WF_LINES_FEATURE) {
         if (!wf_chain_quickly(context, work->lines.ends, &layer.paths))
@@ -71,35 +161,43 @@ static bool draw_plain(wf_context *context, job *work) {
 
 static bool draw_paths(wf_context *context, job *work) {
     const wf_options *options = work->options;
-    wf_scene *scene = &work->drawing->scene;
-    bool hides = options->hidden != WF_HIDDEN_SHOW;
+    const wf_model *model = work->model;
+    wf_scene *scene = work->scene;
+    if (work->wanted.regions && scene->surface &&
+        !wf_plan_regions(context, &model->mesh, model->run_fills, options->fill, &work->plan))
+        return false;
+    bool hides = scene->surface && (options->hidden != WF_HIDDEN_SHOW || options->hatch > 0 ||
+                                    work->plan.regions.count || work->shadow);
     wf_hi_z cover = {0};
-    if ((hides && scene->surface &&
-         !wf_cover_find(context, scene, wf_line_count(&work->lines), &cover)) ||
-        (wf_draws_features(options->lines, scene) &&
-         !wf_add_seam_lines(context, &work->rule, options->hidden == WF_HIDDEN_REMOVE, scene,
-                            &work->lines)) ||
+    if (!add_bounds(context, work, &cover, hides) || !add_overlays(context, work) ||
         !wf_scene_clip_tagged(context, scene, &work->lines))
         return false;
     /* A pen that goes over a line twice shows it, so paper gets clean lines in any case. */
-    bool drawn = hides || options->unit == WF_UNIT_MM || options->merge > 0 ||
-                         options->min_length > 0 || work->lines.tags.count
-                     ? draw_clean(context, work, &cover)
-                     : draw_plain(context, work);
+    bool plain = options->hidden == WF_HIDDEN_SHOW && !hides && options->unit == WF_UNIT_PX &&
+                 options->merge == 0 && options->min_length == 0 && !work->lines.tags.count;
+    bool drawn = plain ? draw_plain(context, work) : draw_clean(context, work, &cover, hides);
     wf_hi_z_free(context, &cover);
     /* An answer has its hidden lines' group or member even if there are none. */
     return drawn && (options->hidden != WF_HIDDEN_DASH ||
                      WF_PUSH(context, &work->drawing->layers, (wf_layer){.kind = WF_LINE_HIDDEN}));
 }
 
+static bool needs_surface(const wf_options *options, wf_wanted wanted) {
+    bool by_faces = options->lines == WF_LINES_FEATURE || options->lines == WF_LINES_OUTLINE;
+    bool hides =
+        options->hidden != WF_HIDDEN_SHOW || options->hatch > 0 || options->slices.number > 0;
+    return (by_faces && wanted.edges) || (wanted.paths && (by_faces || hides || wanted.outlines)) ||
+           wanted.vertex_visibility || wanted.shading || wanted.regions;
+}
+
 wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted,
                     wf_model *model, const wf_view *view) {
     bool solid = needs_surface(options, wanted) && model->mesh.corners.count;
+    bool recovers = solid && options->crease == WF_CREASE_AUTO &&
+                    options->lines == WF_LINES_FEATURE && (wanted.paths || wanted.edges);
     wf_drawing *drawing = WF_NEW_ZEROED(context, wf_drawing, 1);
-    bool recovers =
-        solid && options->crease == WF_CREASE_AUTO && options->lines == WF_LINES_FEATURE;
-    if (!drawing || (recovers && !wf_need_faces(context, model)) ||
-        (solid && !wf_need_surface(context, model)) || !wf_begin_stage(context, WF_STAGE_DRAW))
+    if (!drawing || (solid && !wf_need_surface(context, model)) ||
+        (recovers && !wf_need_faces(context, model)) || !wf_begin_stage(context, WF_STAGE_DRAW))
         return NULL;
     drawing->view = *view;
     wf_scene *scene = &drawing->scene;
@@ -109,13 +207,17 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
          !(drawing->vertex_visible = wf_occlude_vertices(context, scene))))
         return NULL;
     if (wanted.shading)
-        drawing->shading =
-            (wf_shading){scene, .crease = wf_crease_angle(options), .fill = options->fill};
+        drawing->shading = (wf_shading){scene, .crease = wf_crease_angle(options),
+                                        .fill = options->fill, .run_fills = model->run_fills};
     job work = {options,
+                model,
                 wanted,
-                {scene, wf_crease_angle(options), recovers ? model->faces.edge_kinds : NULL,
-                 options->tangent == WF_TANGENT_SHOW, wanted.outlines, wanted.parts},
-                .drawing = drawing};
+                drawing,
+                scene,
+                .rule = {scene, wf_crease_angle(options), recovers ? model->faces.edge_kinds : NULL,
+                         options->tangent == WF_TANGENT_SHOW, wanted.outlines, wanted.parts},
+                .features = wf_draws_features(options->lines, scene),
+                .shadow = solid && options->lines == WF_LINES_OUTLINE};
     bool drawn = select_lines(context, &work) && (!wanted.paths || draw_paths(context, &work));
     wf_lines_free(context, &work.lines);
     return drawn ? drawing : NULL;
@@ -125,6 +227,11 @@ bool wf_place_drawing(wf_context *context, const wf_drawing *drawing, wf_vec2 or
                       wf_sheet *sheet) {
     wf_shading shading = drawing->shading;
     shading.origin = origin;
+    wf_regions filled = {0};
+    for (size_t i = 0; !shading.scene && i < drawing->regions.count; i++)
+        if (drawing->regions.items[i].colour.alpha &&
+            !WF_PUSH(context, &filled, drawing->regions.items[i]))
+            return false;
     return (!shading.scene || WF_PUSH(context, &sheet->shadings, shading)) &&
-           wf_sheet_place(context, sheet, drawing->layers, drawing->regions, origin);
+           wf_sheet_place(context, sheet, drawing->layers, filled, origin);
 }

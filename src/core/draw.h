@@ -9,6 +9,7 @@
 /* What of a drawing an answer uses. */
 typedef struct {
     bool paths, edges, vertex_visibility, shading;
+    bool regions;         /* needs `paths` */
     bool outlines, parts; /* whether these get layers of their own */
 } wf_wanted;
 
@@ -16,8 +17,8 @@ typedef struct {
 typedef struct {
     wf_view view;
     wf_scene scene;
-    wf_layers layers; /* not yet styled */
-    wf_regions regions;
+    wf_layers layers;        /* not yet styled */
+    wf_regions regions;      /* those that show, filled or not */
     wf_shading shading;      /* its scene is NULL if nothing is shaded */
     wf_indices edges;        /* the selected ones, as pairs of the mesh's vertices */
     uint8_t *vertex_visible; /* for each of the mesh's vertices */

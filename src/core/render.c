@@ -11,6 +11,9 @@ static bool check_drawable(wf_context *context, const wf_mesh *mesh, const wf_op
         return wf_fail(context, WF_ERROR_MESH,
                        "there is nothing to draw: the mesh has points alone, with no faces or "
                        "edges; ask for JSON to get their coordinates");
+    if (options->lines == WF_LINES_OUTLINE && !mesh->corners.count)
+        return wf_fail_option(context, "lines",
+                              "lines: the mesh has no faces, and so no outline; use lines=listed");
     if (options->lines == WF_LINES_LISTED && !mesh->edges.count && !options->fill.alpha)
         return wf_fail_option(context, "lines",
                               "lines: there is nothing to draw, since the mesh lists no edges; "
@@ -18,14 +21,22 @@ static bool check_drawable(wf_context *context, const wf_mesh *mesh, const wf_op
     return true;
 }
 
-static wf_wanted wanted_by(const wf_options *options, const wf_writer *writer) {
+static wf_wanted wanted_by(const wf_options *options, const wf_model *model,
+                           const wf_writer *writer) {
+    bool filled = options->fill.alpha || model->run_fills;
     if (writer->write)
-        return (wf_wanted){.paths = true, .shading = writer->is_raster && options->fill.alpha};
-    unsigned paths =
-        WF_FIELD_PATHS | (options->hidden == WF_HIDDEN_DASH ? WF_FIELD_HIDDEN_PATHS : 0);
-    return (wf_wanted){.paths = options->fields & paths,
-                       .edges = options->fields & WF_FIELD_EDGES,
-                       .vertex_visibility = options->fields & WF_FIELD_VISIBLE};
+        return (wf_wanted){.paths = true,
+                           .shading = filled && writer->is_raster,
+                           .regions = filled && !writer->is_raster,
+                           .outlines = options->outline_width != options->stroke_width};
+    unsigned fields = options->fields;
+    bool dashes = options->hidden == WF_HIDDEN_DASH || model->mesh.ghosts;
+    return (wf_wanted){
+        .paths = fields & (WF_FIELD_PATHS | WF_FIELD_LAYERS | (dashes ? WF_FIELD_HIDDEN_PATHS : 0)),
+        .edges = fields & WF_FIELD_EDGES,
+        .vertex_visibility = fields & WF_FIELD_VISIBLE,
+        .outlines = fields & WF_FIELD_LAYERS,
+        .parts = fields & WF_FIELD_LAYERS};
 }
 
 static bool compose(wf_context *context, const wf_options *options, const wf_writer *writer,
@@ -36,7 +47,8 @@ static bool compose(wf_context *context, const wf_options *options, const wf_wri
     *sheet = wf_blank_sheet(options, view.width, view.height);
     if (writer->check_size && !writer->check_size(context, sheet))
         return false;
-    const wf_drawing *drawing = wf_draw(context, options, wanted_by(options, writer), model, &view);
+    const wf_drawing *drawing =
+        wf_draw(context, options, wanted_by(options, model, writer), model, &view);
     if (!drawing)
         return false;
     *report = (wf_report){options->fields, drawing->scene, drawing->edges, drawing->vertex_visible};
@@ -51,9 +63,6 @@ bool wf_render(wf_context *context, const wf_model *model, wf_options options, w
     wf_report report;
     return wf_options_resolve(context, &options, &model->options, &own.mesh, writer->medium) &&
            (!writer->write || check_drawable(context, &own.mesh, &options)) &&
-           (!options.fill.alpha || writer->is_raster ||
-            wf_fail_option(context, "fill",
-                           "fill shades faces in a PNG only: ask for a PNG, or leave fill out")) &&
            wf_begin_stage(context, WF_STAGE_DRAW) &&
            compose(context, &options, writer, &own, &sheet, &report) &&
            wf_write(context, writer, &sheet, &report, answer);

@@ -1,14 +1,24 @@
 #include "core/lines/line.h"
 
-bool wf_tag_next_line(wf_context *context, wf_lines *lines, wf_tag tag) {
-    wf_indices *tags = &lines->tags;
-    size_t untagged = wf_line_count(lines) - tags->count;
-    if (!WF_RESERVE(context, tags, untagged + 1))
+/* Gives the lines from `first` up to `end` the tag. Those before keep theirs, or get 0. */
+static bool tag_lines(wf_context *context, wf_indices *tags, size_t first, size_t end, wf_tag tag) {
+    if (!WF_RESERVE(context, tags, end - tags->count))
         return false;
-    for (; untagged > 0; untagged--)
-        tags->items[tags->count++] = 0;
-    tags->items[tags->count++] = tag;
+    for (size_t line = tags->count; line < first; line++)
+        tags->items[line] = 0;
+    for (size_t line = first; line < end; line++)
+        tags->items[line] = tag;
+    tags->count = end;
     return true;
+}
+
+bool wf_tag_next_line(wf_context *context, wf_lines *lines, wf_tag tag) {
+    return tag_lines(context, &lines->tags, wf_line_count(lines), wf_line_count(lines) + 1, tag);
+}
+
+bool wf_retag_lines(wf_context *context, wf_lines *lines, size_t first, wf_tag tag) {
+    return first == wf_line_count(lines) ||
+           tag_lines(context, &lines->tags, first, wf_line_count(lines), tag);
 }
 
 void wf_lines_free(wf_context *context, wf_lines *lines) {

@@ -64,6 +64,9 @@ static inline bool wf_add_line(wf_context *context, wf_lines *lines, uint32_t fr
            WF_PUSH(context, &lines->ends, from) && WF_PUSH(context, &lines->ends, to);
 }
 
+/* Gives all lines from `first` on the same tag. */
+bool wf_retag_lines(wf_context *context, wf_lines *lines, size_t first, wf_tag tag);
+
 void wf_lines_free(wf_context *context, wf_lines *lines);
 
 /* Lines with points of their own, in the mesh's axes, to be drawn and hidden with the model. */

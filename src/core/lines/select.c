@@ -79,6 +79,8 @@ bool wf_select_edges(wf_context *context, wf_line_choice choice, const wf_edge_r
                      wf_lines *lines) {
     const wf_mesh *mesh = rule->scene->mesh;
     bool untagged = !rule->outlines && !tags_parts(rule);
+    if (choice == WF_LINES_OUTLINE)
+        return !rule->scene->surface || wf_select_contours(context, rule->scene, &lines->ends);
     if (wf_draws_features(choice, rule->scene) && !mesh->edges.count)
         return wf_add_features(context, rule, lines);
     if (untagged && choice == WF_LINES_LISTED && mesh->source == WF_SOURCE_SHAPE)

@@ -17,10 +17,7 @@ typedef struct {
 
 /* Takes the memory first, so that too many dashes are refused before any is cut. */
 static bool reserve(wf_context *context, const wf_paths *paths, double period, dasher *pen) {
-    double length = 0;
-    for (size_t first = 0, end; first < paths->steps.count; first = end)
-        length += wf_path_length(paths, first, end = wf_path_end(paths, first));
-    double dashes = length / period;
+    double dashes = wf_paths_length(paths) / period;
     if (!(dashes <= MAX_DASHES))
         return wf_fail(context, WF_ERROR_LIMIT,
                        "the hidden lines need more than %d dashes; use a larger stroke_width",

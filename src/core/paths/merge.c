@@ -23,6 +23,7 @@ typedef WF_LIST(path) path_list;
 
 typedef struct {
     double distance;
+    bool same_way; /* only what runs the same way covers a line, and not what runs against it */
     wf_segment_grid kept;
     wf_spans overlaps; /* of the segment in hand, in any order */
     wf_spans covered;  /* of the path in hand, in order, by the length along it */
@@ -72,6 +73,9 @@ static bool find_overlaps(wf_context *context, merger *job, wf_segment own, doub
         return false;
     for (size_t i = 0; i < job->kept.found.count; i++) {
         wf_segment other = job->kept.segments.items[job->kept.found.items[i]].segment;
+        if (job->same_way &&
+            (other.to.x - other.from.x) * heading.x + (other.to.y - other.from.y) * heading.y < 0)
+            continue;
         wf_span span = alongside(own.from, heading, other, job->distance);
         span = (wf_span){wf_max(span.from, 0), wf_min(span.to, length)};
         if (span.from < span.to && !WF_PUSH(context, &job->overlaps, span))
@@ -186,8 +190,8 @@ static bool plan(wf_context *context, const wf_layers *layers, merger *job, path
                 return false;
             length += own.length;
         }
-        for (size_t step = 0; step < paths->steps.count; step++, steps++)
-            box = wf_box_with(box, wf_path_point(paths, step));
+        box = wf_box_join(box, wf_paths_box(paths));
+        steps += paths->steps.count;
     }
     if (all->count == 0)
         return true;
@@ -195,8 +199,7 @@ static bool plan(wf_context *context, const wf_layers *layers, merger *job, path
     return wf_segment_grid_init(context, &job->kept, box, steps, length, job->distance);
 }
 
-bool wf_merge_paths(wf_context *context, double distance, wf_layers *layers) {
-    merger job = {.distance = distance};
+static bool merge(wf_context *context, merger job, wf_layers *layers) {
     path_list all = {0};
     wf_paths *merged = WF_NEW_ZEROED(context, wf_paths, layers->count);
     if (!merged || !plan(context, layers, &job, &all))
@@ -217,4 +220,15 @@ bool wf_merge_paths(wf_context *context, double distance, wf_layers *layers) {
         layers->items[i].paths = merged[i];
     }
     return true;
+}
+
+bool wf_merge_paths(wf_context *context, double distance, wf_layers *layers) {
+    return merge(context, (merger){.distance = distance}, layers);
+}
+
+bool wf_merge_same_way(wf_context *context, double distance, wf_paths *paths) {
+    wf_layer layer = {.paths = *paths};
+    bool merged = merge(context, (merger){distance, .same_way = true}, &(wf_layers){&layer, 1, 1});
+    *paths = layer.paths;
+    return merged;
 }

@@ -1,7 +1,5 @@
 #include "core/paths/paths.h"
 
-#include "core/base/vector.h"
-
 bool wf_path_is_closed(const wf_paths *paths, size_t first, size_t end) {
     wf_vec3 a = wf_path_point(paths, first), b = wf_path_point(paths, end - 1);
     return a.x == b.x && a.y == b.y;
@@ -12,6 +10,20 @@ double wf_path_length(const wf_paths *paths, size_t first, size_t end) {
     for (size_t step = first + 1; step < end; step++)
         length += wf_flat_distance(wf_path_point(paths, step - 1), wf_path_point(paths, step));
     return length;
+}
+
+double wf_paths_length(const wf_paths *paths) {
+    double length = 0;
+    for (size_t first = 0, end; first < paths->steps.count; first = end)
+        length += wf_path_length(paths, first, end = wf_path_end(paths, first));
+    return length;
+}
+
+wf_box wf_paths_box(const wf_paths *paths) {
+    wf_box box = wf_box_empty();
+    for (size_t step = 0; step < paths->steps.count; step++)
+        box = wf_box_with(box, wf_path_point(paths, step));
+    return box;
 }
 
 static bool make_room(wf_context *context, wf_paths *paths, size_t extra) {

@@ -3,6 +3,7 @@
 #define WF_PATHS_PATHS_H
 
 #include "core/base/memory.h"
+#include "core/base/vector.h"
 
 /* Marks a step that lifts the pen and starts a path. */
 #define WF_PATH_START 0x80000000U
@@ -34,6 +35,9 @@ static inline size_t wf_path_end(const wf_paths *paths, size_t step) {
 /* For the path of the steps from `first` up to `end`. */
 bool wf_path_is_closed(const wf_paths *paths, size_t first, size_t end);
 double wf_path_length(const wf_paths *paths, size_t first, size_t end);
+
+double wf_paths_length(const wf_paths *paths);
+wf_box wf_paths_box(const wf_paths *paths);
 
 /* Start a path, and go on with it. */
 bool wf_move_to(wf_context *context, wf_paths *paths, double x, double y);

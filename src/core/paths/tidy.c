@@ -91,7 +91,8 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
 
 /* Joining moves points a little, so it comes before the search for overlaps, and again for the
  * ends that this makes. */
-bool wf_resolve_soup(wf_context *context, wf_soup *soup, const wf_lines *lines, double on_line) {
+static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *lines,
+                            double on_line) {
     return wf_join_pieces(context, JOIN_REACH * on_line, lines, soup) &&
            wf_remove_overlaps(context, on_line, lines, soup) &&
            (wf_pieces_are_whole(soup->pieces) ||
@@ -120,7 +121,7 @@ bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf
     double on_line = wish->tolerances.on_line;
     bool merges = wish->merge > on_line; /* which takes out exact overlaps too */
     if (!(merges ? wf_join_pieces(context, JOIN_REACH * on_line, lines, soup)
-                 : wf_resolve_soup(context, soup, lines, on_line)) ||
+                 : remove_overlaps(context, soup, lines, on_line)) ||
         !chain_layers(context, soup, lines, layers))
         return false;
     straighten(layers, &wish->tolerances);

@@ -6,9 +6,6 @@
 #include "core/paths/chain.h"
 #include "core/sheet/sheet.h"
 
-/* Makes each piece a whole line, with ends that meet shared and no stretch covered twice. */
-bool wf_resolve_soup(wf_context *context, wf_soup *soup, const wf_lines *lines, double on_line);
-
 typedef struct {
     wf_tolerances tolerances;
     double merge, min_length; /* as the options of those names */
