@@ -1,6 +1,7 @@
 /* Paints a drawing band by band, straight into the rows that the PNG file compresses. */
 #include "core/raster/colours.h"
 #include "core/raster/strokes.h"
+#include "core/sheet/font.h"
 #include "core/write/png_file.h"
 #include "core/write/write.h"
 
@@ -11,7 +12,7 @@ enum { MAX_SIDE = 1000000, MAX_PIXELS = 400000000 };
 
 typedef struct {
     wf_raster raster;
-    wf_strokes *strokes; /* for each layer, from the bottom up */
+    wf_strokes *strokes; /* for the lines and the letters of each layer, from the bottom up */
     size_t layer_count, hidden_count;
     bool shaded;
     wf_shader faces;
@@ -104,20 +105,39 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
     return true;
 }
 
+static bool add_strokes(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
+                        const wf_paths *paths, picture *all) {
+    return !paths->steps.count ||
+           wf_strokes_prepare(context, &all->raster, paths, layer->style.width, sheet->ink.alpha,
+                              &all->strokes[all->layer_count++]);
+}
+
+static bool add_layer(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
+                      picture *all) {
+    wf_paths *letters = WF_NEW_ZEROED(context, wf_paths, 1);
+    if (!letters)
+        return false;
+    for (size_t i = 0; i < layer->labels.count; i++) {
+        const wf_label *label = &layer->labels.items[i];
+        if (!wf_check_lettering(context, label->text, "PNG") ||
+            !wf_label_strokes(context, label, letters))
+            return false;
+    }
+    return add_strokes(context, sheet, layer, &layer->paths, all) &&
+           add_strokes(context, sheet, layer, letters, all);
+}
+
 /* Hidden lines go first. */
 static bool prepare_strokes(wf_context *context, const wf_sheet *sheet, picture *all) {
-    if (!(all->strokes = WF_NEW(context, wf_strokes, sheet->layers.count)))
+    const wf_layer *hidden = wf_sheet_find(sheet, WF_LINE_HIDDEN);
+    if (!(all->strokes = WF_NEW(context, wf_strokes, 2 * sheet->layers.count)) ||
+        (hidden && !add_layer(context, sheet, hidden, all)))
         return false;
-    for (int hidden = 1; hidden >= 0; hidden--) {
-        for (size_t i = 0; i < sheet->layers.count; i++) {
-            const wf_layer *layer = &sheet->layers.items[i];
-            if ((layer->kind == WF_LINE_HIDDEN) == hidden && layer->paths.steps.count > 0 &&
-                !wf_strokes_prepare(context, &all->raster, &layer->paths, layer->style.width,
-                                    sheet->ink.alpha, &all->strokes[all->layer_count++]))
-                return false;
-        }
-        if (hidden)
-            all->hidden_count = all->layer_count;
+    all->hidden_count = all->layer_count;
+    for (size_t i = 0; i < sheet->layers.count; i++) {
+        const wf_layer *layer = &sheet->layers.items[i];
+        if (layer != hidden && !add_layer(context, sheet, layer, all))
+            return false;
     }
     return true;
 }

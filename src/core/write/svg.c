@@ -1,13 +1,8 @@
 /* Plain SVG 1.1. With unit=mm it is for pen plotters too: true size, a layer for each pen, and
  * dashes that are strokes of their own. */
 #include "core/base/vector.h"
-#include "core/write/items.h"
+#include "core/write/svg_elements.h"
 #include "core/write/write.h"
-
-/* Any one element's tags fit in TAG_SIZE, but for their text and path data. */
-enum { TAG_SIZE = 512, LONGEST_ESCAPE = sizeof "&amp;" - 1, STYLE_DECIMALS = 7 };
-
-static const wf_path_syntax path_data = {{"L", "M"}, {1, 1}, ' '};
 
 /* What a kind's layer is named after. AxiDraw plots those that start with one number together. */
 static const uint8_t pens[WF_LINE_KIND_COUNT] = {
@@ -17,53 +12,9 @@ static const uint8_t pens[WF_LINE_KIND_COUNT] = {
     [WF_LINE_ANNOTATION] = 10, [WF_LINE_FRAME] = 11,
 };
 
+enum { STYLE_DECIMALS = 7 };
+
 #define LAYER_LABEL " inkscape:groupmode=\"layer\" inkscape:label=\""
-
-/* libxml2 refuses very long attributes, so each slice but the first begins a new element: between
- * two paths if it can, else within one. An element then spans at most two slices, 750 kB. */
-static char *print_path_slice(char *out, const void *source, wf_slice slice) {
-    const wf_path_printer *printer = source;
-    const wf_paths *paths = printer->paths;
-    if (slice.index == 0 || slice.end - slice.begin == 1)
-        return wf_print_steps(out, printer, slice.begin, slice.end);
-    size_t cut = slice.begin;
-    while (cut < slice.end && !wf_starts_path(paths, cut))
-        cut++;
-    bool within_path = cut == slice.end;
-    if (within_path)
-        cut = slice.begin + 1; /* both elements then have a line of it to draw */
-    out = wf_print_steps(out, printer, slice.begin, cut);
-    out = WF_PRINT_LITERAL(out, "\"/>\n<path d=\"");
-    if (within_path)
-        out = wf_print_point(WF_PRINT_LITERAL(out, "M"), printer, cut - 1);
-    return wf_print_steps(out, printer, cut, slice.end);
-}
-
-/* As in ` stroke="#f00" stroke-opacity="0.5"`. */
-static char *print_paint(char *out, const char *property, const wf_colour *colour) {
-    out = wf_print_string(WF_PRINT_LITERAL(out, " "), property);
-    out = wf_print_string(WF_PRINT_LITERAL(out, "=\""), colour->text);
-    if (colour->alpha < 255 && strcmp(colour->text, "none") != 0) {
-        out = wf_print_string(WF_PRINT_LITERAL(out, "\" "), property);
-        out = wf_print_fixed(WF_PRINT_LITERAL(out, "-opacity=\""), colour->alpha / 255.0, 3);
-    }
-    return WF_PRINT_LITERAL(out, "\"");
-}
-
-/* The option's parser has refused what XML cannot hold at all. */
-static char *print_title(char *out, wf_text title) {
-    out = WF_PRINT_LITERAL(out, "<title>");
-    for (size_t i = 0; i < title.size; i++) {
-        char c = title.data[i];
-        const char *escape = c == '&'    ? "&amp;"
-                             : c == '<'  ? "&lt;"
-                             : c == '>'  ? "&gt;"
-                             : c == '\r' ? "&#13;"
-                                         : NULL;
-        out = escape ? wf_print_string(out, escape) : wf_print_bytes(out, &c, 1);
-    }
-    return WF_PRINT_LITERAL(out, "</title>\n");
-}
 
 static char *print_size(char *out, const wf_sheet *sheet, const char *unit) {
     out = wf_print_side(WF_PRINT_LITERAL(out, " width=\""), sheet->width, sheet->precision);
@@ -83,28 +34,12 @@ static char *print_head(char *out, const wf_sheet *sheet) {
     out = wf_print_side(WF_PRINT_LITERAL(out, " "), sheet->height, sheet->precision);
     out = WF_PRINT_LITERAL(out, "\">\n");
     if (sheet->title.size > 0)
-        out = print_title(out, sheet->title);
+        out = WF_PRINT_LITERAL(wf_svg_print_title(out, sheet->title), "\n");
     if (sheet->background.alpha > 0) {
         out = print_size(WF_PRINT_LITERAL(out, "<rect"), sheet, "");
-        out = WF_PRINT_LITERAL(print_paint(out, "fill", &sheet->background), "/>\n");
+        out = WF_PRINT_LITERAL(wf_svg_print_paint(out, "fill", &sheet->background), "/>\n");
     }
     return out;
-}
-
-static char *print_whole_slice(char *out, const void *source, wf_slice slice) {
-    return wf_print_steps(out, source, slice.begin, slice.end);
-}
-
-/* Goes on from the opening quote of a path's data. The loops of a region need one element. */
-static bool add_path_data(wf_context *context, const wf_sheet *sheet, const wf_paths *paths,
-                          bool one_element, wf_buffer *out) {
-    wf_path_printer printer;
-    if (!wf_path_printer_init(context, &printer, sheet, paths, &path_data))
-        return false;
-    wf_items steps = {one_element ? print_whole_slice : print_path_slice, &printer,
-                      paths->steps.count, printer.step_size};
-    char *at = wf_room_for(context, out, wf_items_bound(&steps));
-    return at && wf_keep_up_to(out, wf_print_items(context, at, &steps));
 }
 
 /* A pixel, but no more than the lines cover. */
@@ -115,7 +50,7 @@ static double rim_width(const wf_sheet *sheet) {
 }
 
 static bool add_regions(wf_context *context, const wf_sheet *sheet, wf_buffer *out) {
-    char *at = wf_room_for(context, out, TAG_SIZE);
+    char *at = wf_room_for(context, out, WF_SVG_TAG_SIZE);
     if (!at)
         return false;
     at = WF_PRINT_LITERAL(at, "<g class=\"fill\"");
@@ -127,13 +62,13 @@ static bool add_regions(wf_context *context, const wf_sheet *sheet, wf_buffer *o
         const wf_region *region = &sheet->regions.items[i];
         if (!wf_region_shows(region))
             continue;
-        if (!(at = wf_room_for(context, out, TAG_SIZE)))
+        if (!(at = wf_room_for(context, out, WF_SVG_TAG_SIZE)))
             return false;
-        at = print_paint(WF_PRINT_LITERAL(at, "<path"), "fill", &region->colour);
+        at = wf_svg_print_paint(WF_PRINT_LITERAL(at, "<path"), "fill", &region->colour);
         if (wf_region_needs_rim(sheet, region))
-            at = print_paint(at, "stroke", &region->colour);
+            at = wf_svg_print_paint(at, "stroke", &region->colour);
         wf_keep_up_to(out, WF_PRINT_LITERAL(at, " d=\""));
-        if (!add_path_data(context, sheet, &region->loops, true, out) ||
+        if (!wf_svg_add_path_data(context, sheet, &region->loops, true, out) ||
             !wf_add_string(context, out, "\"/>\n"))
             return false;
     }
@@ -150,7 +85,7 @@ typedef struct {
 
 static bool open_group(wf_context *context, const wf_sheet *sheet, const group *tag,
                        wf_buffer *out) {
-    char *at = wf_room_for(context, out, TAG_SIZE);
+    char *at = wf_room_for(context, out, WF_SVG_TAG_SIZE);
     if (!at)
         return false;
     at = WF_PRINT_LITERAL(wf_print_string(WF_PRINT_LITERAL(at, "<g class=\""), tag->name), "\"");
@@ -159,7 +94,7 @@ static bool open_group(wf_context *context, const wf_sheet *sheet, const group *
         at = WF_PRINT_LITERAL(wf_print_string(WF_PRINT_LITERAL(at, " "), tag->name), "\"");
     }
     if (!tag->is_nested)
-        at = print_paint(WF_PRINT_LITERAL(at, " fill=\"none\""), "stroke", &sheet->ink);
+        at = wf_svg_print_paint(WF_PRINT_LITERAL(at, " fill=\"none\""), "stroke", &sheet->ink);
     at = wf_print_fixed(WF_PRINT_LITERAL(at, " stroke-width=\""), tag->style.width, STYLE_DECIMALS);
     if (tag->style.dashes.dash > 0) {
         at = WF_PRINT_LITERAL(at, "\" stroke-dasharray=\"");
@@ -173,9 +108,12 @@ static bool open_group(wf_context *context, const wf_sheet *sheet, const group *
 
 static bool add_content(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
                         wf_buffer *out) {
-    return !layer->paths.steps.count || (wf_add_string(context, out, "<path d=\"") &&
-                                         add_path_data(context, sheet, &layer->paths, false, out) &&
-                                         wf_add_string(context, out, "\"/>\n"));
+    if (layer->paths.steps.count > 0 &&
+        !(wf_add_string(context, out, "<path d=\"") &&
+          wf_svg_add_path_data(context, sheet, &layer->paths, false, out) &&
+          wf_add_string(context, out, "\"/>\n")))
+        return false;
+    return !layer->labels.count || wf_svg_add_labels(context, sheet, layer, out);
 }
 
 static bool add_group(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
@@ -221,7 +159,7 @@ static bool add_drawing(wf_context *context, const wf_sheet *sheet, wf_buffer *o
 
 /* SMIL runs inside an <img>, and a viewer without it shows the first frame alone. */
 static bool open_frame(wf_context *context, const wf_animation *animation, wf_buffer *out) {
-    char *at = wf_room_for(context, out, TAG_SIZE);
+    char *at = wf_room_for(context, out, WF_SVG_TAG_SIZE);
     if (!at)
         return false;
     double frame = (double)animation->frame, count = (double)animation->frame_count;
@@ -241,11 +179,11 @@ static bool open_frame(wf_context *context, const wf_animation *animation, wf_bu
 
 /* Room for all the lines is taken at once, so that a long document is not copied as it grows. */
 static size_t likely_size(const wf_sheet *sheet) {
-    size_t size = 3 * TAG_SIZE + sheet->title.size * LONGEST_ESCAPE;
-    wf_items steps = {.item_size = wf_step_size(sheet, &path_data)};
+    size_t size = 3 * WF_SVG_TAG_SIZE + sheet->title.size * WF_SVG_LONGEST_ESCAPE;
+    wf_items steps = {.item_size = wf_step_size(sheet, &wf_svg_path_data)};
     for (size_t i = 0; i < sheet->layers.count; i++) {
         steps.count = sheet->layers.items[i].paths.steps.count;
-        size += wf_items_bound(&steps) + TAG_SIZE / 2;
+        size += wf_items_bound(&steps) + WF_SVG_TAG_SIZE / 2;
     }
     return size;
 }

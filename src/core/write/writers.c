@@ -1,5 +1,7 @@
 #include "core/write/writers.h"
 
+#include "core/write/crop.h"
+
 const wf_writer wf_writers[WF_OUTPUT_COUNT] = {
     [WF_OUTPUT_SVG] = {"svg", "image/svg+xml", true, wf_write_svg, .dashes = WF_DASHES_CUT_IN_MM},
     [WF_OUTPUT_JSON] = {"json", "application/json", .is_text = true, .medium = WF_FOR_DATA},
@@ -31,12 +33,37 @@ static bool ready_layer(wf_context *context, const wf_writer *writer, bool in_mm
     return cut;
 }
 
-bool wf_write(wf_context *context, const wf_writer *writer, wf_sheet *sheet,
-              const struct wf_report *report, wf_buffer *out) {
-    for (size_t i = 0; i < sheet->layers.count; i++)
-        if (!ready_layer(context, writer, sheet->in_mm, &sheet->layers.items[i]))
+static bool write_frame(wf_context *context, const wf_writer *writer, wf_sheet *sheet,
+                        const struct wf_report *report, wf_buffer *out) {
+    /* A view is cut to its viewport, but what is placed round views may lie anywhere. */
+    size_t count = sheet->layers.count;
+    bool crops = count > 0 && sheet->layers.items[count - 1].kind > WF_LINE_HIDDEN;
+    for (size_t i = 0; i < count; i++) {
+        wf_layer *layer = &sheet->layers.items[i];
+        if ((crops && !wf_crop_paths(context, sheet, &layer->paths)) ||
+            !ready_layer(context, writer, sheet->in_mm, layer))
             return false;
+    }
     return wf_begin_stage(context, WF_STAGE_WRITE) &&
            (writer->write ? writer->write(context, sheet, out)
                           : wf_write_json(context, sheet, report, out));
+}
+
+bool wf_write(wf_context *context, const wf_writer *writer, wf_sheet *sheet,
+              const struct wf_report *report, wf_buffer *out) {
+    if (!write_frame(context, writer, sheet, report, out))
+        return false;
+    const wf_animation *animation = &sheet->animation;
+    for (size_t index = 1; index < animation->frame_count; index++) {
+        size_t mark = wf_memory_mark(context);
+        wf_sheet frame;
+        if (!animation->draw(context, animation->source, index, &frame))
+            return false;
+        frame.animation = *animation;
+        frame.animation.frame = index;
+        if (!write_frame(context, writer, &frame, report, out))
+            return false;
+        wf_free_since(context, mark, out->items);
+    }
+    return true;
 }
