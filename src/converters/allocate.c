@@ -1,0 +1,50 @@
+/* glibc's allocator, made to ask the parent for more memory when it meets the limit. The parent
+ * raises the limit or kills us. So the libraries never see an allocation fail, which matters:
+ * Open CASCADE would catch the exception, leave a face out, and go on. */
+#include "converters/converter.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+/* glibc exports these for programs that wrap its allocator. */
+void *__libc_malloc(size_t size);
+void *__libc_realloc(void *memory, size_t size);
+void *__libc_memalign(size_t alignment, size_t size);
+
+void *malloc(size_t size) {
+    void *memory;
+    while (!(memory = __libc_malloc(size)))
+        converter_reserve(size);
+    return memory;
+}
+
+/* Open CASCADE makes every object this way. Unlike glibc's own, this uses the thread's cache. */
+void *calloc(size_t count, size_t item_size) {
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size))
+        size = SIZE_MAX;
+    return memset(malloc(size), 0, size);
+}
+
+void *realloc(void *memory, size_t size) {
+    void *moved;
+    while (!(moved = __libc_realloc(memory, size)) && size > 0)
+        converter_reserve(size - malloc_usable_size(memory));
+    return moved;
+}
+
+void *aligned_alloc(size_t alignment, size_t size) {
+    void *memory;
+    while (!(memory = __libc_memalign(alignment, size)) && errno == ENOMEM)
+        converter_reserve(size);
+    return memory;
+}
+
+int posix_memalign(void **memory, size_t alignment, size_t size) {
+    *memory = aligned_alloc(alignment, size);
+    return *memory ? 0 : EINVAL;
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,110 @@
+// Shape healing and sewing, keeping track of where each face came from.
+#include "converters/cad/body.hpp"
+
+#include <BRepAdaptor_Surface.hxx>
+#include <BRepBuilderAPI_Sewing.hxx>
+#include <BRepLib.hxx>
+#include <BRep_Builder.hxx>
+#include <ShapeBuild_ReShape.hxx>
+#include <ShapeFix_Shape.hxx>
+#include <TopExp_Explorer.hxx>
+#include <TopoDS.hxx>
+#include <TopoDS_Compound.hxx>
+#include <TopoDS_Iterator.hxx>
+
+namespace {
+
+// In millimetres: the widest gap that healing closes. It is the kernel's own default.
+constexpr double widest_gap = 1;
+// Of a body's size: borders this close are sewn. Exporters fit each face's border on its own.
+constexpr double relative_sewing_gap = 2e-4;
+
+// `changes` has been applied to the body's shape.
+void follow_faces(Body &body, BRepTools_ReShape &changes) {
+    ByShape<FaceOrigin> origins;
+    for (ByShape<FaceOrigin>::Iterator each(body.origins); each.More(); each.Next()) {
+        TopoDS_Shape successor = changes.Apply(each.Key(), TopAbs_FACE);
+        for (TopExp_Explorer face(successor, TopAbs_FACE); face.More(); face.Next())
+            origins.Bind(face.Current(), each.Value());
+    }
+    body.origins.Exchange(origins);
+}
+
+// Unless they are stored, the kernel projects a plane's edges anew each time that it needs one.
+void store_plane_curves(const TopoDS_Face &face) {
+    for (TopExp_Explorer edge(face, TopAbs_EDGE); edge.More(); edge.Next())
+        BRepLib::BuildPCurveForEdgeOnPlane(TopoDS::Edge(edge.Current()), face);
+}
+
+} // namespace
+
+// In both kinds of healing, a failure is left for meshing to judge: the face may not need it.
+void heal_quickly(Body &body, double precision) {
+    Handle(ShapeBuild_ReShape) changes = new ShapeBuild_ReShape;
+    changes->ModeConsiderLocation() = true;
+    Handle(ShapeFix_Face) fix = new ShapeFix_Face;
+    fix->SetContext(changes);
+    fix->SetPrecision(precision);
+    fix->SetMaxTolerance(std::max(precision, widest_gap));
+    fix->FixIntersectingWiresMode() = 0;
+    fix->FixLoopWiresMode() = 0;
+    fix->FixWireTool()->FixSameParameterMode() = 0;
+    fix->FixWireTool()->FixSelfIntersectionMode() = 0;
+    fix->FixWireTool()->FixNotchedEdgesMode() = 0;
+    for (TopExp_Explorer each(body.shape, TopAbs_FACE); each.More(); each.Next()) {
+        const TopoDS_Face &face = TopoDS::Face(each.Current());
+        try {
+            if (BRepAdaptor_Surface(face, false).GetType() == GeomAbs_Plane) {
+                store_plane_curves(face);
+            } else {
+                fix->Init(face);
+                fix->Perform();
+            }
+        } catch (const Standard_Failure &) {
+            continue;
+        }
+    }
+    body.shape = changes->Apply(body.shape);
+    follow_faces(body, *changes);
+}
+
+void heal_thoroughly(Body &body, double precision) {
+    Handle(ShapeFix_Shape) fix = new ShapeFix_Shape(body.shape);
+    fix->SetPrecision(precision);
+    fix->SetMaxTolerance(std::max(precision, widest_gap));
+    fix->FixWireTool()->FixSameParameterMode() = 0; // done once for each edge, at the end
+    fix->FixSolidTool()->CreateOpenSolidMode() = false;
+    try {
+        fix->Perform();
+    } catch (const Standard_Failure &) {
+        return;
+    }
+    body.shape = fix->Shape();
+    follow_faces(body, *fix->Context());
+}
+
+void sew_loose_faces(Body &body, double precision) {
+    Handle(BRepBuilderAPI_Sewing) sewing =
+        new BRepBuilderAPI_Sewing(std::max(precision, relative_sewing_gap * body.size));
+    TopoDS_Compound sewn;
+    BRep_Builder builder;
+    builder.MakeCompound(sewn);
+    int loose = 0;
+    for (TopoDS_Iterator each(body.shape); each.More(); each.Next()) {
+        const TopoDS_Shape &shape = each.Value();
+        if (shape.Closed() || TopExp_Explorer(shape, TopAbs_SOLID).More()) {
+            builder.Add(sewn, shape);
+        } else {
+            sewing->Add(shape);
+            loose++;
+        }
+    }
+    if (loose < 2)
+        return;
+    sewing->Perform();
+    if (sewing->SewedShape().IsNull())
+        return;
+    builder.Add(sewn, sewing->SewedShape());
+    body.shape = sewn;
+    follow_faces(body, *sewing->GetContext());
+}

@@ -1,0 +1,10 @@
+/* Gives up everything that converting does not need. */
+#ifndef WF_CONVERTERS_CONFINE_H
+#define WF_CONVERTERS_CONFINE_H
+
+#include <stdbool.h>
+
+/* Afterwards the process can compute, use its standard input, and exit. It dies with its parent. */
+bool confine(void);
+
+#endif

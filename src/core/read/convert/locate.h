@@ -1,0 +1,11 @@
+/* Where the converters are installed. */
+#ifndef WF_READ_CONVERT_LOCATE_H
+#define WF_READ_CONVERT_LOCATE_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* Looks in `folder` alone, or in the usual places if that is NULL. */
+bool wf_locate_converter(const char *folder, const char *program, char path[PATH_MAX]);
+
+#endif
