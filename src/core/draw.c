@@ -4,8 +4,10 @@
 #include "core/lines/ghosts.h"
 #include "core/lines/seam_lines.h"
 #include "core/lines/select.h"
+#include "core/lines/slices.h"
 #include "core/paths/tidy.h"
 #include "core/regions/regions.h"
+#include "core/shade/hatch.h"
 
 typedef struct {
     const wf_options *options;
@@ -16,9 +18,14 @@ typedef struct {
     wf_edge_rule rule;
     bool features; /* are drawn, so the drawn lines also bound the regions */
     bool shadow;   /* its border is drawn, in place of the edges */
+    bool hatches;
     wf_lines lines;
     wf_region_plan plan; /* has no regions if none are wanted */
 } job;
+
+static bool has_areas(const job *work) {
+    return work->plan.regions.count || work->shadow || work->hatches;
+}
 
 static bool select_lines(wf_context *context, job *work) {
     const wf_options *options = work->options;
@@ -38,9 +45,9 @@ static bool select_lines(wf_context *context, job *work) {
     return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
 }
 
-/* Adds the seams, and the other lines at which regions or the shadow may end. */
+/* Adds the seams, and the other lines at which regions, hatching or the shadow may end. */
 static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hides) {
-    bool fills = work->plan.regions.count > 0;
+    bool fills = work->plan.regions.count > 0 || work->hatches;
     size_t first = wf_line_count(&work->lines);
     wf_edge_rule bounds = {work->scene, .crease = fills ? WF_PI / 6 : WF_PI};
     if ((!work->features && (fills || work->shadow) &&
@@ -48,13 +55,13 @@ static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hide
         (hides && !wf_cover_find(context, work->scene, wf_line_count(&work->lines), cover)))
         return false;
     bool visible_only = work->options->hidden == WF_HIDDEN_REMOVE || !work->features;
-    if ((work->features || work->plan.of_face) &&
+    if ((work->features || work->plan.of_face || work->hatches) &&
         !wf_add_seam_lines(context, work->features ? &work->rule : &bounds, visible_only,
                            work->scene, &work->lines))
         return false;
     return (work->features ||
             wf_retag_lines(context, &work->lines, first, wf_tag_for(WF_LINE_UNDRAWN, 0))) &&
-           (!fills ||
+           (!work->plan.of_face ||
             wf_add_region_borders(context, work->scene->surface, &work->plan, &work->lines));
 }
 
@@ -72,17 +79,26 @@ static bool add_overlay(wf_context *context, job *work, const wf_overlay *overla
 
 static bool add_overlays(wf_context *context, job *work) {
     const wf_mesh *ghosts = work->model->mesh.ghosts;
+    const wf_options *options = work->options;
     wf_overlay own = {0};
+    bool slices = options->slices.number > 0 && work->scene->surface;
     bool added =
         (!ghosts || work->shadow ||
          wf_add_ghost_lines(context, ghosts, work->scene->view, work->rule.crease, &own)) &&
+        (!slices || wf_add_slices(context, &work->rule, options->slices,
+                                  options->hidden == WF_HIDDEN_REMOVE, &own)) &&
         add_overlay(context, work, &own) && add_overlay(context, work, &work->model->overlay);
     WF_LIST_FREE(context, &own.points);
     wf_lines_free(context, &own.lines);
     return added;
 }
 
-static bool trace_regions(wf_context *context, job *work, wf_pieces pieces) {
+static bool add_layer(wf_context *context, const job *work, wf_line_kind kind, wf_paths paths) {
+    return WF_PUSH(context, &work->drawing->layers, (wf_layer){kind, .paths = paths});
+}
+
+/* Regions, the shadow and hatching all follow from the visible pieces of the bounding lines. */
+static bool draw_areas(wf_context *context, job *work, wf_pieces pieces) {
     wf_pieces bounding = {0};
     for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
         wf_line_kind kind = wf_tag_kind(wf_line_tag(&work->lines, piece->line));
@@ -96,11 +112,14 @@ static bool trace_regions(wf_context *context, job *work, wf_pieces pieces) {
         (work->shadow && !(WF_PUSH(context, &shadow.regions, (wf_region){0}) &&
                            wf_trace_regions(context, work->scene, bounding, &shadow))))
         return false;
+    wf_paths strokes = {0};
+    if (work->hatches && !(wf_hatch(context, work->options, work->scene, bounding, &strokes) &&
+                           add_layer(context, work, WF_LINE_HATCH, strokes)))
+        return false;
     WF_LIST_FREE(context, &bounding);
     work->drawing->regions = work->plan.regions;
     return shadow.regions.count == 0 ||
-           WF_PUSH(context, &work->drawing->layers,
-                   (wf_layer){WF_LINE_OUTLINE, .paths = shadow.regions.items[0].loops});
+           add_layer(context, work, WF_LINE_OUTLINE, shadow.regions.items[0].loops);
 }
 
 /* Keeps the pieces that are to be drawn. Thin lines are never dashed, hatching never shows through
@@ -135,8 +154,7 @@ static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover, boo
     bool drawn = (hides ? wf_occlude_lines(context, work->scene, cover, work->lines.ends,
                                            options->hidden != WF_HIDDEN_REMOVE, &soup.pieces)
                         : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
-                 (!(work->plan.regions.count || work->shadow) ||
-                  trace_regions(context, work, soup.pieces)) &&
+                 (!has_areas(work) || draw_areas(context, work, soup.pieces)) &&
                  sift_pieces(context, work, &soup.pieces) &&
                  wf_tidy(context, &soup, &work->lines, &wish, &layers) &&
                  WF_APPEND(context, &work->drawing->layers, layers.items, layers.count);
@@ -166,8 +184,7 @@ static bool draw_paths(wf_context *context, job *work) {
     if (work->wanted.regions && scene->surface &&
         !wf_plan_regions(context, &model->mesh, model->run_fills, options->fill, &work->plan))
         return false;
-    bool hides = scene->surface && (options->hidden != WF_HIDDEN_SHOW || options->hatch > 0 ||
-                                    work->plan.regions.count || work->shadow);
+    bool hides = scene->surface && (options->hidden != WF_HIDDEN_SHOW || has_areas(work));
     wf_hi_z cover = {0};
     if (!add_bounds(context, work, &cover, hides) || !add_overlays(context, work) ||
         !wf_scene_clip_tagged(context, scene, &work->lines))
@@ -179,7 +196,7 @@ static bool draw_paths(wf_context *context, job *work) {
     wf_hi_z_free(context, &cover);
     /* An answer has its hidden lines' group or member even if there are none. */
     return drawn && (options->hidden != WF_HIDDEN_DASH ||
-                     WF_PUSH(context, &work->drawing->layers, (wf_layer){.kind = WF_LINE_HIDDEN}));
+                     add_layer(context, work, WF_LINE_HIDDEN, (wf_paths){0}));
 }
 
 static bool needs_surface(const wf_options *options, wf_wanted wanted) {
@@ -208,7 +225,10 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
         return NULL;
     if (wanted.shading)
         drawing->shading = (wf_shading){scene, .crease = wf_crease_angle(options),
-                                        .fill = options->fill, .run_fills = model->run_fills};
+                                        .fill = options->fill, .run_fills = model->run_fills,
+                                        .light = wf_option_given(options, WF_OPTION_LIGHT)
+                                                     ? wf_view_light(view, options)
+                                                     : (wf_vec3){0, 0, 0}};
     job work = {options,
                 model,
                 wanted,
@@ -217,7 +237,8 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
                 .rule = {scene, wf_crease_angle(options), recovers ? model->faces.edge_kinds : NULL,
                          options->tangent == WF_TANGENT_SHOW, wanted.outlines, wanted.parts},
                 .features = wf_draws_features(options->lines, scene),
-                .shadow = solid && options->lines == WF_LINES_OUTLINE};
+                .shadow = solid && options->lines == WF_LINES_OUTLINE,
+                .hatches = solid && options->hatch > 0};
     bool drawn = select_lines(context, &work) && (!wanted.paths || draw_paths(context, &work));
     wf_lines_free(context, &work.lines);
     return drawn ? drawing : NULL;

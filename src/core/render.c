@@ -61,7 +61,8 @@ bool wf_render(wf_context *context, const wf_model *model, wf_options options, w
     wf_model own = *model;
     wf_sheet sheet;
     wf_report report;
-    return wf_options_resolve(context, &options, &model->options, &own.mesh, writer->medium) &&
+    return wf_options_resolve(context, &options, &model->options, &own.mesh,
+                              writer->is_raster ? WF_FOR_RASTER : writer->medium) &&
            (!writer->write || check_drawable(context, &own.mesh, &options)) &&
            wf_begin_stage(context, WF_STAGE_DRAW) &&
            compose(context, &options, writer, &own, &sheet, &report) &&

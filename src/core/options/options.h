@@ -185,6 +185,7 @@ typedef struct {
     wf_tangent tangent;
     double crease; /* radians, or WF_CREASE_AUTO */
     double merge, min_length, hatch;
+    bool fitted_dashes; /* no option sets it: see wf_dashes */
     wf_axial slices;
     wf_vec2 light; /* theta and phi */
     double stroke_width, outline_width;
@@ -236,11 +237,14 @@ bool wf_options_set_json(wf_context *context, wf_options *options, const struct 
 void wf_options_merge(wf_options *options, const wf_options *body);
 
 /* What an answer is for, as far as defaults go. */
-typedef enum { WF_FOR_SCREEN, WF_FOR_PAPER, WF_FOR_DATA } wf_medium;
+typedef enum { WF_FOR_SCREEN, WF_FOR_RASTER, WF_FOR_PAPER, WF_FOR_DATA } wf_medium;
 
 /* Merges the body's options, then fills in the defaults for this mesh and medium. Those that depend
  * on the projected mesh are left to wf_view_choose. `body` may be NULL. */
 bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
                         const wf_mesh *mesh, wf_medium medium);
+
+/* Sets the default target and rho again, for a mesh that has changed since it was resolved. */
+void wf_options_aim(wf_options *options, const wf_mesh *mesh);
 
 #endif

@@ -79,6 +79,18 @@ double wf_model_millimetres(const wf_options *options, const wf_mesh *mesh) {
     return GIVEN(options, MODEL_UNIT) ? millimetres[options->model_unit] : mesh->millimetres;
 }
 
+void wf_options_aim(wf_options *options, const wf_mesh *mesh) {
+    const wf_camera classic = wf_camera_default();
+    if (!GIVEN(options, TARGET))
+        options->target = GIVEN(options, RHO) ? classic.target : wf_box_middle(mesh->bounds);
+    if (!GIVEN(options, RHO)) {
+        /* 3 sqrt(3) diagonals, in a form that is exactly 18 for the cube. */
+        wf_vec3 size = wf_sub(mesh->bounds.high, mesh->bounds.low);
+        double rho = sqrt(27 * wf_dot(size, size));
+        options->rho = mesh->source == WF_SOURCE_SHAPE || rho < WF_MIN_DISTANCE ? classic.rho : rho;
+    }
+}
+
 static void resolve_camera(wf_options *options, const wf_mesh *mesh) {
     const wf_camera classic = wf_camera_default();
     bool named = GIVEN(options, VIEW), shape = mesh->source == WF_SOURCE_SHAPE;
@@ -92,68 +104,99 @@ static void resolve_camera(wf_options *options, const wf_mesh *mesh) {
         options->projection = named ? WF_ORTHOGRAPHIC : WF_PERSPECTIVE;
     if (!GIVEN(options, UP))
         options->up = mesh->y_up ? WF_UP_Y : WF_UP_Z;
-    if (!GIVEN(options, TARGET))
-        options->target = GIVEN(options, RHO) ? classic.target : wf_box_middle(mesh->bounds);
     if (!GIVEN(options, D))
         options->d = shape ? classic.d * wf_min(options->width, options->height) / 300 : WF_FIT;
-    if (!GIVEN(options, RHO)) {
-        /* 3 sqrt(3) diagonals, in a form that is exactly 18 for the cube. */
-        wf_vec3 size = wf_sub(mesh->bounds.high, mesh->bounds.low);
-        double rho = sqrt(27 * wf_dot(size, size));
-        options->rho = shape || rho < WF_MIN_DISTANCE ? classic.rho : rho;
-    }
+    /* A fit to the first frame alone would crop the others. */
+    if (options->spin && (!GIVEN(options, D) || options->d == WF_FIT))
+        options->d = WF_ORBIT;
+    wf_options_aim(options, mesh);
 }
 
-static void resolve_style(wf_options *options, const wf_mesh *mesh, wf_medium medium) {
-    static const wf_colour ink = {0x11, 0x11, 0x11, 255, "#111"}, none = {.text = "none"},
-                           white = {255, 255, 255, 255, "white"};
-    bool file = mesh->source == WF_SOURCE_FILE, mm = options->unit == WF_UNIT_MM;
+static void resolve_lines(wf_options *options, const wf_mesh *mesh) {
+    /* A sheet shows a part, whatever its mesh came from. */
+    bool part = mesh->source == WF_SOURCE_FILE || (options->views && mesh->corners.count);
+    bool solid = options->fill.alpha || options->highlight.data || options->hatch > 0 ||
+                 options->slices.number > 0 || GIVEN(options, SECTION);
     if (!GIVEN(options, LINES))
-        options->lines = file                ? WF_LINES_FEATURE
-                         : mesh->edges.count ? WF_LINES_LISTED
-                                             : WF_LINES_ALL;
+        options->lines = part || GIVEN(options, SECTION) ? WF_LINES_FEATURE
+                         : mesh->edges.count             ? WF_LINES_LISTED
+                                                         : WF_LINES_ALL;
     if (!GIVEN(options, CREASE))
-        options->crease = file ? WF_CREASE_AUTO : WF_PI / 6;
+        options->crease = part ? WF_CREASE_AUTO : WF_PI / 6;
+    if (!GIVEN(options, HIDDEN))
+        options->hidden = part || solid ? WF_HIDDEN_REMOVE : WF_HIDDEN_SHOW;
+    /* A plain wireframe for the screen is asked for to see every edge, and has no pen to spare. */
+    bool plain = options->lines <= WF_LINES_ALL && options->hidden == WF_HIDDEN_SHOW &&
+                 options->unit == WF_UNIT_PX;
+    if (!GIVEN(options, MERGE))
+        options->merge = part && !plain ? options->stroke_width / 4 : 0;
+    if (!GIVEN(options, MIN_LENGTH))
+        options->min_length = part && !plain ? options->stroke_width / 2 : 0;
+    options->fitted_dashes = part && options->unit == WF_UNIT_MM;
+}
+
+static void resolve_style(wf_options *options, wf_medium medium) {
+    static const wf_colour ink = {0x11, 0x11, 0x11, 255, "#111"}, none = {.text = "none"},
+                           white = {255, 255, 255, 255, "white"},
+                           orange = {255, 165, 0, 255, "orange"};
+    bool mm = options->unit == WF_UNIT_MM;
     if (!GIVEN(options, FILL))
         options->fill = none;
-    if (!GIVEN(options, HIDDEN))
-        options->hidden = file || options->fill.alpha ? WF_HIDDEN_REMOVE : WF_HIDDEN_SHOW;
+    if (!GIVEN(options, HIGHLIGHT_FILL))
+        options->highlight_fill = orange;
     if (!GIVEN(options, STROKE))
         options->stroke = ink;
     if (!GIVEN(options, BACKGROUND))
-        options->background = mm ? none : white;
+        options->background = mm && !(options->views && medium == WF_FOR_RASTER) ? none : white;
     if (!GIVEN(options, STROKE_WIDTH))
         options->stroke_width = mm ? 0.35 : 1;
-    /* A plain wireframe for the screen is asked for to see every edge, and has no pen to spare. */
-    bool plain = options->lines <= WF_LINES_ALL && options->hidden == WF_HIDDEN_SHOW && !mm;
-    if (!GIVEN(options, MERGE))
-        options->merge = file && !plain ? options->stroke_width / 4 : 0;
-    if (!GIVEN(options, MIN_LENGTH))
-        options->min_length = file && !plain ? options->stroke_width / 2 : 0;
     if (!GIVEN(options, OUTLINE_WIDTH))
         options->outline_width = options->stroke_width;
-    if (!GIVEN(options, HIGHLIGHT_FILL))
-        options->highlight_fill = (wf_colour){255, 165, 0, 255, "orange"};
+}
+
+static void resolve_answer(wf_options *options, wf_medium medium) {
     if (!GIVEN(options, PERIOD))
         options->period = 6;
+    if (!GIVEN(options, DIMENSIONS))
+        options->dimensions = options->views ? WF_DIMENSIONS_ALL : WF_DIMENSIONS_NONE;
     if (!GIVEN(options, PRECISION))
-        options->precision = medium == WF_FOR_DATA ? 6 : mm ? 3 : 2;
+        options->precision = medium == WF_FOR_DATA ? 6 : options->unit == WF_UNIT_MM ? 3 : 2;
     if (!GIVEN(options, FIELDS))
-        options->fields =
-            WF_FIELD_CAMERA | WF_FIELD_MESH | WF_FIELD_POINTS | WF_FIELD_EDGES | WF_FIELD_PATHS;
+        options->fields = WF_FIELD_MESH | WF_FIELD_PATHS |
+                          (options->views ? WF_FIELD_VIEWS | WF_FIELD_TEXTS
+                                          : WF_FIELD_CAMERA | WF_FIELD_POINTS | WF_FIELD_EDGES);
     if (options->fields & WF_FIELD_PATHS)
         options->fields |= WF_FIELD_HIDDEN_PATHS;
+}
+
+static bool resolve_canvas(wf_context *context, wf_options *options, const wf_mesh *mesh,
+                           wf_medium medium) {
+    enum { A4_LANDSCAPE = 3 };
+    bool paper = medium == WF_FOR_PAPER || options->views;
+    if (paper && GIVEN(options, UNIT) && options->unit != WF_UNIT_MM)
+        return wf_fail_option(context, "unit", "unit=px cannot go with %s, which is measured in mm",
+                              options->views ? "views" : "a PDF or a DXF");
+    if (paper)
+        options->unit = WF_UNIT_MM;
+    if (GIVEN(options, PAGE))
+        return resolve_page(context, options);
+    if (options->views && !wf_options_give_size(options)) {
+        options->page = A4_LANDSCAPE;
+        return resolve_page(context, options);
+    }
+    resolve_size(options, mesh);
+    return true;
 }
 
 bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
                         const wf_mesh *mesh, wf_medium medium) {
     if (body && body->given)
         wf_options_merge(options, body);
-    if (!GIVEN(options, PAGE))
-        resolve_size(options, mesh);
-    else if (!resolve_page(context, options))
+    if (!resolve_canvas(context, options, mesh, medium))
         return false;
     resolve_camera(options, mesh);
-    resolve_style(options, mesh, medium);
+    resolve_style(options, medium);
+    resolve_lines(options, mesh);
+    resolve_answer(options, medium);
     return true;
 }

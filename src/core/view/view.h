@@ -19,9 +19,26 @@ typedef struct {
 /* A direction that is given with z up, in the axes of a mesh whose up is `up`. */
 wf_vec3 wf_mesh_direction(wf_up up, wf_vec3 z_up);
 
-/* Settles what the resolved options leave open: the eye, the fit, the scale and the canvas. */
-bool wf_view_choose(wf_context *context, const wf_options *options, const wf_mesh *mesh,
-                    wf_view *view);
+/* What a fit must leave room for besides the mesh. */
+typedef struct {
+    wf_points points; /* in the mesh's axes */
+    double clearance; /* all round, within the margin */
+} wf_surroundings;
+
+/* Settles what the resolved options leave open: the eye, the fit, the scale and the viewport. */
+bool wf_view_choose_with(wf_context *context, const wf_options *options, const wf_mesh *mesh,
+                         wf_surroundings around, wf_view *view);
+
+static inline bool wf_view_choose(wf_context *context, const wf_options *options,
+                                  const wf_mesh *mesh, wf_view *view) {
+    return wf_view_choose_with(context, options, mesh, (wf_surroundings){0}, view);
+}
+
+/* Sets the axes of eye space from the camera's angles. */
+void wf_view_aim(wf_view *view);
+
+/* A unit vector toward the options' `light`, in eye space. */
+wf_vec3 wf_view_light(const wf_view *view, const wf_options *options);
 
 static inline wf_vec3 wf_view_to_eye(const wf_view *view, wf_vec3 point) {
     wf_vec3 p = wf_sub(point, view->camera.target);
