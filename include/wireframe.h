@@ -62,7 +62,7 @@ typedef enum {
 typedef struct {
     size_t max_triangles;      /* after instancing; vertices and lines may be three times this */
     size_t max_pixels;         /* of a PNG */
-    size_t max_inflated_bytes; /* of a 3MF's model parts */
+    size_t max_inflated_bytes; /* of what is read from zip, 3MF and meshopt */
     size_t max_memory;         /* bytes that this job may hold at once */
     unsigned threads; /* cores that a large job may use; the result does not depend on it */
     wf_pool *pool;    /* optional; must outlive the job */
@@ -97,8 +97,23 @@ typedef struct {
     size_t size;
 } wf_bytes;
 
-/* Draws a JSON mesh or a model file, recognised by its content. */
+/* Draws a JSON mesh, a model file or a zip of them, recognised by its content. */
 WF_API wf_bytes wf_render_bytes(wf_job *job, const void *input, size_t size, wf_output output);
+
+typedef struct {
+    const char *name; /* such as "arm/base.stl", or NULL; it is never opened */
+    const void *data;
+    size_t size;
+} wf_file;
+
+/* Draws all the models among the files together. A .bin serves the glTF that names it, and
+ * pictures, materials and read-me files are passed over. The files' names name the parts. */
+WF_API wf_bytes wf_render_files(wf_job *job, const wf_file *files, size_t count, wf_output output);
+/* The .bin files that a glTF needs with it, as paths from its own folder, and then NULL. None is
+ * absolute or has a "..", but a link may still lead anywhere. The list is empty for other formats,
+ * and NULL on failure. */
+WF_API const char *const *wf_files_beside(wf_job *job, const void *input, size_t size);
+
 /* Draws a built-in shape, such as "cube". */
 WF_API wf_bytes wf_render_shape(wf_job *job, const char *name, wf_output output);
 /* Draws the mesh given in the options "vertices", "edges" and "faces". */
@@ -110,6 +125,7 @@ typedef struct wf_model wf_model;
 
 /* `input` is not needed after the call. Returns NULL on failure. */
 WF_API const wf_model *wf_model_load(wf_job *job, const void *input, size_t size);
+WF_API const wf_model *wf_model_load_files(wf_job *job, const wf_file *files, size_t count);
 WF_API wf_bytes wf_render_model(wf_job *job, const wf_model *model, wf_output output);
 
 /* ---- The bare projection ---- */

@@ -3,9 +3,9 @@
 
 #include "core/base/parallel.h"
 #include "core/model/shapes.h"
+#include "core/prepare.h"
 #include "core/read/read.h"
 #include "core/render.h"
-#include "core/surface/seams.h"
 
 wf_job *wf_job_create(const wf_settings *settings) {
     wf_context *context = wf_context_create(settings);
@@ -51,10 +51,10 @@ static bool check_no_query_mesh(wf_job *job) {
                                     "%s: this request already has a mesh; give only one", given);
 }
 
-static bool read_bytes(wf_job *job, const void *input, size_t size, wf_model *model) {
+static bool read_files(wf_job *job, const wf_file *files, size_t count, wf_model *model) {
     return begin_reading(job) && check_no_query_mesh(job) &&
-           wf_read(job->context, (wf_text){input, size}, job->options.format, &model->mesh,
-                   &model->options) &&
+           wf_read_files(job->context, files, count, job->options.format, &model->mesh,
+                         &model->options) &&
            finish_reading(job, model);
 }
 
@@ -70,9 +70,13 @@ static wf_bytes answer(wf_job *job, size_t mark, const wf_model *model, wf_outpu
 }
 
 wf_bytes wf_render_bytes(wf_job *job, const void *input, size_t size, wf_output output) {
+    return wf_render_files(job, &(wf_file){NULL, input, size}, 1, output);
+}
+
+wf_bytes wf_render_files(wf_job *job, const wf_file *files, size_t count, wf_output output) {
     size_t mark = wf_memory_mark(job->context);
     wf_model model = {0};
-    return answer(job, mark, read_bytes(job, input, size, &model) ? &model : NULL, output);
+    return answer(job, mark, read_files(job, files, count, &model) ? &model : NULL, output);
 }
 
 wf_bytes wf_render_shape(wf_job *job, const char *name, wf_output output) {
@@ -92,17 +96,20 @@ wf_bytes wf_render_options(wf_job *job, wf_output output) {
     return answer(job, mark, read ? &model : NULL, output);
 }
 
+const char *const *wf_files_beside(wf_job *job, const void *input, size_t size) {
+    return begin_reading(job) ? wf_list_files_beside(job->context, (wf_text){input, size}) : NULL;
+}
+
 const wf_model *wf_model_load(wf_job *job, const void *input, size_t size) {
+    return wf_model_load_files(job, &(wf_file){NULL, input, size}, 1);
+}
+
+const wf_model *wf_model_load_files(wf_job *job, const wf_file *files, size_t count) {
     wf_model *model = WF_NEW_ZEROED(job->context, wf_model, 1);
-    if (!model)
-        return NULL;
-    wf_surface *surface = &model->surface;
-    model->prepared = read_bytes(job, input, size, model) &&
-                      wf_prepare(job->context, &model->mesh, surface) &&
-                      wf_find_seams(job->context, surface, NULL, &surface->seams);
-    surface->has_all_seams = true;
+    bool loaded =
+        model && read_files(job, files, count, model) && wf_need_faces(job->context, model);
     wf_parallel_stop(job->context);
-    return model->prepared ? model : NULL;
+    return loaded ? model : NULL;
 }
 
 wf_bytes wf_render_model(wf_job *job, const wf_model *model, wf_output output) {

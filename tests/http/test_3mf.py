@@ -157,7 +157,7 @@ class ThreeMfTest(harness.ServerTest):
             self.assert_problem(self.send(model().replace(old, new)), 400, "3dmodel", *phrases)
 
     def test_broken_and_foreign_archives(self):
-        self.assert_problem(self.send({"part.stl": "solid"}), 415, "zip", "3MF")
+        self.assert_problem(self.send({"part.txt": "solid"}), 415, "zip", "3MF")
         self.assert_problem(self.send({}), 415, "zip", "3MF")
         stored = package(model(), zipfile.ZIP_STORED)
         self.assert_problem(self.send(stored[:-30]), 400, "cut off")

@@ -90,7 +90,8 @@ class CorpusTest(harness.ServerTest):
             corner for triangle in triangles for corner in triangle))}
         mesh = ([vertices[old] for old in order],
                 [tuple(order[corner] for corner in triangle) for triangle in triangles])
-        query = "up=z&lines=feature&hidden=dash&width=800"
+        query = ("up=z&lines=feature&hidden=dash&width=800"
+                 "&crease=30deg&merge=0&min_length=0&theta=0.5")
         expected = self.answer(query, formats.json_faces(mesh))
         self.assertEqual(expected["mesh"]["triangles"], len(triangles))
         self.assertTrue(expected["paths"] and expected["hidden_paths"])

@@ -1,6 +1,8 @@
 /* OBJ, STL, PLY and OFF as they are really saved, and the recognition of formats. */
 #include "reading.h"
 
+#include "core/read/detect.h"
+
 #include <stdlib.h>
 
 #define POINTS "v 0 0 0\nv 2 0 0\nv 0 1 0\n"
@@ -208,18 +210,44 @@ static void reads_off(void **state) {
     expect_broken("nOFF\n5\n", "5 dimensions");
 }
 
+static void recognises_cad_formats(void **state) {
+    (void)state;
+    assert_int_equal(wf_recognise(BYTES("ISO-10303-21;\nHEADER;\n")), WF_FORMAT_STEP);
+    assert_int_equal(wf_recognise(BYTES("\xEF\xBB\xBF\r\n/* v 1 */ /**/\nISO-10303-21;")),
+                     WF_FORMAT_STEP);
+    assert_int_equal(wf_recognise(BYTES("SolidWorks starts an IGES file with 72 free columns and "
+                                        "then its number.S      1\r\n")),
+                     WF_FORMAT_IGES);
+    assert_int_equal(wf_recognise(BYTES("# ISO-10303-21;\n" POINTS)), WF_FORMAT_OBJ);
+}
+
+static void reads_utf16(void **state) {
+    (void)state;
+    const char *const texts[] = {
+        POINTS "f 1 2 3\r\n", "OFF 3 1 0\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2",
+        "solid\nfacet\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\nendfacet\nendsolid\n",
+        "{\"vertices\":[0,0,0,2,0,0,0,1,0],\"faces\":[0,1,2]}"};
+    for (size_t i = 0; i < 2 * WF_COUNT_OF(texts); i++) {
+        char wide[256] = {0};
+        size_t low = i % 2, size = 2;
+        wide[low] = '\xFF';
+        wide[!low] = '\xFE';
+        for (const char *c = texts[i / 2]; *c; c++, size += 2)
+            wide[size + low] = *c;
+        expect_mesh((wf_text){wide, size}, TRIANGLE);
+        expect_error((wf_text){wide, size - 1}, WF_ERROR_MESH, "UTF-16 text is broken or cut off");
+    }
+}
+
 static void names_other_formats(void **state) {
     (void)state;
     const struct {
         wf_text input;
         const char *name;
     } cases[] = {
-        {BYTES("ISO-10303-21;\nHEADER;\n"), "STEP"},
+
         {BYTES("Kaydara FBX Binary  \0\x1A\0"), "FBX"},
         {BYTES("; FBX 7.4.0 project file\n"), "FBX"},
-        {BYTES(
-             "An IGES file starts with a free line of 72 columns, and then its number.S      1\n"),
-         "IGES"},
         {BYTES("  0\r\nSECTION\r\n  2\r\nHEADER\r\n"), "DXF"},
         {BYTES("<?xml version=\"1.0\"?>\n<COLLADA version=\"1.4.1\">\n"), "COLLADA"},
         {BYTES("BLENDER-v304REND"), ".blend"},
@@ -230,7 +258,7 @@ static void names_other_formats(void **state) {
         {BYTES("\x1F\x8B\x08\0"), "Content-Encoding: gzip"},
         {BYTES("<!DOCTYPE html>\n"), "HTML"},
         {BYTES("# Blender\nnewmtl steel\nKd 1 1 1\n"), "MTL"},
-        {BYTES("\xFF\xFEv\0 \0"), "text must be UTF-8 or ASCII"},
+        {BYTES("\xFF\xFE\0\0v\0\0\0"), "UTF-32"},
         {BYTES("\0s\0o\0l\0i\0d\0 \0a\0\n"), "UTF-16"},
         {BYTES("vertices=0,0,0;1,1,1&edges=0,1"), "put it in the URL"},
         {BYTES("Dear reader,\n"), "no known format"},
@@ -282,6 +310,8 @@ int main(void) {
         cmocka_unit_test(reads_ply),
         cmocka_unit_test(refuses_broken_ply),
         cmocka_unit_test(reads_off),
+        cmocka_unit_test(recognises_cad_formats),
+        cmocka_unit_test(reads_utf16),
         cmocka_unit_test(names_other_formats),
         cmocka_unit_test(obeys_the_format_option),
         cmocka_unit_test(notices_stripped_line_ends),

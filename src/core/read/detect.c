@@ -6,8 +6,7 @@
 
 #include <stdio.h>
 
-#define READ_FORMATS "OBJ, STL, PLY, OFF, glTF, GLB or 3MF"
-#define EXPORT ", which is not read; export it as " READ_FORMATS
+#define EXPORT ", which is not read; export it as " WF_READ_FORMATS
 #define IMAGE " image, not a 3D model"
 #define UNPACK "; unpack it and send the model"
 
@@ -25,7 +24,6 @@ typedef struct {
 
 /* These are sure even beside a line that looks like OBJ. */
 static const signature exact_signatures[] = {
-    {AT(0, "ISO-10303-21"), "a STEP file" EXPORT},
     {AT(0, "Kaydara FBX Binary"), "an FBX file" EXPORT},
     {AT(0, "; FBX"), "an FBX file" EXPORT},
     {AT(0, "BLENDER"), "a Blender .blend file" EXPORT},
@@ -41,6 +39,8 @@ static const signature exact_signatures[] = {
     {AT(0, "AutoCAD Binary DXF"), "a DXF file" EXPORT},
     {AT(0, "AC10"), "a DWG file" EXPORT},
     {AT(0, "\xFF\xFE\xFF\x0ES\0k\0e\0t\0c\0h"), "a SketchUp file" EXPORT},
+    {AT(0, "\xFF\xFE\0\0"), "UTF-32 text; save it as UTF-8"},
+    {AT(0, "\0\0\xFE\xFF"), "UTF-32 text; save it as UTF-8"},
     {AT(0, "\xD0\xCF\x11\xE0"), "a SolidWorks, Inventor, 3ds Max or Office document" EXPORT},
     {AT(0, "version https://git-lfs"), "a Git LFS pointer, not the model; run git lfs pull"},
     {AT(0, "\x89PNG"), "a PNG" IMAGE},
@@ -62,9 +62,6 @@ static const signature exact_signatures[] = {
 
 /* These could be in a comment or a name, so they count only when no format that is read fits. */
 static const signature loose_signatures[] = {
-    {NEAR_START("ISO-10303-21"), "a STEP file" EXPORT},
-    {AT(72, "S      1"), "an IGES file" EXPORT},
-    {AT(72, "S0000001"), "an IGES file" EXPORT},
     {NEAR_START("FBXHeaderExtension"), "an FBX file" EXPORT},
     {NEAR_START("0\nSECTION"), "a DXF file" EXPORT},
     {NEAR_START("0\r\nSECTION"), "a DXF file" EXPORT},
@@ -74,7 +71,7 @@ static const signature loose_signatures[] = {
     {NEAR_START("<svg"), "an SVG" IMAGE},
     {NEAR_START("<html"), "an HTML page, not a 3D model"},
     {NEAR_START("<!DOCTYPE html"), "an HTML page, not a 3D model"},
-    {NEAR_START("3dmanufacturing"), "one part of a 3MF file; send the whole .3mf"},
+    {NEAR_START("3dmanufacturing"), "the XML from inside a 3MF file; send the whole .3mf"},
     {NEAR_START("vertices="), "a query string; put it in the URL, or send the mesh as JSON"},
     {NEAR_START("newmtl "), "an MTL material library; send the OBJ file"},
     {AT(6, "\x02\0\x0A\0\0\0"), "a 3DS file" EXPORT},
@@ -98,19 +95,26 @@ static bool starts_with(wf_text input, const char *prefix) {
     return input.size >= strlen(prefix) && memcmp(input.data, prefix, strlen(prefix)) == 0;
 }
 
-/* By its byte order mark, or by the NUL beside each of its first letters. */
-static bool is_utf16(wf_text input) {
+/* SketchUp's signature and UTF-32's mark begin the same way. */
+bool wf_is_utf16(wf_text input) {
+    return (starts_with(input, "\xFF\xFE") || starts_with(input, "\xFE\xFF")) &&
+           !holds(input, &(signature){AT(2, "\0\0"), NULL}) && !wf_is_binary_stl(input) &&
+           !find_verdict(input, exact_signatures, WF_COUNT_OF(exact_signatures));
+}
+
+/* By the NUL beside each of its first letters. */
+static bool is_unmarked_utf16(wf_text input) {
     enum { SAMPLE = 16 };
     size_t pairs = 0;
     for (size_t i = 0; input.size >= SAMPLE && i < SAMPLE; i += 2)
         pairs += !input.data[i] != !input.data[i + 1];
-    return pairs == SAMPLE / 2 || starts_with(input, "\xFF\xFE") || starts_with(input, "\xFE\xFF");
+    return pairs == SAMPLE / 2;
 }
 
 static const char *exact_verdict(wf_text input) {
     const char *verdict = find_verdict(input, exact_signatures, WF_COUNT_OF(exact_signatures));
-    if (!verdict && is_utf16(input))
-        return "UTF-16 or UTF-32 text; text must be UTF-8 or ASCII, so save it as that";
+    if (!verdict && is_unmarked_utf16(input))
+        return "UTF-16 text without a byte order mark; save it as UTF-8";
     bool usd_first =
         input.size > 30 && starts_with(input, "PK\3\4") &&
         memmem(input.data + 30, wf_min_size(input.size - 30, (uint8_t)input.data[26]), ".usd", 4);
@@ -147,12 +151,37 @@ static bool is_obj(wf_cursor cursor) {
     return false;
 }
 
-static wf_format recognise(wf_text input) {
+/* Comments may come before its keyword. */
+static bool is_step(wf_cursor cursor) {
+    for (wf_skip_space(&cursor); starts_with(wf_cursor_rest(cursor), "/*");
+         wf_skip_space(&cursor)) {
+        const char *close = memmem(cursor.at, wf_cursor_rest(cursor).size, "*/", 2);
+        cursor.at = close ? close + 2 : cursor.end;
+    }
+    wf_text rest = wf_cursor_rest(cursor);
+    return wf_text_skip(&rest, "iso-10303-21");
+}
+
+/* Its lines are cards of 80 columns. The first is number 1 of the start or the global section. */
+static bool is_iges(wf_cursor cursor) {
+    enum { SECTION = 72, CARD = 80 };
+    if (wf_cursor_rest(cursor).size < CARD || memchr(cursor.at, '\n', CARD))
+        return false;
+    const char *field = cursor.at + SECTION;
+    return (*field == 'S' || *field == 'G') &&
+           (memcmp(field + 1, "      1", 7) == 0 || memcmp(field + 1, "0000001", 7) == 0);
+}
+
+wf_format wf_recognise(wf_text input) {
     if (starts_with(input, "glTF"))
         return WF_FORMAT_GLB;
     if (starts_with(input, "PK\3\4") || starts_with(input, "PK\5\6"))
-        return WF_FORMAT_3MF;
+        return WF_FORMAT_ZIP;
     wf_cursor cursor = wf_cursor_over(input);
+    if (is_iges(cursor))
+        return WF_FORMAT_IGES;
+    if (is_step(cursor))
+        return WF_FORMAT_STEP;
     wf_skip_space(&cursor);
     if (at_json(cursor))
         return wf_json_is_gltf(input) ? WF_FORMAT_GLTF : WF_FORMAT_JSON;
@@ -186,7 +215,7 @@ bool wf_detect_format(wf_context *context, wf_text input, wf_format *format) {
     bool binary_stl = wf_is_binary_stl(input);
     const char *verdict = binary_stl ? NULL : exact_verdict(input);
     if (!verdict && *format == WF_FORMAT_DETECT) {
-        *format = binary_stl ? WF_FORMAT_STL : recognise(input);
+        *format = binary_stl ? WF_FORMAT_STL : wf_recognise(input);
         if (*format == WF_FORMAT_DETECT)
             verdict = find_verdict(input, loose_signatures, WF_COUNT_OF(loose_signatures));
     }
@@ -197,7 +226,8 @@ bool wf_detect_format(wf_context *context, wf_text input, wf_format *format) {
     if (*format != WF_FORMAT_DETECT)
         return true;
     wf_record_error(context, WF_ERROR_FORMAT, "",
-                    "the input is in no known format (JSON, " READ_FORMATS "): it starts with '%s'",
+                    "the input is in no known format (JSON, " WF_READ_FORMATS
+                    "): it starts with '%s'",
                     wf_excerpt(input).text);
     wf_suggest_data_binary(&context->error, input);
     return false;

@@ -4,6 +4,15 @@
 
 #include "core/options/options.h"
 
+#define WF_READ_FORMATS "OBJ, STL, PLY, OFF, glTF, GLB, 3MF, STEP or IGES"
+
+/* Whether it is text that begins with UTF-16's byte order mark. */
+bool wf_is_utf16(wf_text input);
+
+/* The format whose start the input has, or WF_FORMAT_DETECT. Binary STL has none, and a 3MF file
+ * starts as any zip archive does. */
+wf_format wf_recognise(wf_text input);
+
 /* Sets `format` if it is WF_FORMAT_DETECT. Fails with WF_ERROR_FORMAT if the input is in no format
  * that is read, and names the one that it plainly is in. */
 bool wf_detect_format(wf_context *context, wf_text input, wf_format *format);

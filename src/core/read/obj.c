@@ -1,6 +1,6 @@
 /* Wavefront OBJ: the statements v, f and l, and the names in o and g. The others
  * do not change a line drawing. */
-#include "core/read/read.h"
+#include "core/read/formats.h"
 #include "core/read/text/chunks.h"
 
 /* How far a chunk's indices reach. They are checked once every vertex is counted. */

@@ -4,19 +4,21 @@
 
 #include "core/options/options.h"
 
-/* Fills a zeroed mesh from a model file or a JSON request. The options that a JSON request carries
- * go to `body`, which is zeroed too. */
-bool wf_read(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh, wf_options *body);
+/* Fills a zeroed mesh from model files, zip archives and JSON requests. The options that a JSON
+ * request carries go to `body`, which is zeroed too. */
+bool wf_read_files(wf_context *context, const wf_file *files, size_t count, wf_format format,
+                   wf_mesh *mesh, wf_options *body);
+
+/* The same for one file without a name. */
+static inline bool wf_read(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh,
+                           wf_options *body) {
+    return wf_read_files(context, &(wf_file){NULL, input.data, input.size}, 1, format, mesh, body);
+}
 
 /* Fills a zeroed mesh from the options "vertices", "edges" and "faces". */
 bool wf_read_query(wf_context *context, const wf_options *options, wf_mesh *mesh);
 
-bool wf_read_obj(wf_context *context, wf_text input, wf_mesh *mesh);
-bool wf_read_stl(wf_context *context, wf_text input, wf_mesh *mesh);
-bool wf_read_ply(wf_context *context, wf_text input, wf_mesh *mesh);
-bool wf_read_off(wf_context *context, wf_text input, wf_mesh *mesh);
-bool wf_read_gltf(wf_context *context, wf_text input, wf_mesh *mesh);
-bool wf_read_glb(wf_context *context, wf_text input, wf_mesh *mesh);
-bool wf_read_3mf(wf_context *context, wf_text input, wf_mesh *mesh);
+/* See wf_files_beside. NULL on failure. */
+const char *const *wf_list_files_beside(wf_context *context, wf_text input);
 
 #endif

@@ -1,6 +1,6 @@
 /* 3MF: a zip of XML model files, whose objects may contain those of other files. */
 #include "core/read/3mf/slicer.h"
-#include "core/read/read.h"
+#include "core/read/formats.h"
 
 typedef struct {
     wf_context *context;
@@ -74,15 +74,13 @@ static bool add_object(void *reader, const wf_link *placed, wf_mesh *mesh) {
                              mesh);
 }
 
-bool wf_read_3mf(wf_context *context, wf_text input, wf_mesh *mesh) {
+bool wf_read_3mf(wf_context *context, wf_zip *zip, wf_mesh *mesh) {
     reading self = {.context = context,
                     .assembly = {.noun = "object", .add_node = add_object, .reader = &self}};
-    wf_zip zip;
-    if (!wf_zip_open(context, input, &zip))
-        return false;
-    bool read = wf_3mf_read_package(context, &zip, &self.package) &&
+
+    bool read = wf_3mf_read_package(context, zip, &self.package) &&
                 wf_3mf_read_slicer_settings(context, &self.package);
-    wf_zip_close(&zip);
+
     *mesh = (wf_mesh){.source = WF_SOURCE_FILE, .millimetres = self.package.millimetres};
     read = read && assemble(&self) && wf_assembly_expand(context, &self.assembly, mesh);
     wf_3mf_free_package(context, &self.package);

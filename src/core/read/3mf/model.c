@@ -126,7 +126,7 @@ static bool read_reference(const model_reader *reader, wf_3mf_references *refere
     wf_3mf_reference reference = {{reader->file, 0}, wf_transform_identity(), {0}};
     const char *path = wf_xml_attribute(reader->xml, PRODUCTION, "path");
     if (path && !(reference.key.file = wf_zip_find(reader->package->zip, wf_text_of(path))))
-        return wf_xml_fail(reader->xml, "the part '%s' is not in the package",
+        return wf_xml_fail(reader->xml, "the file '%s' is not in the package",
                            wf_excerpt(wf_text_of(path)).text);
     const char *transform = wf_xml_attribute(reader->xml, "", "transform");
     if (transform && *transform) {

@@ -2,8 +2,16 @@
 
 #include "core/read/3mf/model.h"
 #include "core/read/3mf/xml.h"
+#include "core/read/formats.h"
 
 #include <stdlib.h>
+
+#define RELATIONSHIPS "_rels/.rels"
+#define USUAL_ROOT "3D/3dmodel.model"
+
+bool wf_is_3mf(const wf_zip *zip) {
+    return wf_zip_find(zip, wf_text_of(RELATIONSHIPS)) || wf_zip_find(zip, wf_text_of(USUAL_ROOT));
+}
 
 static bool note_relationship(wf_xml *xml, void *user, wf_xml_name name, size_t depth) {
     (void)depth;
@@ -19,18 +27,17 @@ static bool note_relationship(wf_xml *xml, void *user, wf_xml_name name, size_t 
 
 static bool find_root(wf_context *context, wf_3mf_package *package) {
     static const wf_xml_handlers handlers = {.open = note_relationship};
-    const wf_zip_entry *relationships = wf_zip_find(package->zip, wf_text_of("_rels/.rels"));
+    const wf_zip_entry *relationships = wf_zip_find(package->zip, wf_text_of(RELATIONSHIPS));
     wf_bytes document;
     if (relationships &&
         (!wf_zip_extract(package->zip, relationships, &document) ||
          !wf_xml_parse(context, relationships->name, document, &handlers, package)))
         return false;
     if (!package->root)
-        package->root = wf_zip_find(package->zip, wf_text_of("3D/3dmodel.model"));
+        package->root = wf_zip_find(package->zip, wf_text_of(USUAL_ROOT));
     return package->root ||
            wf_fail(context, WF_ERROR_FORMAT,
-                   "this is a zip archive but no 3MF package, as it has no 3D model part; unpack "
-                   "it and send the model file itself");
+                   "this is a zip archive but no 3MF package, as it has no 3D model file");
 }
 
 /* The list may grow meanwhile, as each file brings components of its own. */

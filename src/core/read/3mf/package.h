@@ -4,7 +4,7 @@
 #define WF_READ_3MF_PACKAGE_H
 
 #include "core/read/assembly.h"
-#include "core/read/zip.h"
+#include "core/read/files/zip.h"
 
 /* Ids are unique only within a model file. Every resource begins with its key. */
 typedef struct {

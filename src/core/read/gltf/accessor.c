@@ -7,6 +7,25 @@ typedef struct {
     size_t stride; /* 0 if elements are packed */
 } buffer_view;
 
+static bool load_file(wf_gltf *gltf, const wf_gltf_item *item, wf_text uri, wf_bytes *bytes) {
+    const wf_folder *folder = gltf->input->folder;
+    wf_folder_file *file = wf_folder_find(folder, gltf->input->path, uri);
+    if (!file)
+        return wf_gltf_fail(item,
+                            "its file '%s' is missing; send that too, as another file or in a zip, "
+                            "or export the model as a single .glb",
+                            wf_excerpt(uri).text);
+    if (!wf_folder_open(folder, file))
+        return false;
+    *bytes = file->contents;
+    double length = cJSON_GetNumberValue(wf_gltf_member(item->json, "byteLength"));
+    /* Exporters may count padding that they do not write. */
+    return !(length > (double)bytes->size + 3) ||
+           wf_gltf_fail(item,
+                        "its file '%s' has %zu bytes of %.0f: it is cut off, or is another model's",
+                        wf_excerpt(uri).text, bytes->size, length);
+}
+
 static bool load_buffer(wf_gltf *gltf, const wf_gltf_item *item, wf_bytes *bytes) {
     const char *uri = cJSON_GetStringValue(wf_gltf_member(item->json, "uri"));
     if (!uri) {
@@ -16,10 +35,7 @@ static bool load_buffer(wf_gltf *gltf, const wf_gltf_item *item, wf_bytes *bytes
     }
     wf_text base64 = wf_data_uri_base64(&gltf->uris, wf_text_of(uri));
     if (!base64.data && strncmp(uri, "data:", 5) != 0)
-        return wf_gltf_fail(item,
-                            "the buffer is in another file, '%s'; export the model as a single "
-                            ".glb and send that",
-                            wf_excerpt(wf_text_of(uri)).text);
+        return load_file(gltf, item, wf_text_of(uri), bytes);
     *bytes = base64;
     return (!base64.data || wf_decode_base64(gltf->context, base64, bytes)) &&
            (bytes->data || wf_gltf_fail(item, "its data URI is not valid base64")) &&

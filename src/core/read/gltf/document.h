@@ -3,6 +3,7 @@
 #define WF_READ_GLTF_DOCUMENT_H
 
 #include "core/read/cause.h"
+#include "core/read/formats.h"
 #include "core/read/gltf/data_uri.h"
 #include "core/read/json/document.h"
 
@@ -30,6 +31,7 @@ typedef struct {
 
 typedef struct {
     wf_context *context;
+    const wf_gltf_input *input;
     wf_gltf_item root;
     WF_LIST(wf_gltf_item) lists[WF_GLTF_KINDS];
     wf_data_uris uris;

@@ -1,6 +1,7 @@
 /* glTF 2, as JSON text and as a GLB container. */
+#include "core/read/files/path.h"
+#include "core/read/formats.h"
 #include "core/read/gltf/scene.h"
-#include "core/read/read.h"
 
 enum { HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
@@ -63,23 +64,6 @@ static bool check_extensions(const wf_gltf *gltf) {
     return true;
 }
 
-static bool read_document(wf_context *context, wf_text json, wf_bytes chunk, wf_mesh *mesh) {
-    wf_gltf gltf = {.context = context, .chunk = chunk};
-    wf_json_document document;
-    if (!wf_cut_data_uris(context, &json, &gltf.uris) || !wf_json_open(context, json, &document))
-        return false;
-    *mesh = (wf_mesh){.source = WF_SOURCE_FILE, .y_up = true, .millimetres = 1000};
-    bool read = check_version(&gltf, document.root) && wf_gltf_index_lists(&gltf, document.root) &&
-                check_extensions(&gltf) && wf_gltf_read_scene(&gltf, mesh);
-    wf_json_close(context, &document);
-    wf_gltf_free(&gltf);
-    return read;
-}
-
-bool wf_read_gltf(wf_context *context, wf_text input, wf_mesh *mesh) {
-    return read_document(context, input, (wf_bytes){0}, mesh);
-}
-
 static size_t word_at(wf_text input, size_t offset) {
     uint32_t word;
     memcpy(&word, input.data + offset, sizeof word);
@@ -101,7 +85,7 @@ static bool read_chunk(wf_context *context, wf_text input, size_t offset, wf_byt
     return true;
 }
 
-bool wf_read_glb(wf_context *context, wf_text input, wf_mesh *mesh) {
+static bool split_glb(wf_context *context, wf_text input, wf_text *json, wf_bytes *binary) {
     if (input.size < 4 || memcmp(input.data, "glTF", 4) != 0)
         return wf_fail(context, WF_ERROR_MESH, "a GLB file begins with 'glTF'; this does not");
     if (input.size < HEADER_SIZE + CHUNK_HEADER_SIZE)
@@ -110,18 +94,84 @@ bool wf_read_glb(wf_context *context, wf_text input, wf_mesh *mesh) {
         return refuse_version(context, word_at(input, 4) == 1 ? "1" : "of this version");
     if (!has_chunk(input, HEADER_SIZE, "JSON"))
         return wf_fail(context, WF_ERROR_MESH, "the GLB file's first chunk is not JSON");
-    wf_bytes json, binary = {0};
-    if (!read_chunk(context, input, HEADER_SIZE, &json))
+
+    if (!read_chunk(context, input, HEADER_SIZE, json))
         return false;
     /* Some writers leave the padding out, or out of the chunk's length, or make it of NULs. */
-    size_t next = HEADER_SIZE + CHUNK_HEADER_SIZE + json.size;
+    size_t next = HEADER_SIZE + CHUNK_HEADER_SIZE + json->size;
     if (!has_chunk(input, next, "BIN"))
         next = (next + 3) / 4 * 4;
-    if (has_chunk(input, next, "BIN") && !read_chunk(context, input, next, &binary))
+    if (has_chunk(input, next, "BIN") && !read_chunk(context, input, next, binary))
         return false;
-    if (!binary.data && next < word_at(input, 8) && input.size < word_at(input, 8))
+    if (!binary->data && next < word_at(input, 8) && input.size < word_at(input, 8))
         return wf_fail(context, WF_ERROR_MESH, "the GLB file is cut off after its JSON chunk");
-    while (json.size && json.data[json.size - 1] == '\0')
-        json.size--;
-    return read_document(context, json, binary, mesh);
+    while (json->size && json->data[json->size - 1] == '\0')
+        json->size--;
+    return true;
+}
+
+/* After a failure there is nothing to close. */
+static bool open_document(wf_gltf *gltf, wf_json_document *document) {
+    wf_text json = gltf->input->bytes;
+    return (!gltf->input->is_glb || split_glb(gltf->context, json, &json, &gltf->chunk)) &&
+           wf_cut_data_uris(gltf->context, &json, &gltf->uris) &&
+           wf_json_open(gltf->context, json, document);
+}
+
+bool wf_read_gltf(wf_context *context, const wf_gltf_input *input, wf_mesh *mesh) {
+    wf_gltf gltf = {.context = context, .input = input};
+    wf_json_document document;
+    if (!open_document(&gltf, &document))
+        return false;
+    *mesh = (wf_mesh){.source = WF_SOURCE_FILE, .y_up = true, .millimetres = 1000};
+    bool read = check_version(&gltf, document.root) && wf_gltf_index_lists(&gltf, document.root) &&
+                check_extensions(&gltf) && wf_gltf_read_scene(&gltf, mesh);
+    wf_json_close(context, &document);
+    wf_gltf_free(&gltf);
+    return read;
+}
+
+/* A colon would make it a URL, or a path from a Windows drive. */
+static bool is_bin_beside(wf_text path) {
+    if (!wf_text_is(wf_path_extension(path), "bin") || path.size == WF_LONGEST_PATH ||
+        path.data[0] == '/' || memchr(path.data, ':', path.size) ||
+        memchr(path.data, '\0', path.size))
+        return false;
+    while (path.data)
+        if (wf_text_is(wf_next_item(&path, '/'), ".."))
+            return false;
+    return true;
+}
+
+static bool list_buffer(wf_context *context, const cJSON *buffer, wf_file_names *paths) {
+    const char *uri = cJSON_GetStringValue(wf_gltf_member(buffer, "uri"));
+    char room[WF_LONGEST_PATH];
+    wf_text path = wf_path_of_uri(wf_text_of(uri ? uri : ""), room);
+    if (!is_bin_beside(path))
+        return true;
+    for (size_t i = 0; i < paths->count; i++)
+        if (wf_text_compare(path, wf_text_of(paths->items[i])) == 0)
+            return true;
+    char *copy = WF_NEW_ZEROED(context, char, path.size + 1);
+    return copy && WF_PUSH(context, paths, memcpy(copy, path.data, path.size));
+}
+
+bool wf_list_gltf_buffers(wf_context *context, const wf_gltf_input *input, wf_file_names *paths) {
+    enum { MOST_FILES = 4096 };
+    wf_gltf gltf = {.context = context, .input = input};
+    wf_json_document document;
+    if (!open_document(&gltf, &document))
+        return false;
+    const cJSON *buffers = wf_gltf_member(document.root, "buffers");
+    for (const cJSON *buffer = buffers ? buffers->child : NULL; buffer; buffer = buffer->next) {
+        if (!list_buffer(context, buffer, paths) || !wf_poll(context, paths->count))
+            break;
+        if (paths->count > MOST_FILES) {
+            wf_record_error(context, WF_ERROR_LIMIT, "", "the glTF names more than %d .bin files",
+                            MOST_FILES);
+            break;
+        }
+    }
+    wf_json_close(context, &document);
+    return !wf_failed(context);
 }

@@ -72,18 +72,30 @@ static bool take_span(wf_cursor *cursor, wf_cursor *span) {
     return whole && span->at < span->end;
 }
 
-bool wf_json_is_gltf(wf_text input) {
+typedef enum { NO_MESH, GLTF, LISTS } json_kind;
+
+static json_kind kind_of(wf_text input) {
     static const char *const gltf_keys[] = {"asset", "accessors", "bufferviews", "meshes", NULL};
     wf_cursor cursor = wf_cursor_over(input), key, value;
     for (bool more = wf_take_next(&cursor, '{');
          more && take_span(&cursor, &key) && *key.at == '"';) {
         wf_text name = {key.at + 1, wf_cursor_rest(key).size - 2};
         if (wf_find_word(gltf_keys, name) >= 0)
-            return true;
-        more = wf_find_word(wf_list_names, name) < 0 && wf_take_next(&cursor, ':') &&
-               take_span(&cursor, &value) && wf_take_next(&cursor, ',');
+            return GLTF;
+        if (wf_find_word(wf_list_names, name) >= 0)
+            return LISTS;
+        more =
+            wf_take_next(&cursor, ':') && take_span(&cursor, &value) && wf_take_next(&cursor, ',');
     }
-    return false;
+    return NO_MESH;
+}
+
+bool wf_json_is_gltf(wf_text input) {
+    return kind_of(input) == GLTF;
+}
+
+bool wf_json_has_mesh(wf_text input) {
+    return input.size && kind_of(input) != NO_MESH;
 }
 
 /* ---- Members ---- */

@@ -1,8 +1,8 @@
 /* The header of an OFF file, as Geomview's manual defines it: [ST][C][N][4][n]OFF [BINARY]. */
 #include "core/read/ply/off.h"
 
+#include "core/read/formats.h"
 #include "core/read/ply/elements.h"
-#include "core/read/read.h"
 
 typedef struct {
     size_t extras; /* the numbers of a binary vertex after its position */

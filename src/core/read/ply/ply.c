@@ -1,6 +1,6 @@
 /* The header of a PLY file. */
+#include "core/read/formats.h"
 #include "core/read/ply/elements.h"
-#include "core/read/read.h"
 
 /* Every element is looked at for each chunk of the body, so there cannot be just any number. */
 enum { MOST_ELEMENTS = 1024 };

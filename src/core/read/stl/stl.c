@@ -1,7 +1,7 @@
 /* STL, as text and binary. The stored normals are often wrong, and are never read. */
 #include "core/read/stl/stl.h"
 
-#include "core/read/read.h"
+#include "core/read/formats.h"
 #include "core/read/text/chunks.h"
 #include "core/surface/weld.h"
 

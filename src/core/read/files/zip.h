@@ -1,13 +1,13 @@
-/* The files in a zip archive. minizip finds them, and libdeflate, which is faster, inflates them.
- */
-#ifndef WF_READ_ZIP_H
-#define WF_READ_ZIP_H
+/* The files in a zip archive. minizip lists them, and libdeflate, being faster, inflates them. */
+#ifndef WF_READ_FILES_ZIP_H
+#define WF_READ_FILES_ZIP_H
 
 #include "core/base/memory.h"
 #include "core/base/text.h"
 
 typedef struct {
-    wf_text name; /* in lower case, with no leading slash or percent escapes */
+    wf_text name; /* see wf_path_key */
+    wf_text path; /* as it is written */
     uint64_t directory_offset, directory_index;
 } wf_zip_entry;
 
@@ -18,10 +18,14 @@ typedef struct {
     size_t position; /* minizip's, in the archive */
     void *handle;
     WF_LIST(wf_zip_entry) entries; /* sorted by name */
-    size_t inflated;               /* bytes so far, against max_inflated_bytes */
+    size_t *inflated;
 } wf_zip;
 
-bool wf_zip_open(wf_context *context, wf_bytes archive, wf_zip *zip);
+/* Adds to the count of bytes that a job has inflated, in all of its files, unless that would pass
+ * max_inflated_bytes. `what` is for the message. */
+bool wf_count_inflated(wf_context *context, size_t *inflated, size_t size, const char *what);
+
+bool wf_zip_open(wf_context *context, wf_bytes archive, size_t *inflated, wf_zip *zip);
 void wf_zip_close(wf_zip *zip);
 
 /* Looks a name up as OPC packages do, without regard to case or escapes. NULL if there is none. */

@@ -1,13 +1,14 @@
-#include "core/read/zip.h"
+#include "core/read/files/zip.h"
 
 #include "core/base/vector.h"
+#include "core/read/files/path.h"
 
 #include <libdeflate.h>
 #include <minizip/unzip.h>
 #include <stdlib.h>
 
 enum {
-    LONGEST_NAME = 1024,
+
     STORED = 0,
     ENCRYPTED_FLAG = 1,
     BEST_DEFLATE_RATIO = 1032,
@@ -50,25 +51,6 @@ static int no_error(void *zip, void *stream) {
     return 0;
 }
 
-/* `plain` has room for LONGEST_NAME bytes; longer names are cut. */
-static wf_text plain_name(wf_text name, char *plain) {
-    size_t size = 0;
-    for (size_t i = 0; i < name.size && size < LONGEST_NAME; i++) {
-        char c = name.data[i];
-        if (c == '%' && i + 2 < name.size) {
-            char digits[3] = {name.data[i + 1], name.data[i + 2]};
-            if (strspn(digits, "0123456789abcdefABCDEF") == 2) {
-                c = (char)strtol(digits, NULL, 16);
-                i += 2;
-            }
-        }
-        c = (char)(c == '\\' ? '/' : wf_lower(c));
-        if (size || c != '/')
-            plain[size++] = c;
-    }
-    return (wf_text){plain, size};
-}
-
 static int compare_names(const void *left, const void *right) {
     return wf_text_compare(((const wf_zip_entry *)left)->name, ((const wf_zip_entry *)right)->name);
 }
@@ -81,16 +63,18 @@ static bool broken_directory(const wf_zip *zip) {
 static bool list_entries(wf_zip *zip) {
     int status = unzGoToFirstFile(zip->handle);
     for (; status == UNZ_OK; status = unzGoToNextFile(zip->handle)) {
-        char name[LONGEST_NAME + 1] = "";
+        char name[WF_LONGEST_PATH + 1] = "";
         unz64_file_pos place;
-        if (unzGetCurrentFileInfo64(zip->handle, NULL, name, LONGEST_NAME, NULL, 0, NULL, 0) ||
+        if (unzGetCurrentFileInfo64(zip->handle, NULL, name, WF_LONGEST_PATH, NULL, 0, NULL, 0) ||
             unzGetFilePos64(zip->handle, &place))
             return broken_directory(zip);
-        char *plain = WF_NEW(zip->context, char, strlen(name));
-        if (!plain || !wf_poll(zip->context, 32))
+        size_t size = strlen(name);
+        char *copies = WF_NEW(zip->context, char, 2 * size);
+        if (!copies || !wf_poll(zip->context, 32))
             return false;
-        wf_zip_entry entry = {plain_name(wf_text_of(name), plain), place.pos_in_zip_directory,
-                              place.num_of_file};
+        wf_text path = {memcpy(copies, name, size), size};
+        wf_zip_entry entry = {wf_path_key((wf_text){0}, path, copies + size), path,
+                              place.pos_in_zip_directory, place.num_of_file};
         if (!WF_PUSH(zip->context, &zip->entries, entry))
             return false;
     }
@@ -103,8 +87,9 @@ static bool list_entries(wf_zip *zip) {
     return true;
 }
 
-bool wf_zip_open(wf_context *context, wf_bytes archive, wf_zip *zip) {
+bool wf_zip_open(wf_context *context, wf_bytes archive, size_t *inflated, wf_zip *zip) {
     *zip = (wf_zip){.context = context, .archive = archive};
+    zip->inflated = inflated;
     if (!wf_charge(context, LIBRARY_MEMORY))
         return false;
     zlib_filefunc64_def functions = {open_archive, read_archive, NULL,     tell_archive,
@@ -125,8 +110,8 @@ void wf_zip_close(wf_zip *zip) {
 }
 
 const wf_zip_entry *wf_zip_find(const wf_zip *zip, wf_text name) {
-    char plain[LONGEST_NAME];
-    wf_zip_entry wanted = {.name = plain_name(name, plain)};
+    char key[WF_LONGEST_PATH];
+    wf_zip_entry wanted = {.name = wf_path_key((wf_text){0}, name, key)};
     return zip->entries.count ? bsearch(&wanted, zip->entries.items, zip->entries.count,
                                         sizeof wanted, compare_names)
                               : NULL;
@@ -207,16 +192,23 @@ static bool inflate_all(wf_context *context, wf_bytes packed, char *bytes, size_
     return wf_poll(context, 256 + packed.size / 16);
 }
 
+bool wf_count_inflated(wf_context *context, size_t *inflated, size_t size, const char *what) {
+    size_t limit = context->settings.max_inflated_bytes;
+    if (size > limit - *inflated)
+        return wf_fail(context, WF_ERROR_INFLATED, "%s inflates to more than %zu bytes (max-body)",
+                       what, limit);
+    *inflated += size;
+    return true;
+}
+
 bool wf_zip_extract(wf_zip *zip, const wf_zip_entry *entry, wf_bytes *contents) {
     unz_file_info64 about;
     wf_bytes packed = {0};
     if (!find_packed(zip, entry, &about, &packed))
         return false;
-    size_t size = about.uncompressed_size, limit = zip->context->settings.max_inflated_bytes;
-    if (size > limit - zip->inflated)
-        return wf_fail(zip->context, WF_ERROR_INFLATED,
-                       "the zip archive inflates to more than %zu bytes (max-body)", limit);
-    zip->inflated += size;
+    size_t size = about.uncompressed_size;
+    if (!wf_count_inflated(zip->context, zip->inflated, size, "the zip archive"))
+        return false;
     bool stored = about.compression_method == STORED, intact = true;
     if (stored ? size != packed.size : size / BEST_DEFLATE_RATIO > packed.size)
         return refuse(zip, entry, "is damaged: its sizes disagree");
