@@ -93,8 +93,11 @@ static bool add_overlays(wf_context *context, job *work) {
     return added;
 }
 
+/* For lines that belong to the whole model. */
 static bool add_layer(wf_context *context, const job *work, wf_line_kind kind, wf_paths paths) {
-    return WF_PUSH(context, &work->drawing->layers, (wf_layer){kind, .paths = paths});
+    bool of_many = work->wanted.parts && work->model->mesh.parts.list.count > 1;
+    return WF_PUSH(context, &work->drawing->layers,
+                   (wf_layer){kind, of_many ? WF_NONE : 0, .paths = paths});
 }
 
 /* Regions, the shadow and hatching all follow from the visible pieces of the bounding lines. */
@@ -204,7 +207,7 @@ static bool needs_surface(const wf_options *options, wf_wanted wanted) {
     bool hides =
         options->hidden != WF_HIDDEN_SHOW || options->hatch > 0 || options->slices.number > 0;
     return (by_faces && wanted.edges) || (wanted.paths && (by_faces || hides || wanted.outlines)) ||
-           wanted.vertex_visibility || wanted.shading || wanted.regions;
+           wanted.vertex_visibility || wanted.faces || wanted.shading || wanted.regions;
 }
 
 wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted,
@@ -221,7 +224,8 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
     if (!wf_scene_project(context, &drawing->view, &model->mesh, solid ? &model->surface : NULL,
                           scene) ||
         (wanted.vertex_visibility &&
-         !(drawing->vertex_visible = wf_occlude_vertices(context, scene))))
+         !(drawing->vertex_visible =
+               wf_occlude_points(context, scene, scene->points.items, model->mesh.vertices.count))))
         return NULL;
     if (wanted.shading)
         drawing->shading = (wf_shading){scene, .crease = wf_crease_angle(options),

@@ -9,6 +9,7 @@
 /* What of a drawing an answer uses. */
 typedef struct {
     bool paths, edges, vertex_visibility, shading;
+    bool faces;           /* in the scene, for the caller to test points against */
     bool regions;         /* needs `paths` */
     bool outlines, parts; /* whether these get layers of their own */
 } wf_wanted;

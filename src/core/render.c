@@ -1,9 +1,6 @@
 #include "core/render.h"
 
-#include "core/draw.h"
-#include "core/sheet/report.h"
-#include "core/sheet/style.h"
-#include "core/write/writers.h"
+#include "core/compose.h"
 
 /* A blank picture would pass for a right one. */
 static bool check_drawable(wf_context *context, const wf_mesh *mesh, const wf_options *options) {
@@ -21,40 +18,6 @@ static bool check_drawable(wf_context *context, const wf_mesh *mesh, const wf_op
     return true;
 }
 
-static wf_wanted wanted_by(const wf_options *options, const wf_model *model,
-                           const wf_writer *writer) {
-    bool filled = options->fill.alpha || model->run_fills;
-    if (writer->write)
-        return (wf_wanted){.paths = true,
-                           .shading = filled && writer->is_raster,
-                           .regions = filled && !writer->is_raster,
-                           .outlines = options->outline_width != options->stroke_width};
-    unsigned fields = options->fields;
-    bool dashes = options->hidden == WF_HIDDEN_DASH || model->mesh.ghosts;
-    return (wf_wanted){
-        .paths = fields & (WF_FIELD_PATHS | WF_FIELD_LAYERS | (dashes ? WF_FIELD_HIDDEN_PATHS : 0)),
-        .edges = fields & WF_FIELD_EDGES,
-        .vertex_visibility = fields & WF_FIELD_VISIBLE,
-        .outlines = fields & WF_FIELD_LAYERS,
-        .parts = fields & WF_FIELD_LAYERS};
-}
-
-static bool compose(wf_context *context, const wf_options *options, const wf_writer *writer,
-                    wf_model *model, wf_sheet *sheet, wf_report *report) {
-    wf_view view;
-    if (!wf_view_choose(context, options, &model->mesh, &view))
-        return false;
-    *sheet = wf_blank_sheet(options, view.width, view.height);
-    if (writer->check_size && !writer->check_size(context, sheet))
-        return false;
-    const wf_drawing *drawing =
-        wf_draw(context, options, wanted_by(options, model, writer), model, &view);
-    if (!drawing)
-        return false;
-    *report = (wf_report){options->fields, drawing->scene, drawing->edges, drawing->vertex_visible};
-    return wf_place_drawing(context, drawing, (wf_vec2){0, 0}, sheet);
-}
-
 bool wf_render(wf_context *context, const wf_model *model, wf_options options, wf_output output,
                wf_buffer *answer) {
     const wf_writer *writer = &wf_writers[output];
@@ -65,6 +28,6 @@ bool wf_render(wf_context *context, const wf_model *model, wf_options options, w
                               writer->is_raster ? WF_FOR_RASTER : writer->medium) &&
            (!writer->write || check_drawable(context, &own.mesh, &options)) &&
            wf_begin_stage(context, WF_STAGE_DRAW) &&
-           compose(context, &options, writer, &own, &sheet, &report) &&
+           wf_compose_answer(context, &options, writer, &own, &sheet, &report) &&
            wf_write(context, writer, &sheet, &report, answer);
 }

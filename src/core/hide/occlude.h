@@ -9,7 +9,8 @@
 bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
                       wf_indices lines, bool keep_hidden, wf_pieces *pieces);
 
-/* For each of the mesh's vertices, whether it is in front of the eye and no face hides it. */
-uint8_t *wf_occlude_vertices(wf_context *context, const wf_scene *scene);
+/* For each canvas point, whether it is in front of the eye and no face hides it. */
+uint8_t *wf_occlude_points(wf_context *context, const wf_scene *scene, const wf_vec3 *points,
+                           size_t count);
 
 #endif

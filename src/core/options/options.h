@@ -214,6 +214,12 @@ static inline double wf_crease_angle(const wf_options *options) {
 /* How many millimetres one of the mesh's units is; 0 if neither the options nor the file say. */
 double wf_model_millimetres(const wf_options *options, const wf_mesh *mesh);
 
+/* Canvas units for each mesh unit at a `scale` of 1. */
+static inline double wf_scale_unit(const wf_options *options, const wf_mesh *mesh) {
+    double millimetres = wf_model_millimetres(options, mesh);
+    return options->unit == WF_UNIT_MM && millimetres > 0 ? millimetres : 1;
+}
+
 /* A named view's theta and phi. */
 wf_vec2 wf_view_angles(wf_named_view view);
 

@@ -14,20 +14,6 @@ typedef struct {
     size_t segments; /* in the stretch that is being written; 0 if none is */
 } cutter;
 
-static bool fill_grid(wf_context *context, const wf_paths *paths, double reach,
-                      wf_segment_grid *grid) {
-    if (!wf_segment_grid_init(context, grid, wf_paths_box(paths), paths->steps.count,
-                              wf_paths_length(paths), reach))
-        return false;
-    for (size_t step = 1; step < paths->steps.count; step++) {
-        wf_vec3 from = wf_path_point(paths, step - 1), to = wf_path_point(paths, step);
-        if (!wf_starts_path(paths, step) &&
-            !wf_segment_grid_add(context, grid, (wf_segment){{from.x, from.y}, {to.x, to.y}}))
-            return false;
-    }
-    return true;
-}
-
 static bool same_place(wf_vec2 a, wf_vec2 b) {
     return a.x == b.x && a.y == b.y;
 }
@@ -99,7 +85,9 @@ bool wf_cut_into_stretches(wf_context *context, const wf_paths *paths, double re
     cutter job = {.out = stretches};
     if (paths->steps.count == 0)
         return true;
-    if (!fill_grid(context, paths, reach, &job.grid))
+    if (!wf_segment_grid_init(context, &job.grid, wf_paths_box(paths), paths->steps.count,
+                              wf_paths_length(paths), reach) ||
+        !wf_segment_grid_add_paths(context, &job.grid, paths))
         return false;
     uint32_t number = 0;
     for (size_t step = 0; step < paths->steps.count; step++) {

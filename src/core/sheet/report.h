@@ -2,13 +2,17 @@
 #ifndef WF_SHEET_REPORT_H
 #define WF_SHEET_REPORT_H
 
-#include "core/view/scene.h"
+#include "core/annotate/marks.h"
+#include "core/drafting/drafting.h"
 
 typedef struct wf_report {
-    unsigned fields;               /* those to write */
-    wf_scene scene;                /* gives the camera, the mesh and its points */
-    wf_indices edges;              /* the selected ones, as pairs of vertices */
+    unsigned fields;  /* those to write */
+    wf_scene scene;   /* gives the camera, the mesh and its points; with `views`, the mesh alone */
+    wf_indices edges; /* the selected ones, as pairs of vertices */
     const uint8_t *vertex_visible; /* for each vertex */
+    wf_marks marks;
+    wf_holes holes;
+    wf_placed_views views;
 } wf_report;
 
 #endif

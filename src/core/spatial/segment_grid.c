@@ -74,6 +74,17 @@ bool wf_segment_grid_add(wf_context *context, wf_segment_grid *grid, wf_segment 
     return WF_PUSH(context, &grid->segments, (wf_gridded_segment){segment, 0});
 }
 
+bool wf_segment_grid_add_paths(wf_context *context, wf_segment_grid *grid, const wf_paths *paths) {
+    for (size_t step = 1; step < paths->steps.count; step++) {
+        wf_vec3 from = wf_path_point(paths, step - 1), to = wf_path_point(paths, step);
+        if (!wf_poll(context, 1) ||
+            (!wf_starts_path(paths, step) &&
+             !wf_segment_grid_add(context, grid, (wf_segment){{from.x, from.y}, {to.x, to.y}})))
+            return false;
+    }
+    return true;
+}
+
 bool wf_segment_grid_find(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
     uint32_t search = ++grid->searches, *cell, *last;
     size_t work = 1;

@@ -3,8 +3,7 @@
 #ifndef WF_SPATIAL_SEGMENT_GRID_H
 #define WF_SPATIAL_SEGMENT_GRID_H
 
-#include "core/base/memory.h"
-#include "core/base/vector.h"
+#include "core/paths/paths.h"
 
 typedef struct {
     wf_vec2 from, to;
@@ -36,6 +35,7 @@ bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box
 void wf_segment_grid_free(wf_context *context, wf_segment_grid *grid);
 
 bool wf_segment_grid_add(wf_context *context, wf_segment_grid *grid, wf_segment segment);
+bool wf_segment_grid_add_paths(wf_context *context, wf_segment_grid *grid, const wf_paths *paths);
 
 /* Sets `found` to the segments that may come within the grid's reach of this one. */
 bool wf_segment_grid_find(wf_context *context, wf_segment_grid *grid, wf_segment segment);

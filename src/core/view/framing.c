@@ -175,9 +175,7 @@ static bool frame(wf_context *context, const wf_options *options, const wf_mesh 
                   wf_surroundings around, wf_view *view) {
     wf_camera *camera = &view->camera;
     bool scaled = wf_option_given(options, WF_OPTION_SCALE);
-    double millimetres = wf_model_millimetres(options, mesh);
-    bool converts = options->unit == WF_UNIT_MM && millimetres > 0;
-    camera->d = scaled ? options->scale * (converts ? millimetres : 1) * camera->rho
+    camera->d = scaled ? options->scale * wf_scale_unit(options, mesh) * camera->rho
                        : wf_min(view->width, view->height);
     if (camera->d < WF_MIN_DISTANCE || camera->d > WF_MAX_DISTANCE)
         return wf_fail_option(context, "scale", "scale is out of all proportion to rho");

@@ -36,14 +36,13 @@ static bool project_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     projector *job = shared;
     const wf_view view = *job->view;
-    const wf_vec3 *from = job->from, nowhere = {NAN, NAN, NAN};
+    const wf_vec3 *from = job->from;
     wf_vec3 *to = job->to;
     bool behind_eye = false, all_on_canvas = true;
     for (size_t i = slice.begin; i < slice.end; i++) {
-        wf_vec3 eye = wf_view_to_eye(&view, from[i]);
-        wf_vec3 point = eye.z > view.near_z ? nowhere : wf_view_to_canvas(&view, eye);
-        behind_eye |= eye.z > view.near_z;
+        wf_vec3 point = wf_view_project(&view, from[i]);
         if (!on_canvas(&view, point)) {
+            behind_eye |= wf_behind_eye(point);
             point.x = snap_within(point.x, view.width);
             point.y = snap_within(point.y, view.height);
             all_on_canvas &= on_canvas(&view, point);

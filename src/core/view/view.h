@@ -53,4 +53,10 @@ static inline wf_vec3 wf_view_to_canvas(const wf_view *view, wf_vec3 eye) {
                      zoom * eye.z};
 }
 
+/* A point in the mesh's axes, on the canvas; all NaN if it is behind the eye. */
+static inline wf_vec3 wf_view_project(const wf_view *view, wf_vec3 point) {
+    wf_vec3 eye = wf_view_to_eye(view, point);
+    return eye.z > view->near_z ? (wf_vec3){NAN, NAN, NAN} : wf_view_to_canvas(view, eye);
+}
+
 #endif

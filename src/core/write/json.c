@@ -1,11 +1,11 @@
 /* The drawing as coordinates. cJSON is not used: it is too slow for millions of numbers. */
 #include "core/options/table.h"
-#include "core/sheet/report.h"
 #include "core/write/items.h"
+#include "core/write/json_facts.h"
 #include "core/write/write.h"
 
 /* All of a document but its lists' items fits in this. */
-enum { MARKUP_SIZE = 1024 };
+enum { MARKUP_SIZE = 1024, EXACT_SIZE = sizeof "-0.0000012345678901234567," };
 
 static const wf_path_syntax path_arrays = {{"],[", "]],[["}, {3, 5}, ','};
 
@@ -55,13 +55,13 @@ static char *print_paths(char *out, const void *source, wf_slice slice) {
     return slice.end == printer->paths->steps.count ? WF_PRINT_LITERAL(out, "]],") : out;
 }
 
-static size_t point_size(const wf_scene *scene, int decimals) {
-    double largest = wf_max(scene->view->width, scene->view->height);
+static size_t point_size(const wf_sheet *sheet, const wf_scene *scene) {
+    double largest = wf_max(sheet->width, sheet->height);
     for (size_t i = 0; scene->leaves_canvas && i < scene->mesh->vertices.count; i++) {
         wf_vec3 point = scene->points.items[i];
         largest = wf_max(fabs(point.x), wf_max(fabs(point.y), largest));
     }
-    return sizeof "[-,-]," - 1 + 2 * wf_fixed_size(largest, decimals);
+    return sizeof "[-,-]," - 1 + 2 * wf_fixed_size(largest, sheet->precision);
 }
 
 static char *print_vector(char *out, wf_vec3 vector) {
@@ -69,6 +69,21 @@ static char *print_vector(char *out, wf_vec3 vector) {
     out = wf_print_exact(WF_PRINT_LITERAL(out, ","), vector.y);
     out = wf_print_exact(WF_PRINT_LITERAL(out, ","), vector.z);
     return WF_PRINT_LITERAL(out, "]");
+}
+
+static char *print_vertices(char *out, const void *source, wf_slice slice) {
+    for (size_t i = slice.begin; i < slice.end; i++)
+        out = WF_PRINT_LITERAL(print_vector(out, ((const wf_vec3 *)source)[i]), ",");
+    return out;
+}
+
+static char *print_depths(char *out, const void *source, wf_slice slice) {
+    const wf_scene *scene = source;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        wf_vec3 eye = wf_view_to_eye(scene->view, scene->mesh->vertices.items[i]);
+        out = WF_PRINT_LITERAL(wf_print_exact(out, scene->view->camera.rho - eye.z), ",");
+    }
+    return out;
 }
 
 static char *print_camera(char *out, const wf_view *view) {
@@ -121,22 +136,25 @@ static bool gather_paths(wf_context *context, const wf_sheet *sheet, bool hidden
         const wf_layer *layer = &sheet->layers.items[i];
         if (hidden ? layer->kind != WF_LINE_HIDDEN : !wf_is_model_line(layer->kind))
             continue;
-        wf_paths first = *paths;
         if (++found == 1) {
-            *paths = layer->paths; /* one layer alone needs no copy */
+            *paths = layer->paths; /* borrowed, since one layer alone needs no copy */
             continue;
         }
-        if (found == 2 &&
-            (*paths = (wf_paths){0}, !wf_paths_append(context, paths, &first, (wf_vec2){0, 0})))
-            return false;
+        if (found == 2) {
+            wf_paths first = *paths;
+            *paths = (wf_paths){0};
+            if (!wf_paths_append(context, paths, &first, (wf_vec2){0, 0}))
+                return false;
+        }
         if (!wf_paths_append(context, paths, &layer->paths, (wf_vec2){0, 0}))
             return false;
     }
     return true;
 }
 
-bool wf_write_json(wf_context *context, const wf_sheet *sheet, const wf_report *report,
-                   wf_buffer *out) {
+/* The head and the long lists, for which room is taken just once. */
+static bool put_bulk(wf_context *context, const wf_sheet *sheet, const wf_report *report,
+                     wf_buffer *out) {
     const wf_scene *scene = &report->scene;
     int decimals = sheet->precision;
     size_t vertices = scene->mesh->vertices.count;
@@ -153,7 +171,7 @@ bool wf_write_json(wf_context *context, const wf_sheet *sheet, const wf_report *
     const list_member lists[] = {
         {WF_FIELD_POINTS,
          ",\"points\":[",
-         {print_points, &points, vertices, point_size(scene, decimals)}},
+         {print_points, &points, vertices, point_size(sheet, scene)}},
         {WF_FIELD_EDGES,
          ",\"edges\":[",
          {print_edges, report->edges.items, report->edges.count / 2, edge_size}},
@@ -166,6 +184,10 @@ bool wf_write_json(wf_context *context, const wf_sheet *sheet, const wf_report *
         {WF_FIELD_VISIBLE,
          ",\"visible\":[",
          {print_flags, report->vertex_visible, vertices, sizeof "false," - 1}},
+        {WF_FIELD_VERTICES,
+         ",\"vertices\":[",
+         {print_vertices, scene->mesh->vertices.items, vertices, 3 * (size_t)EXACT_SIZE}},
+        {WF_FIELD_DEPTH, ",\"depth\":[", {print_depths, scene, vertices, EXACT_SIZE}},
     };
     size_t bound = MARKUP_SIZE;
     for (size_t i = 0; i < WF_COUNT_OF(lists); i++)
@@ -177,7 +199,44 @@ bool wf_write_json(wf_context *context, const wf_sheet *sheet, const wf_report *
     for (size_t i = 0; end && i < WF_COUNT_OF(lists); i++)
         if (report->fields & lists[i].field)
             end = print_list(context, end, &lists[i]);
-    if (end)
-        wf_finish_text(context, out, WF_PRINT_LITERAL(end, "}\n"));
+    out->count = end ? (size_t)(end - out->items) : 0;
     return end != NULL;
+}
+
+static bool put_layer(const wf_json *json, const wf_sheet *sheet, const wf_parts *parts,
+                      const wf_layer *layer) {
+    bool has_part = layer->kind <= WF_LINE_HIDDEN && layer->part < parts->list.count;
+    wf_json_string(json, "{\"kind\":", wf_text_of(wf_line_kind_name(layer->kind)));
+    wf_json_string(json,
+                   ",\"part\":", has_part ? parts->list.items[layer->part].name : (wf_text){0});
+    wf_path_printer printer;
+    if (!wf_path_printer_init(json->context, &printer, sheet, &layer->paths, &path_arrays))
+        return false;
+    list_member paths = {
+        0, ",\"paths\":[", {print_paths, &printer, layer->paths.steps.count, printer.step_size}};
+    if (!WF_RESERVE(json->context, json->out, wf_items_bound(&paths.items) + MARKUP_SIZE))
+        return false;
+    const char *end = print_list(json->context, json->out->items + json->out->count, &paths);
+    json->out->count = end ? (size_t)(end - json->out->items) : 0;
+    wf_json_raw(json, "},");
+    return !wf_failed(json->context);
+}
+
+bool wf_write_json(wf_context *context, const wf_sheet *sheet, const wf_report *report,
+                   wf_buffer *out) {
+    const wf_json json = {context, out, sheet->precision};
+    if (!put_bulk(context, sheet, report, out))
+        return false;
+    if (report->fields & WF_FIELD_LAYERS) {
+        wf_json_raw(&json, ",\"layers\":[");
+        for (size_t i = 0; i < sheet->layers.count; i++)
+            if (sheet->layers.items[i].paths.steps.count &&
+                !put_layer(&json, sheet, &report->scene.mesh->parts, &sheet->layers.items[i]))
+                return false;
+        wf_json_end_list(&json);
+    }
+    wf_json_facts(&json, sheet, report);
+    wf_json_raw(&json, "}\n");
+    wf_finish_text(context, out, out->items + out->count);
+    return !wf_failed(context);
 }

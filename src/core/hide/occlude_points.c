@@ -1,4 +1,4 @@
-/* Whether each vertex is visible: a point query with the same exact test as for lines. */
+/* Whether each of some points is visible: a point query with the same exact test as for lines. */
 #include "core/hide/occlude.h"
 
 #include "core/base/parallel.h"
@@ -10,17 +10,18 @@ typedef struct {
     wf_bvh triangles;
     double stride; /* a point is tested as the start of a level line this long */
     uint8_t *visible;
-} vertex_occlusion;
+    const wf_vec3 *points;
+} point_occlusion;
 
-static bool occlude_vertex_slice(wf_context *context, void *shared, wf_slice slice) {
-    const vertex_occlusion *job = shared;
+static bool occlude_slice(wf_context *context, void *shared, wf_slice slice) {
+    const point_occlusion *job = shared;
     for (size_t first = slice.begin; first < slice.end; first += WF_PACKET) {
         size_t count = wf_min_size(WF_PACKET, slice.end - first);
         wf_sight sights[WF_PACKET];
         wf_point_test tests[WF_PACKET];
         wf_packet packet = {.count = 0};
         for (size_t i = 0; i < count; i++) {
-            wf_vec3 point = job->triangles.points[first + i];
+            wf_vec3 point = job->points[first + i];
             tests[i].hidden = wf_behind_eye(point);
             if (tests[i].hidden)
                 continue;
@@ -38,14 +39,16 @@ static bool occlude_vertex_slice(wf_context *context, void *shared, wf_slice sli
     return true;
 }
 
-uint8_t *wf_occlude_vertices(wf_context *context, const wf_scene *scene) {
-    size_t mark = wf_memory_mark(context), count = scene->mesh->vertices.count;
-    vertex_occlusion job = {wf_tolerances_of(scene), .stride = scene->view->width,
-                            .visible = WF_NEW(context, uint8_t, count)};
+uint8_t *wf_occlude_points(wf_context *context, const wf_scene *scene, const wf_vec3 *points,
+                           size_t count) {
+    size_t mark = wf_memory_mark(context);
+    point_occlusion job = {wf_tolerances_of(scene), .stride = scene->view->width,
+                           .visible = WF_NEW(context, uint8_t, count), .points = points};
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
     job.triangles = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = canvas};
-    if (!job.visible || !wf_bvh_build(context, &job.triangles, NULL, scene->corners.count / 3) ||
-        !wf_parallel(context, count, SLICE, occlude_vertex_slice, &job))
+    if (!job.visible ||
+        !wf_bvh_build(context, &job.triangles, NULL, count ? scene->corners.count / 3 : 0) ||
+        !wf_parallel(context, count, SLICE, occlude_slice, &job))
         return NULL;
     wf_free_since(context, mark, job.visible);
     return job.visible;

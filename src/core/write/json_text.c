@@ -1,0 +1,79 @@
+#include "core/write/json_text.h"
+
+#include "core/base/print.h"
+
+/* Where to print at most `size` bytes after `before`; NULL on failure. */
+static char *begin(const wf_json *json, const char *before, size_t size) {
+    size_t length = strlen(before);
+    if (wf_failed(json->context) || !WF_RESERVE(json->context, json->out, length + size + 1))
+        return NULL;
+    return wf_print_bytes(json->out->items + json->out->count, before, length);
+}
+
+static void end(const wf_json *json, const char *at) {
+    json->out->count = (size_t)(at - json->out->items);
+}
+
+void wf_json_raw(const wf_json *json, const char *before) {
+    const char *at = begin(json, before, 0);
+    if (at)
+        end(json, at);
+}
+
+void wf_json_string(const wf_json *json, const char *before, wf_text text) {
+    char *at = begin(json, before, 6 * text.size + sizeof "null");
+    if (!at)
+        return;
+    if (!text.data) {
+        end(json, WF_PRINT_LITERAL(at, "null"));
+        return;
+    }
+    *at++ = '"';
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char c = (unsigned char)text.data[i];
+        /* With < escaped too, an answer is safe inside a page's <script>. */
+        if (c < ' ' || c == '"' || c == '\\' || c == '<') {
+            at = WF_PRINT_LITERAL(at, "\\u00");
+            *at++ = "0123456789abcdef"[c >> 4];
+            *at++ = "0123456789abcdef"[c & 15];
+        } else {
+            *at++ = text.data[i];
+        }
+    }
+    end(json, WF_PRINT_LITERAL(at, "\""));
+}
+
+void wf_json_number(const wf_json *json, const char *before, double number) {
+    char *at = begin(json, before, WF_PRINT_ROOM);
+    if (at)
+        end(json, wf_print_exact(at, number + 0.0));
+}
+
+void wf_json_vector(const wf_json *json, const char *before, wf_vec3 vector) {
+    wf_json_raw(json, before);
+    wf_json_number(json, "[", vector.x);
+    wf_json_number(json, ",", vector.y);
+    wf_json_number(json, ",", vector.z);
+    wf_json_raw(json, "]");
+}
+
+void wf_json_coordinates(const wf_json *json, const char *before, const double *values,
+                         size_t count) {
+    char *at = begin(json, before, count * (WF_PRINT_ROOM + 1) + sizeof "null");
+    if (!at)
+        return;
+    if (isnan(values[0])) {
+        end(json, WF_PRINT_LITERAL(at, "null"));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        *at++ = i ? ',' : '[';
+        at = wf_print_fixed(at, values[i], json->decimals);
+    }
+    end(json, WF_PRINT_LITERAL(at, "]"));
+}
+
+void wf_json_end_list(const wf_json *json) {
+    json->out->count -= json->out->count > 0 && json->out->items[json->out->count - 1] == ',';
+    wf_json_raw(json, "]");
+}
