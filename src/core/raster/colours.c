@@ -1,7 +1,5 @@
 #include "core/raster/colours.h"
 
-#include "core/raster/light.h"
-
 #include <string.h>
 
 static bool needs_colour(wf_colour colour) {
@@ -16,18 +14,14 @@ static uint8_t to_byte(double value) {
     return (uint8_t)lrint(value);
 }
 
-static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
-    /* Each layer's share of the pixel, from the top down. */
-    double stroke = ink * (1.0 / 255);
-    double face =
-        (1 - stroke) * shade.samples * colours->fill.alpha * (1.0 / 255 / WF_FACE_SAMPLES);
+/* `stroke` and `face` are their shares of the pixel, and `lit` is the face's colour times its own.
+ */
+static wf_pixel blend(const wf_colours *colours, double stroke, double face, wf_vec3 lit) {
     double paper = (1 - stroke - face) * colours->background.alpha * (1.0 / 255);
     double alpha = stroke + face + paper;
-
-    wf_vec3 sum = wf_add(wf_scale(channels_of(colours->ink), stroke),
-                         wf_scale(channels_of(colours->background), paper));
-    if (shade.samples)
-        sum = wf_add(sum, wf_scale(wf_light_colour(channels_of(colours->fill), shade.tone), face));
+    wf_vec3 sum = wf_add(wf_add(wf_scale(channels_of(colours->ink), stroke),
+                                wf_scale(channels_of(colours->background), paper)),
+                         lit);
     /* A clear pixel has the ink's colour, so that careless scaling leaves no fringe. */
     wf_vec3 colour = alpha > 0 ? wf_scale(sum, 1 / alpha) : channels_of(colours->ink);
     uint8_t opacity = to_byte(alpha * 255),
@@ -35,12 +29,28 @@ static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
     return (wf_pixel){{to_byte(colour.x), second, to_byte(colour.z), opacity}};
 }
 
+static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
+    double stroke = ink * (1.0 / 255);
+    if (!shade.samples)
+        return blend(colours, stroke, 0, (wf_vec3){0, 0, 0});
+    double face =
+        (1 - stroke) * shade.samples * colours->fill.alpha * (1.0 / 255 / WF_FACE_SAMPLES);
+    return blend(colours, stroke, face,
+                 wf_scale(wf_light_colour(channels_of(colours->fill), shade.tone), face));
+}
+
 void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours) {
     colours->ink = sheet->ink;
     colours->background = sheet->background;
     colours->fill = sheet->shadings.count ? sheet->shadings.items[0].fill : (wf_colour){0};
+    colours->has_several_fills = false;
+    for (size_t i = 0; i < sheet->shadings.count; i++) {
+        const wf_shading *shading = &sheet->shadings.items[i];
+        colours->has_several_fills |=
+            shading->run_fills || memcmp(&shading->fill, &colours->fill, offsetof(wf_colour, text));
+    }
     bool coloured = needs_colour(colours->ink) || needs_colour(colours->background) ||
-                    needs_colour(colours->fill);
+                    needs_colour(colours->fill) || colours->has_several_fills;
     colours->channels = (coloured ? 3U : 1U) + (colours->background.alpha < 255);
     for (unsigned i = 0; i < 256; i++) {
         colours->by_ink[i] = mix(colours, i, (wf_shade){0});
@@ -60,5 +70,25 @@ void wf_colours_mix_row(const wf_colours *colours, const uint8_t *ink, const wf_
         else
             pixel = mix(colours, ink[x], shades[x]);
         memcpy(out, &pixel, sizeof pixel); /* the next pixel overwrites the unused channels */
+    }
+}
+
+void wf_colours_mix_tints(const wf_colours *colours, const uint8_t *ink, const wf_floats *tints,
+                          size_t width, uint8_t *out) {
+    size_t channels = colours->channels;
+    for (size_t x = 0; x < width; x++, out += channels) {
+        wf_floats tint = tints[x];
+        wf_pixel pixel;
+        if (tint[3] == 0) {
+            pixel = colours->by_ink[ink[x]];
+        } else if (tint[3] == 1 && !ink[x]) {
+            wf_ints whole = __builtin_convertvector(tint + 0.5F, wf_ints);
+            pixel = (wf_pixel){{(uint8_t)whole[0], (uint8_t)whole[1], (uint8_t)whole[2], 255}};
+        } else {
+            double stroke = ink[x] * (1.0 / 255);
+            pixel = blend(colours, stroke, (1 - stroke) * tint[3],
+                          wf_scale((wf_vec3){tint[0], tint[1], tint[2]}, 1 - stroke));
+        }
+        memcpy(out, &pixel, sizeof pixel);
     }
 }

@@ -35,6 +35,7 @@ static bool survey_triangles(wf_context *context, void *shared, wf_slice slice) 
     const wf_vec3 *points = all->depth->scene->points.items;
     const uint32_t *corners = all->depth->scene->corners.items;
     double zoom = bins.raster.zoom;
+    wf_vec2 offset = all->depth->offset;
     totals sum = {INFINITY, 0};
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_vec3 a = points[corners[3 * i]], b = points[corners[3 * i + 1]];
@@ -43,19 +44,20 @@ static bool survey_triangles(wf_context *context, void *shared, wf_slice slice) 
         double area = wf_cross(wf_sub(b, a), wf_sub(c, a)).z;
         sum.farthest = wf_min(box.low.z, sum.farthest);
         sum.volume += area * (a.z + b.z + c.z);
-        bool seen = may_hold_sample(box.low.x * zoom, box.high.x * zoom, bins.raster.width) &&
-                    may_hold_sample(box.low.y * zoom, box.high.y * zoom, bins.raster.height);
-        all->slots[i] = seen ? wf_bins_slot(&bins, area > 0, box.low.y * zoom, box.high.y * zoom)
-                             : bins.nowhere;
+        double top = box.low.y * zoom + offset.y, bottom = box.high.y * zoom + offset.y;
+        bool seen = may_hold_sample(box.low.x * zoom + offset.x, box.high.x * zoom + offset.x,
+                                    bins.raster.width) &&
+                    may_hold_sample(top, bottom, bins.raster.height);
+        all->slots[i] = seen ? wf_bins_slot(&bins, area > 0, top, bottom) : bins.nowhere;
     }
     all->slices[slice.index] = sum;
     return true;
 }
 
 bool wf_depth_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
-                      wf_depth *depth) {
+                      wf_vec2 offset, wf_depth *depth) {
     enum { SLICE = 8192 };
-    *depth = (wf_depth){scene, INFINITY, .bins = wf_bins_plan(raster, 2)};
+    *depth = (wf_depth){scene, offset, INFINITY, .bins = wf_bins_plan(raster, 2)};
     size_t count = scene->corners.count / 3, slices = wf_slice_count(count, SLICE);
     survey all = {depth, WF_NEW(context, uint32_t, count), WF_NEW(context, totals, slices)};
     if (!all.slots || !all.slices || !wf_parallel(context, count, SLICE, survey_triangles, &all))
@@ -71,7 +73,8 @@ bool wf_depth_prepare(wf_context *context, const wf_raster *raster, const wf_sce
 
 typedef struct {
     wf_samples *pixels;
-    int top, width, rows;
+    wf_vec2 offset; /* from the band's corner to that of the scene's viewport */
+    int width, rows;
     double zoom, farthest;
     float *cells; /* the farthest sample of each; NULL until the front group is drawn */
 } buffer;
@@ -169,7 +172,7 @@ static inline bool is_covered(const buffer *band, wf_box box) {
 
 /* In pixels from the band's corner. */
 static inline wf_vec3 band_point(const buffer *band, wf_vec3 point) {
-    return (wf_vec3){point.x * band->zoom, point.y * band->zoom - band->top,
+    return (wf_vec3){point.x * band->zoom + band->offset.x, point.y * band->zoom + band->offset.y,
                      (point.z - band->farthest) * band->zoom + 1};
 }
 
@@ -220,7 +223,7 @@ static bool scan_group(wf_context *context, const wf_depth *depth, size_t group,
 wf_samples *wf_depth_scan(wf_context *context, const wf_depth *depth, wf_band band) {
     const wf_raster *raster = &depth->bins.raster;
     buffer target = {WF_NEW_ZEROED(context, wf_samples, (size_t)raster->width * (size_t)band.rows),
-                     band.top,
+                     {depth->offset.x, depth->offset.y - band.top},
                      raster->width,
                      band.rows,
                      raster->zoom,

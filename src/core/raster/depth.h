@@ -18,13 +18,14 @@ typedef struct {
 
 typedef struct {
     const wf_scene *scene;
+    wf_vec2 offset;       /* in pixels, from the raster's corner to that of the scene's viewport */
     double farthest;      /* nearness is kept as a float, so it is measured from here */
     wf_bins bins;         /* of the triangles, grouped by their winding on the canvas */
     uint32_t front_group; /* the one that is mostly in front of the other */
 } wf_depth;
 
 bool wf_depth_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
-                      wf_depth *depth);
+                      wf_vec2 offset, wf_depth *depth);
 
 /* The band's pixels, row after row, for the caller to free. NULL on failure. */
 wf_samples *wf_depth_scan(wf_context *context, const wf_depth *depth, wf_band band);

@@ -1,14 +1,13 @@
 /* Lights the triangles that are left in the depth buffer, so a hidden one costs no shading. */
 #include "core/raster/faces.h"
 
-#include "core/raster/light.h"
-
 /* A triangle's smooth normal, turned to the eye. Left at any length, it is linear across the
  * picture even in perspective. */
 typedef struct {
     wf_floats normal, per_x, per_y;
     float x, y; /* the pixel position that has `normal` */
     uint32_t triangle;
+    const wf_colour *fill;
 } gradient;
 
 enum { REMEMBERED = 512 }; /* gradients: enough for those of the row above */
@@ -18,13 +17,50 @@ typedef struct {
     const wf_shader *faces;
     gradient *gradients; /* by the triangle's low bits */
     wf_floats *normals;
+    const wf_colour **fills; /* for each normal */
     size_t count;
+    uint8_t *counts; /* for each pixel, how many of the normals are its own */
 } lighter;
 
-bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
-                       double crease_angle, wf_shader *faces) {
-    return wf_depth_prepare(context, raster, scene, &faces->depth) &&
-           wf_smoother_prepare(context, scene, crease_angle, &faces->smoother);
+static wf_viewport viewport_of(const wf_raster *raster, const wf_shading *shading) {
+    const wf_view *view = shading->scene->view;
+    wf_vec2 at = shading->origin;
+    return (wf_viewport){
+        (int)wf_clamp(at.x * raster->zoom, 0, raster->width),
+        (int)wf_clamp(at.y * raster->zoom, 0, raster->height),
+        (int)wf_clamp(ceil((at.x + view->width) * raster->zoom), 0, raster->width),
+        (int)wf_clamp(ceil((at.y + view->height) * raster->zoom), 0, raster->height)};
+}
+
+bool wf_shading_shows(const wf_raster *raster, const wf_shading *shading) {
+    wf_viewport viewport = viewport_of(raster, shading);
+    return shading->scene->corners.count > 0 && viewport.left < viewport.right;
+}
+
+bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_shading *shading,
+                       wf_shader *faces) {
+    wf_viewport viewport = viewport_of(raster, shading);
+    *faces = (wf_shader){shading, wf_light_from(shading->light), viewport,
+                         .picture_width = raster->width};
+    wf_raster columns = *raster;
+    columns.width = viewport.right - viewport.left;
+    wf_vec2 offset = {shading->origin.x * raster->zoom - viewport.left,
+                      shading->origin.y * raster->zoom};
+    return wf_depth_prepare(context, &columns, shading->scene, offset, &faces->depth) &&
+           wf_smoother_prepare(context, shading->scene, shading->crease, &faces->smoother);
+}
+
+static uint32_t source_of(const wf_scene *scene, uint32_t triangle) {
+    return scene->sources.count ? scene->sources.items[triangle] : triangle;
+}
+
+static const wf_colour *fill_of(const wf_shading *shading, uint32_t triangle) {
+    const wf_scene *scene = shading->scene;
+    const wf_parts *parts = &scene->mesh->parts;
+    if (!shading->run_fills || !parts->runs.count)
+        return &shading->fill;
+    uint32_t face = scene->surface->face_of[source_of(scene, triangle)];
+    return &shading->run_fills[wf_run_of_face(parts, face) - parts->runs.items];
 }
 
 /* It works from the unclipped triangle in homogeneous coordinates, which hold behind the eye too.
@@ -32,9 +68,10 @@ bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_sc
 static gradient gradient_of(const wf_shader *faces, uint32_t triangle, float x, float y) {
     const wf_scene *scene = faces->depth.scene;
     const wf_camera *camera = &scene->view->camera;
-    uint32_t first = 3 * (scene->sources.count ? scene->sources.items[triangle] : triangle);
+    uint32_t first = 3 * source_of(scene, triangle);
     double zoom = faces->depth.bins.raster.zoom, d = camera->d * zoom;
-    wf_vec2 center = {camera->center.x * zoom - x, camera->center.y * zoom - y};
+    wf_vec2 center = {camera->center.x * zoom + faces->depth.offset.x - x,
+                      camera->center.y * zoom + faces->depth.offset.y - y};
     wf_vec3 corners[3];
     wf_floats normals[3];
     for (uint32_t i = 0; i < 3; i++) {
@@ -55,76 +92,136 @@ static gradient gradient_of(const wf_shader *faces, uint32_t triangle, float x, 
                       normals[0] * (float)all.y + to_b * (float)b.y + to_c * (float)c.y,
                       x,
                       y,
-                      triangle};
+                      triangle,
+                      fill_of(faces->shading, triangle)};
 }
 
-static inline void add_normal(lighter *row, uint32_t triangle, float x, float y) {
+static inline void add_normal(lighter *row, const wf_samples *pixel, int sample, int left,
+                              int top) {
+    float x = (float)left + WF_SAMPLE_X[sample], y = (float)top + WF_SAMPLE_Y[sample];
+    uint32_t triangle = (uint32_t)pixel->triangles[sample];
     gradient *known = &row->gradients[triangle % REMEMBERED];
     if (known->triangle != triangle)
         *known = gradient_of(row->faces, triangle, x, y);
+    row->fills[row->count] = known->fill;
     row->normals[row->count++] =
         known->normal + known->per_x * (x - known->x) + known->per_y * (y - known->y);
 }
 
-/* Returns how many normals it added. */
-static inline uint8_t add_pixel(lighter *row, const wf_samples *pixel, int x, int y) {
-    /* Samples that lie in one plane are on one smooth surface, and the first speaks for all. */
+/* Samples that lie in one plane are on one smooth surface, and the first speaks for all. But flush
+ * faces may differ in colour. */
+static inline bool is_uniform(const lighter *row, const wf_samples *pixel) {
     const float flat = 0.04F;
     wf_floats z = pixel->nearness;
-    if (!wf_lanes_any(z <= 0) && fabsf((z[0] - z[1]) - (z[2] - z[3])) < flat) {
-        add_normal(row, (uint32_t)pixel->triangles[0], (float)x + WF_SAMPLE_X[0],
-                   (float)y + WF_SAMPLE_Y[0]);
+    return !wf_lanes_any(z <= 0) && fabsf((z[0] - z[1]) - (z[2] - z[3])) < flat &&
+           !(row->faces->shading->run_fills &&
+             wf_lanes_any(pixel->triangles != pixel->triangles[0]));
+}
+
+/* Returns how many normals it added. */
+static inline uint8_t add_pixel(lighter *row, const wf_samples *pixel, int x, int y) {
+    if (is_uniform(row, pixel)) {
+        add_normal(row, pixel, 0, x, y);
         return 1;
     }
     size_t before = row->count;
     for (int i = 0; i < WF_FACE_SAMPLES; i++)
-        if (z[i] > 0)
-            add_normal(row, (uint32_t)pixel->triangles[i], (float)x + WF_SAMPLE_X[i],
-                       (float)y + WF_SAMPLE_Y[i]);
+        if (pixel->nearness[i] > 0)
+            add_normal(row, pixel, i, x, y);
     return (uint8_t)(row->count - before);
 }
 
 /* Replaces the normals by a list of their tones. */
 static const float *light_normals(lighter *row) {
+    const wf_light light = row->faces->light;
     wf_floats *n = row->normals;
     while (row->count % 4)
         n[row->count++] = wf_floats_of(0);
     for (size_t i = 0; i < row->count / 4; i++, n += 4)
-        row->normals[i] = wf_light_tones((wf_floats){n[0][0], n[1][0], n[2][0], n[3][0]},
+        row->normals[i] = wf_light_tones(light, (wf_floats){n[0][0], n[1][0], n[2][0], n[3][0]},
                                          (wf_floats){n[0][1], n[1][1], n[2][1], n[3][1]},
                                          (wf_floats){n[0][2], n[1][2], n[2][2], n[3][2]});
     return (const float *)row->normals;
 }
 
-/* Until the normals are lit, a shade's `tone` holds how many of them it has. */
+/* Returns the tones of the row's normals. */
+static const float *light_row(lighter *row, const wf_samples *pixels, int width, int y) {
+    row->count = 0;
+    for (int x = 0; x < width; x++)
+        row->counts[x] =
+            wf_lanes_any(pixels[x].nearness > 0) ? add_pixel(row, &pixels[x], x, y) : 0;
+    return light_normals(row);
+}
+
+static uint8_t samples_covered(const wf_samples *pixel) {
+    wf_ints covered = pixel->nearness > 0;
+    return (uint8_t) - (covered[0] + covered[1] + covered[2] + covered[3]);
+}
+
 static void shade_row(lighter row, const wf_samples *pixels, int width, int y, wf_shade *shades) {
+    const float *tone = light_row(&row, pixels, width, y);
     for (int x = 0; x < width; x++) {
-        wf_ints covered = pixels[x].nearness > 0;
-        if (wf_lanes_any(covered))
-            shades[x] = (wf_shade){(uint8_t) - (covered[0] + covered[1] + covered[2] + covered[3]),
-                                   add_pixel(&row, &pixels[x], x, y)};
-    }
-    const float *tone = light_normals(&row);
-    for (int x = 0; x < width; x++) {
-        int count = shades[x].tone;
+        int count = row.counts[x];
         if (!count)
             continue;
         float sum = *tone++;
         for (int i = 1; i < count; i++)
             sum += *tone++;
-        shades[x].tone = (uint8_t)(count == 1 ? sum : sum / (float)count);
+        shades[x] = (wf_shade){samples_covered(&pixels[x]),
+                               (uint8_t)(count == 1 ? sum : sum / (float)count)};
     }
 }
 
-bool wf_shader_paint(wf_context *context, const wf_shader *faces, wf_band band, wf_shade *shades) {
-    int width = faces->depth.bins.raster.width;
+static wf_floats tint_of(const wf_colour *fill, unsigned tone) {
+    wf_vec3 lit = wf_light_colour((wf_vec3){fill->red, fill->green, fill->blue}, tone);
+    return (wf_floats){(float)lit.x, (float)lit.y, (float)lit.z, 1} * ((float)fill->alpha / 255);
+}
+
+static void tint_row(lighter row, const wf_samples *pixels, int width, int y, wf_floats *tints) {
+    const float *tones = light_row(&row, pixels, width, y);
+    const wf_colour *fill = NULL;
+    unsigned tone = 0;
+    wf_floats tint = {0};
+    for (size_t x = 0, normal = 0; x < (size_t)width; x++) {
+        if (!row.counts[x])
+            continue;
+        wf_floats sum = {0};
+        for (size_t end = normal + row.counts[x]; normal < end; normal++) {
+            /* A flat face has one tint all along the row. */
+            if (row.fills[normal] != fill || (unsigned)tones[normal] != tone)
+                tint = tint_of(fill = row.fills[normal], tone = (unsigned)tones[normal]);
+            sum += tint;
+        }
+        tints[x] =
+            sum * ((float)samples_covered(&pixels[x]) / (float)(WF_FACE_SAMPLES * row.counts[x]));
+    }
+}
+
+bool wf_shader_paint(wf_context *context, const wf_shader *faces, wf_band band,
+                     wf_shaded_band out) {
+    wf_viewport viewport = faces->viewport;
+    int top = band.top > viewport.top ? band.top : viewport.top;
+    int bottom = band.top + band.rows < viewport.bottom ? band.top + band.rows : viewport.bottom;
+    if (top >= bottom)
+        return true;
+    int width = viewport.right - viewport.left;
+    size_t samples = (size_t)width * WF_FACE_SAMPLES;
     wf_samples *pixels = wf_depth_scan(context, &faces->depth, band);
     lighter row = {faces, wf_allocate_filled(context, REMEMBERED, sizeof(gradient), 0xFF),
-                   WF_NEW(context, wf_floats, (size_t)width * WF_FACE_SAMPLES), 0};
-    if (!pixels || !row.gradients || !row.normals)
+                   WF_NEW(context, wf_floats, samples), WF_NEW(context, const wf_colour *, samples),
+                   .counts = WF_NEW(context, uint8_t, (size_t)width)};
+    if (!pixels || !row.gradients || !row.normals || !row.fills || !row.counts)
         return false;
-    for (ptrdiff_t y = 0; y < band.rows; y++)
-        shade_row(row, pixels + y * width, width, band.top + (int)y, shades + y * width);
+    for (int y = top; y < bottom; y++) {
+        const wf_samples *from = pixels + (ptrdiff_t)(y - band.top) * width;
+        ptrdiff_t to = (ptrdiff_t)(y - band.top) * faces->picture_width + viewport.left;
+        if (out.tints)
+            tint_row(row, from, width, y, out.tints + to);
+        else
+            shade_row(row, from, width, y, out.shades + to);
+    }
+    wf_free(context, row.counts);
+    wf_free(context, row.fills);
     wf_free(context, row.normals);
     wf_free(context, row.gradients);
     wf_free(context, pixels);

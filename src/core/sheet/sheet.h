@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     wf_vec2 center;
     double radius;
+    double sag; /* how far inside it the middle of its longest chord in the mesh is */
 } wf_circle;
 
 typedef struct {

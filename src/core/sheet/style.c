@@ -22,9 +22,9 @@ wf_sheet wf_blank_sheet(const wf_options *options, double width, double height) 
                       .ink = options->stroke};
     double stroke = options->stroke_width;
     for (size_t kind = 0; kind < WF_LINE_KIND_COUNT; kind++)
-        sheet.styles[kind] =
-            (wf_style){stroke * proportions[kind].width,
-                       {stroke * proportions[kind].dash, stroke * proportions[kind].gap, false}};
+        sheet.styles[kind] = (wf_style){stroke * proportions[kind].width,
+                                        {stroke * proportions[kind].dash,
+                                         stroke * proportions[kind].gap, options->fitted_dashes}};
     if (wf_option_given(options, WF_OPTION_OUTLINE_WIDTH))
         sheet.styles[WF_LINE_OUTLINE].width = options->outline_width;
     return sheet;

@@ -15,7 +15,8 @@ typedef struct {
     wf_strokes *strokes; /* for the lines and the letters of each layer, from the bottom up */
     size_t layer_count, hidden_count;
     bool shaded;
-    wf_shader faces;
+    wf_shader *shaders;
+    size_t shader_count;
     wf_colours colours;
     uint8_t palette[WF_PNG_PALETTE_SIZE];
     wf_png_image image;
@@ -37,6 +38,12 @@ bool wf_png_check_size(wf_context *context, const wf_sheet *sheet) {
         return wf_fail(context, WF_ERROR_LIMIT,
                        "a PNG of %.0f by %.0f pixels is past the limit of %zu pixels (max-pixels)",
                        width, height, limit);
+    size_t frames = sheet->animation.frame_count;
+    if (width * height * (double)frames > (double)limit)
+        return wf_fail(context, WF_ERROR_LIMIT,
+                       "spin: %zu frames of %.0f by %.0f pixels are past the limit of %zu pixels "
+                       "(max-pixels)",
+                       frames, width, height, limit);
     if (wf_max(width, height) > MAX_SIDE)
         return wf_fail(context, WF_ERROR_LIMIT, "a side of a PNG can be at most %d pixels",
                        MAX_SIDE);
@@ -57,6 +64,7 @@ static void describe_image(const wf_sheet *sheet, picture *all) {
     image->width = (size_t)all->raster.width;
     image->height = (size_t)all->raster.height;
     image->channels = all->colours.channels;
+    image->animation = sheet->animation;
     if (sheet->in_mm)
         image->pixels_per_metre = (uint32_t)lround(1000 * WF_PIXELS_PER_MM);
     /* Bare lines have a colour for each amount of ink, which leaves a third as much to compress. */
@@ -83,24 +91,32 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
     wf_band band = {rows.index, (int)rows.begin, (int)(rows.end - rows.begin)};
     size_t width = all->image.width, count = width * (size_t)band.rows;
     uint8_t *ink = WF_NEW_ZEROED(context, uint8_t, count);
-    wf_shade *shades = WF_NEW_ZEROED(context, wf_shade, all->shaded ? count : 0);
+    bool tinted = all->shaded && all->colours.has_several_fills;
+    wf_shaded_band faces = {tinted || !all->shaded ? NULL : WF_NEW_ZEROED(context, wf_shade, count),
+                            tinted ? WF_NEW_ZEROED(context, wf_floats, count) : NULL};
     uint8_t *pixels = wf_allocate(context, width + 1, sizeof(wf_pixel));
-    if (!ink || !shades || !pixels ||
-        (all->shaded && !wf_shader_paint(context, &all->faces, band, shades)))
+    if (!ink || !pixels || (all->shaded && !faces.shades && !faces.tints))
         return false;
+    for (size_t i = 0; i < all->shader_count; i++)
+        if (!wf_shader_paint(context, &all->shaders[i], band, faces))
+            return false;
     size_t hidden = all->hidden_count;
     if (!wf_strokes_paint(context, all->strokes, hidden, band, ink) ||
         !wf_strokes_paint(context, all->strokes + hidden, all->layer_count - hidden, band, ink))
         return false;
     for (size_t y = 0; y < (size_t)band.rows; y++) {
-        if (!all->image.palette)
+        if (tinted)
+            wf_colours_mix_tints(&all->colours, ink + y * width, faces.tints + y * width, width,
+                                 pixels);
+        else if (!all->image.palette)
             wf_colours_mix_row(&all->colours, ink + y * width,
-                               all->shaded ? shades + y * width : NULL, width, pixels);
+                               all->shaded ? faces.shades + y * width : NULL, width, pixels);
         store_row(all, all->image.palette ? ink + y * width : pixels,
                   all->image.rows + (rows.begin + y) * wf_png_row_size(&all->image));
     }
     wf_free(context, pixels);
-    wf_free(context, shades);
+    wf_free(context, faces.tints);
+    wf_free(context, faces.shades);
     wf_free(context, ink);
     return true;
 }
@@ -142,18 +158,29 @@ static bool prepare_strokes(wf_context *context, const wf_sheet *sheet, picture 
     return true;
 }
 
+static bool prepare_shaders(wf_context *context, const wf_sheet *sheet, picture *all) {
+    if (!(all->shaders = WF_NEW(context, wf_shader, sheet->shadings.count)))
+        return false;
+    for (size_t i = 0; i < sheet->shadings.count; i++) {
+        const wf_shading *shading = &sheet->shadings.items[i];
+        if (wf_shading_shows(&all->raster, shading) &&
+            !wf_shader_prepare(context, &all->raster, shading, &all->shaders[all->shader_count++]))
+            return false;
+    }
+    /* Every frame must have the same form, even one in which no face shows. */
+    all->shaded = (sheet->animation.frame_count ? sheet->shadings.count : all->shader_count) > 0;
+    return true;
+}
+
 bool wf_write_png(wf_context *context, const wf_sheet *sheet, wf_buffer *out) {
     size_t mark = wf_memory_mark(context);
-    picture all = {.raster = raster_of(sheet),
-                   .shaded =
-                       sheet->shadings.count > 0 && sheet->shadings.items[0].scene->corners.count};
+    picture all = {.raster = raster_of(sheet)};
+    if (!prepare_shaders(context, sheet, &all))
+        return false;
     wf_colours_prepare(sheet, &all.colours);
     describe_image(sheet, &all);
     all.image.rows = wf_allocate(context, all.image.height, wf_png_row_size(&all.image));
-    const wf_shading *shading = sheet->shadings.items;
     if (!all.image.rows || !prepare_strokes(context, sheet, &all) ||
-        (all.shaded &&
-         !wf_shader_prepare(context, &all.raster, shading->scene, shading->crease, &all.faces)) ||
         !wf_parallel(context, all.image.height, (size_t)1 << all.raster.band_shift, paint_band,
                      &all))
         return false;

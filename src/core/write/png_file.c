@@ -2,8 +2,10 @@
  * takes longer than all the rest of a thumbnail. libdeflate does the compression and the CRC. */
 #include "core/write/png_file.h"
 
+#include "core/write/deflate.h"
+#include "core/write/items.h"
+
 #include <libdeflate.h>
-#include <string.h>
 
 enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4 };
 
@@ -54,22 +56,49 @@ static void put_header(const wf_png_image *image, wf_buffer *out) {
     }
 }
 
+/* An APNG's chunks are numbered: the first frame has one, and each of the others two. */
+static void put_frame_control(const wf_png_image *image, wf_buffer *out) {
+    const wf_animation *animation = &image->animation;
+    if (animation->frame == 0) {
+        put_number(chunk_data(out), animation->frame_count);
+        put_number(chunk_data(out) + 4, 0); /* it loops for ever */
+        end_chunk(out, "acTL", 8);
+    }
+    /* A frame's time is a fraction of two 16-bit numbers. */
+    double scale = 10000, count = (double)animation->frame_count;
+    while (fmax(animation->period, count) * scale > UINT16_MAX)
+        scale /= 10;
+    char *data = chunk_data(out);
+    memset(data, 0, 26); /* it starts at the corner, and replaces the frame before */
+    put_number(data, animation->frame ? 2 * animation->frame - 1 : 0);
+    put_number(data + 4, image->width);
+    put_number(data + 8, image->height);
+    put_number(data + 20,
+               (size_t)(lround(animation->period * scale) << 16 | lround(count * scale)));
+    end_chunk(out, "fcTL", 26);
+}
+
 bool wf_png_encode(wf_context *context, const wf_png_image *image, wf_buffer *out) {
-    enum { FASTEST = 1, COMPRESSOR_BYTES = 256 << 10, ROOM_FOR_CHUNKS = 1024 };
-    size_t size = wf_png_row_size(image) * image->height;
-    size_t bound = libdeflate_zlib_compress_bound(NULL, size);
-    if (!WF_RESERVE(context, out, bound + ROOM_FOR_CHUNKS) || !wf_charge(context, COMPRESSOR_BYTES))
+    enum { ROOM_FOR_CHUNKS = 1024 };
+    size_t frame = image->animation.frame;
+    if (!WF_RESERVE(context, out, ROOM_FOR_CHUNKS))
         return false;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(FASTEST);
-    if (!compressor)
-        return wf_fail(context, WF_ERROR_BUSY, "there is not enough free memory just now");
-    put_header(image, out);
-    end_chunk(out, "IDAT",
-              libdeflate_zlib_compress(compressor, image->rows, size, chunk_data(out), bound));
-    end_chunk(out, "IEND", 0);
-    libdeflate_free_compressor(compressor);
-    wf_refund(context, COMPRESSOR_BYTES);
-    wf_shrink(context, out->items, out->count);
-    out->capacity = out->count;
+    if (frame == 0)
+        put_header(image, out);
+    if (image->animation.frame_count > 0)
+        put_frame_control(image, out);
+    size_t chunk = out->count;
+    put_number(chunk_data(out), 2 * frame);
+    out->count += CHUNK_HEAD + (frame ? 4U : 0U);
+    if (!wf_add_deflated(context, image->rows, wf_png_row_size(image) * image->height,
+                         ROOM_FOR_CHUNKS, out))
+        return false;
+    size_t size = out->count - chunk - CHUNK_HEAD;
+    out->count = chunk;
+    end_chunk(out, frame ? "fdAT" : "IDAT", size);
+    if (frame + 1 >= image->animation.frame_count) {
+        end_chunk(out, "IEND", 0);
+        wf_finish_text(context, out, out->items + out->count);
+    }
     return true;
 }

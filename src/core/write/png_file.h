@@ -1,8 +1,8 @@
-/* The PNG file format. */
+/* The PNG file format, and its animated form, APNG. */
 #ifndef WF_WRITE_PNG_FILE_H
 #define WF_WRITE_PNG_FILE_H
 
-#include "core/base/memory.h"
+#include "core/sheet/sheet.h"
 
 enum { WF_PNG_PALETTE_SIZE = 256 * 3 };
 
@@ -14,6 +14,7 @@ typedef struct {
     const uint8_t *palette;    /* WF_PNG_PALETTE_SIZE bytes, if the one channel is an index */
     uint32_t pixels_per_metre; /* 0 if the picture has no true size */
     uint8_t *rows;             /* each is its filter's number, and then its filtered pixels */
+    wf_animation animation;    /* every frame has the same size, channels and palette */
 } wf_png_image;
 
 static inline size_t wf_png_row_size(const wf_png_image *image) {

@@ -18,8 +18,8 @@ typedef struct {
     bool (*check_size)(wf_context *context, const wf_sheet *sheet);
     wf_dash_need dashes;
     wf_medium medium;
-    bool
-        is_raster; /* it lights faces rather than fill regions, and has no pen to order paths for */
+    bool is_raster; /* it lights faces in place of regions, and has no pen to order paths for */
+    bool has_arcs;  /* it uses the sheet's circles */
 } wf_writer;
 
 /* By wf_output. The first is the default. */
