@@ -9,8 +9,8 @@ The size of the drawing is printed too, since time may follow the crossings that
 import argparse
 import itertools
 import math
-import os
 import random
+import resource
 import subprocess
 import sys
 
@@ -95,12 +95,12 @@ def measure(program, shape, count, options):
     command = ["time", "-f", "%M", program, "render", path, "--crease", "30deg", *options]
     runs = []
     while len(runs) < 3 and sum(run[0] for run in runs) < 2:
-        before = os.times()
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
         done = subprocess.run(command, capture_output=True, check=False)
-        after = os.times()
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
         if done.returncode:
             sys.exit(f"{path.name}: {done.stderr.decode()}")
-        runs.append((sum(after[2:4]) - sum(before[2:4]), int(done.stderr.split()[-1]) / 1024,
+        runs.append((sum(after[:2]) - sum(before[:2]), int(done.stderr.split()[-1]) / 1024,
                      len(done.stdout) / 1024))
     return min(runs)
 

@@ -105,7 +105,7 @@ static void add_panel(specimen *mesh, wf_vec3 origin, wf_vec3 u, wf_vec3 v, size
 }
 
 /* Whole sizes and few cuts keep the coordinates exact, so that the sides meet. */
-static void add_box(specimen *mesh, wf_vec3 low, uint64_t *seed) {
+static void add_walls(specimen *mesh, wf_vec3 low, bool bottom, uint64_t *seed) {
     wf_vec3 sides[3] = {{.x = random_whole(seed, 1, 3)}};
     sides[1].y = random_whole(seed, 1, 3);
     sides[2].z = random_whole(seed, 1, 2);
@@ -113,9 +113,14 @@ static void add_box(specimen *mesh, wf_vec3 low, uint64_t *seed) {
     bool split = one_in(seed, 2);
     for (int axis = 0; axis < 3; axis++) {
         wf_vec3 u = sides[(axis + 1) % 3], v = sides[(axis + 2) % 3];
-        add_panel(mesh, low, v, u, cuts, split);
+        if (bottom || axis < 2)
+            add_panel(mesh, low, v, u, cuts, split);
         add_panel(mesh, wf_add(low, sides[axis]), u, v, cuts, split);
     }
+}
+
+static void add_box(specimen *mesh, wf_vec3 low, uint64_t *seed) {
+    add_walls(mesh, low, true, seed);
 }
 
 static void add_octahedron(specimen *mesh, wf_vec3 middle, double reach) {
@@ -273,6 +278,68 @@ void build_lattice(specimen *mesh, uint64_t *seed) {
     }
     if (one_in(seed, 4)) /* still flush, but only up to rounding */
         toss(mesh, 0, 1, 0, seed);
+}
+
+void build_town(specimen *mesh, uint64_t *seed) {
+    for (size_t houses = random_count(seed, 2, 4); houses > 0; houses--) {
+        wf_vec3 low = random_node(seed, -2, 0);
+        add_walls(mesh, (wf_vec3){low.x, low.y, -1}, false, seed);
+    }
+    if (one_in(seed, 4))
+        toss(mesh, 0, 1, 0, seed);
+}
+
+/* ---- Many crossings ---- */
+
+void build_knot(specimen *mesh, uint64_t *seed) {
+    size_t first = mesh->vertices.count, around = random_count(seed, 5, 12),
+           along = random_count(seed, 30, 200);
+    double radius = random_between(seed, 0.04, 0.25),
+           rise = radius * random_between(seed, 0.1, 1.2);
+    for (size_t i = 0; i < along; i++) {
+        double turns = (double)i / (double)along;
+        wf_vec3 wave = around_z(1, 3 * turns, 0);
+        wf_vec3 middle = around_z(1 + 0.45 * wave.x, 2 * turns, rise * wave.y);
+        wf_vec3 outward = wf_unit(wf_sub(around_z(2 + 0.9 * wave.x, 2 * turns, 0),
+                                         around_z(-1.35 * wave.y, 2 * turns + 0.25, 0)));
+        for (size_t j = 0; j < around; j++) {
+            wf_vec3 offset = around_z(radius, (double)j / (double)around, 0);
+            add_vertex(mesh, wf_add(middle, (wf_vec3){outward.x * offset.x, outward.y * offset.x,
+                                                      offset.y}));
+        }
+    }
+    for (size_t i = 0; i < along; i++) {
+        size_t here = first + i * around, there = first + (i + 1) % along * around;
+        for (size_t j = 0; j < around; j++)
+            add_quad(mesh, here + j, there + j, there + (j + 1) % around, here + (j + 1) % around,
+                     true);
+    }
+    toss(mesh, first, 1, 0, seed);
+}
+
+void build_heap(specimen *mesh, uint64_t *seed) {
+    bool hub = one_in(seed, 2);
+    double jog = pow(10, random_between(seed, -2.5, -1));
+    for (size_t boxes = random_count(seed, 40, 60); boxes > 0; boxes--) {
+        size_t first = mesh->vertices.count;
+        wf_vec3 edges[] = {{hub ? 0.15 : 1.5, 0, 0}, {0, hub ? 0.15 : 1, 0}, {0, 0, 2}};
+        for (int i = 0; i < 3; i++)
+            edges[i] = wf_add(edges[i], random_point(seed, jog));
+        wf_vec3 middle = random_point(seed, jog);
+        for (unsigned corner = 0; corner < 8; corner++) {
+            wf_vec3 point = middle;
+            for (int axis = 0; axis < 3; axis++)
+                point = wf_add(point, wf_scale(edges[axis], corner >> axis & 1 ? 0.5 : -0.5));
+            add_vertex(mesh, point);
+        }
+        static const size_t faces[][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
+                                          {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+        for (size_t i = 0; i < WF_COUNT_OF(faces); i++)
+            add_quad(mesh, first + faces[i][0], first + faces[i][1], first + faces[i][2],
+                     first + faces[i][3], true);
+        if (hub)
+            toss(mesh, first, 1, 0, seed);
+    }
 }
 
 /* ---- Sheets ---- */

@@ -27,5 +27,11 @@ void build_pile(specimen *mesh, uint64_t *seed);
 void build_cage(specimen *mesh, uint64_t *seed);
 /* A rough, closed surface with enough triangles to be shared among threads, in random order. */
 void build_boulder(specimen *mesh, uint64_t *seed);
+/* Boxes without bottoms that stand on one plane, often with walls flush. */
+void build_town(specimen *mesh, uint64_t *seed);
+/* A tube in a flattened trefoil, which mostly passes through itself where it crosses. */
+void build_knot(specimen *mesh, uint64_t *seed);
+/* Boxes that all cut each other: nearly the same box, or bars through one point. */
+void build_heap(specimen *mesh, uint64_t *seed);
 
 #endif

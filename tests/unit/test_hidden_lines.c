@@ -264,7 +264,8 @@ int main(void) {
         {"lattice", build_lattice, 120, 7, 5}, {"slivers", build_slivers, 6, 5, 5},
         {"crowd", build_crowd, 2, 2, 3},       {"boulder", build_boulder, 1, 2, 0},
         {"pile", build_pile, 6, 2, 3},         {"cage", build_cage, 2, 0, 0},
-        {"everted", build_everted, 6, 2, 3},
+        {"everted", build_everted, 6, 2, 3},   {"town", build_town, 60, 4, 3},
+        {"knot", build_knot, 8, 2, 3},         {"heap", build_heap, 3, 2, 3},
     };
     struct CMUnitTest tests[WF_COUNT_OF(families) + 2] = {
         cmocka_unit_test(test_a_thin_lens_is_not_drawn_twice),

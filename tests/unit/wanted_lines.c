@@ -14,18 +14,13 @@ typedef struct {
 } wing;
 
 typedef struct {
-    /* Union-find links. A sheet is joined across edges of two faces, a part across any edge. */
-    size_t sheet, part;
-    unsigned flat_sides; /* a bit for each corner: the face goes on flat across the opposite side */
-} membership;
-
-typedef struct {
     const caster *rays;
     wanted_kind kind;
     double crease;
     bool only_triangles;
     LIST(wing) wings;
-    LIST(membership) members; /* for each triangle */
+    /* For each triangle, a bit for each corner: the face goes on flat across the opposite edge. */
+    LIST(unsigned) flat_edges;
     wanted_lines wanted;
 } survey;
 
@@ -33,21 +28,6 @@ static void want(wanted_lines *wanted, wf_vec3 a, wf_vec3 b, const char *reason,
     if (required)
         PUSH(wanted->required, wanted->lines.count);
     PUSH(wanted->lines, (wanted_line){a, b, reason, 0});
-}
-
-static size_t *link_of(survey *study, size_t triangle, bool part) {
-    return part ? &study->members.items[triangle].part : &study->members.items[triangle].sheet;
-}
-
-static size_t root_of(survey *study, size_t triangle, bool part) {
-    for (size_t *link; *(link = link_of(study, triangle, part)) != triangle; triangle = *link)
-        *link = *link_of(study, *link, part);
-    return triangle;
-}
-
-static void join(survey *study, size_t first, size_t second, bool part) {
-    size_t root = root_of(study, second, part);
-    *link_of(study, root_of(study, first, part), part) = root;
 }
 
 /* ---- Edges ---- */
@@ -110,7 +90,6 @@ static bool is_plain(const survey *study, const wing *wings, size_t count) {
 static void study_edge(survey *study, const wing *wings, size_t count) {
     double bend = -1, fold = -1; /* the most between faces that do not lie on each other */
     for (size_t i = 0; i < count; i++) {
-        join(study, wings[0].triangle, wings[i].triangle, true);
         for (size_t j = 0; j < count; j++) {
             double angle = bend_between(&wings[i], &wings[j]);
             if (angle > WF_PI - ANGLE_DOUBT)
@@ -118,11 +97,9 @@ static void study_edge(survey *study, const wing *wings, size_t count) {
             bend = wf_max(bend, angle);
             fold = wf_max(fold, fold_between(study->rays, &wings[i], &wings[j]));
             if (angle < ROUNDING)
-                study->members.items[wings[i].triangle].flat_sides |= 1U << wings[i].opposite;
+                study->flat_edges.items[wings[i].triangle] |= 1U << wings[i].opposite;
         }
     }
-    if (count == 2)
-        join(study, wings[0].triangle, wings[1].triangle, false);
     bool clean = study->kind == WANT_FEATURES;
     wf_vec3 a = wings->ends[0], b = wings->ends[1];
     if (bend < 0)
@@ -138,7 +115,7 @@ static void study_edge(survey *study, const wing *wings, size_t count) {
 static void study_edges(survey *study) {
     for (size_t i = 0; i < study->rays->facets.count; i++) {
         const wf_vec3 *corner = study->rays->facets.items[i].corner;
-        PUSH(study->members, (membership){i, i, 0});
+        PUSH(study->flat_edges, 0);
         for (unsigned k = 0; k < 3; k++) {
             wf_vec3 a = corner[(k + 1) % 3], b = corner[(k + 2) % 3];
             bool swap = compare_points(a, b) > 0;
@@ -177,9 +154,9 @@ static bool slice_facet(const survey *study, size_t triangle, const facet *knife
     for (int k = 0; k < 3; k++) {
         int next = (k + 1) % 3;
         double here = height[k], there = height[next];
-        if (here * there < 0 ? wf_min(fabs(here), fabs(there)) > DOUBT
-                             : here == 0 && there == 0 &&
-                                   study->members.items[triangle].flat_sides >> (k + 2) % 3 & 1)
+        if (here * there < 0
+                ? wf_min(fabs(here), fabs(there)) > DOUBT
+                : here == 0 && there == 0 && study->flat_edges.items[triangle] >> (k + 2) % 3 & 1)
             cut->passes_through = true;
         if (here != 0 && here * there >= 0)
             continue;
@@ -191,22 +168,28 @@ static bool slice_facet(const survey *study, size_t triangle, const facet *knife
     return found;
 }
 
+static bool share_an_edge(const facet *a, const facet *b) {
+    int shared = 0;
+    for (int i = 0; i < 9; i++)
+        shared += compare_points(a->corner[i / 3], b->corner[i % 3]) == 0;
+    return shared >= 2;
+}
+
 static void study_pair(survey *study, size_t first, size_t second) {
     const facet *a = &study->rays->facets.items[first], *b = &study->rays->facets.items[second];
     wf_vec3 along = wf_cross(a->normal, b->normal);
     slice u, v;
-    if (wf_length(along) < DOUBT || !slice_facet(study, first, b, along, &u) ||
-        !slice_facet(study, second, a, along, &v))
+    if (wf_length(along) < DOUBT || share_an_edge(a, b) ||
+        !slice_facet(study, first, b, along, &u) || !slice_facet(study, second, a, along, &v))
         return;
     wf_vec3 low = wf_dot(along, u.low) > wf_dot(along, v.low) ? u.low : v.low;
     wf_vec3 high = wf_dot(along, u.high) < wf_dot(along, v.high) ? u.high : v.high;
-    if (wf_dot(along, low) >= wf_dot(along, high))
+    if (wf_dot(along, high) - wf_dot(along, low) <= ROUNDING * wf_length(along))
         return;
     bool clean = study->kind == WANT_FEATURES;
     want(&study->wanted, low, high, "seam",
          clean && u.passes_through && v.passes_through && wf_length(along) > ANGLE_DOUBT &&
-             wf_length(wf_sub(high, low)) > DOUBT &&
-             root_of(study, first, true) != root_of(study, second, true));
+             wf_length(wf_sub(high, low)) > DOUBT);
     /* Welding a dirty file moves faces a little, and a seam at a shallow angle far more. */
     if (!clean)
         study->wanted.lines.items[study->wanted.lines.count - 1].extra_doubt =
@@ -219,33 +202,32 @@ static bool boxes_meet(const wf_box *a, const wf_box *b) {
            a->low.z <= b->high.z + DOUBT && b->low.z <= a->high.z + DOUBT;
 }
 
-/* Triangles of one sheet that follow each other in the mesh. A pair of runs is ruled out at once.
- */
+/* Triangles that follow each other in the mesh. A pair of runs is ruled out at once. */
 typedef struct {
-    size_t first, end, sheet;
+    size_t first, end;
     wf_box box;
 } run;
 
 static void study_seams(survey *study) {
-    enum { LONGEST_RUN = 64 };
+    enum { LONGEST_RUN = 32 };
     LIST(wf_box) boxes = {0};
     LIST(run) runs = {0};
-    for (size_t i = 0; i < study->members.count; i++) {
+    for (size_t i = 0; i < study->flat_edges.count; i++) {
         const wf_vec3 *corner = study->rays->facets.items[i].corner;
         wf_box box = wf_box_with(wf_box_with((wf_box){corner[0], corner[0]}, corner[1]), corner[2]);
         PUSH(boxes, box);
-        size_t sheet = root_of(study, i, false);
-        if (i % LONGEST_RUN == 0 || runs.items[runs.count - 1].sheet != sheet)
-            PUSH(runs, (run){i, i, sheet, box});
+        if (i % LONGEST_RUN == 0)
+            PUSH(runs, (run){i, i, box});
         run *last = &runs.items[runs.count - 1];
-        *last = (run){last->first, i + 1, sheet, wf_box_join(last->box, box)};
+        *last = (run){last->first, i + 1, wf_box_join(last->box, box)};
     }
     for (const run *a = runs.items; runs.items && a < runs.items + runs.count; a++)
-        for (const run *b = runs.items; b < a; b++) {
-            if (a->sheet == b->sheet || !boxes_meet(&a->box, &b->box))
+        for (const run *b = runs.items; b <= a; b++) {
+            if (!boxes_meet(&a->box, &b->box))
                 continue;
             for (size_t i = a->first; i < a->end; i++)
-                for (size_t j = b->first; j < b->end; j++)
+                for (size_t j = b->first, end = boxes_meet(&boxes.items[i], &b->box) ? b->end : 0;
+                     j < end && j < i; j++)
                     if (boxes_meet(&boxes.items[i], &boxes.items[j]))
                         study_pair(study, i, j);
         }
@@ -272,7 +254,7 @@ wanted_lines find_wanted_lines(const specimen *mesh, const caster *rays, wanted_
         study_seams(&study);
     }
     free(study.wings.items);
-    free(study.members.items);
+    free(study.flat_edges.items);
     return study.wanted;
 }
 

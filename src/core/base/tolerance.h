@@ -16,6 +16,11 @@
 #define WF_FLOAT_ROUNDING 1.5e-7
 /* Of the size: the most that floats far from the origin are forgiven. More would eat thin walls. */
 #define WF_MOST_FLOAT_ROUNDING 3e-5
+/* Of the size: the most that a text file's few digits are forgiven. It is a pixel in 1000. */
+#define WF_MOST_TEXT_ROUNDING 1e-3
+/* Numbers with fewer decimals than this, and also fewer digits than this, are taken as exact: they
+ * were designed so, and no exporter rounds that coarsely. */
+enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Of the size: a gap up to this wide was not meant, and is closed. It is 0.01 px in 1000. */
 #define WF_HAIRLINE 1e-5
 
@@ -45,6 +50,10 @@
 /* In radians: an angle this close to `crease` is no crease. Otherwise a twelve-sided prism, whose
  * faces meet at just 30 degrees, would show creases at the whim of rounding. */
 #define WF_CREASE_SLACK 2e-4
+
+/* Of a mesh's rounding: a corner this close to a face of its own shell is in that face's plane. It
+ * allows only for the rounding of doubles. */
+#define WF_SELF_SEAM_TOLERANCES 1e-3
 
 /* ---- Projecting ---- */
 

@@ -1,6 +1,6 @@
 #include "core/lines/seam_lines.h"
 
-#include "core/surface/seams.h"
+#include "core/seams/seams.h"
 #include "core/surface/weld.h"
 
 static bool is_drawn_as_edge(const wf_edge_rule *rule, const wf_seam *seam) {
@@ -8,26 +8,22 @@ static bool is_drawn_as_edge(const wf_edge_rule *rule, const wf_seam *seam) {
            (seam->along[1] != WF_NONE && wf_is_feature_edge(rule, seam->along[1]));
 }
 
-/* Lists two ends and a tag for each seam. A loaded model has all its seams. The same ones are left
- * out of it, so that it draws alike. */
-static bool list_seams(wf_context *context, const wf_edge_rule *rule, const bool *skipped,
+/* Lists two ends and a tag for each seam. */
+static bool list_seams(wf_context *context, const wf_edge_rule *rule, bool visible_only,
                        wf_points *ends, wf_indices *tags) {
-    const wf_surface *surface = rule->scene->surface;
-    wf_seams own = {0};
-    const wf_seams *seams = surface->has_all_seams ? &surface->seams : &own;
-    if (seams == &own && !wf_find_seams(context, surface, skipped, &own))
+    wf_seams seams = {0};
+    if (!wf_find_seams(context, rule->scene, visible_only, &seams))
         return false;
-    for (size_t i = 0; i < seams->count; i++) {
-        const wf_seam *seam = &seams->items[i];
-        if ((skipped && (skipped[seam->triangles[0]] || skipped[seam->triangles[1]])) ||
-            is_drawn_as_edge(rule, seam))
+    for (size_t i = 0; i < seams.count; i++) {
+        const wf_seam *seam = &seams.items[i];
+        if (is_drawn_as_edge(rule, seam))
             continue;
         if (!WF_APPEND(context, ends, seam->ends, 2) ||
             !WF_PUSH(context, tags,
                      wf_tag_for(WF_LINE_EDGE, wf_part_to_tag(rule, seam->triangles[0]))))
             return false;
     }
-    WF_LIST_FREE(context, &own);
+    WF_LIST_FREE(context, &seams);
     return true;
 }
 
@@ -36,7 +32,7 @@ bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, bool visib
                        wf_scene *scene, wf_lines *lines) {
     wf_points points = {0};
     wf_indices tags = {0};
-    if (!list_seams(context, rule, visible_only ? scene->covered : NULL, &points, &tags))
+    if (!list_seams(context, rule, visible_only, &points, &tags))
         return false;
     if (tags.count == 0)
         return true;

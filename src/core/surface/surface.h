@@ -11,15 +11,6 @@ typedef struct {
     float x, y, z;
 } wf_normal;
 
-/* Where two triangles of separate shells cut each other. */
-typedef struct {
-    wf_vec3 ends[2];
-    uint32_t triangles[2];
-    uint32_t along[2]; /* the half-edges, if any, that the seam runs along; else WF_NONE */
-} wf_seam;
-
-typedef WF_LIST(wf_seam) wf_seams;
-
 typedef struct {
     const wf_vec3 *vertices; /* the mesh's */
     size_t vertex_count;
@@ -31,9 +22,6 @@ typedef struct {
     wf_precision precision;
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
-
-    bool has_all_seams; /* else each drawing finds those that it may show */
-    wf_seams seams;
 } wf_surface;
 
 static inline size_t wf_surface_triangle_count(const wf_surface *surface) {

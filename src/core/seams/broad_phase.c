@@ -1,7 +1,7 @@
-/* The broad phase of collision detection, on a uniform grid. It notes the lowest and highest shell
- * in each cell, and what meets no other shell is dropped. Runs of triangles go first, a box for
+/* The broad phase of collision detection, on a uniform grid. It notes the lowest and highest group
+ * in each cell, and what meets no other group is dropped. Runs of triangles go first, a box for
  * each. What they leave goes again, one by one. */
-#include "core/surface/broad_phase.h"
+#include "core/seams/broad_phase.h"
 
 #include "core/base/parallel.h"
 #include "core/base/wide.h"
@@ -16,11 +16,11 @@ enum {
     CELLS_PER_SINGLE = 10
 };
 
-/* Triangles of one shell that follow each other. The box is from the bounds' low corner, in units
+/* Triangles of one group that follow each other. The box is from the bounds' low corner, in units
  * of their diagonal. */
 typedef struct {
     wf_floats low, high;
-    uint32_t first, count, shell;
+    uint32_t first, count, group;
 } run;
 
 typedef WF_LIST(run) run_list;
@@ -41,7 +41,7 @@ typedef WF_LIST(contact) contacts;
 
 typedef struct {
     const wf_surface *surface;
-    const uint32_t *shells;
+    const uint32_t *groups;
     const bool *skipped;
     run_list runs;
     int across;
@@ -62,7 +62,7 @@ static inline run run_of(const voxel_grid *job, uint32_t first, uint32_t count, 
     float slack = (float)(surface->tolerance * scale) + 0x1p-22F;
     return (run){(wf_floats){(float)low.x, (float)low.y, (float)low.z} - slack,
                  (wf_floats){(float)high.x, (float)high.y, (float)high.z} + slack, first, count,
-                 job->shells[first]};
+                 job->groups[first]};
 }
 
 static bool list_runs(wf_context *context, void *shared, wf_slice slice, void *runs) {
@@ -70,7 +70,7 @@ static bool list_runs(wf_context *context, void *shared, wf_slice slice, void *r
     double scale = 1 / wf_box_diagonal(job.surface->bounds);
     for (uint32_t first = (uint32_t)slice.begin, end; first < slice.end; first = end) {
         for (end = first; end < wf_min_size(slice.end, first + LONGEST_RUN); end++)
-            if (job.shells[end] != job.shells[first] || (job.skipped && job.skipped[end]))
+            if (job.groups[end] != job.groups[first] || (job.skipped && job.skipped[end]))
                 break;
         if (end == first)
             end++;
@@ -139,9 +139,9 @@ static inline void lower_to(atomic_uint *value, uint32_t least) {
         continue;
 }
 
-static inline void enter_cell(cell *own, uint32_t shell) {
-    lower_to(&own->lowest, shell);
-    lower_to(&own->inverted_highest, ~shell);
+static inline void enter_cell(cell *own, uint32_t group) {
+    lower_to(&own->lowest, group);
+    lower_to(&own->inverted_highest, ~group);
 }
 
 static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
@@ -151,7 +151,7 @@ static bool fill_cells(wf_context *context, void *shared, wf_slice slice) {
         for (int z = range.low[2]; z <= range.high[2]; z++)
             for (int y = range.low[1]; y <= range.high[1]; y++)
                 for (int x = range.low[0]; x <= range.high[0]; x++)
-                    enter_cell(cell_at(&job, x, y, z), own->shell);
+                    enter_cell(cell_at(&job, x, y, z), own->group);
         if (!wf_poll(context, volume_of(range) / 16))
             return false;
     }
@@ -165,8 +165,8 @@ static inline unsigned others_met(const voxel_grid *job, const run *own) {
         for (int y = range.low[1]; y <= range.high[1]; y++) {
             for (int x = range.low[0]; x <= range.high[0]; x++) {
                 const cell *there = cell_at(job, x, y, z);
-                meets |= (load(&there->lowest) < own->shell ? MEETS_LOWER : 0U) |
-                         (~load(&there->inverted_highest) > own->shell ? MEETS_HIGHER : 0U);
+                meets |= (load(&there->lowest) < own->group ? MEETS_LOWER : 0U) |
+                         (~load(&there->inverted_highest) > own->group ? MEETS_HIGHER : 0U);
             }
         }
     }
@@ -208,9 +208,9 @@ static bool filter_runs(wf_context *context, voxel_grid *job, size_t cells_per_r
     return true;
 }
 
-bool wf_broad_phase(wf_context *context, const wf_surface *surface, const uint32_t *shells,
+bool wf_broad_phase(wf_context *context, const wf_surface *surface, const uint32_t *groups,
                     const bool *skipped, wf_contacts *meeting) {
-    voxel_grid job = {surface, shells, .skipped = skipped};
+    voxel_grid job = {surface, groups, .skipped = skipped};
     run_list singles = {0};
     if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_runs, &job,
                     &job.runs) ||

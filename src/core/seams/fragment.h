@@ -1,0 +1,52 @@
+/* Convex fragments of a triangle on the canvas, and what another triangle hides of one. */
+#ifndef WF_SEAMS_FRAGMENT_H
+#define WF_SEAMS_FRAGMENT_H
+
+#include "core/hide/sight.h"
+
+enum { WF_MAX_FRAGMENT_CORNERS = 8 };
+
+typedef struct {
+    uint32_t triangle, count;
+    wf_vec3 corners[WF_MAX_FRAGMENT_CORNERS];
+} wf_fragment;
+
+/* The points at which wf_dot(normal, point) + offset is positive. */
+typedef struct {
+    wf_vec3 normal;
+    double offset;
+    double slack; /* a point whose sum is within this is on the plane */
+} wf_half_space;
+
+/* The shadow volume of a triangle: the space that it surely hides, as the three half-spaces inside
+ * its edges and then the one behind it. */
+typedef struct {
+    wf_half_space walls[4];
+} wf_shadow;
+
+/* The triangle must not be edge-on. */
+wf_shadow wf_shadow_of(const wf_tolerances *tolerances, wf_triangle corners);
+
+typedef enum {
+    WF_SHADOW_MISSES = 0,
+    WF_SHADOW_TOUCHES = 1, /* the triangle itself may touch the fragment */
+    WF_SHADOW_CUTS = 2,    /* it may hide some of it */
+    WF_SHADOW_COVERS = 4,  /* it hides all of it */
+} wf_shadow_effect;
+
+/* A quick test of the corners against each wall. Returns a set of wf_shadow_effects. */
+unsigned wf_shadow_on(const wf_shadow *shadow, const wf_fragment *fragment);
+
+/* What a shadow leaves of a fragment. */
+typedef struct {
+    wf_fragment fragments[4];
+    size_t count;
+    double hidden_area; /* 0 if it hides nothing after all; the fragments then mean nothing */
+} wf_remains;
+
+void wf_subtract_shadow(const wf_shadow *shadow, const wf_fragment *fragment, wf_remains *remains);
+
+/* A search for the triangles that may touch or hide the fragment. Its `visit` is left unset. */
+wf_search wf_search_over(const wf_fragment *fragment, double slack);
+
+#endif

@@ -1,0 +1,13 @@
+/* Seams are the lines along which faces cut each other: those of two shells, or of one that passes
+ * through itself. Each drawing finds its own, so that it need not find those that it cannot show.
+ */
+#ifndef WF_SEAMS_SEAMS_H
+#define WF_SEAMS_SEAMS_H
+
+#include "core/seams/intersect.h"
+#include "core/view/scene.h"
+
+/* Fills an empty list. With `visible_only`, seams that are surely hidden may be left out. */
+bool wf_find_seams(wf_context *context, const wf_scene *scene, bool visible_only, wf_seams *seams);
+
+#endif

@@ -1,0 +1,37 @@
+/* Small models that were once drawn wrongly. Each length is worked out from the design. */
+#include "answer.h"
+
+#include <stdio.h>
+
+static void expect_length(const char *name, const char *view, double expected) {
+    char path[100], options[200];
+    snprintf(path, sizeof path, "tests/unit/models/%s", name);
+    snprintf(options, sizeof options, "view=iso scale=10 %s", view);
+    wf_bytes input = read_file(path);
+    wf_error error;
+    wf_bytes json = render_json(input, options, 1, false, &error);
+    assert_string_equal(error.message, "");
+    answer drawing = read_answer(json);
+    assert_near(drawn_length(&drawing, false), expected, 3e-3 * expected);
+    free_answer(&drawing);
+    free_bytes(json);
+    free_bytes(input);
+}
+
+static void flush_open_boxes_keep_their_inside_corners(void **state) {
+    (void)state;
+    expect_length("open_tower.stl", "", 253.11);
+}
+
+static void a_bar_that_passes_through_itself_has_seams(void **state) {
+    (void)state;
+    expect_length("self_crossing.stl", "theta=-50deg phi=60deg", 2935.85);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(flush_open_boxes_keep_their_inside_corners),
+        cmocka_unit_test(a_bar_that_passes_through_itself_has_seams),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
