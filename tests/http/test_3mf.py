@@ -145,7 +145,7 @@ class ThreeMfTest(harness.ServerTest):
         for old, new, phrases in (
                 ('v3="2"', 'v3="3"', ("line 6:", "vertex 3 does not exist; there are 3")),
                 ('v3="2"', 'v3="-1"', ("line 6:", "v3")),
-                ('x="1"', 'x="1,5"', ("line 3:", "1,5")),
+                ('x="1"', 'x="1;5"', ("line 3:", "1;5")),
                 ('x="1"', 'x="1e999"', ("line 3:", "finite")),
                 ('y="2"', "", ("line 4:", "y is missing")),
                 ("</triangles>", "", ("line 7:", "XML")),

@@ -57,6 +57,13 @@ class CorpusTest(harness.ServerTest):
     def test_own_cases(self):
         self.check_cases(CASES)
 
+    def test_own_faults(self):
+        for row in expected_rows(CASES / "faults"):
+            with self.subTest(row["file"], shows=row["shows"]):
+                answer = self.answer(row["query"], CASES / "faults" / row["file"])
+                self.assertAlmostEqual(total_length(answer["paths"]) / float(row["visible_px"]), 1,
+                                       delta=0.003)
+
     @unittest.skipUnless(CORPUS, "CORPUS is not set")
     def test_corpus_cases(self):
         self.check_cases(CORPUS / "cases")

@@ -51,7 +51,8 @@ static void refuses_broken_obj(void **state) {
     expect_broken("v 0 0 0\rv 1 nan 2\r", "line 2: expected a coordinate (a finite number");
     expect_broken("v 1e999 0 0\n", "'1e999'");
     expect_broken("v 1e61 0 0\n", "at most 1e60");
-    expect_broken("v 1,5 0 0\n", "write decimals with a point");
+    expect_broken("v 1,5,2 0 0\n", "put blanks between numbers");
+    expect_broken("v 1,000.5 0 0\n", "put blanks between numbers");
     expect_broken("v 0 0 0 v 1 1 1\n", "line 1: expected a number or the end of the line");
     expect_broken(POINTS "surf 0 1 0 1 1 2 3\n", "line 4: free-form surfaces");
     expect_broken("# nothing\n", "empty");
@@ -118,6 +119,98 @@ static void reads_binary_stl(void **state) {
 #define ROWS "0 0 0\n2 0 0\n0 1 0\n"
 #define BYTE_ROWS "\0\0\0\2\0\0\0\1\0"
 #define BYTE_FACE "\3\0\0\0\0\1\0\0\0\2\0\0\0"
+
+/* Facet i has the corner (i + 1, 0, 0). Returns the size. */
+static size_t write_facets(char *file, uint32_t declared, size_t count, const uint16_t *attributes,
+                           bool skips) {
+    size_t size = 84;
+    memset(file, ' ', 80);
+    memcpy(file + 80, &declared, 4);
+    for (size_t i = 0; i < count; i++) {
+        const float facet[] = {0, 0, 1, 0, 0, 0, (float)i + 1, 0, 0, 0, 1, 0};
+        memcpy(file + size, facet, sizeof facet);
+        memcpy(file + size + 48, &attributes[i], 2);
+        memset(file + size + 50, 0x5A, skips ? attributes[i] : 0);
+        size += 50 + (size_t)(skips ? attributes[i] : 0);
+    }
+    return size;
+}
+
+static void finds_all_binary_facets(void **state) {
+    (void)state;
+    static const uint16_t attributes[][3] = {
+        {0, 0, 0}, {4, 4, 4}, {0, 7, 0}, {50, 25, 25}, {1, 0, 0}};
+    const wf_text trailers[] = {
+        BYTES(""),
+        BYTES("\n"),
+        {(char[120]){0}, 120},
+        BYTES("0000 1111 2222 3333 4444 5555 6666 7777 8888 9999 0000 1111 2222 3333")};
+    for (size_t i = 0; i < WF_COUNT_OF(attributes); i++)
+        for (size_t k = 0; k < WF_COUNT_OF(trailers); k++)
+            for (uint32_t declared = 1; declared <= 3; declared++)
+                for (int skips = 0; skips < 2; skips++) {
+                    char file[512];
+                    size_t size = write_facets(file, declared, 3, attributes[i], skips);
+                    memcpy(file + size, trailers[k].data, trailers[k].size);
+                    expect_mesh((wf_text){file, size + trailers[k].size},
+                                "0,0,0 1,0,0 0,1,0 2,0,0 3,0,0 f0,1,2 f0,3,2 f0,4,2");
+                }
+    char file[512];
+    expect_error((wf_text){file, write_facets(file, 3, 3, attributes[3], true) - 40}, WF_ERROR_MESH,
+                 "cut off");
+}
+
+static void reads_decimal_commas(void **state) {
+    (void)state;
+    const char *const expected = "0,0,0 2.5,0,0 0,-0.125,1000 f0,1,2";
+    expect_mesh(BYTES("v 0,0 0 0\nv 2,50 0 0 0,5 1,0e+00 1\nv 0 -0,12500000000000000000000001 "
+                      "1,0E3\nvn 0,1 0 0\nf 1 2 3"),
+                expected);
+    expect_mesh(BYTES("OFF\n3 1 0\n0 0 0\n2,5 0 0\n0 -1,25e-1 1000,0\n3 0 1 2\n"), expected);
+}
+
+static wf_mesh read_finished(wf_context *context, const char *text) {
+    wf_mesh mesh = {0};
+    assert_true(wf_read(context, wf_text_of(text), WF_FORMAT_DETECT, &mesh, &(wf_options){0}));
+    assert_true(wf_mesh_finish(context, &mesh));
+    return mesh;
+}
+
+static void notes_how_finely_numbers_are_written(void **state) {
+    const struct {
+        const char *text;
+        int decimals, digits;
+    } cases[] = {
+        {"v 0 10 200\n", 0, 3},
+        {"v 0.000 -12.500 1.25 0.123456789\nvn 0.1234567 0 1\n", 3, 5},
+        {"v 106.389 0.00123457 5\n", 8, 6},
+        {"v 1.025000e+01 0 1,5e-3\n", 5, 7},
+        {"v 0.33333333333333333333333 0 0\n", 23, 19},
+        {"OFF 1 0 0\n1.50 0 0\n", 2, 3},
+        {"solid\nfacet normal 0.123456 0 0\nvertex 0 0 0.5\nvertex 20.5 0 0\nvertex 0 1 "
+         "0\nendfacet\nendsolid",
+         1, 3},
+        {"{\"vertices\":[0.5,1,2]}", 0, 0},
+    };
+    for (size_t i = 0; i < WF_COUNT_OF(cases); i++) {
+        wf_mesh mesh = read_finished(*state, cases[i].text);
+        assert_int_equal(mesh.decimals, cases[i].decimals);
+        assert_int_equal(mesh.digits, cases[i].digits);
+    }
+}
+
+static void faces_of_no_area_set_no_bounds(void **state) {
+#define FAR "v 9e6 0 0\nv 8e6 1 1\nv 7e6 2 2\n"
+    const char *const strays[] = {POINTS FAR "f 4 4 4\nf 1 2 3\n", POINTS FAR "f 1 2 3\nf 1 4 1\n",
+                                  POINTS FAR "f 1 2 3\nf 4 5 6\n",
+                                  POINTS FAR "f 1 1 2 3\nf 4 5 6 5\n"};
+    for (size_t i = 0; i < WF_COUNT_OF(strays); i++)
+        assert_near(read_finished(*state, strays[i]).bounds.high.x, 2, 0);
+    const char *const others[] = {POINTS FAR "f 1 2 3\nl 1 4\n", POINTS FAR "f 1 2 4\n",
+                                  POINTS FAR "f 1 2 3\nv 9e6 9 0\nv 9e6 0 9\nf 4 7 8\n"};
+    for (size_t i = 0; i < WF_COUNT_OF(others); i++)
+        assert_near(read_finished(*state, others[i]).bounds.high.x, 9e6, 0);
+}
 
 static void reads_ply(void **state) {
     (void)state;
@@ -307,6 +400,10 @@ int main(void) {
         cmocka_unit_test(refuses_broken_obj),
         cmocka_unit_test(reads_text_stl),
         cmocka_unit_test(reads_binary_stl),
+        cmocka_unit_test(finds_all_binary_facets),
+        cmocka_unit_test(reads_decimal_commas),
+        cmocka_unit_test(notes_how_finely_numbers_are_written),
+        cmocka_unit_test(faces_of_no_area_set_no_bounds),
         cmocka_unit_test(reads_ply),
         cmocka_unit_test(refuses_broken_ply),
         cmocka_unit_test(reads_off),
@@ -316,5 +413,5 @@ int main(void) {
         cmocka_unit_test(obeys_the_format_option),
         cmocka_unit_test(notices_stripped_line_ends),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, make_context, free_context);
 }

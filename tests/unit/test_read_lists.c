@@ -108,6 +108,26 @@ static void refuses_broken_json(void **state) {
         expect_error((wf_text){whole.data, size}, WF_ERROR_MESH, "cut off");
 }
 
+static void places_the_first_fault(void **state) {
+    (void)state;
+#define OPEN "{\n\"vertices\": [\n[0,0,0],\n"
+#define FACES "\"faces\": [\n[0,1,2]\n]\n}\n"
+    expect_broken(OPEN "[2,0,0],\n[0,1,0],\n" FACES, "line 6, column 1: invalid JSON: a ']' is");
+    expect_broken(OPEN "[2,0,0,\n[0,1,0]\n],\n" FACES, "line 5, column 1: invalid JSON: a ']' is");
+    expect_broken(OPEN "[2,0,0],\n[0,1,0\n],\n" FACES, "line 7, column 1: invalid JSON: a ']' is");
+    expect_broken(OPEN "[2,0,0]\n[0,1,0]],\n" FACES, "line 5, column 1");
+    expect_broken(OPEN "[2,0 0],\n[0,1,0]],\n" FACES, "line 4, column 6");
+    expect_broken(OPEN "[2,0,0],\n[0,1,0]]\n" FACES, "line 6, column 1");
+    expect_broken(OPEN "2,0,0],\n[0,1,0]],\n" FACES, "line 5, column 1");
+    expect_broken(OPEN "[2,0,0],\n[0,1,0],],\n" FACES, "line 5, column 9");
+    expect_broken("{\"faces\":[[0 1]],\n\"vertices\":[[0 1]]}", "line 1, column 14");
+    expect_broken("{\"view\": \"iso,\n" MESH "}",
+                  "line 1, column 15: invalid JSON: expected a closing");
+    expect_broken("{\"target\": [0,0,0,\n" MESH "\n}", "line 2, column 11");
+    expect_broken("{\"scene\": 0\n\"asset\": {}}", "line 2, column 1");
+    expect_broken("{\"asset\": {},\n\"nodes\": [{},\n\"meshes\": []\n}", "line 3, column 9");
+}
+
 static void expect_query(const char *vertices, const char *edges, const char *faces,
                          const char *expected) {
     wf_context *context = wf_context_create(NULL);
@@ -136,7 +156,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_requests),        cmocka_unit_test(passes_options_on),
         cmocka_unit_test(keeps_bulk_from_cjson), cmocka_unit_test(refuses_broken_lists),
-        cmocka_unit_test(refuses_broken_json),   cmocka_unit_test(reads_queries),
+        cmocka_unit_test(refuses_broken_json),   cmocka_unit_test(places_the_first_fault),
+        cmocka_unit_test(reads_queries),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

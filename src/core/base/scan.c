@@ -56,7 +56,7 @@ static size_t copy_significant(const char *at, const char *stop, char *digits, s
                                int64_t *dropped, bool *inexact) {
     size_t count = 0;
     for (; at < stop; at++) {
-        if (*at == '.' || (*at == '0' && count == 0))
+        if (!wf_is_digit(*at) || (*at == '0' && count == 0))
             continue;
         if (count < room) {
             digits[count++] = *at;
@@ -101,7 +101,8 @@ static bool round_quickly(uint64_t digits, int64_t power, bool inexact, double *
 
 double wf_finish_decimal(wf_decimal *decimal, const char *end) {
     const char *digits_end = decimal->stop;
-    int64_t power = scan_exponent(&decimal->stop, end) - decimal->decimals, dropped = 0;
+    decimal->decimals -= scan_exponent(&decimal->stop, end);
+    int64_t power = -decimal->decimals, dropped = 0;
     uint64_t digits = decimal->digits;
     bool inexact = false;
     int64_t significant = decimal->count;
@@ -112,6 +113,7 @@ double wf_finish_decimal(wf_decimal *decimal, const char *end) {
         copy_significant(decimal->start, digits_end, text, WORD_DIGITS, &dropped, &inexact);
         digits = 0;
         wf_scan_digits(text, text + WORD_DIGITS, &digits);
+        decimal->digits = digits;
     }
     if (digits == 0)
         return 0;

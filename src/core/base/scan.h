@@ -64,18 +64,33 @@ WF_INLINE bool wf_scan_integer(const char **cursor, const char *end, int64_t *va
 /* An unsigned number, scanned up to its exponent. */
 typedef struct {
     const char *start, *stop;
-    uint64_t digits; /* without the point; wrapped if there are more than 19 */
+    uint64_t digits; /* without the point; wrapped if there are more than 19, until finished */
     int64_t count, decimals;
 } wf_decimal;
 
-/* The rest of wf_scan_double: takes any exponent, moves `stop` past it, and rounds. */
+/* The rest of wf_scan_double: takes any exponent, moves `stop` past it, takes it off `decimals`,
+ * and rounds. */
 double wf_finish_decimal(wf_decimal *decimal, const char *end);
 
 extern const double wf_exact_powers_of_ten[23];
 
-/* A number such as 1, -2.5, +.5, 3. or 1e-7, rounded correctly. One that is too large gives an
- * infinity, for the caller to refuse; "inf", "nan" and hexadecimal are not numbers. */
-WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *value) {
+/* How finely a file writes its numbers. Being maxima, these do not depend on the numbers' order. */
+typedef struct {
+    uint64_t digits;  /* the largest run of significant digits, read as an integer */
+    int64_t decimals; /* the most places after the point, once any exponent is applied */
+} wf_fineness;
+
+WF_INLINE void wf_refine(wf_fineness *most, wf_fineness one) {
+    if (__builtin_expect(one.digits > most->digits, false))
+        most->digits = one.digits;
+    if (__builtin_expect(one.decimals > most->decimals, false))
+        most->decimals = one.decimals;
+}
+
+/* As wf_scan_double, for the numbers of a model file, where blanks stand between them. These may
+ * have a decimal comma, as programs write in many locales, and they count towards `fineness`. */
+WF_INLINE bool wf_scan_coordinate(const char **cursor, const char *end, double *value,
+                                  wf_fineness *fineness) {
     const char *at = *cursor;
     if (at >= end)
         return false;
@@ -86,7 +101,7 @@ WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *valu
     for (; at < end && wf_is_digit(*at); at++)
         digits = digits * 10 + (uint64_t)(*at - '0');
     int64_t count = at - start, decimals = 0;
-    if (at < end && *at == '.') {
+    if (at < end && (fineness ? (*at | ('.' ^ ',')) : *at) == '.') {
         const char *fraction = at + 1;
         at = wf_scan_digits(fraction, end, &digits);
         decimals = at - fraction;
@@ -102,7 +117,11 @@ WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *valu
         wf_decimal decimal = {start, at, digits, count, decimals};
         magnitude = wf_finish_decimal(&decimal, end);
         at = decimal.stop;
+        digits = decimal.digits;
+        decimals = decimal.decimals;
     }
+    if (fineness)
+        wf_refine(fineness, (wf_fineness){digits, decimals});
     /* No branch: signs are as good as random. */
     uint64_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
@@ -110,6 +129,12 @@ WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *valu
     memcpy(value, &bits, sizeof bits);
     *cursor = at;
     return true;
+}
+
+/* A number such as 1, -2.5, +.5, 3. or 1e-7, rounded correctly. One that is too large gives an
+ * infinity, for the caller to refuse; "inf", "nan" and hexadecimal are not numbers. */
+WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *value) {
+    return wf_scan_coordinate(cursor, end, value, NULL);
 }
 
 /* Whether the value is an integer that a double holds exactly. */

@@ -1,6 +1,7 @@
 #include "core/model/mesh.h"
 
 #include "core/base/parallel.h"
+#include "core/base/tolerance.h"
 #include "core/surface/weld.h"
 
 #include <string.h>
@@ -48,14 +49,49 @@ static bool weld(wf_context *context, wf_mesh *mesh) {
     return true;
 }
 
+/* Whether a face's corners are out of line by more than a float's rounding. */
+static inline bool has_area(const wf_vec3 *points, const uint32_t *corners, size_t size) {
+    for (size_t i = 2; i < size; i++) {
+        wf_vec3 a = wf_sub(points[corners[i - 1]], points[corners[0]]);
+        wf_vec3 b = wf_sub(points[corners[i]], points[corners[0]]), normal = wf_cross(a, b);
+        if (fabs(normal.x) + fabs(normal.y) + fabs(normal.z) >
+            WF_FLOAT_ROUNDING * (wf_dot(a, a) + wf_dot(b, b)))
+            return true;
+    }
+    return false;
+}
+
+/* A face of no area shows nothing, and exporters leave such strays far from the model. Returns
+ * whether any face has an area. */
+static bool mark_faces(const wf_mesh *mesh, uint8_t *used) {
+    const wf_vec3 *points = mesh->vertices.items;
+    const uint32_t *corners = mesh->corners.items, *end = corners + mesh->corners.count;
+    if (!mesh->face_ends.count)
+        for (; corners < end; corners += 3)
+            if (!(used[corners[0]] & used[corners[1]] & used[corners[2]]) &&
+                has_area(points, corners, 3))
+                used[corners[0]] = used[corners[1]] = used[corners[2]] = 1;
+    for (size_t face = 0; face < mesh->face_ends.count; face++) {
+        size_t start = wf_mesh_face_start(mesh, face), size = mesh->face_ends.items[face] - start;
+        if (has_area(points, corners + start, size))
+            for (size_t i = 0; i < size; i++)
+                used[corners[start + i]] = 1;
+    }
+    return memchr(used, 1, mesh->vertices.count);
+}
+
+static void mark_all(wf_indices vertices, uint8_t *used) {
+    for (size_t i = 0; i < vertices.count; i++)
+        used[vertices.items[i]] = 1;
+}
+
 static bool mark_used(wf_context *context, wf_mesh *mesh) {
     uint8_t *used = WF_NEW_ZEROED(context, uint8_t, mesh->vertices.count);
     if (!used)
         return false;
-    const wf_indices lists[] = {mesh->corners, mesh->edges};
-    for (size_t k = 0; k < WF_COUNT_OF(lists); k++)
-        for (size_t i = 0; i < lists[k].count; i++)
-            used[lists[k].items[i]] = 1;
+    if (mesh->corners.count && !mark_faces(mesh, used))
+        mark_all(mesh->corners, used);
+    mark_all(mesh->edges, used);
     if (memchr(used, 0, mesh->vertices.count))
         mesh->used = used;
     else
@@ -89,5 +125,5 @@ bool wf_mesh_finish(wf_context *context, wf_mesh *mesh) {
     if (!WF_COLLECT(context, mesh->vertices.count, SLICE, bound_slice, mesh, &boxes))
         return false;
     mesh->bounds = wf_box_join_all(boxes.items, boxes.count);
-    return true;
+    return !mesh->ghosts || wf_mesh_finish(context, mesh->ghosts);
 }

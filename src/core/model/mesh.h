@@ -32,7 +32,7 @@ typedef struct wf_mesh {
     bool y_up;          /* the format's convention */
     double millimetres; /* in one of the file's units; 0 if the format does not say */
     /* How a text file wrote its coordinates: the most decimals, and the most significant digits,
-     * that a sample of them has. Both are 0 for binary files, JSON and shapes. */
+     * that any of them has. Both are 0 for binary files, JSON and shapes. */
     int decimals, digits;
 
     /* Set by wf_mesh_finish. */

@@ -2,7 +2,7 @@
 
 #include "core/read/json/request.h"
 #include "core/read/ply/off.h"
-#include "core/read/stl/stl.h"
+#include "core/read/stl/binary.h"
 
 #include <stdio.h>
 

@@ -40,7 +40,9 @@ static const char *end_of_number(WF_CURSOR_MEMBERS) {
     wf_cursor cursor = {at, end, origin};
     wf_text word = wf_take_word(&cursor);
     double ignored;
-    return wf_scan_double(&at, end, &ignored) ? at : wf_is_non_finite(word) ? cursor.at : NULL;
+    return wf_scan_coordinate(&at, end, &ignored, &(wf_fineness){0}) ? at
+           : wf_is_non_finite(word)                                  ? cursor.at
+                                                                     : NULL;
 }
 
 /* A weight or a colour may follow the position. Anything else would hide a lost line break. */
@@ -61,7 +63,7 @@ WF_INLINE bool read_vertex(wf_context *context, wf_cursor *cursor, wf_chunk *chu
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         next_word(cursor);
-        if (!wf_take_coordinate(context, cursor, &xyz[axis]))
+        if (!wf_take_coordinate(context, cursor, &xyz[axis], &chunk->fineness))
             return false;
     }
     if (!skip_extras(context, cursor))

@@ -36,6 +36,13 @@ static inline wf_transform wf_transform_join(const wf_transform *outer, const wf
         wf_transform_vector(outer, inner->z), wf_transform_point(outer, inner->origin)};
 }
 
+/* Whether it changes lengths by more than the rounding of a rotation would. */
+static inline bool wf_transform_scales(const wf_transform *by) {
+    return fabs(wf_dot(by->x, by->x) - 1) + fabs(wf_dot(by->y, by->y) - 1) +
+               fabs(wf_dot(by->z, by->z) - 1) >
+           0.01;
+}
+
 static inline bool wf_transform_mirrors(const wf_transform *by) {
     return wf_dot(wf_cross(by->x, by->y), by->z) < 0;
 }

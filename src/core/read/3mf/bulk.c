@@ -35,8 +35,9 @@ static bool skip_attribute(cursor *text) {
     return take(text, "\"");
 }
 
-WF_INLINE bool take_coordinate(cursor *text, const char *before, double *value) {
-    return take(text, before) && wf_scan_double(&text->at, text->end, value) &&
+WF_INLINE bool take_coordinate(cursor *text, const char *before, double *value,
+                               wf_fineness *fineness) {
+    return take(text, before) && wf_scan_coordinate(&text->at, text->end, value, fineness) &&
            wf_is_coordinate(*value);
 }
 
@@ -63,14 +64,15 @@ WF_INLINE bool finish_element(cursor *text, wf_3mf_property *property) {
     }
 }
 
-bool wf_3mf_take_vertices(wf_context *context, wf_text *rest, wf_points *vertices) {
+bool wf_3mf_take_vertices(wf_context *context, wf_text *rest, wf_points *vertices,
+                          wf_fineness *fineness) {
     for (cursor text = {rest->data, rest->data + rest->size};;) {
         wf_vec3 point;
         skip_blanks(&text);
         *rest = (wf_text){text.at, (size_t)(text.end - text.at)};
-        if (!take_coordinate(&text, "<vertex x=\"", &point.x) ||
-            !take_coordinate(&text, "\" y=\"", &point.y) ||
-            !take_coordinate(&text, "\" z=\"", &point.z) || !take(&text, "\"") ||
+        if (!take_coordinate(&text, "<vertex x=\"", &point.x, fineness) ||
+            !take_coordinate(&text, "\" y=\"", &point.y, fineness) ||
+            !take_coordinate(&text, "\" z=\"", &point.z, fineness) || !take(&text, "\"") ||
             !finish_element(&text, &(wf_3mf_property){0}))
             return true;
         if (!WF_PUSH(context, vertices, point) || !wf_poll(context, 1))

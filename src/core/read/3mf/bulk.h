@@ -6,7 +6,8 @@
 
 #include "core/read/3mf/package.h"
 
-bool wf_3mf_take_vertices(wf_context *context, wf_text *rest, wf_points *vertices);
+bool wf_3mf_take_vertices(wf_context *context, wf_text *rest, wf_points *vertices,
+                          wf_fineness *fineness);
 bool wf_3mf_take_triangles(wf_context *context, wf_text *rest, wf_3mf_shape *shape);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "core/base/scan.h"
 #include "core/read/3mf/bulk.h"
+#include "core/read/3mf/slicer.h"
 #include "core/read/3mf/xml.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ typedef enum {
     RESOURCES,
     PALETTE,
     OBJECT,
+    METADATA,
     MESH,
     VERTICES,
     TRIANGLES,
@@ -42,7 +44,8 @@ typedef struct {
     wf_buffer core; /* the root's namespace, which early writers spelt in several ways */
     WF_LIST(unknown_space) unknown;
     element_kind path[WF_XML_MAX_DEPTH + 1]; /* the document, then the open elements */
-    element_kind last;                       /* opened */
+    bool in_role;      /* whether the text that comes next switches one of Cura's roles */
+    element_kind last; /* opened */
 } model_reader;
 
 static wf_3mf_object *current_object(const model_reader *reader) {
@@ -64,7 +67,9 @@ static bool parse_numbers(const model_reader *reader, const char *name, const ch
                           size_t count, double *numbers) {
     const char *at = text + strspn(text, BLANKS), *end = at + strlen(at);
     size_t found = 0;
-    while (found < count && wf_scan_double(&at, end, &numbers[found]) &&
+    bool of_vertex = strchr("xyz", *name);
+    wf_fineness *fineness = of_vertex ? &reader->package->fineness : &(wf_fineness){0};
+    while (found < count && wf_scan_coordinate(&at, end, &numbers[found], fineness) &&
            wf_is_coordinate(numbers[found]) && (at == end || strspn(at, BLANKS))) {
         at += strspn(at, BLANKS);
         found++;
@@ -123,7 +128,7 @@ static bool read_beam(model_reader *reader) {
 }
 
 static bool read_reference(const model_reader *reader, wf_3mf_references *references) {
-    wf_3mf_reference reference = {{reader->file, 0}, wf_transform_identity(), {0}};
+    wf_3mf_reference reference = {{reader->file, 0}, wf_transform_identity(), {0}, WF_3MF_SOLID};
     const char *path = wf_xml_attribute(reader->xml, PRODUCTION, "path");
     if (path && !(reference.key.file = wf_zip_find(reader->package->zip, wf_text_of(path))))
         return wf_xml_fail(reader->xml, "the file '%s' is not in the package",
@@ -153,12 +158,42 @@ static bool read_object(model_reader *reader) {
         .key.file = reader->file,
         .property = {wf_xml_index(reader->xml, "pid"), wf_xml_index(reader->xml, "pindex")},
         .first_component = reader->package->components.count,
-        .first_part = WF_NONE,
+
     };
     const char *name = wf_xml_attribute(reader->xml, "", "name");
     return read_integer(reader, "id", &object.key.id) &&
            wf_part_name(reader->context, wf_text_of(name ? name : ""), &object.name) &&
            WF_PUSH(reader->context, &reader->package->objects, object);
+}
+
+static bool read_lattice(model_reader *reader) {
+    static const char *const modes[] = {"none", "inside", "outside", NULL};
+    wf_3mf_lattice *lattice = &current_object(reader)->lattice;
+    const char *mode = wf_xml_attribute(reader->xml, "", "clippingmode");
+    int clipping = mode ? wf_find_word(modes, wf_text_of(mode)) : WF_3MF_KEEP_ALL;
+    if (clipping < 0)
+        return wf_xml_fail(reader->xml, "clippingmode must be none, inside or outside");
+    lattice->clipping = (wf_3mf_clipping)clipping;
+    return (!wf_xml_attribute(reader->xml, "", "minlength") ||
+            read_number(reader, "minlength", &lattice->least_length)) &&
+           (!clipping || read_integer(reader, "clippingmesh", &lattice->clipping_mesh));
+}
+
+static bool read_setting(model_reader *reader) {
+    const char *name = wf_xml_attribute(reader->xml, "", "name");
+    name = name ? name : wf_xml_attribute(reader->xml, "", "key");
+    reader->in_role = name && wf_is_cura_role(wf_text_of(name));
+    return true;
+}
+
+static void read_text(void *user, wf_text text) {
+    model_reader *reader = user;
+    text = wf_trim(text);
+    if (reader->in_role && text.size) {
+        if (wf_lower(*text.data) == 't' || *text.data == '1')
+            current_object(reader)->role = WF_3MF_SETTING;
+        reader->in_role = false;
+    }
 }
 
 static bool read_palette(model_reader *reader) {
@@ -253,10 +288,14 @@ static const struct {
     {"base", PALETTE, OTHER, read_colour, NULL},
     {"colorgroup", RESOURCES, PALETTE, read_palette, MATERIAL},
     {"color", PALETTE, OTHER, read_colour, MATERIAL},
+    {"metadatagroup", OBJECT, METADATA, NULL, NULL},
+    {"metadata", METADATA, OTHER, read_setting, NULL},
+    {"settings", OBJECT, METADATA, NULL, NULL}, /* as older versions of Cura wrote them */
+    {"setting", METADATA, OTHER, read_setting, NULL},
     {"mesh", OBJECT, MESH, NULL, NULL},
     {"vertices", MESH, VERTICES, NULL, NULL},
     {"triangles", MESH, TRIANGLES, NULL, NULL},
-    {"beamlattice", MESH, LATTICE, NULL, BEAM_LATTICE},
+    {"beamlattice", MESH, LATTICE, read_lattice, BEAM_LATTICE},
     {"beams", LATTICE, BEAMS, NULL, BEAM_LATTICE},
     {"components", OBJECT, COMPONENTS, NULL, NULL},
     {"component", COMPONENTS, OTHER, read_component, NULL},
@@ -273,6 +312,7 @@ static bool in_space(const model_reader *reader, wf_xml_name name, const char *u
 static bool open_element(wf_xml *xml, void *user, wf_xml_name name, size_t depth) {
     model_reader *reader = user;
     reader->xml = xml;
+    reader->in_role = false;
     if (depth == 0 && !WF_APPEND(reader->context, &reader->core, name.space.data, name.space.size))
         return false;
     reader->last = reader->path[depth + 1] = OTHER;
@@ -291,14 +331,15 @@ static bool take_bulk(void *user, wf_text *rest) {
     const model_reader *reader = user;
 
     if (reader->last == VERTICES)
-        return wf_3mf_take_vertices(reader->context, rest, &current_object(reader)->shape.vertices);
+        return wf_3mf_take_vertices(reader->context, rest, &current_object(reader)->shape.vertices,
+                                    &reader->package->fineness);
     return reader->last != TRIANGLES ||
            wf_3mf_take_triangles(reader->context, rest, &current_object(reader)->shape);
 }
 
 bool wf_3mf_read_model(wf_context *context, wf_3mf_package *package, const wf_zip_entry *file) {
     static const wf_xml_handlers handlers = {
-        open_element, note_namespace, {"<vertices>", "<triangles>"}, take_bulk};
+        open_element, note_namespace, read_text, {"<vertices>", "<triangles>"}, take_bulk};
     model_reader reader = {
         .context = context, .package = package, .file = file, .path = {DOCUMENT}};
     wf_bytes document;

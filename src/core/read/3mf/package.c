@@ -90,7 +90,7 @@ bool wf_3mf_read_package(wf_context *context, wf_zip *zip, wf_3mf_package *packa
     return true;
 }
 
-static void free_shape(wf_context *context, wf_3mf_shape *shape) {
+void wf_3mf_free_shape(wf_context *context, wf_3mf_shape *shape) {
     WF_LIST_FREE(context, &shape->vertices);
     WF_LIST_FREE(context, &shape->corners);
     WF_LIST_FREE(context, &shape->beams);
@@ -98,8 +98,10 @@ static void free_shape(wf_context *context, wf_3mf_shape *shape) {
 }
 
 void wf_3mf_free_package(wf_context *context, wf_3mf_package *package) {
-    for (size_t i = 0; i < package->objects.count; i++)
-        free_shape(context, &package->objects.items[i].shape);
+    for (size_t i = 0; i < package->objects.count; i++) {
+        wf_3mf_free_shape(context, &package->objects.items[i].shape);
+        wf_3mf_free_shape(context, &package->objects.items[i].ghost);
+    }
     WF_LIST_FREE(context, &package->objects);
     WF_LIST_FREE(context, &package->palettes);
     WF_LIST_FREE(context, &package->colours);

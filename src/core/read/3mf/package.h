@@ -3,6 +3,7 @@
 #ifndef WF_READ_3MF_PACKAGE_H
 #define WF_READ_3MF_PACKAGE_H
 
+#include "core/base/scan.h"
 #include "core/read/assembly.h"
 #include "core/read/files/zip.h"
 
@@ -35,11 +36,28 @@ typedef struct {
     WF_LIST(wf_3mf_paint) paints;
 } wf_3mf_shape;
 
+/* What a slicer does with a volume. */
+typedef enum {
+    WF_3MF_SOLID,
+    WF_3MF_NEGATIVE, /* cuts it out of the solids */
+    WF_3MF_SETTING,  /* only marks where other settings, or supports, apply */
+} wf_3mf_role;
+
+typedef enum { WF_3MF_KEEP_ALL, WF_3MF_KEEP_INSIDE, WF_3MF_KEEP_OUTSIDE } wf_3mf_clipping;
+
+typedef struct {
+    double least_length;
+    wf_3mf_clipping clipping;
+    uint32_t clipping_mesh; /* an object's id */
+} wf_3mf_lattice;
+
 typedef struct {
     wf_3mf_key key;
     wf_text name;
+    wf_3mf_role role;
+    wf_3mf_lattice lattice;
     wf_3mf_property property;
-    wf_3mf_shape shape;
+    wf_3mf_shape shape, ghost; /* `ghost` has its negative volumes */
     size_t first_component, components;
     uint32_t first_part; /* the first that was made of it, or WF_NONE */
 } wf_3mf_object;
@@ -48,7 +66,8 @@ typedef struct {
 typedef struct {
     wf_3mf_key key;
     wf_transform transform;
-    wf_text name; /* a slicer's */
+    wf_text name; /* as a slicer gives it, like the role */
+    wf_3mf_role role;
 } wf_3mf_reference;
 
 typedef WF_LIST(wf_3mf_reference) wf_3mf_references;
@@ -57,6 +76,7 @@ typedef struct {
     wf_zip *zip;
     const wf_zip_entry *root; /* the file whose build and unit count */
     double millimetres;
+    wf_fineness fineness;
     WF_LIST(wf_3mf_object) objects;   /* sorted by key, once all files are read */
     WF_LIST(wf_3mf_palette) palettes; /* likewise */
     WF_LIST(wf_rgba) colours;
@@ -66,6 +86,8 @@ typedef struct {
 /* Fills a zeroed package from the root model file and those that it refers to. */
 bool wf_3mf_read_package(wf_context *context, wf_zip *zip, wf_3mf_package *package);
 void wf_3mf_free_package(wf_context *context, wf_3mf_package *package);
+
+void wf_3mf_free_shape(wf_context *context, wf_3mf_shape *shape);
 
 /* NULL if there is none. */
 wf_3mf_object *wf_3mf_find_object(const wf_3mf_package *package, wf_3mf_key key);

@@ -116,6 +116,13 @@ static void on_other(void *user, const char *text, int length) {
     finish_event(user, true);
 }
 
+static void on_text(void *user, const char *text, int length) {
+    wf_xml *xml = user;
+    if (xml->handlers->text)
+        xml->handlers->text(xml->user, (wf_text){text, (size_t)length});
+    finish_event(xml, true);
+}
+
 static void on_namespace(void *user, const char *prefix, const char *uri) {
     wf_xml *xml = user;
     if (uri && strlen(uri) > LONGEST_NAMESPACE)
@@ -183,6 +190,7 @@ bool wf_xml_parse(wf_context *context, wf_text name, wf_text document,
     if (xml.parser) {
         XML_SetUserData(xml.parser, &xml);
         XML_SetElementHandler(xml.parser, on_open, on_close);
+        XML_SetCharacterDataHandler(xml.parser, on_text);
         XML_SetDefaultHandlerExpand(xml.parser, on_other);
         XML_SetStartNamespaceDeclHandler(xml.parser, on_namespace);
         XML_SetStartDoctypeDeclHandler(xml.parser, on_doctype);

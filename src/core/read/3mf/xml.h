@@ -20,6 +20,8 @@ typedef struct {
     /* The root has depth 0. */
     bool (*open)(wf_xml *xml, void *user, wf_xml_name name, size_t depth);
     bool (*declare)(void *user, const char *prefix, const char *uri);
+    /* Gets the text between tags, perhaps in several calls. */
+    void (*text)(void *user, wf_text text);
     /* expat is too slow for a million like elements. So when one of `bulk_tags`, such as
      * "<vertices>", has just been opened, `take_bulk` may shorten the `rest` of the document by
      * any whole elements, which expat then never sees. */

@@ -2,6 +2,7 @@
 #include "core/read/files/path.h"
 #include "core/read/formats.h"
 #include "core/read/gltf/scene.h"
+#include "core/read/json/syntax.h"
 
 enum { HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
@@ -113,9 +114,14 @@ static bool split_glb(wf_context *context, wf_text input, wf_text *json, wf_byte
 /* After a failure there is nothing to close. */
 static bool open_document(wf_gltf *gltf, wf_json_document *document) {
     wf_text json = gltf->input->bytes;
-    return (!gltf->input->is_glb || split_glb(gltf->context, json, &json, &gltf->chunk)) &&
-           wf_cut_data_uris(gltf->context, &json, &gltf->uris) &&
-           wf_json_open(gltf->context, json, document);
+    if (gltf->input->is_glb && !split_glb(gltf->context, json, &json, &gltf->chunk))
+        return false;
+    wf_text shortened = json;
+    if (wf_cut_data_uris(gltf->context, &shortened, &gltf->uris) &&
+        wf_json_open(gltf->context, shortened, document))
+        return true;
+    wf_explain_json(gltf->context, json);
+    return false;
 }
 
 bool wf_read_gltf(wf_context *context, const wf_gltf_input *input, wf_mesh *mesh) {

@@ -1,15 +1,14 @@
 #include "core/read/json/document.h"
 
-void wf_record_json_error(wf_context *context, wf_cursor cursor, const char *cause) {
+wf_cause wf_describe_json_error(wf_cursor cursor, const char *cause) {
     enum { SHOWN = 20 };
-    wf_skip_space(&cursor);
     wf_place place = wf_place_of(cursor);
     wf_cursor line = cursor;
     wf_skip_line(&line);
     wf_text rest = {cursor.at, wf_min_size((size_t)(line.at - cursor.at), SHOWN)};
-    wf_record_error(context, WF_ERROR_MESH, "", "line %zu, column %zu: invalid JSON: %s%s%s%s",
-                    place.line, place.column, cause, rest.size ? " at '" : "",
-                    wf_excerpt(rest).text, rest.size ? "'" : "");
+    return wf_cause_of("line %zu, column %zu: invalid JSON: %s%s%s%s", place.line, place.column,
+                       cause, rest.size ? " at '" : "", wf_excerpt(rest).text,
+                       rest.size ? "'" : "");
 }
 
 /* An upper bound. Every value but the first follows a comma or a bracket, and takes a node and up

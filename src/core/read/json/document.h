@@ -19,10 +19,10 @@ bool wf_json_open(wf_context *context, wf_text text, wf_json_document *document)
 bool wf_json_open_span(wf_context *context, wf_cursor span, wf_json_document *document);
 void wf_json_close(wf_context *context, wf_json_document *document);
 
-/* Fails with the cursor's line and column, and the text there. */
-#define wf_fail_json(context, cursor, cause) (wf_record_json_error(context, cursor, cause), false)
+/* A message with the cursor's line and column, and the text there. */
+__attribute__((cold)) wf_cause wf_describe_json_error(wf_cursor cursor, const char *cause);
 
-__attribute__((cold)) void wf_record_json_error(wf_context *context, wf_cursor cursor,
-                                                const char *cause);
+#define wf_fail_json(context, cursor, cause)                                                       \
+    wf_fail(context, WF_ERROR_MESH, "%s", wf_describe_json_error(cursor, cause).text)
 
 #endif

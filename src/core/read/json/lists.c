@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     wf_list_kind kind;
     layout layout;
-    wf_cursor items; /* inside any outer brackets */
+    wf_cursor items; /* inside any outer brackets; `origin` may be NULL */
     size_t vertex_count;
 } list;
 
@@ -52,7 +52,13 @@ static size_t item_number(const list *all, const char *at) {
 __attribute__((cold)) static void record_item_error(wf_context *context, const list *all,
                                                     const char *at, const char *cause) {
     const char *name = wf_list_names[all->kind];
-    wf_record_error(context, WF_ERROR_MESH, name, "%s[%zu]: %s", name, item_number(all, at), cause);
+    wf_cause place = {""};
+    if (all->items.origin) {
+        wf_place found = wf_place_of((wf_cursor){at, all->items.end, all->items.origin});
+        place = wf_cause_of(" (line %zu, column %zu)", found.line, found.column);
+    }
+    wf_record_error(context, WF_ERROR_MESH, name, "%s[%zu]: %s%s", name, item_number(all, at),
+                    cause, place.text);
 }
 
 static bool is_separator(char c) {
@@ -218,9 +224,10 @@ static const char *cut_grouped(const char *start, wf_cursor cursor) {
     return after(';', cursor);
 }
 
-static bool read_list(wf_context *context, wf_list_kind kind, wf_text text, wf_mesh *mesh) {
+static bool read_list(wf_context *context, wf_list_kind kind, wf_text text, const char *origin,
+                      wf_mesh *mesh) {
     static wf_cut_rule *const rules[] = {cut_nested, cut_flat, cut_grouped};
-    list all = {kind, FLAT, {text.data, text.data + text.size, text.data}, mesh->vertices.count};
+    list all = {kind, FLAT, {text.data, text.data + text.size, origin}, mesh->vertices.count};
     wf_cursor *items = &all.items;
     wf_trim_space(items);
     if (wf_take(items, '[')) {
@@ -240,13 +247,14 @@ static bool read_list(wf_context *context, wf_list_kind kind, wf_text text, wf_m
             wf_read_chunks(context, &inputs, read_chunk, &all, mesh, NULL));
 }
 
-bool wf_read_lists(wf_context *context, const wf_text lists[WF_LIST_KINDS], wf_mesh *mesh) {
+bool wf_read_lists(wf_context *context, const wf_text lists[WF_LIST_KINDS], const char *origin,
+                   wf_mesh *mesh) {
     mesh->source = WF_SOURCE_LISTS;
     if (!lists[WF_LIST_VERTICES].data)
         return wf_fail_option(context, "vertices",
                               "vertices is missing: a mesh needs them, with edges or faces");
     for (wf_list_kind kind = 0; kind < WF_LIST_KINDS; kind++)
-        if (lists[kind].data && !read_list(context, kind, lists[kind], mesh))
+        if (lists[kind].data && !read_list(context, kind, lists[kind], origin, mesh))
             return false;
     return true;
 }
@@ -267,5 +275,5 @@ bool wf_read_query(wf_context *context, const wf_options *options, wf_mesh *mesh
     for (wf_list_kind kind = 0; kind < WF_LIST_KINDS; kind++)
         if (!restore_plus_signs(context, &lists[kind]))
             return false;
-    return wf_read_lists(context, lists, mesh);
+    return wf_read_lists(context, lists, NULL, mesh);
 }

@@ -9,7 +9,9 @@ typedef enum { WF_LIST_VERTICES, WF_LIST_EDGES, WF_LIST_FACES, WF_LIST_KINDS } w
 /* By kind, and then NULL. */
 extern const char *const wf_list_names[];
 
-/* Fills a zeroed mesh. A list is JSON or plain (0,1;1,2), and `data` is NULL if it is not given. */
-bool wf_read_lists(wf_context *context, const wf_text lists[WF_LIST_KINDS], wf_mesh *mesh);
+/* Fills a zeroed mesh. A list is JSON or plain (0,1;1,2), and `data` is NULL if it is not given.
+ * `origin` is the start of the text that holds them, for an error's line and column, or NULL. */
+bool wf_read_lists(wf_context *context, const wf_text lists[WF_LIST_KINDS], const char *origin,
+                   wf_mesh *mesh);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/read/json/document.h"
 #include "core/read/json/lists.h"
+#include "core/read/json/syntax.h"
 
 /* No option is longer, and so nothing longer reaches cJSON. */
 enum { LONGEST_VALUE = 64 << 10 };
@@ -157,22 +158,15 @@ static bool read_member(wf_context *context, request *found, char *name, wf_curs
     return read;
 }
 
-static bool fail_syntax(wf_context *context, wf_cursor cursor, const char *cause) {
-    wf_skip_space(&cursor);
-    return wf_fail_json(context, cursor,
-                        cursor.at < cursor.end ? cause
-                                               : "it is cut off, or a bracket or quote is missing");
-}
-
 static bool take_member(wf_context *context, wf_cursor *cursor, request *found) {
     wf_cursor key, value;
     wf_skip_space(cursor);
     if (wf_peek(cursor) != '"' || !take_span(cursor, &key) || key.end - key.at > LONGEST_VALUE)
-        return fail_syntax(context, *cursor, "expected a name in double quotes");
+        return wf_fail_json(context, *cursor, "expected a name in double quotes");
     if (!wf_take_next(cursor, ':'))
-        return fail_syntax(context, *cursor, "expected ':'");
+        return wf_fail_json(context, *cursor, "expected ':'");
     if (!take_span(cursor, &value))
-        return fail_syntax(context, *cursor, "expected a value");
+        return wf_fail_json(context, *cursor, "expected a value");
     wf_json_document name;
     if (!wf_json_open_span(context, key, &name))
         return false;
@@ -181,7 +175,7 @@ static bool take_member(wf_context *context, wf_cursor *cursor, request *found) 
     return read && wf_poll(context, 16);
 }
 
-bool wf_read_request(wf_context *context, wf_text input, wf_mesh *mesh, wf_options *body) {
+static bool read_request(wf_context *context, wf_text input, wf_mesh *mesh, wf_options *body) {
     wf_cursor cursor = wf_cursor_over(input);
     request found = {.options = body};
     if (!wf_take_next(&cursor, '{'))
@@ -192,10 +186,17 @@ bool wf_read_request(wf_context *context, wf_text input, wf_mesh *mesh, wf_optio
                 return false;
         } while (wf_take_next(&cursor, ','));
         if (!wf_take_next(&cursor, '}'))
-            return fail_syntax(context, cursor, "expected ',' or '}'");
+            return wf_fail_json(context, cursor, "expected ',' or '}'");
     }
     wf_skip_space(&cursor);
     if (cursor.at < cursor.end)
         return wf_fail_json(context, cursor, "more text follows the object");
-    return wf_read_lists(context, found.lists, mesh);
+    return wf_read_lists(context, found.lists, cursor.origin, mesh);
+}
+
+bool wf_read_request(wf_context *context, wf_text input, wf_mesh *mesh, wf_options *body) {
+    if (read_request(context, input, mesh, body))
+        return true;
+    wf_explain_json(context, input);
+    return false;
 }

@@ -30,7 +30,7 @@ WF_INLINE bool fail(const reader *in, const char *cause) {
 WF_INLINE bool take_coordinate(reader *in, wf_scalar type, double *value) {
     if (in->encoding == WF_ENCODING_TEXT) {
         wf_skip_blanks(&in->cursor);
-        return wf_take_coordinate(in->context, &in->cursor, value);
+        return wf_take_coordinate(in->context, &in->cursor, value, &in->chunk->fineness);
     }
     *value = wf_load_number(in->cursor.at, type, in->encoding);
     if (!wf_is_coordinate(*value))

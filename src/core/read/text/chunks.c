@@ -170,7 +170,9 @@ bool wf_read_chunks(wf_context *context, const wf_chunk_inputs *inputs, wf_chunk
             !join_labels(context, &work, labels))
             return false;
     }
+    wf_fineness fineness = {0};
     for (size_t i = 0; i < slot_count; i++) {
+        wf_refine(&fineness, work.slots[i].chunk.fineness);
         const wf_mesh *chunk = &work.slots[i].chunk.mesh;
         wf_free(context, chunk->vertices.items);
         wf_free(context, chunk->corners.items);
@@ -179,6 +181,7 @@ bool wf_read_chunks(wf_context *context, const wf_chunk_inputs *inputs, wf_chunk
         wf_free(context, work.slots[i].chunk.labels.items);
     }
     wf_free(context, work.slots);
+    wf_note_fineness(mesh, fineness);
     trim(context, &mesh->vertices, sizeof(wf_vec3));
     trim(context, &mesh->corners, sizeof(uint32_t));
     trim(context, &mesh->face_ends, sizeof(uint32_t));

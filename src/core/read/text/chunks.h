@@ -27,6 +27,7 @@ bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_chun
 typedef struct {
     wf_mesh mesh;
     wf_labels labels;
+    wf_fineness fineness;
     size_t number; /* from 0 */
     wf_chunk_input input;
 } wf_chunk;

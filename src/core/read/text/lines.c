@@ -35,9 +35,11 @@ void wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS, const char *ca
     wf_record_error(context, WF_ERROR_MESH, "", "line %zu: %s", wf_place_of(cursor).line, cause);
 }
 
-static bool has_decimal_comma(wf_text word) {
-    const char *comma = memchr(word.data, ',', word.size - 1);
-    return comma && wf_is_digit(comma[1]);
+void wf_note_fineness(wf_mesh *mesh, wf_fineness fineness) {
+    enum { MOST_DECIMALS = 99 };
+    mesh->decimals = (int)(fineness.decimals < MOST_DECIMALS ? fineness.decimals : MOST_DECIMALS);
+    for (mesh->digits = 0; fineness.digits; fineness.digits /= 10)
+        mesh->digits++;
 }
 
 void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS, const char *wanted) {
@@ -46,8 +48,7 @@ void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS, const char *wa
     if (word.size)
         wf_line_error(
             context, cursor, "expected %s but found '%s'%s", wanted, wf_excerpt(word).text,
-            has_decimal_comma(word) ? "; write decimals with a point, and blanks between numbers"
-                                    : "");
+            memchr(word.data, ',', word.size) ? "; put blanks between numbers, and no commas" : "");
     else
         wf_line_error(context, cursor, "expected %s but %s", wanted,
                       cursor.at == cursor.end ? "the file is cut off" : "the line ends");

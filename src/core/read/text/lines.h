@@ -175,12 +175,16 @@ bool wf_is_non_finite(wf_text word);
 #define WF_COORDINATE_RULE "a finite number of at most 1e60"
 
 /* Takes a word that is a coordinate. */
-WF_INLINE bool wf_take_coordinate(wf_context *context, wf_cursor *cursor, double *value) {
+WF_INLINE bool wf_take_coordinate(wf_context *context, wf_cursor *cursor, double *value,
+                                  wf_fineness *fineness) {
     wf_cursor start = *cursor;
-    return (wf_scan_double(&cursor->at, cursor->end, value) && wf_at_word_end(cursor) &&
-            wf_is_coordinate(*value)) ||
+    return (wf_scan_coordinate(&cursor->at, cursor->end, value, fineness) &&
+            wf_at_word_end(cursor) && wf_is_coordinate(*value)) ||
            wf_fail_expected(context, start, "a coordinate (" WF_COORDINATE_RULE ")");
 }
+
+/* Sets the mesh's `decimals` and `digits`. */
+void wf_note_fineness(wf_mesh *mesh, wf_fineness fineness);
 
 /* Takes the next word, which is a count in a header. */
 bool wf_take_count(wf_context *context, wf_cursor *cursor, const char *wanted, size_t *count);
