@@ -12,6 +12,12 @@ typedef struct {
     double length, votes[3];
     double sure, folds; /* the lengths of those of its edges */
     double turn;        /* the sum of length times the square root of bend */
+    uint32_t zigzags;   /* hard turns that undo the one before */
+    uint32_t group;     /* a union-find forest of the chains that touch */
+    /* At a root, of its whole group: */
+    wf_box bounds;
+    bool has_faces; /* it has more than folds */
+    double all_turn, all_folds;
 } chain;
 
 typedef struct {
@@ -34,6 +40,7 @@ static void count_edge(judge *job, uint32_t index, chain *run) {
     double length = wf_length(wf_surface_vector(job->surface, edge.half_edge));
     job->chain_of[index] = (uint32_t)job->chains.count;
     run->count++;
+    run->bounds = wf_box_with(run->bounds, wf_surface_corner(job->surface, edge.half_edge));
     run->length += length;
     run->votes[edge.kind] += length;
     run->sure += edge.evidence == WF_SURE ? length : 0;
@@ -45,14 +52,26 @@ static void count_edge(judge *job, uint32_t index, chain *run) {
 }
 
 static chain follow(judge *job, uint32_t first) {
-    chain run = {0};
+    chain run = {.bounds = wf_box_empty(), .group = (uint32_t)job->chains.count};
     count_edge(job, first, &run);
     for (int end = 0; end < 2; end++) {
         uint32_t edge = first, vertex = end_of(job, first, end);
+        const wf_vec3 *points = job->surface->vertices;
+        wf_vec3 heading = wf_sub(points[vertex], points[end_of(job, first, !end)]),
+                last_turn = {0, 0, 0};
         while (job->degrees[vertex] == 2 && job->chain_of[job->others[vertex] ^ edge] == WF_NONE) {
             edge ^= job->others[vertex];
             count_edge(job, edge, &run);
-            vertex ^= end_of(job, edge, 0) ^ end_of(job, edge, 1);
+            uint32_t next = vertex ^ end_of(job, edge, 0) ^ end_of(job, edge, 1);
+            wf_vec3 ahead = wf_sub(points[next], points[vertex]);
+            double dot = wf_dot(heading, ahead);
+            if (dot * fabs(dot) < 0.6 * wf_dot(heading, heading) * wf_dot(ahead, ahead)) {
+                wf_vec3 turn = wf_cross(heading, ahead);
+                run.zigzags += wf_dot(turn, last_turn) < 0;
+                last_turn = turn;
+            }
+            heading = ahead;
+            vertex = next;
         }
         run.ends[end] = vertex;
     }
@@ -60,6 +79,9 @@ static chain follow(judge *job, uint32_t first) {
     run.kind = votes[WF_EDGE_SMOOTH] > 0.6 * run.length        ? WF_EDGE_SMOOTH
                : votes[WF_EDGE_SHARP] > votes[WF_EDGE_TANGENT] ? WF_EDGE_SHARP
                                                                : WF_EDGE_TANGENT;
+    if (run.zigzags >= 2 && run.zigzags > 0.12 * run.count && !run.sure &&
+        (run.kind == WF_EDGE_TANGENT || run.turn < 1.2 * run.folds))
+        run.kind = WF_EDGE_SMOOTH;
     return run;
 }
 
@@ -86,6 +108,42 @@ static bool find_chains(wf_context *context, judge *job) {
     return true;
 }
 
+static chain *root_of(const judge *job, uint32_t index) {
+    chain *chains = job->chains.items;
+    while (chains[index].group != index)
+        index = chains[index].group = chains[chains[index].group].group;
+    return &chains[index];
+}
+
+/* `others` is free by now, and gets a chain that ends at each vertex. */
+static void find_groups(const judge *job) {
+    for (uint32_t index = 0; index < job->chains.count; index++) {
+        chain *run = &job->chains.items[index];
+        run->has_faces = run->folds < 0.99 * run->length;
+        run->all_turn = run->turn;
+        run->all_folds = run->folds;
+        job->others[run->ends[0]] = job->others[run->ends[1]] = index;
+    }
+    for (uint32_t i = 0; i < 2 * job->chains.count; i++) {
+        chain *own = root_of(job, i / 2);
+        chain *other = root_of(job, job->others[job->chains.items[i / 2].ends[i % 2]]);
+        if (own == other)
+            continue;
+        own->group = other->group;
+        other->bounds = wf_box_join(other->bounds, own->bounds);
+        other->has_faces |= own->has_faces;
+        other->all_turn += own->all_turn;
+        other->all_folds += own->all_folds;
+    }
+}
+
+/* A small knot of folds, as noise leaves on a scan. A small thing has square corners instead. */
+static bool is_speck(const judge *job, const chain *run) {
+    const chain *group = root_of(job, run->group);
+    return !group->has_faces && wf_box_diagonal(group->bounds) < job->size / 15 &&
+           group->all_turn < 1.3 * group->all_folds;
+}
+
 static bool is_spur(const judge *job, const chain *run) {
     bool loose = job->degrees[run->ends[0]] == 1 || job->degrees[run->ends[1]] == 1 ||
                  run->ends[0] == run->ends[1];
@@ -102,7 +160,8 @@ static bool prune(judge *job) {
     for (size_t index = 0; index < count; index++) {
         wf_candidate edge = job->candidates.items[index];
         const chain *run = &job->chains.items[job->chain_of[index]];
-        if (edge.evidence != WF_SURE && (run->kind == WF_EDGE_SMOOTH || is_spur(job, run)))
+        if (edge.evidence != WF_SURE &&
+            (run->kind == WF_EDGE_SMOOTH || is_spur(job, run) || is_speck(job, run)))
             continue;
         edge.kind = edge.evidence == WF_SURE ? edge.kind : run->kind;
         job->candidates.items[kept++] = edge;
@@ -124,6 +183,7 @@ bool wf_judge_chains(wf_context *context, const wf_surface *surface, wf_candidat
     for (int round = 0; round < MOST_ROUNDS; round++) {
         if (wf_failed(context) || !find_chains(context, &job))
             return false;
+        find_groups(&job);
         if (!prune(&job))
             break;
     }

@@ -2,6 +2,8 @@
 
 #define LEAST_SHARP 0.035 /* the sine of 2 degrees */
 
+enum { MOST_SLIVERS = 12 };
+
 typedef struct {
     wf_vec3 normal;
     double curvature; /* across the link, toward the normal */
@@ -15,9 +17,15 @@ static side side_at(const wf_shape *shape, wf_vec3 point, wf_vec3 along) {
     return (side){normal, wf_shape_curvature(shape, &foot, wf_unit(wf_cross(normal, along)))};
 }
 
+/* How far off a region's curvature may be. */
+static double doubt_of(const wf_region *region) {
+    const wf_shape *shape = &region->shape;
+    return region->is_rough ? 0.15 * wf_max(fabs(shape->parallel), fabs(shape->meridian)) : 0;
+}
+
 /* A smaller jump cannot be seen in the part's reflections. */
-static bool is_jump(const wf_recovery *job, double a, double b) {
-    return fabs(a - b) > 0.1 * (fabs(a) + fabs(b)) + 0.1 / job->size;
+static bool is_jump(const wf_recovery *job, double a, double b, double doubt) {
+    return fabs(a - b) > 0.1 * (fabs(a) + fabs(b)) + 0.1 / job->size + doubt;
 }
 
 /* The largest bend between a free-form facet and the next. */
@@ -29,31 +37,48 @@ static double roughness(const wf_recovery *job, const wf_facet *facet) {
 }
 
 /* A free-form side is known by the corner that faces the link: how far it leaves the shape. */
-static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_shape *shape,
+static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *region,
                                       const wf_link *link) {
+    const wf_shape *shape = &region->shape;
     const wf_surface *surface = job->surface;
     const wf_facet *other = wf_facet_at(job, link->facet);
     wf_vec3 from = surface->vertices[link->ends[0]], along = wf_link_vector(surface, link);
     side own = side_at(shape, wf_add(from, wf_scale(along, 0.5)), along);
-    wf_vec3 corner =
-        wf_surface_corner(surface, wf_opposite_corner(surface->radial[link->half_edge]));
-    wf_vec3 off = wf_cross(wf_sub(corner, from), along);
-    double width = sqrt(wf_dot(off, off) / wf_dot(along, along));
-    double rise = wf_shape_distance(shape, corner);
+    double width = 0, rise = 0;
+    uint32_t half_edge = surface->radial[link->half_edge];
+    for (int i = 0; i < MOST_SLIVERS; i++) {
+        uint32_t next = wf_next_half_edge(half_edge), opposite = wf_opposite_corner(half_edge);
+        wf_vec3 corner = wf_surface_corner(surface, opposite);
+        wf_vec3 off = wf_cross(wf_sub(corner, from), along);
+        width = sqrt(wf_dot(off, off) / wf_dot(along, along));
+        rise = wf_shape_distance(shape, corner);
+        /* A sliver ends too soon to show anything, so the triangle beyond it is asked. */
+        if (fabs(rise) > 4 * job->tolerance || width > 0.1 * wf_length(along) ||
+            shape->geometry != WF_PLANE)
+            break;
+        wf_vec3 a = wf_surface_vector(surface, next), b = wf_surface_vector(surface, opposite);
+        half_edge = wf_dot(a, a) > wf_dot(b, b) ? next : opposite;
+        if (wf_twin(surface, half_edge) == WF_NONE ||
+            wf_bend(surface, half_edge, surface->radial[half_edge]) > WF_SOFT_BEND)
+            break;
+        half_edge = surface->radial[half_edge];
+    }
     double sine = wf_length(wf_cross(own.normal, wf_triangle_normal(surface, other->triangle)));
     if (wf_min(sine, fabs(rise) / width) > LEAST_SHARP + roughness(job, other))
         return WF_EDGE_SHARP;
     return fabs(rise) > 2 * job->tolerance &&
-                   is_jump(job, own.curvature, own.curvature + 2 * rise / (width * width))
+                   is_jump(job, own.curvature, own.curvature + 2 * rise / (width * width),
+                           doubt_of(region))
                ? WF_EDGE_TANGENT
                : WF_EDGE_SMOOTH;
 }
 
 wf_edge_kind wf_contact(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
-    const wf_shape *shape = &wf_region_of(job, facet)->shape;
+    const wf_region *region = wf_region_of(job, facet);
+    const wf_shape *shape = &region->shape;
     const wf_region *other = wf_region_of(job, wf_facet_at(job, link->facet));
     if (!other)
-        return contact_with_free(job, shape, link);
+        return contact_with_free(job, region, link);
     wf_vec3 along = wf_link_vector(job->surface, link);
     wf_vec3 middle = wf_add(job->surface->vertices[link->ends[0]], wf_scale(along, 0.5));
     /* A curved edge leaves its chord, so the normals are compared where it does not. */
@@ -65,7 +90,8 @@ wf_edge_kind wf_contact(const wf_recovery *job, const wf_facet *facet, const wf_
                                                side_at(&other->shape, end, along).normal)));
     if (sine > LEAST_SHARP)
         return WF_EDGE_SHARP;
-    return is_jump(job, a.curvature, wf_dot(a.normal, b.normal) < 0 ? -b.curvature : b.curvature)
+    return is_jump(job, a.curvature, wf_dot(a.normal, b.normal) < 0 ? -b.curvature : b.curvature,
+                   doubt_of(region) + doubt_of(other))
                ? WF_EDGE_TANGENT
                : WF_EDGE_SMOOTH;
 }

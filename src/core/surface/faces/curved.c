@@ -24,7 +24,7 @@ static bool try_as(const wf_recovery *job, const wf_sample *sample, wf_shape gue
 /* Takes the simplest geometry that fits about as well. */
 static void simplify(const wf_recovery *job, const wf_sample *sample, double misfit,
                      wf_shape *shape) {
-    double limit = wf_clamp(3 * misfit, job->noise, job->tolerance);
+    double limit = wf_clamp(3 * misfit, job->noise, wf_max(job->tolerance, 1.5 * misfit));
     double k = fabs(shape->parallel), m = fabs(shape->meridian);
     if (shape->geometry == WF_TORUS) {
         if (fabs(shape->parallel - shape->meridian) < 0.03 * m)

@@ -1,5 +1,6 @@
 #include "core/surface/faces/faces.h"
 
+#include "core/surface/faces/figure.h"
 #include "core/surface/faces/known.h"
 #include "core/surface/faces/recovery.h"
 
@@ -45,14 +46,20 @@ static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *
     wf_recovery job = {.surface = surface, .size = wf_box_diagonal(mesh->bounds)};
     job.noise = noise_of(mesh, job.size);
     job.tolerance = wf_max(3 * job.noise, 1e-6 * job.size);
+    if (wf_is_figure(surface, job.noise))
+        return wf_find_creases(context, surface, job.size, faces->edge_kinds);
+    job.leeway = wf_max(job.tolerance, 2e-5 * job.size);
     if (!wf_find_facets(context, surface, faces->primitive_of, job.noise, &job.facets))
         return false;
     job.vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
-    return job.vertex_visits && WF_RESERVE(context, &job.members, job.facets.count) &&
+    job.hints = WF_NEW_ZEROED(context, bool, surface->corners.count);
+    return job.vertex_visits && job.hints && WF_RESERVE(context, &job.members, job.facets.count) &&
            WF_RESERVE(context, &job.refused, job.facets.count) &&
            WF_RESERVE(context, &job.vertices, surface->vertex_count) &&
-           wf_find_curved_faces(context, &job) && wf_drop_false_faces(context, &job) &&
-           wf_find_planes(context, &job) && wf_adopt_leftovers(context, &job) &&
+           wf_find_curved_faces(context, &job) && wf_find_planes(context, &job) &&
+           wf_adopt_leftovers(context, &job) && wf_drop_false_faces(context, &job, true) &&
+           wf_adopt_leftovers(context, &job) && wf_drop_false_faces(context, &job, false) &&
+           wf_find_planes(context, &job) && wf_find_lone_planes(context, &job, faces->edge_kinds) &&
            wf_classify_edges(context, &job, faces->edge_kinds) &&
            list_primitives(context, &job, faces);
 }

@@ -3,68 +3,111 @@
 #include "core/surface/faces/contact.h"
 
 typedef struct {
-    double soft;      /* the length of its border that is not a plain crease */
-    double into_free; /* of that, where it goes on into free-form facets */
-    double into_rows; /* and where it goes on into another ruled region */
-    double ends;      /* the length of all its border that crosses the rulings */
+    double soft;    /* the length of its border that is not a plain crease */
+    double goes_on; /* of that, where there is no edge */
+    double blends;  /* and where that is so toward a larger region */
+    uint32_t stack; /* a union-find forest of the ruled regions that may be rows of one surface */
+    uint32_t rows;  /* at a root, how many they are */
 } border;
 
-static bool crosses_rulings(const wf_recovery *job, const wf_shape *shape, const wf_link *link,
-                            double length) {
+static uint32_t root_of(border *borders, uint32_t region) {
+    while (borders[region].stack != region)
+        region = borders[region].stack = borders[borders[region].stack].stack;
+    return region;
+}
+
+static void stack_up(border *borders, uint32_t region, uint32_t other) {
+    uint32_t a = root_of(borders, region), b = root_of(borders, other);
+    if (a != b) {
+        borders[b].stack = a;
+        borders[a].rows += borders[b].rows;
+    }
+}
+
+static bool crosses_rulings(const wf_recovery *job, const wf_shape *shape, const wf_link *link) {
+    if (!wf_is_ruled(shape->geometry))
+        return false;
     wf_foot foot = wf_shape_foot(shape, job->surface->vertices[link->ends[0]]);
-    wf_vec3 along = wf_scale(wf_link_vector(job->surface, link), 1 / length);
+    wf_vec3 along = wf_unit(wf_link_vector(job->surface, link));
     return wf_shape_curvature(shape, &foot, along) / wf_foot_curvature(shape, &foot) > 0.5;
 }
 
 static void measure_link(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                         border *sums) {
+                         border *borders) {
     const float most_step = 0.19f; /* 25 degrees, which spares a chamfer of 30 */
-    const wf_shape *shape = &wf_region_of(job, facet)->shape;
-    double length = wf_length(wf_link_vector(job->surface, link));
-    bool is_end = wf_is_ruled(shape->geometry) && crosses_rulings(job, shape, link, length);
-    sums->ends += is_end ? length : 0;
-    if (link->bend > WF_SOFT_BEND)
-        return;
-    sums->soft += length;
+    const wf_region *region = wf_region_of(job, facet);
     const wf_facet *next = wf_facet_at(job, link->facet);
     const wf_region *other = wf_region_of(job, next);
-    if (other && !(is_end && wf_is_ruled(other->shape.geometry)))
+    border *sums = &borders[facet->region];
+    double length = wf_length(wf_link_vector(job->surface, link));
+    sums->soft += length;
+    if (other && other->shape.geometry == WF_PLANE)
         return;
-    bool goes_on = is_end
-                       ? link->bend < most_step && wf_step_sag(job, facet, link) < job->size / 200
-                       : wf_contact(job, facet, link) == WF_EDGE_SMOOTH;
-    *(other ? &sums->into_rows : &sums->into_free) += goes_on ? length : 0;
+    wf_edge_kind kind = wf_contact(job, facet, link);
+    if (kind == WF_EDGE_SMOOTH && other && other->facet_count >= region->facet_count)
+        sums->blends += length;
+    if (kind != WF_EDGE_SMOOTH && region->facet_count > 20 && !wf_is_ruled(region->shape.geometry))
+        job->hints[link->half_edge] = job->hints[job->surface->radial[link->half_edge]] = true;
+    bool goes_on = kind == WF_EDGE_SMOOTH;
+    if (!goes_on && link->bend < most_step && crosses_rulings(job, &region->shape, link)) {
+        double sag = wf_step_sag(job, facet, link);
+        if (other && kind == WF_EDGE_SHARP && wf_is_ruled(other->shape.geometry) &&
+            sag < job->size / 200)
+            stack_up(borders, facet->region, next->region);
+        goes_on = (!other || kind == WF_EDGE_SHARP) && sag < 3 * region->sag;
+    }
+    sums->goes_on += goes_on ? length : 0;
 }
 
-static bool is_false(const wf_region *region, const border *sums) {
-    if (sums->into_free + sums->into_rows > 0.7 * sums->ends && sums->ends > 0)
-        return true;
-    return sums->into_free > 0.4 * sums->soft && region->facet_count < 200;
+static bool is_false(const wf_recovery *job, border *borders, uint32_t index) {
+    const wf_region *region = &job->regions.items[index];
+    const border *sums = &borders[index];
+    bool is_exact = !region->is_rough;
+    double share = is_exact && region->facet_count > 16 ? 0.4 : 0.05;
+    return borders[root_of(borders, index)].rows >= 5 || sums->goes_on > share * sums->soft;
 }
 
-bool wf_drop_false_faces(wf_context *context, wf_recovery *job) {
-    border *borders = WF_NEW_ZEROED(context, border, job->regions.count);
+bool wf_drop_false_faces(wf_context *context, wf_recovery *job, bool fragments) {
+    border *borders = WF_NEW(context, border, job->regions.count);
     if (!borders)
         return false;
+    for (uint32_t i = 0; i < job->regions.count; i++)
+        borders[i] = (border){.stack = i, .rows = 1};
     wf_facet *facets = job->facets.items, *end = facets + job->facets.count;
     for (const wf_facet *facet = facets; facet < end; facet++) {
-        if (facet->region == WF_NONE)
+        if (facet->region == WF_NONE || wf_region_of(job, facet)->shape.geometry == WF_PLANE)
             continue;
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            if (link->facet == WF_NONE || facets[link->facet].region != facet->region)
-                measure_link(job, facet, link, &borders[facet->region]);
+            if (link->bend <= WF_SOFT_BEND && facets[link->facet].region != facet->region)
+                measure_link(job, facet, link, borders);
         }
         if (!wf_poll(context, 1))
             return false;
     }
-    for (size_t i = 0; i < job->regions.count; i++) {
+    for (uint32_t i = 0; i < job->regions.count; i++) {
         wf_region *region = &job->regions.items[i];
-        if (region->facet_count < 3 || is_false(region, &borders[i]))
+        if (region->shape.geometry != WF_PLANE &&
+            (region->facet_count < 3 ||
+             (fragments ? borders[i].blends > 0.1 * borders[i].soft ||
+                              (region->facet_count < 20 && is_false(job, borders, i))
+                        : is_false(job, borders, i))))
             region->facet_count = 0;
     }
     for (wf_facet *facet = facets; facet < end; facet++) {
         if (facet->region != WF_NONE && !wf_region_of(job, facet)->facet_count)
             facet->region = WF_NONE;
+        else
+            continue;
+        /* A small plane may have stood out only because this neighbour was taken for another face.
+         */
+        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+            wf_facet *next = link->bend <= WF_SOFT_BEND ? &facets[link->facet] : facet;
+            wf_region *plane = wf_region_of(job, next);
+            if (plane && plane->shape.geometry == WF_PLANE && wf_facet_size(next) <= 6) {
+                plane->facet_count = 0;
+                next->region = WF_NONE;
+            }
+        }
     }
     wf_free(context, borders);
     return true;

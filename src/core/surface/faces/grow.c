@@ -44,14 +44,17 @@ static bool take(grower *grow, uint32_t index, bool trusted) {
     wf_region *region = grow->region;
     const wf_facet *facet = wf_facet_at(job, index);
     size_t before = job->vertices.count, strays = 0;
-    double misfit = region->misfit;
+    double misfit = region->misfit, allowed = 0;
     uint32_t worst = grow->worst;
     bool fits = true;
     for (const uint32_t *vertex = facet->vertices; fits && vertex < facet->vertices_end; vertex++) {
         if (job->vertex_visits[*vertex] == job->visit)
             continue;
         double distance = fabs(wf_shape_distance(&region->shape, job->surface->vertices[*vertex]));
-        if (distance <= job->tolerance) {
+        if (distance > job->tolerance && distance <= job->leeway && !allowed)
+            allowed =
+                0.2 * fabs(wf_shape_distance(&region->shape, wf_facet_middle(job->surface, facet)));
+        if (distance <= job->tolerance || distance <= wf_min(allowed, job->leeway)) {
             job->vertex_visits[*vertex] = job->visit;
             job->vertices.items[job->vertices.count++] = *vertex;
             worst = distance > misfit ? *vertex : worst;
@@ -129,7 +132,8 @@ static bool refit(grower *grow) {
     wf_sample_grown(job, &sample);
     if (job->vertices.count > WF_SAMPLE_SIZE)
         sample.points[1] = job->surface->vertices[grow->worst];
-    if (wf_fit(&shape, &sample, job->tolerance, job->tolerance) > job->tolerance)
+    double limit = wf_max(job->tolerance, grow->region->misfit);
+    if (wf_fit(&shape, &sample, limit, limit) > limit)
         return false;
     double misfit = 0;
     uint32_t worst = grow->worst;
@@ -139,7 +143,7 @@ static bool refit(grower *grow) {
         worst = distance > misfit ? vertex : worst;
         misfit = wf_max(misfit, distance);
     }
-    if (!(misfit <= 1.5 * job->tolerance))
+    if (!(misfit <= 1.5 * limit))
         return false;
     grow->region->shape = shape;
     grow->region->misfit = misfit;
@@ -169,4 +173,13 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
         explore(&grow);
     }
     region->facet_count = (uint32_t)job->members.count;
+    if (region->misfit > job->tolerance / 2) {
+        wf_sample sample;
+        wf_sample_grown(job, &sample);
+        size_t strays = 0;
+        for (size_t i = 0; i < sample.count; i++)
+            strays +=
+                fabs(wf_shape_distance(&region->shape, sample.points[i])) > job->tolerance / 2;
+        region->is_rough = 5 * strays > sample.count;
+    }
 }

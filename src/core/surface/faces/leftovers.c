@@ -13,9 +13,14 @@ static bool is_curved(const wf_region *region) {
 /* How far the facet's vertices are from the region, or infinity if that is too far. */
 static double loose_misfit(const wf_recovery *job, const wf_region *region, const wf_facet *facet) {
     const wf_shape *shape = &region->shape;
-    double misfit = 0, outward = 0.1 * region->sag + 2 * job->tolerance;
+    double misfit = 0,
+           outward = (facet->region == WF_NONE ? 0.7 : 0.1) * region->sag + 2 * job->tolerance;
     double inward = 1.3 * region->sag + 2 * job->tolerance;
     wf_foot foot = wf_shape_foot(shape, wf_facet_middle(job->surface, facet));
+    if (facet->region == WF_NONE) {
+        inward += 1 * job->leeway;
+        outward += 1 * job->leeway;
+    }
     if (!(fabs(foot.distance) <= 2 * inward) || wf_facet_size(facet) > 256)
         return INFINITY;
     for (const uint32_t *vertex = facet->vertices; vertex < facet->vertices_end; vertex++) {

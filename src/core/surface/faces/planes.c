@@ -14,6 +14,7 @@ static bool make_plane(wf_context *context, wf_recovery *job, wf_facet *facet) {
 /* `most_sag` is the most that the exporter would have let a facet sag from a curve. */
 static bool stands_out(const wf_recovery *job, const wf_facet *facet, double most_sag) {
     double apart = 0, alike = 0;
+    bool is_alone = true;
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         if (link->bend > WF_SOFT_BEND)
             continue;
@@ -23,13 +24,16 @@ static bool stands_out(const wf_recovery *job, const wf_facet *facet, double mos
             apart += length;
             continue;
         }
+        if (wf_facet_size(facet) == 3)
+            return false;
+        is_alone = false;
         double own = wf_facet_width(job->surface, facet, link);
         double other = wf_facet_width(job->surface, next, link);
         bool differs = own > 3.5 * other || sqrt(link->bend) * wf_min(own, other) / 8 > most_sag;
         *(differs ? &apart : &alike) += length;
     }
     size_t size = wf_facet_size(facet);
-    return alike <= (size == 3 ? 0 : size <= 6 ? 0.3 : 1) * apart;
+    return size == 3 ? is_alone : alike <= (size <= 6 ? 0.05 : 1) * apart;
 }
 
 /* Lists the free facets that hang together with one, if they are no more than `most`. */
@@ -71,6 +75,7 @@ bool wf_find_planes(wf_context *context, wf_recovery *job) {
     for (size_t i = 0; i < job->regions.count; i++)
         sag = wf_max(sag, job->regions.items[i].facet_count ? job->regions.items[i].sag : 0);
     double most_sag = sag ? wf_max(4 * sag, job->size / 500) : INFINITY;
+    job->most_sag = sag ? wf_min(1.2 * sag, job->size / 300) : job->size / 1000;
     job->members.count = 0;
     for (uint32_t index = 0; index < job->facets.count; index++) {
         const wf_facet *facet = wf_facet_at(job, index);
@@ -83,12 +88,17 @@ bool wf_find_planes(wf_context *context, wf_recovery *job) {
         if (!make_plane(context, job, wf_facet_at(job, job->members.items[i])))
             return false;
     }
+    return true;
+}
+
+bool wf_find_lone_planes(wf_context *context, wf_recovery *job, const uint8_t *kinds) {
+    (void)kinds;
     for (uint32_t index = 0; index < job->facets.count; index++) {
         uint32_t group[4];
         size_t count = wf_facet_at(job, index)->region == WF_NONE
                            ? small_group(job, index, group, WF_COUNT_OF(group))
                            : 0;
-        if (!are_planes(job, group, count, sag ? 1.2 * sag : job->size / 2000))
+        if (!are_planes(job, group, count, job->most_sag))
             continue;
         for (size_t i = 0; i < count; i++) {
             if (!make_plane(context, job, wf_facet_at(job, group[i])))

@@ -2,9 +2,10 @@
 #ifndef WF_SURFACE_FACES_RECOVERY_H
 #define WF_SURFACE_FACES_RECOVERY_H
 
-#include "core/surface/faces/faces.h"
+#include "core/surface/faces/chains.h"
 #include "core/surface/faces/facets.h"
 #include "core/surface/faces/fit.h"
+#include "core/surface/faces/probe.h"
 
 /* Facets that lie on one shape. A facet names its region, or has WF_NONE and is free-form. */
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     uint32_t facet_count;
     double sag;    /* the furthest that the middle of a facet is from the shape */
     double misfit; /* the same for its vertices */
+    bool is_rough; /* many of them are further from it than rounding explains */
 } wf_region;
 
 typedef struct {
@@ -19,6 +21,9 @@ typedef struct {
     double size;      /* of the model */
     double noise;     /* how far rounding may have moved a vertex */
     double tolerance; /* how far a vertex may be from a shape that it lies on */
+    double leeway;    /* the same for one that an exporter placed only roughly */
+    double most_sag;  /* how far the exporter let a facet sag from a curved face */
+    bool *hints;      /* see probe.h */
     wf_facets facets;
     WF_LIST(wf_region) regions;
 
@@ -70,7 +75,10 @@ void wf_sample_grown(const wf_recovery *job, wf_sample *sample);
 
 /* The stages. */
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
-bool wf_drop_false_faces(wf_context *context, wf_recovery *job);
+bool wf_drop_false_faces(wf_context *context, wf_recovery *job, bool fragments);
+bool wf_find_lone_planes(wf_context *context, wf_recovery *job, const uint8_t *kinds);
+bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8_t *kinds,
+                         wf_candidates *candidates);
 bool wf_find_planes(wf_context *context, wf_recovery *job);
 bool wf_adopt_leftovers(wf_context *context, wf_recovery *job);
 bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds);

@@ -50,7 +50,10 @@ static const wf_link *next_rung(const wf_recovery *job, uint32_t index, const wf
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         if (link->facet != WF_NONE && wf_facet_at(job, link->facet)->visit == job->visit)
             continue;
-        double reach = fabs(wf_dot(along, wf_link_vector(job->surface, link)));
+        wf_vec3 own = wf_link_vector(job->surface, link);
+        double dot = wf_dot(along, own), reach = dot * dot / wf_dot(own, own) * fabs(dot);
+        if (wf_facet_size(facet) == 3)
+            reach = fabs(dot) * (wf_leads_to_free(job, link) ? 1 : 1e-6) + 1e-300;
         if (reach > most) {
             most = reach;
             best = link;

@@ -1,0 +1,125 @@
+/* Cuts the mesh square to an edge, and follows the section for a few rows of triangles each way.
+ * The rows' slopes give each side's curvature, and its slope where it reaches the edge. A sharp
+ * edge shows as a kink that the curvatures do not explain, and a tangent edge as a jump between
+ * them that is large against their drift on either side. */
+#include "core/surface/faces/probe.h"
+
+#include "core/surface/faces/facets.h"
+
+enum { ROWS = 3, MOST_TRIANGLES = 14 };
+
+/* One way from the edge. Slopes are angles about the edge, from the first triangle. */
+typedef struct {
+    wf_vec3 heading; /* in the first triangle */
+    double widths[ROWS], slopes[ROWS];
+    int count;
+} profile;
+
+typedef struct {
+    double start, end; /* of the open row, along the section */
+    double at, sum;    /* how far the section has come, and the integral of its slope in the row */
+} open_row;
+
+/* Adds the section's way through one triangle, whose furthest corner is `reach` ahead. */
+static void advance(profile *side, open_row *row, double length, double reach, double slope) {
+    double to = row->at + length;
+    if (row->end > 0 && to > row->end + 0.1 * (row->end - row->start)) {
+        double end = wf_max(row->end, row->at);
+        side->widths[side->count] = end - row->start;
+        side->slopes[side->count++] = (row->sum + slope * (end - row->at)) / (end - row->start);
+        *row = (open_row){end, row->at + reach, to, slope * (to - end)};
+        return;
+    }
+    row->end = row->end > 0 ? row->end : reach;
+    row->at = to;
+    row->sum += slope * length;
+}
+
+static profile follow(const wf_prober *prober, uint32_t half_edge, wf_vec3 middle, wf_vec3 along) {
+    const wf_surface *surface = prober->surface;
+    profile side = {0};
+    open_row row = {0};
+    wf_vec3 point = middle, heading = {0, 0, 0};
+    double slope = 0;
+    for (int i = 0; i < MOST_TRIANGLES && side.count < ROWS; i++) {
+        uint32_t next = wf_next_half_edge(half_edge), opposite = wf_opposite_corner(half_edge);
+        wf_vec3 apex = wf_surface_corner(surface, opposite);
+        wf_vec3 from = wf_surface_corner(surface, half_edge), to = wf_surface_corner(surface, next);
+        double apex_side = wf_dot(wf_sub(apex, middle), along);
+        bool by_next = (wf_dot(wf_sub(from, middle), along) > 0) == (apex_side > 0);
+        wf_vec3 base = by_next ? to : from;
+        wf_vec3 exit = wf_lerp(apex, base, apex_side / wf_dot(wf_sub(apex, base), along));
+        double length = wf_length(wf_sub(exit, point));
+        if (length > 1e-9 * prober->size) {
+            wf_vec3 ahead = wf_scale(wf_sub(exit, point), 1 / length);
+            slope += wf_dot(wf_cross(heading, ahead), along);
+            heading = ahead;
+            side.heading = row.end > 0 ? side.heading : ahead;
+            double reach =
+                wf_max(wf_dot(wf_sub(apex, point), ahead), wf_dot(wf_sub(base, point), ahead));
+            advance(&side, &row, length, reach, slope);
+        }
+        point = exit;
+        uint32_t out = by_next ? next : opposite;
+        half_edge = wf_twin(surface, out);
+        if (half_edge == WF_NONE || prober->kinds[out] ||
+            wf_bend(surface, out, half_edge) > WF_WILD_BEND / 2)
+            break;
+    }
+    if (side.count < ROWS && row.at - row.start > (side.count ? 0.4 * (row.end - row.start) : 0)) {
+        side.widths[side.count] = row.at - row.start;
+        side.slopes[side.count++] = row.sum / (row.at - row.start);
+    }
+    return side;
+}
+
+typedef struct {
+    double slope;     /* at the edge */
+    double curvature; /* between the first two rows */
+    double drift;     /* how much more that is than between the next two */
+    double step;      /* the turn from one row to the next */
+    double doubt;     /* in the curvature */
+} trend;
+
+static trend trend_of(const wf_prober *prober, const profile *side) {
+    const double *w = side->widths, *slopes = side->slopes;
+    if (side->count < 2) {
+        double step = wf_min(8 * prober->most_sag / w[0], 0.3);
+        return (trend){slopes[0], 0, 0, step, step / w[0]};
+    }
+    double turn = slopes[1] - slopes[0], near = 2 * turn / (w[0] + w[1]);
+    if (side->count < 3)
+        return (trend){slopes[0] - near * w[0] / 2, near, 0, wf_max(fabs(turn), fabs(near) * w[0]),
+                       0};
+    double far = 2 * (slopes[2] - slopes[1]) / (w[1] + w[2]);
+    double mean = 2 * (slopes[2] - slopes[0]) / (w[0] + 2 * w[1] + w[2]);
+    return (trend){slopes[0] - mean * w[0] / 2, mean, near - far,
+                   wf_max(fabs(turn), fabs(mean) * w[0]), 0};
+}
+
+wf_finding wf_probe(const wf_prober *prober, uint32_t half_edge) {
+    const wf_surface *surface = prober->surface;
+    wf_vec3 vector = wf_surface_vector(surface, half_edge), along = wf_unit(vector);
+    wf_vec3 middle = wf_add(wf_surface_corner(surface, half_edge), wf_scale(vector, 0.5));
+    profile left = follow(prober, half_edge, middle, along);
+    profile right = follow(prober, surface->radial[half_edge], middle, along);
+    if (!left.count || !right.count)
+        return (wf_finding){WF_EDGE_SMOOTH, 0};
+    trend a = trend_of(prober, &left), b = trend_of(prober, &right);
+    /* Seen from left to right, the left side is walked backward. */
+    double bend = -wf_dot(wf_cross(left.heading, right.heading), along);
+    double kink = fabs(bend + b.slope - a.slope);
+    if (wf_min(kink, fabs(bend)) > 0.045 + 0.7 * (a.step + b.step))
+        return (wf_finding){WF_EDGE_SHARP, kink};
+    bool is_left = fabs(a.curvature) > fabs(b.curvature);
+    trend more = is_left ? a : b, less = is_left ? b : a;
+    /* Exporters make facets narrower where the surface curves more. */
+    double wider = is_left ? right.widths[0] / left.widths[0] : left.widths[0] / right.widths[0];
+    double jump = fabs(a.curvature + b.curvature);
+    double doubt = fabs(less.drift) + (wider > 2 ? 0 : less.doubt) + more.doubt + 1 / prober->size +
+                   fabs(more.drift) * (wider > 2 ? 0.1 : 1);
+    if (!(jump > 0.6 * fabs(more.curvature) + doubt) || more.step < 0.015 || wider < 1.1)
+        return prober->hints && prober->hints[half_edge] ? (wf_finding){WF_EDGE_TANGENT, jump * 0.5}
+                                                         : (wf_finding){WF_EDGE_SMOOTH, 0};
+    return (wf_finding){WF_EDGE_TANGENT, jump * wf_min(wider, 3) / (1 + 2 * kink / more.step)};
+}
