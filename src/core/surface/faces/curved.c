@@ -110,6 +110,7 @@ static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
     wf_sample_grown(job, &sample);
     if (job->vertices.count > seed->sample.count)
         simplify(job, &sample, region.misfit, &region.shape);
+
     if (!is_convincing(job, &region, &sample)) {
         for (size_t i = 0; i < job->members.count; i++)
             wf_facet_at(job, job->members.items[i])->tried = search->pass;
@@ -122,6 +123,7 @@ static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
 }
 
 static bool fit_strip(const wf_recovery *job, wf_seed *seed) {
+
     wf_shape guess = seed->shape;
     return (fabs(guess.geodesic) < 1e-3 * fabs(guess.parallel) &&
             try_as(job, &seed->sample, wf_shape_as(&guess, WF_CYLINDER), job->tolerance / 2,
@@ -131,6 +133,7 @@ static bool fit_strip(const wf_recovery *job, wf_seed *seed) {
 
 static bool fit_patch(const wf_recovery *job, wf_seed *seed) {
     wf_shape guess = seed->shape;
+
     double limit = job->tolerance / 2;
     if (fabs(guess.parallel - guess.meridian) < 0.3 * fabs(guess.meridian) &&
         try_as(job, &seed->sample, wf_shape_as(&guess, WF_SPHERE), limit, &seed->shape))

@@ -69,6 +69,7 @@ SIZED double find_step(const wf_shape *shape, const wf_sample *sample, int size,
 }
 
 static double step_for(const wf_shape *shape, const wf_sample *sample, double step[UNKNOWNS]) {
+
     switch (shape->geometry) {
     case WF_SPHERE:
         return find_step(shape, sample, 4, step);

@@ -8,7 +8,7 @@ static bool make_plane(wf_context *context, wf_recovery *job, wf_facet *facet) {
                                     wf_unit(wf_triangle_normal(surface, facet->triangle)),
                                     wf_surface_vector(surface, 3 * facet->triangle));
     facet->region = (uint32_t)job->regions.count;
-    return WF_PUSH(context, &job->regions, (wf_region){shape, 1, 0, 0});
+    return WF_PUSH(context, &job->regions, (wf_region){.shape = shape, .facet_count = 1});
 }
 
 /* `most_sag` is the most that the exporter would have let a facet sag from a curve. */
