@@ -5,12 +5,12 @@
 #include "core/base/angle.h"
 #include "core/sheet/font.h"
 
-enum { DIRECTIONS = 16, RINGS = 7 };
+enum { DIRECTIONS = 16, RINGS = 8 };
 
 /* In heights of the text. */
 #define PADDING 0.25
 #define FIRST_GAP 0.45
-#define RING_GAP 1.1
+#define LEADER_GAP 1.2
 
 /* What it costs to cover these, in lines. */
 enum { TEXT_COST = 1000, BORDER_COST = 1000000 };
@@ -105,11 +105,13 @@ static bool find_spot(wf_context *context, wf_placer *placer, wf_vec2 point, wf_
     wf_vec3 out = wf_unit((wf_vec3){point.x - placer->middle.x, point.y - placer->middle.y, 0});
     out = wf_length(out) > 0 ? out : (wf_vec3){1, 0, 0};
     size_t least = SIZE_MAX;
+    double gap = FIRST_GAP * placer->height;
     for (int i = 0; i < RINGS * DIRECTIONS && least > 0; i++) {
-        int ring = i / DIRECTIONS, steps = (i % DIRECTIONS + 1) / 2 * (i % 2 ? 1 : -1);
+        gap *= i > 0 && i % DIRECTIONS == 0 ? 1.5 : 1;
+        int steps = (i % DIRECTIONS + 1) / 2 * (i % 2 ? 1 : -1);
         wf_vec2 turn = wf_direction(2 * WF_PI * steps / DIRECTIONS);
         wf_vec2 heading = {out.x * turn.x - out.y * turn.y, out.x * turn.y + out.y * turn.x};
-        spot own = spot_at(point, heading, (FIRST_GAP + ring * RING_GAP) * placer->height, half);
+        spot own = spot_at(point, heading, gap, half);
         size_t cost;
         if (!cost_of(context, placer, own.box, &cost))
             return false;
@@ -141,5 +143,5 @@ bool wf_place_label(wf_context *context, wf_placer *placer, wf_text text, wf_vec
     wf_label label = wf_label_around(text, (wf_vec2){middle.x, middle.y}, placer->height, false);
     return wf_sheet_add_label(context, placer->sheet, WF_LINE_ANNOTATION, label) &&
            take_box(context, placer, best.box) &&
-           (best.gap < RING_GAP * placer->height || add_leader(context, placer, point, best));
+           (best.gap < LEADER_GAP * placer->height || add_leader(context, placer, point, best));
 }
