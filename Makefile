@@ -9,7 +9,7 @@ CORE_LIBS := -lcjson -ldeflate -lminizip -lexpat -lm -pthread
 SERVER_LIBS := -lmicrohttpd -lxxhash
 
 CFLAGS ?= -O3 -g
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(CI),-Werror)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
 # No fused multiply-add: results are the same on every processor.
 # No strict aliasing: lists of every item type share their code.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno \

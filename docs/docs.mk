@@ -14,3 +14,9 @@ gallery: $(PROGRAM) ## redraw the pictures in docs/images/
 		--view iso --hidden dash
 	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket-shaded.png --width 480 \
 		--background none --fill '#8fb3e8' --stroke '#1d3557' --stroke-width 1.5
+	$(PROGRAM) render cube -o docs/images/lesson.svg $(GALLERY_STYLE) --labels index --axes 2 \
+		--hidden dash --spin 72 --period 12 --precision 1
+	$(PROGRAM) render torus -o docs/images/torus-hatch.svg $(GALLERY_STYLE) --d fit \
+		--lines feature --hatch 3
+	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket-slices.svg \
+		$(GALLERY_STYLE) --slices 40 --tangent remove

@@ -1,5 +1,5 @@
 PACKAGES_bench := curl python3 time wrk nginx nodejs blender libassimp-dev librsvg2-bin \
-	occt-draw libocct-draw-dev occt-misc
+	g++ libocct-data-exchange-dev libtbb-dev occt-draw libocct-draw-dev occt-misc
 PACKAGES_lint += libassimp-dev
 
 # The benchmark says so and goes on if a peer is missing, assimp included.
@@ -9,6 +9,7 @@ HAVE_ASSIMP = printf '\043include <assimp/cimport.h>\n' | $(CC) -E - >/dev/null 
 
 bench: $(PROGRAM) $(BUILD)/bench/library_driver ## time it against its peers; see BENCH=--help
 	@if $(HAVE_ASSIMP); then $(MAKE) -s $(BUILD)/bench/assimp_driver; fi
+	@if [ -d /usr/include/opencascade ]; then $(MAKE) -s cad $(BUILD)/bench/occt_views; fi
 	@PYTHONPATH=tests/http python3 tests/bench/bench.py $(BENCH)
 
 $(BUILD)/bench/library_driver: $(call objects,tests/bench/library_driver.c) $(LIBRARY)
@@ -18,3 +19,8 @@ $(BUILD)/bench/library_driver: $(call objects,tests/bench/library_driver.c) $(LI
 $(BUILD)/bench/assimp_driver: $(call objects,tests/bench/assimp_driver.c)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ -lassimp -o $@
+
+$(BUILD)/bench/occt_views: tests/bench/occt_views.cpp
+	@mkdir -p $(@D)
+	$(CXX) -O2 -isystem /usr/include/opencascade $< -o $@ \
+		-lTKSTEP -lTKXSBase -lTKHLR -lTKTopAlgo -lTKBRep -lTKG3d -lTKMath -lTKernel

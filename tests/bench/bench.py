@@ -1,8 +1,8 @@
 """Times the product beside its peers, and prints Markdown with each goal marked met or missed.
 
-    make bench CORPUS=DIR BENCH="node blender"
+    make bench BENCH="node blender"
 
-DIR/peers holds the scripts for Node and Blender. Generated meshes are kept under build/meshes.
+CORPUS=DIR adds the real parts in DIR/cad. Generated meshes are kept under build/meshes.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import full_table
 import growth
 import held_out
 import peers
+import real_parts
 import timing
 from report import Report
 from samples import Samples
@@ -34,6 +35,7 @@ def untuned(report, samples):
 
 SECTIONS = {section.__name__: section for section in (
     peers.cube, peers.node, peers.blender, peers.view, peers.assimp, peers.rsvg,
+    real_parts.parts, real_parts.sheets, real_parts.features,
     growth.thumbnail, growth.scaling, growth.memory, full_table.table, untuned)}
 
 

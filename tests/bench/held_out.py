@@ -5,6 +5,7 @@ is the Stanford Computer Graphics Laboratory's armadillo, as CGAL ships it (libc
 Whoever tunes to one of them should replace it here.
 """
 
+import shutil
 import struct
 import subprocess
 import tarfile
@@ -22,12 +23,15 @@ CAD_PARTS = {"ball": ("Ball.brep", 3), "bottle": ("bottle.brep", 3),
              "casing": ("Top.brep", 4), "chair": ("MODERN_Chair_1.brep", 2),
              "hammer": ("hammer.brep", 3), "nut": ("Pump_Nut.brep", 2),
              "screw": ("mal_vis.brep", 2), "sink": ("MODERN_Sink_1.brep", 4)}
+# Parts as an exporter cuts them by default, with thousands of triangles.
+SMALL_PARTS = ("CrankArm", "MODERN_Table_1", "Motor-c", "Pump_TopCover", "Bottom", "bottle", "Pump_Nut")
 MESHER = """pload MODELING XSDRAW
 restore {source} part
 tclean part
 bounding part -save x0 y0 z0 x1 y1 z1
-incmesh part [dval (x1-x0+y1-y0+z1-z0)/20000] -a {angle}
+incmesh part [dval (x1-x0+y1-y0+z1-z0)/{fineness}] -a {angle}
 writestl part part.stl 1
+{more}
 exit"""
 
 
@@ -35,13 +39,41 @@ def run(scratch, *command):
     subprocess.run(command, cwd=scratch, check=True, capture_output=True, timeout=300)
 
 
-def cad_part(scratch, file_name, angle):
-    (scratch / "mesh.tcl").write_text(MESHER.format(source=CAD_FOLDER / file_name, angle=angle))
+def cut(scratch, file_name, angle, fineness, more=""):
+    (scratch / "mesh.tcl").write_text(MESHER.format(source=CAD_FOLDER / file_name, angle=angle,
+                                                    fineness=fineness, more=more))
     run(scratch, "occt-draw", "-b", "-f", "mesh.tcl")
-    facets, numbers = struct.iter_unpack("<12f2x", (scratch / "part.stl").read_bytes()[84:]), {}
+    return scratch / "part.stl"
+
+
+def read_stl(path):
+    facets, numbers = struct.iter_unpack("<12f2x", path.read_bytes()[84:]), {}
     triangles = [tuple(numbers.setdefault(facet[at:at + 3], len(numbers)) for at in (3, 6, 9))
                  for facet in facets]
     return Mesh(list(numbers), triangles)
+
+
+def small_parts():
+    """STL files, each beside its STEP file. There are none if the mesher is not installed."""
+    made = meshes.CACHE / "held-out-parts"
+    if not made.exists() and shutil.which("occt-draw"):
+        meshes.CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=meshes.CACHE) as name:
+            scratch = Path(name, "made")
+            scratch.mkdir()
+            for stem in SMALL_PARTS:
+                cut(scratch, stem + ".brep", 15, 3000, f"stepwrite a part {stem}.step").rename(
+                    scratch / f"{stem}.stl")
+            scratch.rename(made)
+    return sorted(made.glob("*.stl"))
+
+
+def as_obj(path):
+    """A binary STL, welded, for a peer that reads OBJ."""
+    copy = meshes.CACHE / "parts" / f"{path.stem}.obj"
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    copy.write_bytes(formats.obj(read_stl(path)))
+    return copy
 
 
 def armadillo(scratch):
@@ -75,8 +107,8 @@ def refined(mesh):
 
 
 def all_meshes(scratch):
-    for name, part in CAD_PARTS.items():
-        yield name, cad_part(scratch, *part)
+    for name, (file_name, angle) in CAD_PARTS.items():
+        yield name, read_stl(cut(scratch, file_name, angle, 20000))
     scan = refined(armadillo(scratch))
     yield "armadillo", scan
     yield "armadillo-shuffled", meshes.in_random_order(scan)

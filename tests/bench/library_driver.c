@@ -1,8 +1,8 @@
 /* Times the library, stage by stage:
- *     library_driver RUNS THREADS svg|json|png PATH|SHAPE [OPTION VALUE]...
+ *     library_driver RUNS THREADS TYPE PATH|SHAPE [OPTION VALUE]...
  * A path has a slash in it. */
+#include "core/internal.h"
 #include "driver.h"
-#include "wireframe.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -50,16 +50,16 @@ static bool time_job(wf_settings settings, wf_bytes input, const char *shape, wf
 
 int main(int argc, char **argv) {
     if (argc < 5) {
-        fputs("usage: library_driver RUNS THREADS svg|json|png PATH|SHAPE [OPTION VALUE]...\n",
+        fputs("usage: library_driver RUNS THREADS TYPE PATH|SHAPE [OPTION VALUE]...\n",
               stderr);
         return EXIT_FAILURE;
     }
     wf_settings settings = wf_settings_default();
     settings.threads = (unsigned)strtoul(argv[2], NULL, 10);
     settings.pool = wf_pool_create(SIZE_MAX);
-    wf_output output = strcmp(argv[3], "svg") == 0    ? WF_OUTPUT_SVG
-                       : strcmp(argv[3], "json") == 0 ? WF_OUTPUT_JSON
-                                                      : WF_OUTPUT_PNG;
+    wf_output output;
+    if (!wf_find_writer(wf_text_of(argv[3]), &output))
+        return EXIT_FAILURE;
     wf_bytes input = {0};
     if (strchr(argv[4], '/'))
         input.data = map_file(argv[4], &input.size);

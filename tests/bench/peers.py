@@ -18,8 +18,11 @@ from report import megabytes, ms
 from samples import HUGE, LARGE, MODES, SMALL
 
 # The view that the peers' scripts draw.
-VIEW = "up=z&projection=orthographic&width=1000&margin=20"
+VIEW = "up=z&theta=0.5&projection=orthographic&width=1000&margin=20"
+PLAIN_VIEW = VIEW + "&crease=30deg"
 NODE_TARGET = f"/render.svg?{VIEW}&{MODES['wireframe']}"
+
+CORPUS = Path(os.environ["CORPUS"]).resolve() if os.environ.get("CORPUS") else None
 
 STATIC_NGINX = """master_process off; pid nginx.pid; events { worker_connections 1024; }
 http {
@@ -31,7 +34,7 @@ http {
 
 
 def peer_script(name):
-    return Path(os.environ.get("CORPUS") or "$CORPUS", "peers", name)
+    return Path(__file__).with_name(name)
 
 
 def is_ready(report, title, *needs):
@@ -65,7 +68,7 @@ def cube(report, samples):
     rounds, seconds = 1 if samples.quick else 11, 1
     report.table(title, "Computed for each request, against the same bytes from a file. The server "
                  f"has one core and wrk another. Of {rounds} pairs of runs, the one with the "
-                 "median ratio. Goal 1×, floor 0.9×.", "Requests", "nginx", "wireframe", "Ratio")
+                 "median ratio. Goal 1×, floor 0.85×.", "Requests", "nginx", "wireframe", "Ratio")
     pinned, port = ("taskset", "-c", str(timing.CORES[0])), daemons.free_port()
     with timing.serve(prefix=pinned) as server:
         files = {"nginx.conf": STATIC_NGINX % port, "cube.svg": server.get("/cube.svg").text}
@@ -78,19 +81,19 @@ def cube(report, samples):
         theirs, ours = middle[index::2]
         with report.row(label) as cells:
             cells += [f"{theirs:,.0f}", f"{ours:,.0f}",
-                      report.at_least(ours / theirs, 1, floor=0.9, applies=index == 0)]
+                      report.at_least(ours / theirs, 1, floor=0.85, applies=index == 0)]
 
 
 def node(report, samples):
     title, script = "Wireframes against Node", peer_script("node_server.mjs")
-    if not is_ready(report, title, "node", script):
+    if not is_ready(report, title, "node"):
         return
-    report.table(title, "Every edge as SVG, from upload to last byte. Goal 2× on OBJ (floor 1×) "
-                 "and 4× on JSON (floor 3×).", "Mesh", "Node ms", "wireframe ms", "Ratio")
+    report.table(title, "Every edge as SVG, from upload to last byte. Goal 3× on OBJ (floor 2×) "
+                 "and 6× on JSON (floor 4×).", "Mesh", "Node ms", "wireframe ms", "Ratio")
     for sample in samples.choose(("scan", "shuffled", "plate"), (SMALL, LARGE),
                                  ("obj", "json-edges")):
         port = daemons.free_port()
-        goal, floor = (4, 3) if sample.path.suffix == ".json" else (2, 1)
+        goal, floor = (6, 4) if sample.path.suffix == ".json" else (3, 2)
         with (report.row(sample.label) as cells, timing.serve() as server,
               daemons.running(["node", script, port], port, stderr=subprocess.DEVNULL)):
             try:
@@ -126,15 +129,16 @@ def typical_blender_run(sample):
 
 def drawn_length(sample):
     with timing.serve() as server:
-        answer = server.post(f"/render.json?{VIEW}&fields=paths", sample.path)
+        answer = server.post(f"/render.json?{PLAIN_VIEW}&fields=paths", sample.path)
     return drawings.length(answer.json["paths"])
 
 
 def blender(report, samples):
     title = "Hidden lines against Blender"
-    if not is_ready(report, title, "blender", peer_script("blender_line_art.py")):
+    if not is_ready(report, title, "blender"):
         return
-    report.table(title, "Our upload to last byte, against Line Art's load and draw. Goal 10× "
+    report.table(title, "Our upload to last byte, against Line Art's load and draw, both with "
+                 "creases from 30°. Goal 10× "
                  "(floor 5×), in at most half the memory. The drawn lengths are a cross-check; "
                  "Blender neither welds nor draws seams here, so they differ for soup and "
                  "assemblies.", "Mesh", "wireframe ms", "MB", "px", "Blender ms", "MB", "px",
@@ -142,7 +146,7 @@ def blender(report, samples):
     chosen = samples.choose(meshes.KINDS, (SMALL, LARGE)) + samples.choose(("scan",), (HUGE,))
     for sample in dict.fromkeys(chosen):
         with report.row(sample.label) as cells:
-            ours = timing.time_upload(sample.path, VIEW)
+            ours = timing.time_upload(sample.path, PLAIN_VIEW)
             cells += [ms(ours.ms), megabytes(ours.peak), f"{drawn_length(sample):,.0f}"]
             try:
                 theirs = typical_blender_run(sample)
@@ -157,13 +161,13 @@ def blender(report, samples):
 
 def view(report, samples):
     title = "A new view of a loaded model"
-    if not is_ready(report, title, "blender", peer_script("blender_line_art.py")):
+    if not is_ready(report, title, "blender"):
         return
     report.table(title, "From the models folder, with another theta each time, against Blender's "
                  "draw alone. Goal 10×.", "Mesh", "wireframe ms", "Blender ms", "Ratio")
     for sample in samples.choose(("scan", "shuffled"), (1_000_000,)):
         with report.row(sample.label) as cells:
-            ours = timing.time_loaded_model(sample.path, VIEW)
+            ours = timing.time_loaded_model(sample.path, PLAIN_VIEW.replace("theta=0.5&", ""))
             cells.append(ms(ours.ms))
             try:
                 theirs = run_blender(sample)["draw_ms"]

@@ -1,9 +1,8 @@
-"""Stopwatches: a lean HTTP client, commands with their peak memory, and alternating runs."""
+"""Stopwatches: requests by curl, commands with their peak memory, and alternating runs."""
 
 import itertools
 import os
 import re
-import socket
 import statistics
 import subprocess
 import tempfile
@@ -18,7 +17,6 @@ TIME_LIMIT = 25  # seconds for one run of anything, unless the caller allows mor
 RACE_SECONDS = 0.5  # how long quick runs are repeated
 DRIVERS = Path(harness.PROGRAM).parent / "bench"
 CORES = sorted(os.sched_getaffinity(0))
-SCRATCH = bytearray(1 << 20)  # answers pass through here, so the client touches no fresh memory
 
 
 class Failed(Exception):
@@ -38,29 +36,19 @@ def read_stages(text):
 
 
 def call(port, target, body_path=None):
-    """One request, from its first byte sent to the answer's last byte received."""
-    head = f"{'POST' if body_path else 'GET'} {target} HTTP/1.1\r\nHost: localhost\r\n"
-    if body_path:
-        head += f"Content-Length: {body_path.stat().st_size}\r\n"
-    try:
-        with (socket.create_connection(("127.0.0.1", port), 2 * TIME_LIMIT) as client,
-              open(body_path or os.devnull, "rb") as body, client.makefile("rb") as answer):
-            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            start = time.perf_counter()
-            client.sendall(f"{head}\r\n".encode())
-            if body_path:
-                client.sendfile(body)
-            headers = "".join(iter(lambda: answer.readline().decode().rstrip("\r\n") + "\n", "\n"))
-            length = re.search(r"(?im)^content-length: *(\d+)", headers)
-            size = left = int(length[1]) if length else 0
-            while left and (count := answer.readinto(memoryview(SCRATCH)[:left])):
-                left -= count
-            ms = (time.perf_counter() - start) * 1e3
-    except OSError as error:
-        raise Failed(str(error)) from error
-    if left or not size or not headers.startswith("HTTP/1.1 200"):
-        raise Failed(headers.partition("\n")[0] or "no answer")
-    return Run(ms, read_stages(headers), size)
+    """One request by curl, from connecting to the last byte. Curl's own start is left out."""
+    done = subprocess.run(
+        ["curl", "--silent", "--show-error", "--globoff", "--noproxy", "*", "--max-time",
+         str(2 * TIME_LIMIT), "--output", os.devnull, "--dump-header", "-", "--write-out",
+         "%{http_code} %{size_download} %{time_total}", f"http://127.0.0.1:{port}{target}",
+         *(["--data-binary", f"@{body_path}"] if body_path else [])],
+        capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode != 0:
+        raise Failed(done.stderr.strip())
+    status, size, seconds = done.stdout.splitlines()[-1].split()
+    if status != "200":
+        raise Failed(f"status {status}")
+    return Run(1e3 * float(seconds), read_stages(done.stdout), int(size))
 
 
 def execute(command, seconds=TIME_LIMIT):
@@ -88,7 +76,7 @@ def run_driver(name, *arguments):
     """The runs that one of the C drivers reports."""
     output, peak = execute([DRIVERS / name, *arguments])
     return [Run(stages.pop("total"), stages, peak=peak)
-            for stages in map(read_stages, output.splitlines())]
+            for stages in map(read_stages, output.splitlines()) if stages]
 
 
 def middle(runs):

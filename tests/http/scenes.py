@@ -14,13 +14,16 @@ CAD_PARTS = sorted(CORPUS.glob("cad/*.stl")) if CORPUS else []
 def read_stl(path):
     """A binary STL's triangles, as three points each."""
     data = path.read_bytes()
-    return [[facet[3:6], facet[6:9], facet[9:12]]
-            for facet in struct.iter_unpack("<12fH", data[84:])]
+    return [
+        [facet[3:6], facet[6:9], facet[9:12]] for facet in struct.iter_unpack("<12fH", data[84:])
+    ]
 
 
 def stl(triangles):
-    return b"".join([bytes(80), struct.pack("<I", len(triangles))] + [
-        struct.pack("<12fH", 0, 0, 0, *a, *b, *c, 0) for a, b, c in triangles])
+    return b"".join(
+        [bytes(80), struct.pack("<I", len(triangles))]
+        + [struct.pack("<12fH", 0, 0, 0, *a, *b, *c, 0) for a, b, c in triangles]
+    )
 
 
 def prism(outline, bottom, top):
@@ -29,19 +32,30 @@ def prism(outline, bottom, top):
     for a, b in zip(outline, outline[1:] + outline[:1]):
         triangles += [[(*a, bottom), (*b, bottom), (*b, top)], [(*a, bottom), (*b, top), (*a, top)]]
     for a, b in zip(outline[1:], outline[2:]):
-        triangles += [[(*outline[0], top), (*a, top), (*b, top)],
-                      [(*outline[0], bottom), (*b, bottom), (*a, bottom)]]
+        triangles += [
+            [(*outline[0], top), (*a, top), (*b, top)],
+            [(*outline[0], bottom), (*b, bottom), (*a, bottom)],
+        ]
     return triangles
 
 
 def box(low, high):
-    return prism([(low[0], low[1]), (high[0], low[1]), (high[0], high[1]), (low[0], high[1])],
-                 low[2], high[2])
+    return prism(
+        [(low[0], low[1]), (high[0], low[1]), (high[0], high[1]), (low[0], high[1])],
+        low[2],
+        high[2],
+    )
 
 
 def cylinder(radius, bottom, top, sides, start=0.0):
-    return prism([(radius * math.cos(angle), radius * math.sin(angle))
-                  for angle in (start + 2 * math.pi * i / sides for i in range(sides))], bottom, top)
+    return prism(
+        [
+            (radius * math.cos(angle), radius * math.sin(angle))
+            for angle in (start + 2 * math.pi * i / sides for i in range(sides))
+        ],
+        bottom,
+        top,
+    )
 
 
 def scattered(triangles, rng, reach):
@@ -52,8 +66,11 @@ def scattered(triangles, rng, reach):
     def place(point):
         x, y, z = point
         for turn in turns:
-            x, y, z = z, x * math.cos(turn) - y * math.sin(turn), \
-                x * math.sin(turn) + y * math.cos(turn)
+            x, y, z = (
+                z,
+                x * math.cos(turn) - y * math.sin(turn),
+                x * math.sin(turn) + y * math.cos(turn),
+            )
         return x + shift[0], y + shift[1], z + shift[2]
 
     return [[place(point) for point in triangle] for triangle in triangles]
@@ -63,20 +80,39 @@ def gltf(solids, colours):
     """A node for each list of triangles. A colour's channels are 0 or 1."""
     data, accessors = b"", []
     for triangles in solids:
-        accessors.append({"bufferView": 0, "byteOffset": len(data), "componentType": 5126,
-                          "count": 3 * len(triangles), "type": "VEC3"})
+        accessors.append(
+            {
+                "bufferView": 0,
+                "byteOffset": len(data),
+                "componentType": 5126,
+                "count": 3 * len(triangles),
+                "type": "VEC3",
+            }
+        )
         data += b"".join(struct.pack("<3f", *point) for triangle in triangles for point in triangle)
     numbers = range(len(solids))
-    return json.dumps({
-        "asset": {"version": "2.0"}, "scenes": [{"nodes": list(numbers)}],
-        "nodes": [{"mesh": i, "name": f"solid{i}"} for i in numbers],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": i}, "material": i}]}
-                   for i in numbers],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [*colour, 1]}}
-                      for colour in colours],
-        "accessors": accessors, "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-        "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64,"
-                     + base64.b64encode(data).decode()}]}).encode()
+    return json.dumps(
+        {
+            "asset": {"version": "2.0"},
+            "scenes": [{"nodes": list(numbers)}],
+            "nodes": [{"mesh": i, "name": f"solid{i}"} for i in numbers],
+            "meshes": [
+                {"primitives": [{"attributes": {"POSITION": i}, "material": i}]} for i in numbers
+            ],
+            "materials": [
+                {"pbrMetallicRoughness": {"baseColorFactor": [*colour, 1]}} for colour in colours
+            ],
+            "accessors": accessors,
+            "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+            "buffers": [
+                {
+                    "byteLength": len(data),
+                    "uri": "data:application/octet-stream;base64,"
+                    + base64.b64encode(data).decode(),
+                }
+            ],
+        }
+    ).encode()
 
 
 def projector(camera):
@@ -89,9 +125,11 @@ def projector(camera):
         toward = sp * (ct * x + st * y) + cp * z
         flat = camera["projection"] == "orthographic"
         zoom = camera["d"] / (rho if flat else rho - toward)
-        return (camera["center"][0] + zoom * (ct * y - st * x),
-                camera["center"][1] - zoom * (sp * z - cp * (ct * x + st * y)),
-                toward if flat else zoom)
+        return (
+            camera["center"][0] + zoom * (ct * y - st * x),
+            camera["center"][1] - zoom * (sp * z - cp * (ct * x + st * y)),
+            toward if flat else zoom,
+        )
 
     return project
 
@@ -104,8 +142,12 @@ def spans(polygon, height):
         for row in range(max(math.ceil(low - 0.5), 0), min(math.ceil(high - 0.5), height)):
             share = (row + 0.5 - a[1]) / (b[1] - a[1])
             rows.setdefault(row, []).append(
-                (a[0] + share * (b[0] - a[0]), 1 if a[1] < b[1] else -1,
-                 a[-1] + share * (b[-1] - a[-1])))
+                (
+                    a[0] + share * (b[0] - a[0]),
+                    1 if a[1] < b[1] else -1,
+                    a[-1] + share * (b[-1] - a[-1]),
+                )
+            )
     return rows
 
 

@@ -15,8 +15,16 @@ COLOURS = [colour for colour in itertools.product((0, 1), repeat=3) if sum(colou
 
 
 def render(model, kind, options):
-    done = harness.run_program("render", "-", "--type", kind, "--up=z", f"--width={SIZE}",
-                               *(f"--{option}" for option in options.split()), input=model)
+    done = harness.run_program(
+        "render",
+        "-",
+        "--type",
+        kind,
+        "--up=z",
+        f"--width={SIZE}",
+        *(f"--{option}" for option in options.split()),
+        input=model,
+    )
     if done.returncode != 0:
         raise AssertionError(done.stderr.decode())
     return done.stdout
@@ -29,18 +37,20 @@ class FillTest(unittest.TestCase):
         camera = json.loads(render(model, "json", options + " fields=camera"))["camera"]
         seen = scenes.depth_buffer(solids, camera, SIZE, SIZE)
         svg = render(model, "svg", options + " fill=model stroke=none stroke_width=0.2")
-        picture = Picture(subprocess.run(["rsvg-convert"], input=svg, capture_output=True,
-                                         check=True).stdout)
+        picture = Picture(
+            subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True).stdout
+        )
         checked = 0
         for x, y in itertools.product(range(1, SIZE - 1), repeat=2):
             around = {seen.get((x + dx, y + dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
             if len(around) > 1:
                 continue
-            number, = around
+            (number,) = around
             expected = (1, 1, 1) if number is None else colours[number]
             # A sliver that falls between the samples may tint a pixel, but not take it over.
-            self.assertEqual(tuple(round(value / 255) for value in picture.at(x, y)[:3]), expected,
-                             (x, y))
+            self.assertEqual(
+                tuple(round(value / 255) for value in picture.at(x, y)[:3]), expected, (x, y)
+            )
             checked += number is not None
         self.assertGreater(checked, 200)
         return svg
@@ -49,21 +59,27 @@ class FillTest(unittest.TestCase):
         rng = random.Random(16)
         styles = ["", "scale=25", "lines=all", "hidden=dash", "hidden=show", "lines=outline"]
         for scene in range(24):
-            solids = [scenes.scattered(scenes.cylinder(rng.uniform(0.6, 1.4), -3, 3, sides), rng, 1.5)
-                      for sides in rng.choices((3, 4, 20), k=rng.randint(2, 7))]
+            solids = [
+                scenes.scattered(scenes.cylinder(rng.uniform(0.6, 1.4), -3, 3, sides), rng, 1.5)
+                for sides in rng.choices((3, 4, 20), k=rng.randint(2, 7))
+            ]
             with self.subTest(scene):
                 self.check(solids, f"theta={rng.uniform(0, 6)} {styles[scene % len(styles)]}")
 
     def test_parts_that_overlap_in_a_cycle(self):
-        beam = [[(x, y + 2, z + 0.3 * x) for x, y, z in triangle]
-                for triangle in scenes.box((-4, -0.6, 0), (4, 0.6, 0.3))]
+        beam = [
+            [(x, y + 2, z + 0.3 * x) for x, y, z in triangle]
+            for triangle in scenes.box((-4, -0.6, 0), (4, 0.6, 0.3))
+        ]
         beams = [beam]
         for _ in range(3):
             beams.append([[(-y, x, z) for x, y, z in triangle] for triangle in beams[-1]])
         self.check(beams, "view=top")
 
     def test_parts_that_touch_flush(self):
-        blocks = [scenes.box((x, y, 0), (x + 2, y + 2, 1 + (x == y))) for x in (0, 2) for y in (0, 2)]
+        blocks = [
+            scenes.box((x, y, 0), (x + 2, y + 2, 1 + (x == y))) for x in (0, 2) for y in (0, 2)
+        ]
         for view in ("top", "front", "iso"):
             with self.subTest(view):
                 self.check(blocks + [scenes.box((0, 0, -1), (4, 4, 0))], f"view={view}")
@@ -82,9 +98,12 @@ class FillTest(unittest.TestCase):
     def test_the_file_grows_with_the_outline(self):
         def tiles(across):
             side = 8 / across
-            return [[(x, y, 0), (x + dx, y + side - dx, 0), (x + side, y + side, 0)]
-                    for x in (i * side for i in range(across))
-                    for y in (i * side for i in range(across)) for dx in (0, side)]
+            return [
+                [(x, y, 0), (x + dx, y + side - dx, 0), (x + side, y + side, 0)]
+                for x in (i * side for i in range(across))
+                for y in (i * side for i in range(across))
+                for dx in (0, side)
+            ]
 
         coarse, fine = (self.check([tiles(across)], "view=iso") for across in (1, 64))
         self.assertLess(len(fine), len(coarse) + 20)

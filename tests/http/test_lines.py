@@ -16,9 +16,14 @@ from pictures import BRACKET
 def draw(model, options, kind="json"):
     """`model` is a path, a shape's name or a file's bytes."""
     posted = isinstance(model, bytes)
-    done = harness.run_program("render", "-" if posted else model, "--type", kind,
-                               *(f"--{option}" for option in options.split()),
-                               input=model if posted else b"")
+    done = harness.run_program(
+        "render",
+        "-" if posted else model,
+        "--type",
+        kind,
+        *(f"--{option}" for option in options.split()),
+        input=model if posted else b"",
+    )
     if done.returncode != 0:
         raise AssertionError(done.stderr.decode())
     return json.loads(done.stdout) if kind == "json" else parse_svg(done.stdout)
@@ -32,9 +37,13 @@ def sample(lines, step):
             size = math.dist(a, b)
             count = math.ceil(size / step)
             for share in ((i + 0.5) / count for i in range(count)):
-                yield ((a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])),
-                       ((b[0] - a[0]) / size, (b[1] - a[1]) / size), number,
-                       before + share * size, size / count)
+                yield (
+                    (a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])),
+                    ((b[0] - a[0]) / size, (b[1] - a[1]) / size),
+                    number,
+                    before + share * size,
+                    size / count,
+                )
             before += size
 
 
@@ -44,8 +53,9 @@ def by_cell(lines, side):
     for number, (a, b) in enumerate(segments(lines)):
         for point, *_ in sample([[a, b]], side / 2):
             for dx, dy in itertools.product((-0.5, 0.5), repeat=2):
-                cells[(point[0] + dx * side) // side,
-                      (point[1] + dy * side) // side].add((number, a, b))
+                cells[(point[0] + dx * side) // side, (point[1] + dy * side) // side].add(
+                    (number, a, b)
+                )
     return cells
 
 
@@ -58,9 +68,12 @@ def retraced_share(lines, reach):
             for other, a, b in cells[x // side, y // side]:
                 span = math.dist(a, b)
                 vx, vy = (b[0] - a[0]) / span, (b[1] - a[1]) / span
-                if (other < number and abs(ux * vy - uy * vx) < 0.17
-                        and 0 < (x - a[0]) * vx + (y - a[1]) * vy < span
-                        and abs((y - a[1]) * vx - (x - a[0]) * vy) <= reach):
+                if (
+                    other < number
+                    and abs(ux * vy - uy * vx) < 0.17
+                    and 0 < (x - a[0]) * vx + (y - a[1]) * vy < span
+                    and abs((y - a[1]) * vx - (x - a[0]) * vy) <= reach
+                ):
                     retraced += size
                     break
     return retraced / length(lines)
@@ -69,9 +82,16 @@ def retraced_share(lines, reach):
 def farthest_from(lines, others):
     """How far a point of `lines` can be from all `others`, up to a quarter of a unit."""
     cells = by_cell(others, 1.0)
-    return max(min((scenes.distance_to(point, a, b)
-                    for _, a, b in cells[point[0] // 1.0, point[1] // 1.0]), default=math.inf)
-               for point, *_ in sample(lines, 0.5))
+    return max(
+        min(
+            (
+                scenes.distance_to(point, a, b)
+                for _, a, b in cells[point[0] // 1.0, point[1] // 1.0]
+            ),
+            default=math.inf,
+        )
+        for point, *_ in sample(lines, 0.5)
+    )
 
 
 def area(loop):
@@ -109,21 +129,34 @@ class MergeTest(unittest.TestCase):
         self.assertLess(max(dashes) - min(dashes), 0.01)
 
     def test_lines_that_cross_stay_whole_and_close_ones_are_thinned_not_blanked(self):
-        mesh = {"vertices": [[0, 0, 0], [100, 30, 0], [0, 30, 0], [100, 0, 0]]
-                + [[x, 50 + i * 0.1, 0] for i in range(101) for x in (0, 100)],
-                "edges": [[i, i + 1] for i in range(0, 206, 2)]}
+        mesh = {
+            "vertices": [[0, 0, 0], [100, 30, 0], [0, 30, 0], [100, 0, 0]]
+            + [[x, 50 + i * 0.1, 0] for i in range(101) for x in (0, 100)],
+            "edges": [[i, i + 1] for i in range(0, 206, 2)],
+        }
         options = "view=top scale=1 fields=paths "
         exact = draw(json.dumps(mesh).encode(), options)["paths"]
         merged = draw(json.dumps(mesh).encode(), options + "merge=0.25")["paths"]
         self.assertEqual(len(exact), 103)
-        self.assertEqual(sum(abs(length([path]) - math.hypot(100, 30)) < 1e-3 for path in merged), 2)
+        self.assertEqual(
+            sum(abs(length([path]) - math.hypot(100, 30)) < 1e-3 for path in merged), 2
+        )
         self.assertLessEqual(len(merged), 2 + 34)
         self.assertLessEqual(farthest_from(exact, merged), 0.25)
 
     def test_min_length_drops_open_paths_alone(self):
-        mesh = {"vertices": [[0, 0, 0], [9, 0, 0], [0, 5, 0], [2, 5, 0],
-                             [5, 5, 0], [5.5, 5, 0], [5, 5.5, 0]],
-                "edges": [[0, 1], [2, 3], [4, 5], [5, 6], [6, 4]]}
+        mesh = {
+            "vertices": [
+                [0, 0, 0],
+                [9, 0, 0],
+                [0, 5, 0],
+                [2, 5, 0],
+                [5, 5, 0],
+                [5.5, 5, 0],
+                [5, 5.5, 0],
+            ],
+            "edges": [[0, 1], [2, 3], [4, 5], [5, 6], [6, 4]],
+        }
         paths = draw(json.dumps(mesh).encode(), "view=top scale=1 min_length=3")["paths"]
         self.assertAlmostEqual(length(paths), 9 + 1 + math.sqrt(0.5), places=4)
 
@@ -135,8 +168,10 @@ class KindTest(unittest.TestCase):
         for model, options in [(cube, "scale=10"), ("cube", "scale=5")]:
             drawing = draw(model, options + " view=iso hidden=dash fields=layers,paths")
             lengths = {layer["kind"]: length(layer["paths"]) / side for layer in drawing["layers"]}
-            self.assertEqual({kind: round(sides, 4) for kind, sides in lengths.items()},
-                             {"outline": 6, "edge": 3, "hidden": 3})
+            self.assertEqual(
+                {kind: round(sides, 4) for kind, sides in lengths.items()},
+                {"outline": 6, "edge": 3, "hidden": 3},
+            )
             self.assertAlmostEqual(length(drawing["paths"]), 9 * side, places=3)
         visible = draw(cube, "view=iso scale=10 outline_width=3", "svg").find(SVG + "g")
         thick = visible.find(SVG + "g[@class='outline']")
@@ -146,11 +181,18 @@ class KindTest(unittest.TestCase):
     def test_each_layer_names_its_part(self):
         solids = [scenes.box((0, 0, 0), (1, 1, 1)), scenes.box((3, 0, 0), (5, 1, 2))]
         for lines in ("feature", "all"):
-            drawing = draw(scenes.gltf(solids, [(1, 0, 0)] * 2),
-                           f"up=z view=front scale=10 fields=layers lines={lines}")
-            self.assertEqual({layer["part"]: round(length(layer["paths"]))
-                              for layer in drawing["layers"] if layer["kind"] == "outline"},
-                             {"solid0": 40, "solid1": 80})
+            drawing = draw(
+                scenes.gltf(solids, [(1, 0, 0)] * 2),
+                f"up=z view=front scale=10 fields=layers lines={lines}",
+            )
+            self.assertEqual(
+                {
+                    layer["part"]: round(length(layer["paths"]))
+                    for layer in drawing["layers"]
+                    if layer["kind"] == "outline"
+                },
+                {"solid0": 40, "solid1": 80},
+            )
 
     def test_tangent_edges_are_thin_and_never_dashed(self):
         def lengths(options):
@@ -174,24 +216,33 @@ class ShadowTest(unittest.TestCase):
         self.assertTrue(all(loop[0] == loop[-1] for loop in loops))
         shadow = set(scenes.depth_buffer([triangles], drawing["camera"], 200, 200))
         for x, y in shadow ^ scenes.inside(loops, 200, 200):
-            self.assertLess(min(scenes.distance_to((x + 0.5, y + 0.5), *side)
-                                for side in segments(loops)), 0.02)
+            self.assertLess(
+                min(scenes.distance_to((x + 0.5, y + 0.5), *side) for side in segments(loops)), 0.02
+            )
         # No line is there twice, or lies inside the shadow.
         self.assertAlmostEqual(abs(sum(map(area, loops))), len(shadow), delta=length(loops) / 2)
         return loops
 
     def test_a_boss_and_a_flush_neighbour_leave_no_line(self):
-        plate = (scenes.box((-20, -10, 0), (20, 10, 2)) + scenes.cylinder(5, 2, 9, 24)
-                 + scenes.box((20, -10, 0), (30, 0, 5)))
-        loop, = draw(scenes.stl(plate), "lines=outline view=top scale=1 unit=mm")["paths"]
+        plate = (
+            scenes.box((-20, -10, 0), (20, 10, 2))
+            + scenes.cylinder(5, 2, 9, 24)
+            + scenes.box((20, -10, 0), (30, 0, 5))
+        )
+        (loop,) = draw(scenes.stl(plate), "lines=outline view=top scale=1 unit=mm")["paths"]
         self.assertEqual(len(loop), 7)
         self.assertAlmostEqual(abs(area(loop)), 900, places=4)
 
     def test_random_scenes_also_where_they_leave_the_canvas(self):
         rng = random.Random(14)
         for scene in range(30):
-            triangles = sum((scenes.scattered(scenes.cylinder(rng.uniform(0.2, 1), -3, 3, sides), rng, 2)
-                             for sides in rng.choices((3, 4, 16), k=rng.randint(1, 8))), [])
+            triangles = sum(
+                (
+                    scenes.scattered(scenes.cylinder(rng.uniform(0.2, 1), -3, 3, sides), rng, 2)
+                    for sides in rng.choices((3, 4, 16), k=rng.randint(1, 8))
+                ),
+                [],
+            )
             with self.subTest(scene):
                 self.check(triangles, f"theta={rng.uniform(0, 6)} " + "scale=45" * (scene % 2))
 

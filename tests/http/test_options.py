@@ -65,7 +65,7 @@ class SpellingTest(harness.ServerTest):
                 "precision=1.5", "fields=pints", "fields=,", "unit=cm", "unit=px&page=a4",
                 "page=a9", "width=100&page=a4", "scale=1:0", "scale=-1:-2", "scale=1e9",
                 "title=%00", "title=%1B", "title=%FF", "title=%EF%BF%BF", "format=dwg",
-                "fill=red", "theta=1&theta=2", "rho=5&eye=6,1,1", "title=a&title=b"]:
+                "fill=modle", "theta=1&theta=2", "rho=5&eye=6,1,1", "title=a&title=b"]:
             with self.subTest(query):
                 name = query.split("=")[0]
                 response = self.get("/cube.svg?" + query)

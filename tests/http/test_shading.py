@@ -20,9 +20,14 @@ class SliceTest(unittest.TestCase):
     def test_slices_are_even_and_none_is_at_an_end(self):
         block = scenes.stl(scenes.box((0, 0, 0), (30, 10, 40)))
         for option, axis, places in [("3", 1, [-30, -20, -10]), ("x:2", 0, [10, 20])]:
-            drawing = draw(block, f"slices={option} view=front scale=1 target=0,0,0 center=50,50 "
-                                  "width=100 fields=layers")
-            self.assertEqual(sorted(path[0][axis] - 50 for path in strokes_of(drawing, "slice")), places)
+            drawing = draw(
+                block,
+                f"slices={option} view=front scale=1 target=0,0,0 center=50,50 "
+                "width=100 fields=layers",
+            )
+            self.assertEqual(
+                sorted(path[0][axis] - 50 for path in strokes_of(drawing, "slice")), places
+            )
 
     def test_slices_are_hidden_like_other_lines(self):
         tower = scenes.stl(scenes.box((0, 0, 0), (10, 10, 40)))
@@ -34,11 +39,15 @@ class SliceTest(unittest.TestCase):
             self.assertAlmostEqual(length(slices), 6 * sides * 10 * side, delta=0.01)
 
     def test_a_plane_through_vertices_gives_one_whole_line(self):
-        mesh = {"vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]],
-                "faces": [[i, (i + 1) % 4, tip] for i in range(4) for tip in (4, 5)],
-                "edges": [[4, 5]]}
-        drawing = draw(json.dumps(mesh).encode(), "slices=1 hidden=show view=top scale=10 fields=layers")
-        ring, = strokes_of(drawing, "slice")
+        mesh = {
+            "vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]],
+            "faces": [[i, (i + 1) % 4, tip] for i in range(4) for tip in (4, 5)],
+            "edges": [[4, 5]],
+        }
+        drawing = draw(
+            json.dumps(mesh).encode(), "slices=1 hidden=show view=top scale=10 fields=layers"
+        )
+        (ring,) = strokes_of(drawing, "slice")
         self.assertEqual(ring[0], ring[-1])
         self.assertAlmostEqual(length([ring]), 40 * math.sqrt(2), places=4)
 
@@ -49,20 +58,39 @@ class HatchTest(unittest.TestCase):
         rng = random.Random(19)
         floor = scenes.box((-9, -9, -0.1), (9, 9, 0))
         for scene in range(12):
-            tents = [[[(x + dx, y + dy, z - 1.2) for x, y, z in triangle] for triangle in (
-                [(-2, -2, 0), (2, -2, 0), (0, 0, 5)], [(2, -2, 0), (2, 2, 0), (0, 0, 5)],
-                [(2, 2, 0), (-2, 2, 0), (0, 0, 5)], [(-2, 2, 0), (-2, -2, 0), (0, 0, 5)])]
-                for dx, dy in ((rng.uniform(-6, 6), rng.uniform(-6, 6)) for _ in range(4))]
+            tents = [
+                [
+                    [(x + dx, y + dy, z - 1.2) for x, y, z in triangle]
+                    for triangle in (
+                        [(-2, -2, 0), (2, -2, 0), (0, 0, 5)],
+                        [(2, -2, 0), (2, 2, 0), (0, 0, 5)],
+                        [(2, 2, 0), (-2, 2, 0), (0, 0, 5)],
+                        [(-2, 2, 0), (-2, -2, 0), (0, 0, 5)],
+                    )
+                ]
+                for dx, dy in ((rng.uniform(-6, 6), rng.uniform(-6, 6)) for _ in range(4))
+            ]
             solids = [floor[8::2], sum(tents, [])]
             options = f"theta={rng.uniform(0, 6)} phi=0.5 width=300 " + "scale=25" * (scene % 2)
-            drawing = draw(scenes.stl(sum(solids, [])), options + " hatch=4 light=0,0 fields=layers,camera")
+            drawing = draw(
+                scenes.stl(sum(solids, [])), options + " hatch=4 light=0,0 fields=layers,camera"
+            )
             seen = scenes.depth_buffer(solids, drawing["camera"], 300, 300)
-            rising = [path for path in strokes_of(drawing, "hatch")
-                      if abs(sum(path[0]) - sum(path[1])) < 1e-3]
+            rising = [
+                path
+                for path in strokes_of(drawing, "hatch")
+                if abs(sum(path[0]) - sum(path[1])) < 1e-3
+            ]
             with self.subTest(scene):
                 for (x, y), *_ in sample(strokes_of(drawing, "hatch"), 1):
-                    self.assertIn(1, [seen.get((int(x) + dx, int(y) + dy))
-                                      for dx in range(-2, 3) for dy in range(-2, 3)])
+                    self.assertIn(
+                        1,
+                        [
+                            seen.get((int(x) + dx, int(y) + dy))
+                            for dx in range(-2, 3)
+                            for dy in range(-2, 3)
+                        ],
+                    )
                 dark = sum(number == 1 for number in seen.values())
                 self.assertAlmostEqual(4 * length(rising), dark, delta=0.06 * dark)
 
