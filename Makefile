@@ -26,7 +26,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(sort $(shell find src/core -name "*.c")))
 # See src/core/base/wide.h.
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null || echo $$(uname -m)-)),)
-CORE_OBJECTS += $(patsubst %.c,$(BUILD)/obj/%.avx2.o,$(wildcard src/core/*/*_wide.c))
+CORE_OBJECTS += $(patsubst %.c,$(BUILD)/obj/%.avx2.o,$(sort $(shell find src/core -name "*_wide.c")))
 endif
 PROGRAM_OBJECTS := $(call objects,$(sort $(shell find src/server src/cli -name "*.c")))
 

@@ -24,7 +24,8 @@ CAD_PARTS = {"ball": ("Ball.brep", 3), "bottle": ("bottle.brep", 3),
              "hammer": ("hammer.brep", 3), "nut": ("Pump_Nut.brep", 2),
              "screw": ("mal_vis.brep", 2), "sink": ("MODERN_Sink_1.brep", 4)}
 # Parts as an exporter cuts them by default, with thousands of triangles.
-SMALL_PARTS = ("CrankArm", "MODERN_Table_1", "Motor-c", "Pump_TopCover", "Bottom", "bottle", "Pump_Nut")
+SMALL_PARTS = ("CrankArm", "MODERN_Table_1", "Motor-c", "Pump_TopCover", "Bottom", "bottle",
+               "Pump_Nut")
 MESHER = """pload MODELING XSDRAW
 restore {source} part
 tclean part

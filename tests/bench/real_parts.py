@@ -66,8 +66,8 @@ def parts(report, samples):
                 run = peers.typical_blender_run(sample)
                 theirs = run["load_ms"] + run["draw_ms"]
                 ours = timing.race(*(
-                    lambda query=query: timing.call(server.port, f"/render.svg?{query}", sample.path)
-                    for query in (peers.PLAIN_VIEW, peers.VIEW)))
+                    lambda view=view: timing.call(server.port, f"/render.svg?{view}", sample.path)
+                    for view in (peers.PLAIN_VIEW, peers.VIEW)))
                 ratios.append([theirs / each.ms for each in ours])
                 cells += [ms(theirs), *(ms(each.ms) for each in ours),
                           *(f"{ratio:.1f}×" for ratio in ratios[-1])]
@@ -94,7 +94,8 @@ def sheets(report, samples):
                       for path in (mesh, solid)), patience=2)
                 ratios.append([theirs.stages["views"] / ours[0].ms, theirs.ms / ours[1].ms])
                 cells += [ms(theirs.stages["read"]), ms(theirs.stages["views"]),
-                          *(ms(each.ms) for each in ours), *(f"{ratio:.1f}×" for ratio in ratios[-1])]
+                          *(ms(each.ms) for each in ours),
+                          *(f"{ratio:.1f}×" for ratio in ratios[-1])]
         add_mean(report, ratios, [(50, 20), (3, 2)], 4)
 
 
@@ -105,8 +106,8 @@ def features(report, samples):
     large = samples.choose(("scan", "assembly"), (100_000,), ("stl",))
     for path in dict.fromkeys(middling + [sample.path for sample in large]):
         report.table(f"Each feature by each route: {sample_of(path).label}",
-                     "Milliseconds, and the POST's against the plain drawing's.", "Feature", *routes,
-                     "Cost")
+                     "Milliseconds, and the POST's against the plain drawing's.", "Feature",
+                     *routes, "Cost")
         plain = None
         for label, query, output, most in [("plain", "", "svg", None)] + FEATURES:
             with report.row(label) as cells:
