@@ -2,13 +2,10 @@
 
 #include "core/surface/build.h"
 
-bool wf_prepare(wf_context *context, const wf_mesh *mesh, wf_surface *surface) {
-    return wf_begin_stage(context, WF_STAGE_PREPARE) && wf_surface_build(context, mesh, surface);
-}
-
 bool wf_need_surface(wf_context *context, wf_model *model) {
     if (!model->prepared)
-        model->prepared = wf_prepare(context, &model->mesh, &model->surface);
+        model->prepared = wf_begin_stage(context, WF_STAGE_PREPARE) &&
+                          wf_surface_build(context, &model->mesh, &model->surface);
     return model->prepared;
 }
 

@@ -21,8 +21,6 @@ struct wf_model {
     const struct wf_arrangement *arrangement; /* see arrange/arrange.h; NULL unless parts matter */
 };
 
-bool wf_prepare(wf_context *context, const wf_mesh *mesh, wf_surface *surface);
-
 /* Builds the surface, unless it is there already. */
 bool wf_need_surface(wf_context *context, wf_model *model);
 

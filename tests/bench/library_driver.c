@@ -50,8 +50,7 @@ static bool time_job(wf_settings settings, wf_bytes input, const char *shape, wf
 
 int main(int argc, char **argv) {
     if (argc < 5) {
-        fputs("usage: library_driver RUNS THREADS TYPE PATH|SHAPE [OPTION VALUE]...\n",
-              stderr);
+        fputs("usage: library_driver RUNS THREADS TYPE PATH|SHAPE [OPTION VALUE]...\n", stderr);
         return EXIT_FAILURE;
     }
     wf_settings settings = wf_settings_default();
