@@ -89,7 +89,14 @@ WF_API const wf_error *wf_job_error(const wf_job *job);
 
 /* ---- Rendering ---- */
 
-typedef enum { WF_OUTPUT_SVG, WF_OUTPUT_JSON, WF_OUTPUT_PNG, WF_OUTPUT_COUNT } wf_output;
+typedef enum {
+    WF_OUTPUT_SVG,
+    WF_OUTPUT_JSON,
+    WF_OUTPUT_PNG,
+    WF_OUTPUT_PDF,
+    WF_OUTPUT_DXF,
+    WF_OUTPUT_COUNT
+} wf_output;
 
 /* `data` is NULL after a failure. */
 typedef struct {

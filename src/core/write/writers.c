@@ -2,11 +2,22 @@
 
 #include "core/write/crop.h"
 
+static bool check_still(wf_context *context, const wf_sheet *sheet) {
+    return sheet->animation.frame_count == 0 ||
+           wf_fail_option(
+               context, "spin",
+               "spin cannot go with a PDF or a DXF, which do not move: ask for SVG or PNG");
+}
+
 const wf_writer wf_writers[WF_OUTPUT_COUNT] = {
     [WF_OUTPUT_SVG] = {"svg", "image/svg+xml", true, wf_write_svg, .dashes = WF_DASHES_CUT_IN_MM},
     [WF_OUTPUT_JSON] = {"json", "application/json", .is_text = true, .medium = WF_FOR_DATA},
     [WF_OUTPUT_PNG] = {"png", "image/png", false, wf_write_png, wf_png_check_size, WF_DASHES_CUT,
                        .is_raster = true},
+    [WF_OUTPUT_PDF] = {"pdf", "application/pdf", false, wf_write_pdf, check_still, WF_DASHES_CUT,
+                       .medium = WF_FOR_PAPER},
+    [WF_OUTPUT_DXF] = {"dxf", "image/vnd.dxf", true, wf_write_dxf, check_still, WF_DASHES_KEPT,
+                       .medium = WF_FOR_PAPER, .has_arcs = true},
 };
 
 bool wf_find_writer(wf_text extension, wf_output *output) {
