@@ -8,6 +8,9 @@
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS := $(notdir $(wildcard tests/fuzz/seeds/*))
 FUZZ_GOALS := $(FUZZ_TARGETS:%=fuzz-%)
+dictionary = $(wildcard tests/fuzz/dictionaries/$(subst glb,gltf,$(1)).dict)
+# Too slow for the tests that try every seed in every way, but good for a fuzzer.
+MORE_SEEDS_glb := tests/cases/packed
 FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
 $(foreach goal,fuzz $(FUZZ_GOALS),$(eval PACKAGES_$(goal) := clang libclang-rt-dev))
 
@@ -15,18 +18,19 @@ $(foreach goal,fuzz $(FUZZ_GOALS),$(eval PACKAGES_$(goal) := clang libclang-rt-d
 
 fuzz: $(FUZZ_GOALS) ## fuzz each reader for FUZZ_SECONDS; fuzz-obj and the like run just one
 
-fuzz-program: | $(AFTER_DEPS)
+fuzz-program: $(PROGRAM)
 	$(MAKE) VARIANT=fuzz CC=clang build/fuzz/fuzzer
+	ln -sf ../wireframe-draco build/fuzz/
 
-$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/unit/drive.c) $(LIBRARY)
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/unit/drive.c tests/unit/packing.c) $(LIBRARY)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(CORE_LIBS) -o $@
 
 $(FUZZ_GOALS): fuzz-%: fuzz-program
 	@mkdir -p build/fuzz/targets build/fuzz/grown/$* tests/fuzz/found/$*
 	@ln -sf ../fuzzer build/fuzz/targets/$*
 	build/fuzz/targets/$* -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=8192 -len_control=100 \
-		-dict=tests/fuzz/dictionaries/$(subst glb,gltf,$*).dict \
+		$(addprefix -dict=,$(call dictionary,$*)) \
 		-artifact_prefix=tests/fuzz/found/$*/ \
-		build/fuzz/grown/$* tests/fuzz/seeds/$* tests/fuzz/found/$* \
+		build/fuzz/grown/$* tests/fuzz/seeds/$* tests/fuzz/found/$* $(MORE_SEEDS_$*) \
 		2>build/fuzz/$*.log || { tail -n 60 build/fuzz/$*.log; exit 1; }
 	@grep DONE build/fuzz/$*.log

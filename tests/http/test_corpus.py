@@ -3,12 +3,14 @@
 import csv
 import math
 import os
+import re
 import sys
 import unittest
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 import harness
+from test_3mf import package
 
 sys.path.append(str(harness.ROOT / "tests" / "bench"))
 import formats  # noqa: E402
@@ -19,7 +21,7 @@ CORPUS = Path(os.environ["CORPUS"]) if os.environ.get("CORPUS") else None
 
 # What the refusal of each of these files must say.
 CAUSES = {
-    "2CylinderEngine.gltf": "Draco|[.]glb", "BoxTextured.gltf": "[.]glb",
+    "2CylinderEngine.gltf": "[.]bin' is missing", "BoxTextured.gltf": "[.]bin' is missing",
     "BoxWithInfinites.glb": "finite", "RecursiveNodes.gltf": "itself",
     "point_cloud.obj": "points alone", "points.ply": "points alone",
     "stl_empty_bin.stl": "no triangles",
@@ -87,6 +89,23 @@ class CorpusTest(harness.ServerTest):
                 response = self.post("/render.svg", file)
                 self.assertIn(response.status, range(400, 500))
                 self.assertRegex(response.json["detail"], CAUSES.get(file.name, r"\w"))
+
+    @unittest.skipUnless(CORPUS, "CORPUS is not set")
+    def test_corpus_gltf(self):
+        folder = CORPUS / "gltf"
+        table = (folder / "README.md").read_text()
+        rows = re.findall(r"(?m)^\|(.*)\| (\d+) \|(.*)\|(.*)\|$", table)
+        self.assertTrue(rows)
+        for names, triangles, low, high in rows:
+            for name in re.findall(r"[\w-]+[.]gl(?:tf|b)", names):
+                with self.subTest(name):
+                    files = {file.name: file.read_bytes()
+                             for file in folder.glob(f"{Path(name).stem}.*")}
+                    mesh = self.answer("fields=mesh", package(files))["mesh"]
+                    self.assertEqual(mesh["triangles"], int(triangles))
+                    bounds = f"{low},{high}".split(",")
+                    for actual, expected in zip(sum(mesh["bounds"], []), bounds, strict=True):
+                        self.assertAlmostEqual(actual, float(expected), delta=2e-4)
 
     def test_every_format_gives_the_same_drawing(self):
         # On a grid of 1/64, text and 32-bit floats hold the very same numbers.

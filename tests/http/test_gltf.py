@@ -192,10 +192,8 @@ class GltfTest(harness.ServerTest):
 
     def test_what_is_not_supported_is_named(self):
         self.assert_problem(self.send(Model().text(uri="part.bin")), 400, "part.bin", ".glb")
-        for extension, word in (("KHR_draco_mesh_compression", "Draco"),
-                                ("EXT_meshopt_compression", "meshopt"), ("ACME_bend", "export")):
-            self.assert_problem(self.send(Model(extensionsRequired=[extension])), 400, extension,
-                                word)
+        self.assert_problem(self.send(Model(extensionsRequired=["ACME_bend"])), 400, "ACME_bend",
+                            "export")
         self.assert_problem(self.send(Model(asset={"version": "1.0"})), 415, "glTF 1")
         self.assert_problem(self.send(Model().glb(version=1)), 415, "glTF 1")
 

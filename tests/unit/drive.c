@@ -1,10 +1,14 @@
 #include "drive.h"
 
+#include "packing.h"
+
+#include "core/base/parallel.h"
 #include "core/job.h"
+#include "core/read/convert/answer.h"
+#include "core/render.h"
 
 #include <cjson/cJSON.h>
 #include <expat.h>
-#include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -37,66 +41,11 @@ static const struct {
 
 _Static_assert(WF_COUNT_OF(VIEWS) * WF_COUNT_OF(DRAWINGS) == DRIVE_VARIANTS, "one for each pair");
 
-/* Removes and returns what comes before the separator. */
-static wf_text split(wf_text *text, char separator) {
-    const char *found = memchr(text->data, separator, text->size);
-    wf_text front = {text->data, found ? (size_t)(found - text->data) : text->size};
-    size_t used = front.size + (found != NULL);
-    *text = (wf_text){text->data + used, text->size - used};
-    return front;
-}
-
 static void set_query(wf_job *job, wf_text query) {
     while (query.size && !wf_failed(job->context)) {
         wf_text value = split(&query, '&'), name = split(&value, '=');
         wf_options_set(job->context, &job->options, name, value);
     }
-}
-
-static void put(FILE *file, uint64_t value, size_t size) {
-    fwrite(&value, 1, size, file);
-}
-
-/* The fields that a zip's two headers for a stored file have in common. */
-static void put_description(FILE *file, wf_text name, wf_text contents) {
-    put(file, 20, 2);
-    put(file, 0, 8);
-    put(file, libdeflate_crc32(0, contents.data, contents.size), 4);
-    put(file, contents.size, 4);
-    put(file, contents.size, 4);
-    put(file, (uint16_t)name.size, 4);
-}
-
-/* A fuzzer cannot get past a checksum, so it works on the parts. */
-static char *pack(wf_text parts, size_t *size) {
-    char *archive, *listing;
-    size_t listing_size, count = 0;
-    FILE *files = open_memstream(&archive, size);
-    FILE *directory = open_memstream(&listing, &listing_size);
-    do {
-        wf_text contents = split(&parts, '\f');
-        wf_text name = count++ ? split(&contents, '\n') : wf_text_of("3D/3dmodel.model");
-        fputs("PK\1\2\24\3", directory);
-        put_description(directory, name, contents);
-        put(directory, 0, 2);
-        put(directory, 0, 8);
-        put(directory, (uint64_t)ftell(files), 4);
-        fwrite(name.data, 1, name.size, directory);
-        fputs("PK\3\4", files);
-        put_description(files, name, contents);
-        fwrite(name.data, 1, name.size, files);
-        fwrite(contents.data, 1, contents.size, files);
-    } while (parts.size);
-    fclose(directory);
-    uint64_t start = (uint64_t)ftell(files);
-    fwrite(listing, 1, listing_size, files);
-    put(files, 0x06054B50, 8);
-    put(files, count << 16 | count, 4);
-    put(files, start << 32 | listing_size, 8);
-    put(files, 0, 2);
-    fclose(files);
-    free(listing);
-    return archive;
 }
 
 static void check_attributes(void *user, const char *name, const char **attributes) {
@@ -149,6 +98,40 @@ static bool count_progress(void *user, wf_stage stage) {
     return ++progress->calls != progress->cancelling_call;
 }
 
+/* One primitive with positions alone, taken as the glTF reader would take it. */
+static bool read_draco_answer(wf_context *context, wf_bytes answer, wf_mesh *mesh) {
+    wf_draco_attribute positions = {0, 3, WF_FLOAT32, NULL};
+    wf_draco_primitive primitive = {.attributes = &positions, .attribute_count = 1};
+    if (!wf_read_draco_answer(context, answer, &primitive, 1))
+        return false;
+    for (size_t i = 0; i < primitive.vertex_count; i++) {
+        float xyz[3];
+        memcpy(xyz, positions.values + sizeof xyz * i, sizeof xyz);
+        if (!wf_is_coordinate((double)xyz[0] + xyz[1] + xyz[2]))
+            return wf_fail(context, WF_ERROR_MESH, "a position is not finite");
+        if (!WF_PUSH(context, &mesh->vertices, (wf_vec3){xyz[0], xyz[1], xyz[2]}))
+            return false;
+    }
+    mesh->source = WF_SOURCE_FILE;
+    return WF_APPEND(context, &mesh->corners, primitive.corners, 3 * primitive.triangle_count);
+}
+
+/* As if a converter had sent the input. */
+static wf_bytes render_answer(wf_job *job, bool of_cad, wf_bytes input, wf_output output) {
+    wf_context *context = job->context;
+    wf_buffer aligned = {0}, out = {0};
+    wf_model model = {0};
+    bool drawn = wf_begin_stage(context, WF_STAGE_READ) && WF_RESERVE(context, &aligned, 1) &&
+                 WF_APPEND(context, &aligned, input.data, input.size) &&
+                 (of_cad ? wf_read_cad_answer : read_draco_answer)(
+                     context, (wf_bytes){aligned.items, aligned.count}, &model.mesh) &&
+                 wf_mesh_finish_parts(context, &model.mesh, (wf_text){0}) &&
+                 wf_mesh_finish(context, &model.mesh) &&
+                 wf_render(context, &model, job->options, output, &out);
+    wf_parallel_stop(context);
+    return drawn ? (wf_bytes){out.items, out.count} : (wf_bytes){0};
+}
+
 static wf_bytes render(wf_job *job, drive_plan plan, wf_bytes input, wf_output output) {
     if (strcmp(plan.target, "query") == 0) {
         set_query(job, input);
@@ -160,6 +143,8 @@ static wf_bytes render(wf_job *job, drive_plan plan, wf_bytes input, wf_output o
         set_query(job, wf_text_of(VIEWS[plan.variant % WF_COUNT_OF(VIEWS)]));
         set_query(job, wf_text_of(DRAWINGS[plan.variant % WF_COUNT_OF(DRAWINGS)].options));
     }
+    if (strstr(plan.target, "_answer"))
+        return render_answer(job, strcmp(plan.target, "cad_answer") == 0, input, output);
     if (!plan.detect)
         wf_job_set_option(job, "format", plan.target);
     if (!plan.preload)
@@ -170,8 +155,10 @@ static wf_bytes render(wf_job *job, drive_plan plan, wf_bytes input, wf_output o
 
 drive_result drive(drive_plan plan, wf_bytes input) {
     char *packed = NULL;
-    if (strcmp(plan.target, "3mf") == 0 && (input.size < 2 || memcmp(input.data, "PK", 2) != 0))
-        input.data = packed = pack(input, &input.size);
+    bool is_3mf = strcmp(plan.target, "3mf") == 0;
+    if ((is_3mf || strcmp(plan.target, "zip") == 0) &&
+        (input.size < 2 || memcmp(input.data, "PK", 2) != 0))
+        input.data = packed = pack_zip(input, is_3mf ? "3D/3dmodel.model" : NULL, &input.size);
     progress_count progress = {0, plan.cancelling_call};
     wf_settings settings = {
         .max_triangles = plan.large ? 1 << 24 : 3000,

@@ -9,8 +9,9 @@
 enum { DRIVE_VARIANTS = 7 * 11 };
 
 typedef struct {
-    /* A format's name, or "query". For "3mf", input that is no zip is packed into one: its parts
-     * lie between form feeds, and all but the first, the root model, begin with a line of name. */
+    /* A format's name, "query", or what a converter sends: "cad_answer" or "draco_answer". For
+     * "zip" and "3mf", input that is no zip goes through pack_zip. A 3MF's first file is its root
+     * model. */
     const char *target;
     size_t variant;
     bool detect;  /* leave the format to be recognised */

@@ -1,6 +1,9 @@
 #include "core/read/gltf/accessor.h"
 
 #include "core/base/vector.h"
+#include "core/read/gltf/meshopt.h"
+
+#include <stdio.h>
 
 typedef struct {
     wf_bytes bytes;
@@ -42,9 +45,9 @@ static bool load_buffer(wf_gltf *gltf, const wf_gltf_item *item, wf_bytes *bytes
            WF_PUSH(gltf->context, &gltf->decoded, *bytes);
 }
 
-static const wf_bytes *buffer_of(wf_gltf *gltf, const wf_gltf_item *view) {
+static const wf_bytes *buffer_of(wf_gltf *gltf, const wf_gltf_item *view, const cJSON *range) {
     wf_gltf_item *item =
-        wf_gltf_follow(gltf, view, wf_gltf_member(view->json, "buffer"), WF_GLTF_BUFFERS);
+        wf_gltf_follow(gltf, view, wf_gltf_member(range, "buffer"), WF_GLTF_BUFFERS);
     if (item && !item->parsed) {
         wf_bytes *bytes = WF_NEW(gltf->context, wf_bytes, 1);
         if (bytes && load_buffer(gltf, item, bytes))
@@ -55,16 +58,17 @@ static const wf_bytes *buffer_of(wf_gltf *gltf, const wf_gltf_item *view) {
 
 static bool load_view(wf_gltf *gltf, const wf_gltf_item *item, buffer_view *view) {
     size_t offset = 0, length = SIZE_MAX;
-    const wf_bytes *buffer = buffer_of(gltf, item);
-    if (!buffer || !wf_gltf_size(item, item->json, "byteOffset", &offset) ||
-        !wf_gltf_size(item, item->json, "byteLength", &length) ||
+    const cJSON *packing = wf_meshopt_of(item), *range = packing ? packing : item->json;
+    const wf_bytes *buffer = buffer_of(gltf, item, range);
+    if (!buffer || !wf_gltf_size(item, range, "byteOffset", &offset) ||
+        !wf_gltf_size(item, range, "byteLength", &length) ||
         !wf_gltf_size(item, item->json, "byteStride", &view->stride))
         return false;
     if (offset + length > buffer->size)
         return wf_gltf_fail(item, "it ends at byte %zu, but its buffer has only %zu",
                             offset + length, buffer->size);
     view->bytes = (wf_bytes){buffer->data + offset, length};
-    return true;
+    return !packing || wf_meshopt_unpack(gltf, item, &view->bytes);
 }
 
 static const buffer_view *view_of(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object) {
@@ -76,6 +80,14 @@ static const buffer_view *view_of(wf_gltf *gltf, const wf_gltf_item *from, const
             item->parsed = view;
     }
     return item ? item->parsed : NULL;
+}
+
+bool wf_gltf_view_bytes(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
+                        wf_bytes *bytes) {
+    const buffer_view *view = view_of(gltf, from, object);
+    if (view)
+        *bytes = view->bytes;
+    return view;
 }
 
 static bool is_unsigned(wf_scalar type) {
@@ -183,6 +195,15 @@ bool wf_gltf_optional_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJ
     const cJSON *index = wf_gltf_member(object, key);
     *accessor = index ? wf_gltf_accessor(gltf, from, index, width) : NULL;
     return !index || *accessor;
+}
+
+bool wf_next_joint_keys(const cJSON *primitive, wf_joint_keys *keys) {
+    enum { MOST_SETS = 16 };
+    const cJSON *attributes = wf_gltf_member(primitive, "attributes");
+    snprintf(keys->joints, sizeof keys->joints, "JOINTS_%d", keys->sets);
+    snprintf(keys->weights, sizeof keys->weights, "WEIGHTS_%d", keys->sets);
+    return keys->sets++ < MOST_SETS && wf_gltf_member(attributes, keys->joints) &&
+           wf_gltf_member(attributes, keys->weights);
 }
 
 bool wf_accessor_is_unsigned(const wf_accessor *accessor) {

@@ -27,6 +27,19 @@ const wf_accessor *wf_gltf_accessor(wf_gltf *gltf, const wf_gltf_item *from, con
 bool wf_gltf_optional_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
                                const char *key, size_t width, const wf_accessor **accessor);
 
+/* The bytes of the buffer view that `object` refers to. */
+bool wf_gltf_view_bytes(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
+                        wf_bytes *bytes);
+
+/* The attributes of one set of a skin's influences. Start with zeros. */
+typedef struct {
+    int sets;
+    char joints[24], weights[24];
+} wf_joint_keys;
+
+/* Moves on to the primitive's next set. False if it has no more. */
+bool wf_next_joint_keys(const cJSON *primitive, wf_joint_keys *keys);
+
 bool wf_accessor_is_unsigned(const wf_accessor *accessor);
 void wf_accessor_read(const wf_accessor *accessor, size_t element, double *components);
 

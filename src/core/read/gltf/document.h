@@ -35,8 +35,9 @@ typedef struct {
     wf_gltf_item root;
     WF_LIST(wf_gltf_item) lists[WF_GLTF_KINDS];
     wf_data_uris uris;
-    WF_LIST(wf_bytes) decoded; /* from those */
-    wf_bytes chunk;            /* a GLB's binary chunk; `data` is NULL if there is none */
+    WF_LIST(wf_bytes) decoded;   /* from those, and from meshopt */
+    struct wf_gltf_draco *draco; /* NULL if no primitive needs it */
+    wf_bytes chunk;              /* a GLB's binary chunk; `data` is NULL if there is none */
 } wf_gltf;
 
 bool wf_gltf_index_lists(wf_gltf *gltf, const cJSON *root);

@@ -24,6 +24,9 @@ static bool check_version(const wf_gltf *gltf, const cJSON *root) {
 static bool can_require(const char *extension) {
     static const char *const prefixes[] = {
         "KHR_mesh_quantization",
+        "KHR_draco_mesh_compression",
+        "KHR_meshopt_compression",
+        "EXT_meshopt_compression",
         "EXT_mesh_gpu_instancing",
         "KHR_node_",
         "KHR_materials_",
@@ -54,13 +57,10 @@ static bool check_extensions(const wf_gltf *gltf) {
         const char *name = cJSON_GetStringValue(required);
         if (!name || can_require(name))
             continue;
-        const char *feature = strstr(name, "draco")     ? "Draco compression"
-                              : strstr(name, "meshopt") ? "meshopt compression"
-                                                        : "that extension";
         return wf_gltf_fail(&gltf->root,
                             "the file requires %s, which is not supported; export the model as a "
-                            ".glb without %s",
-                            wf_excerpt(wf_text_of(name)).text, feature);
+                            ".glb without that extension",
+                            wf_excerpt(wf_text_of(name)).text);
     }
     return true;
 }

@@ -1,9 +1,8 @@
 #include "core/read/gltf/mesh.h"
 
 #include "core/base/parallel.h"
+#include "core/read/gltf/draco.h"
 #include "core/read/gltf/material.h"
-
-#include <stdio.h>
 
 enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
 enum { SLICE = 1 << 16 };
@@ -38,11 +37,8 @@ static size_t count_shapes(size_t mode, size_t length) {
 }
 
 /* Adds an attribute that must have an element for each position, or NULL if it is missing. */
-static bool add_attribute(wf_gltf *gltf, const wf_gltf_item *item, const cJSON *object,
-                          const char *key, size_t width, size_t count, accessor_list *list) {
-    const wf_accessor *accessor;
-    if (!wf_gltf_optional_accessor(gltf, item, object, key, width, &accessor))
-        return false;
+static bool add_attribute(wf_gltf *gltf, const wf_gltf_item *item, const char *key,
+                          const wf_accessor *accessor, size_t count, accessor_list *list) {
     if (accessor && accessor->dense.count < count)
         return wf_gltf_fail(item, "a %s attribute has %zu elements for %zu vertices", key,
                             accessor->dense.count, count);
@@ -51,34 +47,31 @@ static bool add_attribute(wf_gltf *gltf, const wf_gltf_item *item, const cJSON *
 
 static bool read_deformers(wf_gltf *gltf, const wf_gltf_item *item, const cJSON *json,
                            wf_gltf_primitive *primitive) {
-    enum { MOST_JOINT_SETS = 16 };
     size_t count = primitive->positions->dense.count;
-    const cJSON *target, *attributes = wf_gltf_member(json, "attributes");
+    const cJSON *target;
+    const wf_accessor *moves, *joints, *weights;
     if (!wf_gltf_array(item, json, "targets", &target))
         return false;
     for (; target; target = target->next)
-        if (!add_attribute(gltf, item, target, "POSITION", 3, count, &primitive->targets))
+        if (!wf_gltf_optional_accessor(gltf, item, target, "POSITION", 3, &moves) ||
+            !add_attribute(gltf, item, "POSITION", moves, count, &primitive->targets))
             return false;
-    for (int set = 0; set < MOST_JOINT_SETS; set++) {
-        char joints[24], weights[24];
-        snprintf(joints, sizeof joints, "JOINTS_%d", set);
-        snprintf(weights, sizeof weights, "WEIGHTS_%d", set);
-        if (!wf_gltf_member(attributes, joints) || !wf_gltf_member(attributes, weights))
-            break;
-        if (!add_attribute(gltf, item, attributes, joints, 4, count, &primitive->influences) ||
-            !add_attribute(gltf, item, attributes, weights, 4, count, &primitive->influences))
+    for (wf_joint_keys keys = {0}; wf_next_joint_keys(json, &keys);)
+        if (!wf_gltf_attribute(gltf, item, json, keys.joints, 4, &joints) ||
+            !wf_gltf_attribute(gltf, item, json, keys.weights, 4, &weights) ||
+            !add_attribute(gltf, item, keys.joints, joints, count, &primitive->influences) ||
+            !add_attribute(gltf, item, keys.weights, weights, count, &primitive->influences))
             return false;
-    }
     return true;
 }
 
 static bool add_primitive(wf_gltf *gltf, const cJSON *json, wf_gltf_mesh *mesh) {
     const wf_gltf_item *item = mesh->item;
     wf_gltf_primitive primitive = {.mode = TRIANGLES, .colour = wf_gltf_colour(gltf, json)};
+    bool packed;
     if (!wf_gltf_size(item, json, "mode", &primitive.mode) ||
-        !wf_gltf_optional_accessor(gltf, item, wf_gltf_member(json, "attributes"), "POSITION", 3,
-                                   &primitive.positions) ||
-        !wf_gltf_optional_accessor(gltf, item, json, "indices", 1, &primitive.indices))
+        !wf_gltf_attribute(gltf, item, json, "POSITION", 3, &primitive.positions) ||
+        !wf_gltf_indices(gltf, item, json, &primitive.indices, &packed))
         return false;
     if (!primitive.positions)
         return true;
@@ -86,8 +79,10 @@ static bool add_primitive(wf_gltf *gltf, const cJSON *json, wf_gltf_mesh *mesh) 
         return wf_gltf_fail(item, "%zu is no primitive mode", primitive.mode);
     if (primitive.indices && !wf_accessor_is_unsigned(primitive.indices))
         return wf_gltf_fail(item, "indices must be unsigned integers");
-    if (!primitive.positions->dense.data && wf_gltf_extension(json, "KHR_draco_mesh_compression"))
-        return wf_gltf_fail(item, "Draco compression is not supported; export without it");
+    if (packed) {
+        primitive.indices = primitive.indices->dense.count ? primitive.indices : NULL;
+        primitive.mode = primitive.indices ? TRIANGLES : POINTS;
+    }
     primitive.length = (primitive.indices ? primitive.indices : primitive.positions)->dense.count;
     primitive.shapes = count_shapes(primitive.mode, primitive.length);
     if (primitive.mode == POINTS ? !primitive.length : !primitive.shapes)

@@ -1,5 +1,6 @@
 #include "core/read/gltf/scene.h"
 
+#include "core/read/gltf/draco.h"
 #include "core/read/gltf/mesh.h"
 
 enum { TRANSLATION, ROTATION, SCALE, TRS_COUNT };
@@ -20,6 +21,7 @@ typedef struct {
     wf_context *context;
     node *nodes;
     wf_assembly assembly;
+    wf_indices holders, meshes; /* the nodes whose meshes are drawn, and the mesh of each */
 } scene;
 
 typedef struct {
@@ -158,18 +160,27 @@ static bool read_instances(scene *self, const wf_gltf_item *item, node *holder) 
     return true;
 }
 
-static bool read_contents(scene *self, size_t index) {
+static bool note_contents(scene *self, size_t index) {
     const wf_gltf_item *item = &self->gltf->lists[WF_GLTF_NODES].items[index];
     const cJSON *mesh_index = wf_gltf_member(item->json, "mesh");
-    wf_assembly_node *branch = &self->assembly.nodes.items[index];
-    if (!wf_gltf_name(item, &branch->name))
+    if (!wf_gltf_name(item, &self->assembly.nodes.items[index].name))
         return false;
     if (!mesh_index)
         return true;
+    const wf_gltf_item *mesh = wf_gltf_follow(self->gltf, item, mesh_index, WF_GLTF_MESHES);
+    return mesh && WF_PUSH(self->context, &self->holders, (uint32_t)index) &&
+           WF_PUSH(self->context, &self->meshes, (uint32_t)mesh->index);
+}
+
+/* `item` is NULL in a file without nodes. */
+static bool read_contents(scene *self, const wf_gltf_item *item, size_t index, size_t mesh) {
     node *holder = &self->nodes[index];
-    wf_gltf_item *mesh = wf_gltf_follow(self->gltf, item, mesh_index, WF_GLTF_MESHES);
-    holder->mesh = mesh ? wf_gltf_read_mesh(self->gltf, mesh) : NULL;
-    if (!holder->mesh || !read_pose(self, item, holder) || !read_instances(self, item, holder))
+    wf_assembly_node *branch = &self->assembly.nodes.items[index];
+    holder->mesh = wf_gltf_read_mesh(self->gltf, &self->gltf->lists[WF_GLTF_MESHES].items[mesh]);
+    if (!holder->mesh)
+        return false;
+    holder->pose.weights = holder->mesh->weights;
+    if (item && !(read_pose(self, item, holder) && read_instances(self, item, holder)))
         return false;
     if (!branch->name.size)
         branch->name = holder->mesh->name;
@@ -177,8 +188,20 @@ static bool read_contents(scene *self, size_t index) {
     return true;
 }
 
-/* Reads the meshes of the nodes that the roots lead to, and no others. */
-static bool read_drawn_nodes(scene *self) {
+static bool read_meshes(scene *self) {
+    const wf_gltf_item *items = self->gltf->lists[WF_GLTF_NODES].items;
+    if (!wf_gltf_decode_draco(self->gltf, self->meshes))
+        return false;
+    for (size_t i = 0; i < self->holders.count; i++) {
+        size_t index = self->holders.items[i];
+        if (!read_contents(self, items ? &items[index] : NULL, index, self->meshes.items[i]))
+            return false;
+    }
+    return true;
+}
+
+/* Finds the meshes of the nodes that the roots lead to. No others are read. */
+static bool find_drawn_nodes(scene *self) {
     wf_assembly *assembly = &self->assembly;
     wf_indices pending = {0};
     for (size_t i = 0; i < assembly->roots.count; i++)
@@ -194,7 +217,7 @@ static bool read_drawn_nodes(scene *self) {
         if (cJSON_IsFalse(
                 wf_gltf_member(wf_gltf_extension(json, "KHR_node_visibility"), "visible")))
             branch->link_count = 0;
-        else if (!read_contents(self, index))
+        else if (!note_contents(self, index))
             return false;
         for (size_t i = branch->first_link; i < branch->first_link + branch->link_count; i++)
             if (!WF_PUSH(self->context, &pending, (uint32_t)assembly->links.items[i].node))
@@ -221,16 +244,10 @@ static bool choose_roots(scene *self) {
     return true;
 }
 
-static bool read_bare_meshes(scene *self) {
-    for (size_t i = 0; i < self->assembly.nodes.count; i++) {
-        node *holder = &self->nodes[i];
-        holder->mesh = wf_gltf_read_mesh(self->gltf, &self->gltf->lists[WF_GLTF_MESHES].items[i]);
-        if (!holder->mesh)
+static bool hold_bare_meshes(scene *self) {
+    for (uint32_t i = 0; i < self->assembly.nodes.count; i++)
+        if (!WF_PUSH(self->context, &self->holders, i) || !WF_PUSH(self->context, &self->meshes, i))
             return false;
-        holder->pose.weights = holder->mesh->weights;
-        self->assembly.nodes.items[i].own = holder->mesh->amount;
-        self->assembly.nodes.items[i].name = holder->mesh->name;
-    }
     return true;
 }
 
@@ -257,19 +274,20 @@ static bool add_node(void *reader, const wf_link *link, wf_mesh *mesh) {
 bool wf_gltf_read_scene(wf_gltf *gltf, wf_mesh *mesh) {
     bool has_nodes = gltf->lists[WF_GLTF_NODES].count > 0;
     size_t count = gltf->lists[has_nodes ? WF_GLTF_NODES : WF_GLTF_MESHES].count;
-    scene self = {gltf,
-                  gltf->context,
-                  WF_NEW(gltf->context, node, count),
-                  {.noun = has_nodes ? "node" : "mesh", .add_node = add_node, .reader = &self}};
+    scene self = {
+        .gltf = gltf,
+        .context = gltf->context,
+        .nodes = WF_NEW(gltf->context, node, count),
+        .assembly = {.noun = has_nodes ? "node" : "mesh", .add_node = add_node, .reader = &self}};
     if (!self.nodes || !WF_RESERVE(self.context, &self.assembly.nodes, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         self.nodes[i] = (node){.parent = SIZE_MAX, .copies = 1};
         self.assembly.nodes.items[self.assembly.nodes.count++] = (wf_assembly_node){.number = i};
     }
-    bool read = has_nodes ? read_tree(&self) && choose_roots(&self) && read_drawn_nodes(&self)
-                          : read_bare_meshes(&self);
-    read = read && wf_assembly_expand(self.context, &self.assembly, mesh);
+    bool read = has_nodes ? read_tree(&self) && choose_roots(&self) && find_drawn_nodes(&self)
+                          : hold_bare_meshes(&self);
+    read = read && read_meshes(&self) && wf_assembly_expand(self.context, &self.assembly, mesh);
     wf_free(self.context, self.nodes);
     return read;
 }

@@ -1,0 +1,3 @@
+# meshopt-compressed glTF.
+PACKAGES += libmeshoptimizer-dev
+CORE_LIBS += -lmeshoptimizer
