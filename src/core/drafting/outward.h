@@ -1,0 +1,10 @@
+/* Which side of each triangle is outside the material, however the file winds them. */
+#ifndef WF_DRAFTING_OUTWARD_H
+#define WF_DRAFTING_OUTWARD_H
+
+#include "core/surface/surface.h"
+
+/* For each triangle, 1 if its normal points out of the material, else -1. NULL on failure. */
+int8_t *wf_find_outward(wf_context *context, const wf_surface *surface);
+
+#endif
