@@ -83,7 +83,7 @@ static bool continues(const job *work, const wf_barrel *last, const wf_barrel *n
 }
 
 static bool add_barrel(const job *work, const wf_round *sum, bool after_another) {
-    wf_barrel barrel = {sum->axis, sum->concave, sum->primitive->radius, {{0}}};
+    wf_barrel barrel = {sum->axis, sum->concave, .radius = sum->primitive->radius};
     for (int end = 0; end < 2; end++) {
         bool closed = sum->concave && sum->floors[end] > LEAST_FLOOR * 2 * WF_PI * barrel.radius;
         barrel.ends[end] = (wf_barrel_end){sum->ends[end], sum->ends[end], .closed = closed};

@@ -1,7 +1,7 @@
 /* A round face reaches farthest in a direction where its normal points that way. That point counts
  * if one of the face's triangles spans it, both around the axis and, for a torus, around the tube.
  */
-#include "core/drafting/extent.h"
+#include "core/drafting/overall.h"
 
 #include "core/drafting/geometry.h"
 
@@ -88,8 +88,8 @@ static bool reach_over_faces(wf_context *context, const wf_model *model, bound s
     return true;
 }
 
-bool wf_measure_extent(wf_context *context, const wf_model *model, double tolerance,
-                       wf_extent *extent) {
+bool wf_measure_overall(wf_context *context, const wf_model *model, double tolerance,
+                       wf_overall *overall) {
     const wf_mesh *mesh = &model->mesh;
     bound sides[6];
     for (int i = 0; i < 6; i++) {
@@ -103,9 +103,9 @@ bool wf_measure_extent(wf_context *context, const wf_model *model, double tolera
     if (!wf_poll(context, mesh->vertices.count) ||
         (model->faces.primitive_of && !reach_over_faces(context, model, sides)))
         return false;
-    extent->bounds = (wf_box){{-sides[0].reach, -sides[2].reach, -sides[4].reach},
+    overall->bounds = (wf_box){{-sides[0].reach, -sides[2].reach, -sides[4].reach},
                               {sides[1].reach, sides[3].reach, sides[5].reach}};
     for (int i = 0; i < 6; i++)
-        extent->touches[i / 2][i % 2] = sides[i].touch;
+        overall->touches[i / 2][i % 2] = sides[i].touch;
     return true;
 }

@@ -1,0 +1,28 @@
+/* Draws a view's dimensions as ISO 129 has them. The view's top left corner is at (0, 0), and
+ * `zoom` is in canvas units for each of the mesh's. */
+#ifndef WF_DRAFTING_ANNOTATE_H
+#define WF_DRAFTING_ANNOTATE_H
+
+#include "core/drafting/plan.h"
+
+/* In letters: how far a centre line goes past its feature. */
+#define WF_OVERSHOOT 0.7
+
+/* For an empty markup. Callouts go above the view or to its right. */
+void wf_annotate(wf_markup *markup, const wf_elevation *view, double zoom, wf_side callouts);
+
+void wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side);
+
+/* Centre marks and centre lines. In a section, `plane` is a point on it; else it is NULL. */
+void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_elevation *view,
+                     double zoom, const wf_vec3 *plane);
+
+/* Something in a row, which would like its start to be at `wish`. */
+typedef struct {
+    double wish, size, start;
+} wf_slot;
+
+/* Keeps their order, and moves them as little as it can for none to overlap. */
+void wf_spread(wf_slot *slots, size_t count);
+
+#endif

@@ -1,0 +1,121 @@
+/* Callouts stand in one row above a view, or in one column to its right. Each points at the nearest
+ * of its targets, and neighbours change places until no two leaders cross. */
+#include "core/drafting/annotate.h"
+
+/* In letters. */
+#define LINE_PITCH 1.7
+#define SHELF_DROP 0.45 /* from a baseline to the line under it */
+
+typedef struct {
+    const char *text;
+    wf_target target; /* on the canvas */
+    double width, wish;
+    int lines;
+    wf_vec2 elbow;
+} note;
+
+static wf_target nearest_target(const wf_elevation *view, const wf_callout *callout, wf_side side) {
+    const wf_vec2 toward = side == WF_RIGHT ? (wf_vec2){1, -0.1} : (wf_vec2){0.1, -1};
+    const wf_target *first = &view->targets.items[callout->first_target], *best = first;
+    for (const wf_target *own = first; own < first + callout->target_count; own++) {
+        wf_vec2 gain = wf_step(own->centre, best->centre, -1);
+        if (gain.x * toward.x + gain.y * toward.y > 0)
+            best = own;
+    }
+    return *best;
+}
+
+static note note_of(const wf_markup *markup, const wf_elevation *view, const wf_callout *callout,
+                    double zoom, wf_side side) {
+    note made = {callout->text, .target = nearest_target(view, callout, side)};
+    made.target.centre = wf_times(made.target.centre, zoom);
+    made.target.radius *= zoom;
+    for (wf_text rest = wf_text_of(made.text); rest.data; made.lines++)
+        made.width = wf_max(made.width, wf_text_width(wf_next_item(&rest, '\n'), markup->letter));
+    /* A slanted leader cannot be taken for an edge or for an extension line. */
+    wf_vec2 at = made.target.centre;
+    double run = side == WF_RIGHT ? markup->bounds.high.x - at.x : at.y - markup->bounds.low.y;
+    double slant = wf_min(0.5 * run + markup->letter, 0.25 * run + 3 * markup->letter);
+    bool downward = at.y - slant < -2 * markup->letter;
+    made.wish = side == WF_ABOVE ? at.x + slant : downward ? at.y + slant : at.y - slant;
+    return made;
+}
+
+static void find_elbows(const wf_markup *markup, note *notes, size_t count, wf_side side) {
+    const double letter = markup->letter;
+    wf_slot slots[WF_MOST_CALLOUTS];
+    for (size_t i = 0; i < count; i++)
+        slots[i] = (wf_slot){notes[i].wish,
+                             side == WF_RIGHT ? (notes[i].lines * LINE_PITCH + 0.8) * letter
+                                              : notes[i].width + 2.4 * letter,
+                             0};
+    wf_spread(slots, count);
+    for (size_t i = 0; i < count; i++)
+        notes[i].elbow = side == WF_RIGHT
+                             ? (wf_vec2){markup->bounds.high.x + 1.5 * letter, slots[i].start}
+                             : (wf_vec2){slots[i].start, markup->bounds.low.y - 1.5 * letter};
+}
+
+static bool is_left_of(const note *line, wf_vec2 point) {
+    wf_vec2 way = wf_step(line->elbow, line->target.centre, -1);
+    wf_vec2 offset = wf_step(point, line->target.centre, -1);
+    return way.x * offset.y > way.y * offset.x;
+}
+
+static bool cross(const note *a, const note *b) {
+    return is_left_of(a, b->elbow) != is_left_of(a, b->target.centre) &&
+           is_left_of(b, a->elbow) != is_left_of(b, a->target.centre);
+}
+
+static void swap(note *a, note *b) {
+    note kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static void arrange(const wf_markup *markup, note *notes, size_t count, wf_side side) {
+    for (size_t i = 1; i < count; i++)
+        for (size_t j = i; j > 0 && notes[j].wish < notes[j - 1].wish; j--)
+            swap(&notes[j], &notes[j - 1]);
+    find_elbows(markup, notes, count, side);
+    for (size_t swaps = 0, i = 1; i < count && swaps < count * count; i++) {
+        if (!cross(&notes[i - 1], &notes[i]))
+            continue;
+        swap(&notes[i - 1], &notes[i]);
+        find_elbows(markup, notes, count, side);
+        swaps++;
+        i = 0;
+    }
+}
+
+/* The point of the target's rim that is toward the elbow. */
+static wf_vec2 tip_of(const note *own) {
+    wf_vec2 way = wf_way(own->target.centre, own->elbow);
+    wf_vec3 radial = wf_unit(wf_reject((wf_vec3){way.x, way.y, 0}, own->target.axis));
+    return wf_step(own->target.centre, (wf_vec2){radial.x, radial.y}, own->target.radius);
+}
+
+static void mark_note(wf_markup *markup, const note *own, wf_side side) {
+    const double letter = markup->letter;
+    wf_vec2 tip = tip_of(own), start = {own->elbow.x + 0.5 * letter, own->elbow.y};
+    wf_mark_arrow(markup, WF_LINE_DIMENSION, own->elbow, tip, 1.1);
+    wf_mark_line(markup, WF_LINE_DIMENSION, tip, own->elbow);
+    wf_mark_line(markup, WF_LINE_DIMENSION, own->elbow, (wf_vec2){start.x + own->width, start.y});
+    int above = side == WF_ABOVE ? own->lines : 1, line = 0;
+    for (wf_text rest = wf_text_of(own->text); rest.data; line++) {
+        double drop = (line + 1 - above) * LINE_PITCH - SHELF_DROP + (line < above ? 0 : 0.3);
+        wf_label label = {wf_next_item(&rest, '\n'), {start.x, start.y + drop * letter}, letter,
+                          false};
+        wf_mark_label(markup, WF_LINE_DIMENSION, label);
+    }
+}
+
+void wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side) {
+    note notes[WF_MOST_CALLOUTS];
+    size_t count = view->callouts.count;
+    for (size_t i = 0; i < count; i++)
+        notes[i] = note_of(markup, view, &view->callouts.items[i], zoom, side);
+    arrange(markup, notes, count, side);
+    for (size_t i = 0; i < count; i++)
+        mark_note(markup, &notes[i], side);
+}

@@ -1,0 +1,125 @@
+/* Reads the bores on one axis as a machinist would make them: the narrowest is drilled, and a wider
+ * one whose floor it opens into is its counterbore. */
+#include "core/drafting/measures.h"
+#include "core/drafting/wording.h"
+
+/* Of the drill's radius: printed holes have a layer or two between it and a counterbore's floor. */
+#define WIDEST_BRIDGE 0.4
+
+typedef struct {
+    wf_context *context;
+    wf_measures *measures;
+    const wf_axis *axis;
+    const wf_barrel *bores; /* those on the axis, from the narrowest */
+    bool *taken;
+    size_t count;
+} job;
+
+/* One end of a drilling. */
+typedef struct {
+    double at, rim;
+    const char *text; /* a line for each counterbore and countersink, each after a line break */
+} mouth;
+
+static wf_figure in_mm(const job *work, double length) {
+    return wf_figure_of(length * work->measures->millimetres);
+}
+
+static const wf_barrel *take_counterbore(const job *work, const wf_barrel *inner, int end) {
+    for (size_t i = (size_t)(inner - work->bores) + 1; i < work->count; i++) {
+        const wf_barrel *outer = &work->bores[i];
+        if (!work->taken[i] && outer->ends[!end].closed && !outer->ends[end].closed &&
+            fabs(outer->ends[!end].face - inner->ends[end].face) < WIDEST_BRIDGE * inner->radius) {
+            work->taken[i] = true;
+            return outer;
+        }
+    }
+    return NULL;
+}
+
+/* Works outward from a bore, since a counterbore's depth is from the outermost face. */
+static mouth mouth_of(const job *work, const wf_barrel *bore, int end, int most_counterbores) {
+    const wf_barrel_end *own = &bore->ends[end];
+    const wf_barrel *outer =
+        own->closed || !most_counterbores ? NULL : take_counterbore(work, bore, end);
+    if (outer) {
+        mouth found = mouth_of(work, outer, end, most_counterbores - 1);
+        found.text =
+            wf_phrase(work->context, "\n" WF_SIGN_COUNTERBORE " Ø%s " WF_SIGN_DEPTH "%s%s",
+                      in_mm(work, 2 * outer->radius).text,
+                      in_mm(work, fabs(found.at - outer->ends[!end].face)).text, found.text);
+        return found;
+    }
+    if (own->sink == 0)
+        return (mouth){own->face, bore->radius, ""};
+    double degrees = round(atan(own->slope) * 3600 / WF_PI) / 10;
+    return (mouth){own->face, own->sink,
+                   wf_phrase(work->context, "\n" WF_SIGN_COUNTERSINK " Ø%s × %s°",
+                             in_mm(work, 2 * own->sink).text, wf_figure_of(degrees).text)};
+}
+
+static const char *text_of(const job *work, const wf_barrel *drill, const mouth mouths[2],
+                           const wf_drilling *hole) {
+    wf_context *context = work->context;
+    wf_figure depth = in_mm(work, fabs(mouths[1].at - mouths[0].at));
+    int floors = drill->ends[0].closed + drill->ends[1].closed;
+    /* A plain THRU would send the drill on into whatever lies beyond. */
+    const char *length = floors == 2   ? wf_phrase(context, "× %s LONG", depth.text)
+                         : floors == 1 ? wf_phrase(context, WF_SIGN_DEPTH "%s", depth.text)
+                         : hole->in_sight[0] && hole->in_sight[1] ? "THRU"
+                                                                  : "THRU WALL";
+    bool both = *mouths[1].text && hole->reversible;
+    return wf_phrase(context, "Ø%s %s%s%s%s", in_mm(work, 2 * drill->radius).text, length,
+                     mouths[0].text,
+                     both              ? "\nBOTH ENDS"
+                     : *mouths[1].text ? "\nOTHER END:"
+                                       : "",
+                     both ? "" : mouths[1].text);
+}
+
+static bool add_drilling(const job *work, const wf_barrel *drill) {
+    enum { MOST_COUNTERBORES = 2 };
+    mouth low = mouth_of(work, drill, 0, MOST_COUNTERBORES);
+    mouth high = mouth_of(work, drill, 1, MOST_COUNTERBORES);
+    bool through = !drill->ends[0].closed && !drill->ends[1].closed;
+    int top = through ? high.rim >= low.rim : drill->ends[0].closed;
+    const mouth mouths[2] = {top ? high : low, top ? low : high};
+    wf_drilling hole = {.out = wf_scale(work->axis->direction, top ? 1 : -1),
+                        .radius = drill->radius,
+                        .reversible = drill->ends[0].closed == drill->ends[1].closed &&
+                                      strcmp(low.text, high.text) == 0,
+                        .plain = through && !*low.text && !*high.text};
+    for (int end = 0; end < 2; end++) {
+        hole.ends[end] = wf_along(work->axis, mouths[end].at);
+        hole.rims[end] = mouths[end].rim;
+    }
+    /* Most holes are clear from end to end, and one ray shows it. */
+    wf_probe *probe = &work->measures->probe;
+    wf_vec3 far = wf_scale(hole.out, wf_box_diagonal(probe->surface->bounds));
+    bool clear = through && wf_is_clear(work->context, probe, wf_add(hole.ends[0], far),
+                                        wf_sub(hole.ends[1], far));
+    for (int end = 0; end < 2; end++)
+        hole.in_sight[end] = clear || (!drill->ends[end ? !top : top].closed &&
+                                       wf_can_escape(work->context, probe, hole.ends[end],
+                                                     wf_scale(hole.out, end ? -1 : 1)));
+    hole.text = text_of(work, drill, mouths, &hole);
+    return !wf_failed(work->context) && WF_PUSH(work->context, &work->measures->drillings, hole) &&
+           wf_poll(work->context, work->count);
+}
+
+bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
+                       wf_measures *measures) {
+    bool *taken = WF_NEW_ZEROED(context, bool, barrels.count);
+    for (size_t first = 0, end = 0; taken && first < barrels.count; first = end) {
+        const wf_barrel *bores = &barrels.items[first];
+        while (++end < barrels.count && barrels.items[end].axis == bores->axis &&
+               barrels.items[end].concave == bores->concave)
+            continue;
+        job work = {context, measures,      &rounds->axes.items[bores->axis],
+                    bores,   taken + first, end - first};
+        for (size_t i = 0; bores->concave && i < work.count; i++)
+            if (!work.taken[i] && !add_drilling(&work, &bores[i]))
+                return false;
+    }
+    return taken != NULL;
+}

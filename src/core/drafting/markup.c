@@ -1,0 +1,131 @@
+#include "core/drafting/markup.h"
+
+#include "core/base/angle.h"
+
+/* In letters. */
+#define TEXT_CLEARANCE 0.2
+#define LONG_DASH 3.2
+#define SHORT_DASH 0.3
+#define DASH_GAP 0.4
+
+void wf_markup_reset(wf_markup *markup, wf_context *context, double letter) {
+    markup->context = context;
+    markup->letter = letter;
+    markup->lines.count = markup->texts.count = 0;
+    markup->bounds = wf_box_empty();
+}
+
+void wf_mark_line(wf_markup *markup, wf_line_kind kind, wf_vec2 from, wf_vec2 to) {
+    markup->bounds = wf_box_with(wf_box_with(markup->bounds, (wf_vec3){from.x, from.y, 0}),
+                                 (wf_vec3){to.x, to.y, 0});
+    if (from.x != to.x || from.y != to.y)
+        (void)WF_PUSH(markup->context, &markup->lines, (wf_mark){kind, from, to});
+}
+
+void wf_mark_box(wf_markup *markup, wf_line_kind kind, wf_box box) {
+    const wf_vec2 corners[] = {{box.low.x, box.low.y},
+                               {box.high.x, box.low.y},
+                               {box.high.x, box.high.y},
+                               {box.low.x, box.high.y}};
+    for (int i = 0; i < 4; i++)
+        wf_mark_line(markup, kind, corners[i], corners[(i + 1) % 4]);
+}
+
+void wf_mark_circle(wf_markup *markup, wf_line_kind kind, wf_vec2 centre, double radius) {
+    enum { SIDES = 40 };
+    wf_vec2 last = {centre.x + radius, centre.y};
+    for (int i = 1; i <= SIDES; i++) {
+        wf_vec2 next = wf_step(centre, wf_direction(2 * WF_PI * i / SIDES), radius);
+        wf_mark_line(markup, kind, last, next);
+        last = next;
+    }
+}
+
+void wf_mark_chain(wf_markup *markup, wf_vec2 from, wf_vec2 to) {
+    const double gap = DASH_GAP * markup->letter, dot = SHORT_DASH * markup->letter;
+    double span = wf_span_of(from, to), between = 2 * gap + dot;
+    size_t dashes = (size_t)wf_clamp(
+        round((span + between) / (LONG_DASH * markup->letter + between)), 1, 1000);
+    double period = (span + between) / (double)dashes;
+    wf_vec2 way = wf_way(from, to);
+    for (size_t i = 0; i < dashes; i++) {
+        wf_vec2 start = wf_step(from, way, (double)i * period);
+        if (i > 0)
+            wf_mark_line(markup, WF_LINE_CENTER, wf_step(start, way, -gap - dot),
+                         wf_step(start, way, -gap));
+        wf_mark_line(markup, WF_LINE_CENTER, start, wf_step(start, way, period - between));
+    }
+}
+
+/* A pen fills it with a fan of strokes. */
+void wf_mark_arrow(wf_markup *markup, wf_line_kind kind, wf_vec2 tail, wf_vec2 tip, double length) {
+    wf_vec2 way = wf_way(tail, tip), aside = {-way.y, way.x};
+    wf_vec2 base = wf_step(tip, way, -length * markup->letter);
+    for (int third = 1; third <= 3; third++) {
+        double half = 0.045 * third * length * markup->letter;
+        wf_mark_line(markup, kind, tip, wf_step(base, aside, half));
+        wf_mark_line(markup, kind, wf_step(base, aside, half), wf_step(base, aside, -half));
+        wf_mark_line(markup, kind, wf_step(base, aside, -half), tip);
+    }
+}
+
+void wf_mark_label(wf_markup *markup, wf_line_kind kind, wf_label label) {
+    wf_marked_text text = {kind, label, wf_label_box(&label)};
+    if (label.text.size && WF_PUSH(markup->context, &markup->texts, text))
+        markup->bounds = wf_box_join(markup->bounds, text.box);
+}
+
+/* Narrows a stretch of a line to where one coordinate is within a range: Liang-Barsky clipping. */
+static void narrow(double from, double to, double low, double high, wf_vec2 *stretch) {
+    if (wf_max(from, to) <= low || wf_min(from, to) >= high) {
+        stretch->y = -1;
+    } else if (from != to) {
+        double a = (low - from) / (to - from), b = (high - from) / (to - from);
+        *stretch = (wf_vec2){wf_max(stretch->x, wf_min(a, b)), wf_min(stretch->y, wf_max(a, b))};
+    }
+}
+
+/* Draws what lies outside the texts from `first` on. */
+static bool place_line(const wf_markup *markup, wf_mark line, size_t first, wf_vec2 offset,
+                       wf_paths *paths) {
+    double clearance = TEXT_CLEARANCE * markup->letter;
+    for (size_t i = first; i < markup->texts.count; i++) {
+        wf_box box = wf_box_padded(markup->texts.items[i].box, clearance, clearance);
+        wf_vec2 inside = {0, 1}, way = wf_step(line.to, line.from, -1);
+        narrow(line.from.x, line.to.x, box.low.x, box.high.x, &inside);
+        narrow(line.from.y, line.to.y, box.low.y, box.high.y, &inside);
+        if (inside.x >= inside.y)
+            continue;
+        wf_mark before = {line.kind, line.from, wf_step(line.from, way, inside.x)};
+        if (inside.x > 0 && !place_line(markup, before, i + 1, offset, paths))
+            return false;
+        if (inside.y == 1)
+            return true;
+        line.from = wf_step(line.from, way, inside.y);
+    }
+    wf_vec2 from = wf_step(line.from, offset, 1), to = wf_step(line.to, offset, 1);
+    wf_vec3 pen = paths->steps.count ? wf_path_point(paths, paths->steps.count - 1)
+                                     : (wf_vec3){NAN, NAN, 0};
+    return ((pen.x == from.x && pen.y == from.y) ||
+            wf_move_to(markup->context, paths, from.x, from.y)) &&
+           wf_line_to(markup->context, paths, to.x, to.y);
+}
+
+bool wf_markup_place(const wf_markup *markup, wf_vec2 offset, wf_sheet *sheet) {
+    wf_context *context = markup->context;
+    wf_layer *layer = NULL;
+    for (size_t i = 0; i < markup->lines.count; i++) {
+        wf_mark line = markup->lines.items[i];
+        if (!layer || layer->kind != line.kind)
+            layer = wf_sheet_layer(context, sheet, line.kind, 0);
+        if (!layer || !place_line(markup, line, 0, offset, &layer->paths) || !wf_poll(context, 1))
+            return false;
+    }
+    for (size_t i = 0; i < markup->texts.count; i++) {
+        wf_label label = markup->texts.items[i].label;
+        label.start = wf_step(label.start, offset, 1);
+        if (!wf_sheet_add_label(context, sheet, markup->texts.items[i].kind, label))
+            return false;
+    }
+    return !wf_failed(context);
+}

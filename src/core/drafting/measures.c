@@ -1,0 +1,51 @@
+#include "core/drafting/measures.h"
+
+/* Whether the axis runs along one of the mesh's, through the middle of the model. */
+static bool is_central(const wf_measures *measures, const wf_axis *axis) {
+    wf_vec3 offset = wf_sub(wf_box_middle(measures->overall.bounds), axis->origin);
+    return wf_are_parallel(axis->direction, wf_axis_direction(wf_main_axis(axis->direction))) &&
+           wf_length(wf_reject(offset, axis->direction)) < 4 * measures->tolerance;
+}
+
+static bool spans_model(const wf_measures *measures, const wf_axis *axis, double radius) {
+    wf_vec3 size = wf_sub(measures->overall.bounds.high, measures->overall.bounds.low);
+    return fabs(fabs(wf_dot(size, axis->across[0])) - 2 * radius) < 4 * measures->tolerance &&
+           fabs(fabs(wf_dot(size, axis->across[1])) - 2 * radius) < 4 * measures->tolerance;
+}
+
+static bool find_steps(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
+                       wf_measures *measures) {
+    const wf_barrel *widest = NULL;
+    for (size_t i = 0; i < barrels.count; i++) {
+        const wf_barrel *barrel = &barrels.items[i];
+        if (!barrel->concave && is_central(measures, &rounds->axes.items[barrel->axis]) &&
+            (!widest || barrel->radius > widest->radius))
+            widest = barrel;
+    }
+    if (!widest)
+        return true;
+    measures->spindle = rounds->axes.items[widest->axis];
+    measures->round = spans_model(measures, &measures->spindle, widest->radius);
+    for (size_t i = 0; i < barrels.count; i++)
+        if (barrels.items[i].axis == widest->axis && !barrels.items[i].concave &&
+            !WF_PUSH(context, &measures->steps, barrels.items[i]))
+            return false;
+    return true;
+}
+
+bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
+                wf_measures *measures) {
+    double millimetres = wf_model_millimetres(options, &model->mesh);
+    *measures = (wf_measures){millimetres > 0 ? millimetres : 1, .probe.surface = &model->surface};
+    wf_rounds rounds;
+    wf_barrels barrels = {0};
+    if ((model->mesh.corners.count && !wf_need_faces(context, model)) ||
+        !wf_find_rounds(context, model, &rounds))
+        return false;
+    measures->tolerance = rounds.tolerance;
+    return wf_measure_overall(context, model, rounds.tolerance, &measures->overall) &&
+           wf_find_barrels(context, &rounds, &measures->probe, &barrels) &&
+           find_steps(context, &rounds, barrels, measures) &&
+           wf_find_drillings(context, &rounds, barrels, measures) &&
+           wf_find_fillets(context, &rounds, measures);
+}

@@ -1,0 +1,49 @@
+/* All that is measured of a model for its dimensions, whatever the views. Lengths are in the
+ * mesh's units, but those in text are in mm. */
+#ifndef WF_DRAFTING_MEASURES_H
+#define WF_DRAFTING_MEASURES_H
+
+#include "core/drafting/barrels.h"
+#include "core/drafting/overall.h"
+
+/* A hole as it is made: a bore with its counterbores and countersinks. Pairs are for its mouth and
+ * its far end. */
+typedef struct {
+    wf_vec3 ends[2], out; /* `out` is the unit direction out of the mouth */
+    double radius, rims[2];
+    bool in_sight[2]; /* from outside, along the axis */
+    bool reversible;  /* it is the same from both ends */
+    bool plain;       /* one bore, right through */
+    const char *text; /* such as "Ø5 THRU", in lines */
+} wf_drilling;
+
+/* Where a fillet shows its radius, if it is seen along `sight`. */
+typedef struct {
+    wf_vec3 point, normal, sight;
+} wf_fillet_arc;
+
+typedef struct {
+    double millimetres, tolerance;
+    wf_probe probe;
+    wf_overall overall;
+    WF_LIST(wf_drilling) drillings;
+
+    /* A turned part has steps around an axis through its middle. */
+    wf_axis spindle;
+    wf_barrels steps; /* from the narrowest */
+    bool round;       /* a diameter around the spindle is its overall size both ways */
+
+    double fillet_radius; /* the commonest */
+    size_t fillet_count;
+    WF_LIST(wf_fillet_arc) fillet_arcs;
+} wf_measures;
+
+bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
+                wf_measures *measures);
+
+/* The steps of wf_measure. */
+bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
+                       wf_measures *measures);
+bool wf_find_fillets(wf_context *context, const wf_rounds *rounds, wf_measures *measures);
+
+#endif

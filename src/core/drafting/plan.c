@@ -1,0 +1,204 @@
+/* Places are given as ordinates from one datum, below a view and to its left. Overall sizes go on
+ * those sides too, in a view that has no ordinates there if there is one. That leaves the other two
+ * sides to leaders. */
+#include "core/drafting/plan.h"
+
+#include <stdlib.h>
+
+wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds) {
+    wf_vec3 size = wf_sub(bounds.high, bounds.low);
+    wf_elevation made = {.right = view->right, .up = view->up, .toward = view->toward};
+    made.size = (wf_vec2){fabs(wf_dot(size, view->right)), fabs(wf_dot(size, view->up))};
+    made.corner = wf_add(wf_box_middle(bounds), wf_sub(wf_scale(view->up, made.size.y / 2),
+                                                       wf_scale(view->right, made.size.x / 2)));
+    return made;
+}
+
+void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 point, double rim) {
+    double distance = wf_dot(wf_sub(point, plan->datum), wf_measured_on(view, side));
+    wf_ordinate ordinate = {wf_project(view, point), rim,
+                            wf_hundredths(distance * plan->measures->millimetres), NULL};
+    (void)WF_PUSH(plan->context, &view->ordinates[side], ordinate);
+}
+
+void wf_plan_callout(wf_plan *plan, wf_elevation *view, const char *text) {
+    (void)WF_PUSH(plan->context, &view->callouts, (wf_callout){text, view->targets.count, 0});
+}
+
+void wf_plan_target(wf_plan *plan, wf_elevation *view, wf_target target) {
+    if (view->callouts.count && WF_PUSH(plan->context, &view->targets, target))
+        view->callouts.items[view->callouts.count - 1].target_count++;
+}
+
+/* From the left, and those that share a line from the top. */
+static int by_x(const void *left, const void *right) {
+    const wf_ordinate *a = left, *b = right;
+    return a->value != b->value ? wf_order(a->value, b->value) : wf_order(a->foot.y, b->foot.y);
+}
+
+/* From the top, and those that share a line from the right. */
+static int by_y(const void *left, const void *right) {
+    const wf_ordinate *a = left, *b = right;
+    return a->value != b->value ? wf_order(b->value, a->value) : wf_order(b->foot.x, a->foot.x);
+}
+
+size_t wf_sort_ordinates(wf_elevation *view, wf_side side) {
+    wf_ordinates list = view->ordinates[side];
+    size_t different = 0;
+    if (list.count)
+        qsort(list.items, list.count, sizeof *list.items, side == WF_BELOW ? by_x : by_y);
+    for (size_t i = 0; i < list.count; i++)
+        different += i == 0 || list.items[i].value != list.items[i - 1].value;
+    return different;
+}
+
+/* The point of the model at one of its bounds that is nearest to a side of the view. */
+static wf_vec3 touch_point(const wf_plan *plan, const wf_elevation *view, wf_side side, bool high) {
+    const wf_overall *overall = &plan->measures->overall;
+    int axis = wf_main_axis(wf_measured_on(view, side));
+    wf_vec3 inward = side == WF_BELOW ? view->up : view->right, way = wf_axis_direction(axis);
+    wf_box touch = overall->touches[axis][high];
+    wf_vec3 nearest = inward.x + inward.y + inward.z > 0 ? touch.low : touch.high;
+    double bound = wf_dot(high ? overall->bounds.high : overall->bounds.low, way);
+    return wf_add(wf_reject(nearest, way), wf_scale(way, bound));
+}
+
+static void finish_ordinates(wf_plan *plan, wf_elevation *view, wf_side side) {
+    wf_ordinates *list = &view->ordinates[side];
+    if (!list->count && !view->table.count)
+        return;
+    const wf_measures *measures = plan->measures;
+    wf_vec3 way = wf_measured_on(view, side);
+    bool high = wf_dot(wf_sub(plan->datum, measures->overall.bounds.low), way) != 0;
+    bool from_axis = measures->round && wf_are_square(way, measures->spindle.direction);
+    wf_plan_ordinate(plan, view, side,
+                     from_axis ? plan->datum : touch_point(plan, view, side, high), 0);
+    wf_sort_ordinates(view, side);
+    for (size_t i = 0; i < list->count; i++) {
+        wf_ordinate *own = &list->items[i];
+        if (i + 1 < list->count && own[1].value == own->value)
+            continue;
+        const char *name = !view->table.count || own->value != 0 ? "" : side ? "Y " : "X ";
+        own->text =
+            wf_phrase(plan->context, "%s%s", name, wf_figure_of(fabs(own->value) / 100).text);
+    }
+}
+
+static void plan_overall(wf_plan *plan, int axis, const char *sign) {
+    wf_box bounds = plan->measures->overall.bounds;
+    double size = wf_coordinate(wf_sub(bounds.high, bounds.low), axis);
+    wf_elevation *best = NULL;
+    wf_side best_side = WF_BELOW;
+    for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
+        for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
+            if (wf_main_axis(wf_measured_on(view, side)) == axis &&
+                (!best || (best->ordinates[best_side].count && !view->ordinates[side].count))) {
+                best = view;
+                best_side = side;
+            }
+    if (size <= plan->measures->tolerance)
+        return;
+    size *= plan->measures->millimetres;
+    if (!best || size < WF_LEAST_SIZE) {
+        plan->left_out += best || plan->whole;
+        return;
+    }
+    wf_linear linear = {best_side,
+                        {wf_project(best, touch_point(plan, best, best_side, false)),
+                         wf_project(best, touch_point(plan, best, best_side, true))},
+                        wf_phrase(plan->context, "%s%s", sign, wf_figure_of(size).text)};
+    (void)WF_PUSH(plan->context, &best->linears, linear);
+}
+
+/* A round part has one diameter in place of two of them. */
+static void plan_overalls(wf_plan *plan) {
+    const wf_measures *measures = plan->measures;
+    int spindle = measures->round ? wf_main_axis(measures->spindle.direction) : -1, across = -1;
+    for (size_t i = plan->view_count; measures->round && i-- > 0;) {
+        const wf_elevation *view = &plan->views[i];
+        int level = wf_main_axis(view->right);
+        if (across < 0 || wf_main_axis(view->toward) != spindle)
+            across = level != spindle ? level : wf_main_axis(view->up);
+    }
+    for (int axis = 0; axis < 3; axis++)
+        if (!measures->round || axis == spindle || axis == across)
+            plan_overall(plan, axis, axis == across ? WF_SIGN_DIAMETER : "");
+}
+
+/* How well a leader from above or from the right can point at the arc. */
+static double arc_merit(const wf_elevation *view, const wf_fillet_arc *arc, wf_detail detail) {
+    if (!wf_are_parallel(arc->sight, view->toward) || view->callouts.count >= detail.callouts)
+        return -INFINITY;
+    wf_vec2 at = wf_project(view, arc->point);
+    return wf_dot(arc->normal, wf_add(view->right, view->up)) +
+           (at.x - view->size.x - at.y) / (view->size.x + view->size.y) -
+           0.1 * (double)view->callouts.count;
+}
+
+static void plan_fillet(wf_plan *plan, wf_detail detail) {
+    enum { MOST_TRIES = 6 };
+    wf_measures *measures = plan->measures;
+    double radius = measures->fillet_radius * measures->millimetres, ceiling = INFINITY;
+    if (radius < WF_LEAST_SIZE)
+        return;
+    const char *text = wf_phrase(plan->context, "R%s%s", wf_figure_of(radius).text,
+                                 measures->fillet_count > 1 ? " TYP" : "");
+    for (int try = 0; try < MOST_TRIES; try++) {
+        const wf_fillet_arc *best = NULL;
+        wf_elevation *best_view = NULL;
+        double most = -INFINITY;
+        for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
+            for (size_t i = 0; i < measures->fillet_arcs.count; i++) {
+                double merit = arc_merit(view, &measures->fillet_arcs.items[i], detail);
+                if (merit > most && merit < ceiling) {
+                    most = merit;
+                    best = &measures->fillet_arcs.items[i];
+                    best_view = view;
+                }
+            }
+        if (!best)
+            break;
+        ceiling = most;
+        wf_vec3 beside = wf_add(best->point, wf_scale(best->normal, measures->fillet_radius / 10));
+        if (wf_can_escape(plan->context, &measures->probe, beside, best_view->toward)) {
+            wf_plan_callout(plan, best_view, text);
+            wf_plan_target(plan, best_view,
+                           (wf_target){.centre = wf_project(best_view, best->point)});
+            return;
+        }
+    }
+    if (plan->whole)
+        plan->note = wf_phrase(plan->context, "FILLETS %s", text);
+}
+
+/* The corner at the left, the front and the bottom. */
+static wf_vec3 datum_of(const wf_measures *measures, wf_up up) {
+    wf_box bounds = measures->overall.bounds;
+    wf_vec3 inward = wf_mesh_direction(up, (wf_vec3){1, 1, 1});
+    wf_vec3 corner = {inward.x > 0 ? bounds.low.x : bounds.high.x,
+                      inward.y > 0 ? bounds.low.y : bounds.high.y,
+                      inward.z > 0 ? bounds.low.z : bounds.high.z};
+    wf_vec3 way = measures->spindle.direction;
+    return measures->round ? wf_add(wf_reject(measures->spindle.origin, way),
+                                    wf_scale(way, wf_dot(corner, way)))
+                           : corner;
+}
+
+bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail) {
+    plan->datum = datum_of(plan->measures, options->up);
+    plan->left_out = 0;
+    plan->note = NULL;
+    for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
+        view->linears.count = view->ordinates[0].count = view->ordinates[1].count =
+            view->callouts.count = view->targets.count = view->table.count = 0;
+    if (options->dimensions == WF_DIMENSIONS_ALL) {
+        wf_plan_holes(plan, detail);
+        wf_plan_steps(plan, detail);
+        plan_fillet(plan, detail);
+    }
+    for (size_t i = 0; i < 2 * plan->view_count; i++)
+        finish_ordinates(plan, &plan->views[i / 2], (wf_side)(i % 2));
+    if (options->dimensions != WF_DIMENSIONS_NONE)
+        plan_overalls(plan);
+    return !wf_failed(plan->context);
+}

@@ -1,0 +1,105 @@
+/* Which dimensions go in which view. A plan knows no scale: its points are in the mesh's units,
+ * from the top left corner of the view, with y down. */
+#ifndef WF_DRAFTING_PLAN_H
+#define WF_DRAFTING_PLAN_H
+
+#include "core/drafting/markup.h"
+#include "core/drafting/measures.h"
+#include "core/view/view.h"
+
+/* What is written below or above a view measures its x, and the low bit tells which. */
+typedef enum { WF_BELOW, WF_LEFT, WF_ABOVE, WF_RIGHT } wf_side;
+
+/* A distance between two points, written with arrows. */
+typedef struct {
+    wf_side side;
+    wf_vec2 feet[2];
+    const char *text;
+} wf_linear;
+
+/* A point's distance from the datum. Points with the same one share a line and a number. */
+typedef struct {
+    wf_vec2 foot;
+    double rim;   /* the radius of the hole around it, or 0 */
+    double value; /* in hundredths of a mm, with a sign */
+    const char *text;
+} wf_ordinate;
+
+typedef WF_LIST(wf_ordinate) wf_ordinates;
+
+/* Text with a leader, which may point at any one of several targets. */
+typedef struct {
+    const char *text;
+    size_t first_target, target_count;
+} wf_callout;
+
+/* A circle, seen along `axis`, which is in the view's coordinates. A point has no radius. */
+typedef struct {
+    wf_vec2 centre;
+    double radius;
+    wf_vec3 axis;
+} wf_target;
+
+typedef WF_LIST(const char *) wf_cells;
+
+enum { WF_MOST_CALLOUTS = 16 }; /* in one view */
+
+/* One view along an axis of the mesh. */
+typedef struct {
+    const char *name;
+    wf_vec3 right, up, toward, corner;
+    wf_vec2 size;
+    bool shows_hidden;
+
+    WF_LIST(wf_linear) linears; /* from the innermost */
+    wf_ordinates ordinates[2];  /* below and to the left, in order along the side */
+    WF_LIST(wf_callout) callouts;
+    WF_LIST(wf_target) targets;
+    wf_cells table; /* a name, x and y for each hole, if they have no ordinates */
+
+    /* The plane of a section, if this view shows where it is. */
+    bool has_cut;
+    wf_vec2 cut_point, cut_sight;
+} wf_elevation;
+
+/* How much is written. A crowded sheet gets less. */
+typedef struct {
+    size_t callouts, table_rows; /* for each view */
+} wf_detail;
+
+typedef struct {
+    wf_context *context;
+    wf_measures *measures;
+    wf_elevation views[WF_VIEW_ISO];
+    size_t view_count;
+    bool whole;        /* it is a sheet, and so owes the dimensions that none of its views shows */
+    wf_vec3 datum;     /* the corner, or the point on a round part's axis, that places are from */
+    size_t left_out;   /* dimensions */
+    const char *note;  /* a dimension that no view can point at, or NULL */
+} wf_plan;
+
+wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds);
+
+static inline wf_vec2 wf_project(const wf_elevation *view, wf_vec3 point) {
+    wf_vec3 offset = wf_sub(point, view->corner);
+    return (wf_vec2){wf_dot(offset, view->right), -wf_dot(offset, view->up)};
+}
+
+/* The direction in the mesh that is measured on that side. */
+static inline wf_vec3 wf_measured_on(const wf_elevation *view, wf_side side) {
+    return side & 1 ? view->up : view->right;
+}
+
+/* Replaces the dimensions of the plan's views. */
+bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail);
+
+/* The steps of wf_plan_dimensions. Like a markup's, they leave a failure in the context. */
+void wf_plan_holes(wf_plan *plan, wf_detail detail);
+void wf_plan_steps(wf_plan *plan, wf_detail detail);
+void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 point, double rim);
+void wf_plan_callout(wf_plan *plan, wf_elevation *view, const char *text);
+void wf_plan_target(wf_plan *plan, wf_elevation *view, wf_target target); /* of the last callout */
+/* Puts a side's ordinates in order, and counts the different ones. */
+size_t wf_sort_ordinates(wf_elevation *view, wf_side side);
+
+#endif

@@ -1,0 +1,31 @@
+#include "core/drafting/wording.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+double wf_hundredths(double value) {
+    /* Sizes in inches often end in 5 at the third decimal. The nudge rounds all of them up, where
+     * a file's rounding would send equal sizes different ways. */
+    const double nudge = 0.02;
+    return round(100 * value + copysign(nudge, value));
+}
+
+wf_figure wf_figure_of(double value) {
+    wf_figure figure;
+    *wf_print_fixed(figure.text, wf_hundredths(value) / 100, 2) = 0;
+    return figure;
+}
+
+const char *wf_phrase(wf_context *context, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = WF_NEW(context, char, size);
+    if (!text)
+        return "";
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
