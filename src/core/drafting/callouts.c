@@ -1,6 +1,6 @@
 /* Callouts stand in one row above a view, or in one column to its right. Each points at the nearest
  * of its targets, and neighbours change places until no two leaders cross. */
-#include "core/drafting/annotate.h"
+#include "core/drafting/dimensions.h"
 
 /* In letters. */
 #define LINE_PITCH 1.7
@@ -104,8 +104,8 @@ static void mark_note(wf_markup *markup, const note *own, wf_side side) {
     int above = side == WF_ABOVE ? own->lines : 1, line = 0;
     for (wf_text rest = wf_text_of(own->text); rest.data; line++) {
         double drop = (line + 1 - above) * LINE_PITCH - SHELF_DROP + (line < above ? 0 : 0.3);
-        wf_label label = {wf_next_item(&rest, '\n'), {start.x, start.y + drop * letter}, letter,
-                          false};
+        wf_label label = {
+            wf_next_item(&rest, '\n'), {start.x, start.y + drop * letter}, letter, false};
         wf_mark_label(markup, WF_LINE_DIMENSION, label);
     }
 }

@@ -1,6 +1,6 @@
 /* A hole seen end-on gets a cross, and one seen from the side a chain line. Many of these lie on
  * each other in a straight view, so those along one line are merged first. */
-#include "core/drafting/annotate.h"
+#include "core/drafting/dimensions.h"
 
 #include <stdlib.h>
 
@@ -27,7 +27,10 @@ static void add(job *work, wf_vec2 from, wf_vec2 to) {
     double letter = work->markup->letter, overshoot = WF_OVERSHOOT * letter;
     double a = from.x * way.x + from.y * way.y, b = to.x * way.x + to.y * way.y;
     double offset = from.y * way.x - from.x * way.y;
-    stretch made = {way, offset, wf_min(a, b) - overshoot, wf_max(a, b) + overshoot,
+    stretch made = {way,
+                    offset,
+                    wf_min(a, b) - overshoot,
+                    wf_max(a, b) + overshoot,
                     {round(way.x * 997), round(way.y * 997), round(offset / letter * 19.7)}};
     (void)WF_PUSH(work->markup->context, &work->list, made);
 }
@@ -59,8 +62,7 @@ static int by_line(const void *left, const void *right) {
 static bool shows(const wf_measures *measures, const wf_elevation *view, const wf_drilling *hole,
                   const wf_vec3 *plane) {
     if (plane)
-        return wf_are_square(hole->out, view->toward) &&
-               fabs(wf_dot(wf_sub(hole->ends[0], *plane), view->toward)) < 4 * measures->tolerance;
+        return wf_hole_lies_in(measures, hole, *plane, view->toward);
     return view->shows_hidden || (wf_are_parallel(hole->out, view->toward) &&
                                   hole->in_sight[wf_dot(hole->out, view->toward) < 0]);
 }

@@ -2,49 +2,60 @@
 #include "core/drafting/drafting.h"
 #include "core/drafting/rounds.h"
 
-#include <stdlib.h>
+/* The circle that one edge is a chord of, in the mesh's units. */
+typedef struct {
+    double radius, chord;
+} rim;
 
-static int by_place(const void *left, const void *right) {
-    const wf_circle *a = left, *b = right;
-    int order = wf_order(a->center.x, b->center.x);
-    order = order ? order : wf_order(a->center.y, b->center.y);
-    return order ? order : wf_order(a->radius, b->radius);
-}
-
-static double radius_at(const wf_primitive *face, wf_vec3 point) {
-    return wf_length(wf_reject(wf_sub(point, face->origin), face->axis));
-}
-
-/* The radius of the circle that an edge of the face is a chord of, or 0. */
-static double rim_radius(const wf_model *model, const wf_primitive *face, uint32_t edge) {
+/* The radius is 0 if the edge is no chord of a rim. Seen end-on, all of a cylinder's edges are. */
+static rim rim_of(const wf_model *model, const wf_primitive *face, uint32_t edge) {
     const wf_surface *surface = &model->surface;
     const uint32_t *primitive_of = model->faces.primitive_of;
-    if (face->geometry == WF_CYLINDER)
-        return face->radius;
     uint32_t twin = surface->radial[edge];
-    if (twin != edge && primitive_of[twin / 3] == primitive_of[edge / 3])
-        return 0;
-    double start = radius_at(face, wf_surface_corner(surface, edge));
-    double end = radius_at(face, wf_surface_corner(surface, wf_next_half_edge(edge)));
-    return fabs(start - end) <= 2 * surface->precision.rounding ? start : 0;
+    wf_vec3 start = wf_reject(wf_sub(wf_surface_corner(surface, edge), face->origin), face->axis);
+    wf_vec3 chord = wf_reject(wf_surface_vector(surface, edge), face->axis);
+    if (face->geometry == WF_CYLINDER)
+        return (rim){face->radius, wf_length(chord)};
+    double radius = wf_length(start);
+    bool level = fabs(wf_length(wf_add(start, chord)) - radius) <= 2 * surface->precision.rounding;
+    bool border = twin == edge || primitive_of[twin / 3] != primitive_of[edge / 3];
+    bool equator = face->geometry == WF_TORUS &&
+                   fabs(fabs(radius - face->radius) - face->tube) <= surface->precision.hairline;
+    return (rim){level && (border || equator) ? radius : 0, wf_length(chord)};
 }
 
-/* Each face remembers two radii, so that a rim is added once and not for each of its edges. */
-static bool is_new(wf_vec2 *known, double radius, double tolerance) {
-    if (radius <= 0 || fabs(radius - known->x) <= tolerance || fabs(radius - known->y) <= tolerance)
-        return false;
-    *known = (wf_vec2){radius, known->x};
-    return true;
-}
+typedef struct {
+    const wf_model *model;
+    const wf_view *view;
+    wf_vec2 origin;
+    wf_sheet *sheet;
+    uint32_t *latest; /* for each primitive, its last two circles, which most edges belong to */
+} job;
 
-static void drop_repeats(wf_sheet *sheet, size_t first) {
-    wf_circle *circles = sheet->circles.items;
-    size_t kept = first + 1;
-    qsort(circles + first, sheet->circles.count - first, sizeof *circles, by_place);
-    for (size_t i = kept; i < sheet->circles.count; i++)
-        if (by_place(&circles[i], &circles[kept - 1]))
-            circles[kept++] = circles[i];
-    sheet->circles.count = kept;
+static bool add_edge(wf_context *context, const job *work, uint32_t index, uint32_t edge) {
+    const wf_surface *surface = &work->model->surface;
+    const wf_primitive *face = &work->model->faces.primitives.items[index];
+    rim found = rim_of(work->model, face, edge);
+    if (found.radius <= 0)
+        return true;
+    double zoom = work->view->camera.d / work->view->camera.rho;
+    double radius = found.radius * zoom, half = found.chord * zoom / 2;
+    double sag = radius - sqrt(wf_max(0, radius * radius - half * half));
+    uint32_t *latest = &work->latest[2 * (size_t)index];
+    for (int i = 0; i < 2 && latest[i] != WF_NONE; i++) {
+        wf_circle *known = &work->sheet->circles.items[latest[i]];
+        if (fabs(known->radius - radius) <= 2 * surface->precision.rounding * zoom) {
+            known->sag = wf_max(known->sag, sag);
+            return true;
+        }
+    }
+    wf_vec3 corner = wf_surface_corner(surface, edge);
+    wf_vec3 centre = wf_sub(corner, wf_reject(wf_sub(corner, face->origin), face->axis));
+    centre = wf_view_to_canvas(work->view, wf_view_to_eye(work->view, centre));
+    latest[1] = latest[0];
+    latest[0] = (uint32_t)work->sheet->circles.count;
+    wf_circle circle = {{work->origin.x + centre.x, work->origin.y + centre.y}, radius, sag};
+    return WF_PUSH(context, &work->sheet->circles, circle);
 }
 
 bool wf_add_circles(wf_context *context, wf_model *model, const wf_view *view, wf_vec2 origin,
@@ -54,26 +65,17 @@ bool wf_add_circles(wf_context *context, wf_model *model, const wf_view *view, w
     if (!wf_need_faces(context, model))
         return false;
     const wf_faces *faces = &model->faces;
-    wf_vec2 *known = WF_NEW_ZEROED(context, wf_vec2, faces->primitives.count);
-    size_t first = sheet->circles.count;
-    for (uint32_t edge = 0; known && faces->primitive_of && edge < model->surface.corners.count;
-         edge++) {
+    job work = {model, view, origin, sheet,
+                wf_allocate_filled(context, 2 * faces->primitives.count, sizeof(uint32_t), 0xFF)};
+    if (!work.latest)
+        return false;
+    for (uint32_t edge = 0; faces->primitive_of && edge < model->surface.corners.count; edge++) {
         uint32_t index = faces->primitive_of[edge / 3];
         const wf_primitive *face = index == WF_NONE ? NULL : &faces->primitives.items[index];
-        if (!face || !wf_is_revolved(face->geometry) || !wf_are_parallel(face->axis, view->toward))
-            continue;
-        double radius = rim_radius(model, face, edge);
-        if (!is_new(&known[index], radius, 2 * model->surface.precision.rounding))
-            continue;
-        wf_vec3 corner = wf_surface_corner(&model->surface, edge);
-        wf_vec3 centre = wf_sub(corner, wf_reject(wf_sub(corner, face->origin), face->axis));
-        centre = wf_view_to_canvas(view, wf_view_to_eye(view, centre));
-        wf_circle circle = {{origin.x + centre.x, origin.y + centre.y},
-                            radius * view->camera.d / view->camera.rho};
-        if (!WF_PUSH(context, &sheet->circles, circle) || !wf_poll(context, 1))
+        if (face && wf_is_revolved(face->geometry) && wf_are_parallel(face->axis, view->toward) &&
+            !(add_edge(context, &work, index, edge) && wf_poll(context, 1)))
             return false;
     }
-    if (sheet->circles.count > first)
-        drop_repeats(sheet, first);
-    return known != NULL;
+    wf_free(context, work.latest);
+    return true;
 }

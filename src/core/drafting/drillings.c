@@ -45,17 +45,17 @@ static mouth mouth_of(const job *work, const wf_barrel *bore, int end, int most_
     if (outer) {
         mouth found = mouth_of(work, outer, end, most_counterbores - 1);
         found.text =
-            wf_phrase(work->context, "\n" WF_SIGN_COUNTERBORE " Ø%s " WF_SIGN_DEPTH "%s%s",
-                      in_mm(work, 2 * outer->radius).text,
-                      in_mm(work, fabs(found.at - outer->ends[!end].face)).text, found.text);
+            wf_printed(work->context, "\n" WF_SIGN_COUNTERBORE " Ø%s " WF_SIGN_DEPTH "%s%s",
+                       in_mm(work, 2 * outer->radius).text,
+                       in_mm(work, fabs(found.at - outer->ends[!end].face)).text, found.text);
         return found;
     }
     if (own->sink == 0)
         return (mouth){own->face, bore->radius, ""};
     double degrees = round(atan(own->slope) * 3600 / WF_PI) / 10;
     return (mouth){own->face, own->sink,
-                   wf_phrase(work->context, "\n" WF_SIGN_COUNTERSINK " Ø%s × %s°",
-                             in_mm(work, 2 * own->sink).text, wf_figure_of(degrees).text)};
+                   wf_printed(work->context, "\n" WF_SIGN_COUNTERSINK " Ø%s × %s°",
+                              in_mm(work, 2 * own->sink).text, wf_figure_of(degrees).text)};
 }
 
 static const char *text_of(const job *work, const wf_barrel *drill, const mouth mouths[2],
@@ -64,17 +64,17 @@ static const char *text_of(const job *work, const wf_barrel *drill, const mouth 
     wf_figure depth = in_mm(work, fabs(mouths[1].at - mouths[0].at));
     int floors = drill->ends[0].closed + drill->ends[1].closed;
     /* A plain THRU would send the drill on into whatever lies beyond. */
-    const char *length = floors == 2   ? wf_phrase(context, "× %s LONG", depth.text)
-                         : floors == 1 ? wf_phrase(context, WF_SIGN_DEPTH "%s", depth.text)
+    const char *length = floors == 2   ? wf_printed(context, "× %s LONG", depth.text)
+                         : floors == 1 ? wf_printed(context, WF_SIGN_DEPTH "%s", depth.text)
                          : hole->in_sight[0] && hole->in_sight[1] ? "THRU"
                                                                   : "THRU WALL";
     bool both = *mouths[1].text && hole->reversible;
-    return wf_phrase(context, "Ø%s %s%s%s%s", in_mm(work, 2 * drill->radius).text, length,
-                     mouths[0].text,
-                     both              ? "\nBOTH ENDS"
-                     : *mouths[1].text ? "\nOTHER END:"
-                                       : "",
-                     both ? "" : mouths[1].text);
+    return wf_printed(context, "Ø%s %s%s%s%s", in_mm(work, 2 * drill->radius).text, length,
+                      mouths[0].text,
+                      both              ? "\nBOTH ENDS"
+                      : *mouths[1].text ? "\nOTHER END:"
+                                        : "",
+                      both ? "" : mouths[1].text);
 }
 
 static bool add_drilling(const job *work, const wf_barrel *drill) {

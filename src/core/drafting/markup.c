@@ -19,7 +19,7 @@ void wf_mark_line(wf_markup *markup, wf_line_kind kind, wf_vec2 from, wf_vec2 to
     markup->bounds = wf_box_with(wf_box_with(markup->bounds, (wf_vec3){from.x, from.y, 0}),
                                  (wf_vec3){to.x, to.y, 0});
     if (from.x != to.x || from.y != to.y)
-        (void)WF_PUSH(markup->context, &markup->lines, (wf_mark){kind, from, to});
+        (void)WF_PUSH(markup->context, &markup->lines, (wf_marked_line){kind, from, to});
 }
 
 void wf_mark_box(wf_markup *markup, wf_line_kind kind, wf_box box) {
@@ -44,8 +44,8 @@ void wf_mark_circle(wf_markup *markup, wf_line_kind kind, wf_vec2 centre, double
 void wf_mark_chain(wf_markup *markup, wf_vec2 from, wf_vec2 to) {
     const double gap = DASH_GAP * markup->letter, dot = SHORT_DASH * markup->letter;
     double span = wf_span_of(from, to), between = 2 * gap + dot;
-    size_t dashes = (size_t)wf_clamp(
-        round((span + between) / (LONG_DASH * markup->letter + between)), 1, 1000);
+    size_t dashes =
+        (size_t)wf_clamp(round((span + between) / (LONG_DASH * markup->letter + between)), 1, 1000);
     double period = (span + between) / (double)dashes;
     wf_vec2 way = wf_way(from, to);
     for (size_t i = 0; i < dashes; i++) {
@@ -86,7 +86,7 @@ static void narrow(double from, double to, double low, double high, wf_vec2 *str
 }
 
 /* Draws what lies outside the texts from `first` on. */
-static bool place_line(const wf_markup *markup, wf_mark line, size_t first, wf_vec2 offset,
+static bool place_line(const wf_markup *markup, wf_marked_line line, size_t first, wf_vec2 offset,
                        wf_paths *paths) {
     double clearance = TEXT_CLEARANCE * markup->letter;
     for (size_t i = first; i < markup->texts.count; i++) {
@@ -96,7 +96,7 @@ static bool place_line(const wf_markup *markup, wf_mark line, size_t first, wf_v
         narrow(line.from.y, line.to.y, box.low.y, box.high.y, &inside);
         if (inside.x >= inside.y)
             continue;
-        wf_mark before = {line.kind, line.from, wf_step(line.from, way, inside.x)};
+        wf_marked_line before = {line.kind, line.from, wf_step(line.from, way, inside.x)};
         if (inside.x > 0 && !place_line(markup, before, i + 1, offset, paths))
             return false;
         if (inside.y == 1)
@@ -104,8 +104,8 @@ static bool place_line(const wf_markup *markup, wf_mark line, size_t first, wf_v
         line.from = wf_step(line.from, way, inside.y);
     }
     wf_vec2 from = wf_step(line.from, offset, 1), to = wf_step(line.to, offset, 1);
-    wf_vec3 pen = paths->steps.count ? wf_path_point(paths, paths->steps.count - 1)
-                                     : (wf_vec3){NAN, NAN, 0};
+    wf_vec3 pen =
+        paths->steps.count ? wf_path_point(paths, paths->steps.count - 1) : (wf_vec3){NAN, NAN, 0};
     return ((pen.x == from.x && pen.y == from.y) ||
             wf_move_to(markup->context, paths, from.x, from.y)) &&
            wf_line_to(markup->context, paths, to.x, to.y);
@@ -115,7 +115,7 @@ bool wf_markup_place(const wf_markup *markup, wf_vec2 offset, wf_sheet *sheet) {
     wf_context *context = markup->context;
     wf_layer *layer = NULL;
     for (size_t i = 0; i < markup->lines.count; i++) {
-        wf_mark line = markup->lines.items[i];
+        wf_marked_line line = markup->lines.items[i];
         if (!layer || layer->kind != line.kind)
             layer = wf_sheet_layer(context, sheet, line.kind, 0);
         if (!layer || !place_line(markup, line, 0, offset, &layer->paths) || !wf_poll(context, 1))

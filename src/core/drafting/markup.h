@@ -8,7 +8,7 @@
 typedef struct {
     wf_line_kind kind;
     wf_vec2 from, to;
-} wf_mark;
+} wf_marked_line;
 
 typedef struct {
     wf_line_kind kind;
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     wf_context *context;
     double letter;
-    WF_LIST(wf_mark) lines;
+    WF_LIST(wf_marked_line) lines;
     WF_LIST(wf_marked_text) texts;
     wf_box bounds;
 } wf_markup;

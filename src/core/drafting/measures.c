@@ -49,3 +49,16 @@ bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
            wf_find_drillings(context, &rounds, barrels, measures) &&
            wf_find_fillets(context, &rounds, measures);
 }
+
+bool wf_is_on_spindle(const wf_measures *measures, const wf_drilling *hole) {
+    const wf_axis *spindle = &measures->spindle;
+    return measures->round && wf_are_parallel(hole->out, spindle->direction) &&
+           wf_length(wf_reject(wf_sub(hole->ends[0], spindle->origin), spindle->direction)) <
+               4 * measures->tolerance;
+}
+
+bool wf_hole_lies_in(const wf_measures *measures, const wf_drilling *hole, wf_vec3 point,
+                     wf_vec3 normal) {
+    return wf_are_square(hole->out, normal) &&
+           fabs(wf_dot(wf_sub(hole->ends[0], point), normal)) < 4 * measures->tolerance;
+}

@@ -41,6 +41,12 @@ typedef struct {
 bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
                 wf_measures *measures);
 
+/* Whether the hole is the bore of a round part. */
+bool wf_is_on_spindle(const wf_measures *measures, const wf_drilling *hole);
+/* Whether its axis lies in the plane. */
+bool wf_hole_lies_in(const wf_measures *measures, const wf_drilling *hole, wf_vec3 point,
+                     wf_vec3 normal);
+
 /* The steps of wf_measure. */
 bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
                        wf_measures *measures);

@@ -34,7 +34,8 @@ static void reach_over(bound *side, wf_primitive face, const wf_vec3 corners[3])
                               wf_axis_direction((wf_main_axis(side->way) + 1) % 3),
                               .tube = face.radius};
     bool end_on = wf_are_parallel(face.axis, side->way);
-    wf_vec3 out = wf_unit(wf_reject(end_on ? wf_sub(corners[0], face.origin) : side->way, face.axis));
+    wf_vec3 out =
+        wf_unit(wf_reject(end_on ? wf_sub(corners[0], face.origin) : side->way, face.axis));
     wf_vec3 aside = wf_cross(face.axis, out);
     double asides[3], heights[3], radii[3], turns[3];
     for (int i = 0; i < 3; i++) {
@@ -89,7 +90,7 @@ static bool reach_over_faces(wf_context *context, const wf_model *model, bound s
 }
 
 bool wf_measure_overall(wf_context *context, const wf_model *model, double tolerance,
-                       wf_overall *overall) {
+                        wf_overall *overall) {
     const wf_mesh *mesh = &model->mesh;
     bound sides[6];
     for (int i = 0; i < 6; i++) {
@@ -104,7 +105,7 @@ bool wf_measure_overall(wf_context *context, const wf_model *model, double toler
         (model->faces.primitive_of && !reach_over_faces(context, model, sides)))
         return false;
     overall->bounds = (wf_box){{-sides[0].reach, -sides[2].reach, -sides[4].reach},
-                              {sides[1].reach, sides[3].reach, sides[5].reach}};
+                               {sides[1].reach, sides[3].reach, sides[5].reach}};
     for (int i = 0; i < 6; i++)
         overall->touches[i / 2][i % 2] = sides[i].touch;
     return true;

@@ -11,6 +11,6 @@ typedef struct {
 
 /* Uses the model's faces if it has them. Points within `tolerance` of a bound reach it. */
 bool wf_measure_overall(wf_context *context, const wf_model *model, double tolerance,
-                       wf_overall *overall);
+                        wf_overall *overall);
 
 #endif

@@ -80,7 +80,7 @@ static void finish_ordinates(wf_plan *plan, wf_elevation *view, wf_side side) {
             continue;
         const char *name = !view->table.count || own->value != 0 ? "" : side ? "Y " : "X ";
         own->text =
-            wf_phrase(plan->context, "%s%s", name, wf_figure_of(fabs(own->value) / 100).text);
+            wf_printed(plan->context, "%s%s", name, wf_figure_of(fabs(own->value) / 100).text);
     }
 }
 
@@ -106,7 +106,7 @@ static void plan_overall(wf_plan *plan, int axis, const char *sign) {
     wf_linear linear = {best_side,
                         {wf_project(best, touch_point(plan, best, best_side, false)),
                          wf_project(best, touch_point(plan, best, best_side, true))},
-                        wf_phrase(plan->context, "%s%s", sign, wf_figure_of(size).text)};
+                        wf_printed(plan->context, "%s%s", sign, wf_figure_of(size).text)};
     (void)WF_PUSH(plan->context, &best->linears, linear);
 }
 
@@ -141,8 +141,8 @@ static void plan_fillet(wf_plan *plan, wf_detail detail) {
     double radius = measures->fillet_radius * measures->millimetres, ceiling = INFINITY;
     if (radius < WF_LEAST_SIZE)
         return;
-    const char *text = wf_phrase(plan->context, "R%s%s", wf_figure_of(radius).text,
-                                 measures->fillet_count > 1 ? " TYP" : "");
+    const char *text = wf_printed(plan->context, "R%s%s", wf_figure_of(radius).text,
+                                  measures->fillet_count > 1 ? " TYP" : "");
     for (int try = 0; try < MOST_TRIES; try++) {
         const wf_fillet_arc *best = NULL;
         wf_elevation *best_view = NULL;
@@ -168,7 +168,7 @@ static void plan_fillet(wf_plan *plan, wf_detail detail) {
         }
     }
     if (plan->whole)
-        plan->note = wf_phrase(plan->context, "FILLETS %s", text);
+        plan->note = wf_printed(plan->context, "FILLETS %s", text);
 }
 
 /* The corner at the left, the front and the bottom. */
@@ -182,6 +182,13 @@ static wf_vec3 datum_of(const wf_measures *measures, wf_up up) {
     return measures->round ? wf_add(wf_reject(measures->spindle.origin, way),
                                     wf_scale(way, wf_dot(corner, way)))
                            : corner;
+}
+
+wf_detail wf_detail_at(int level, double area) {
+    static const wf_detail on_a4[WF_DETAIL_LEVELS] = {{12, 64}, {7, 30}, {4, 14}, {2, 6}, {0, 0}};
+    size_t pages = (size_t)wf_clamp(area / 10000, 1, 16);
+    return (wf_detail){wf_min_size(on_a4[level].callouts * pages, WF_MOST_CALLOUTS),
+                       on_a4[level].table_rows * pages};
 }
 
 bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail) {

@@ -72,10 +72,10 @@ typedef struct {
     wf_measures *measures;
     wf_elevation views[WF_VIEW_ISO];
     size_t view_count;
-    bool whole;        /* it is a sheet, and so owes the dimensions that none of its views shows */
-    wf_vec3 datum;     /* the corner, or the point on a round part's axis, that places are from */
-    size_t left_out;   /* dimensions */
-    const char *note;  /* a dimension that no view can point at, or NULL */
+    bool whole;       /* it is a sheet, and so owes the dimensions that none of its views shows */
+    wf_vec3 datum;    /* the corner, or the point on a round part's axis, that places are from */
+    size_t left_out;  /* dimensions */
+    const char *note; /* a dimension that no view can point at, or NULL */
 } wf_plan;
 
 wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds);
@@ -89,6 +89,11 @@ static inline wf_vec2 wf_project(const wf_elevation *view, wf_vec3 point) {
 static inline wf_vec3 wf_measured_on(const wf_elevation *view, wf_side side) {
     return side & 1 ? view->up : view->right;
 }
+
+enum { WF_DETAIL_LEVELS = 5 };
+
+/* From the most at level 0 to none at the last, for a canvas that is `area` square letters. */
+wf_detail wf_detail_at(int level, double area);
 
 /* Replaces the dimensions of the plan's views. */
 bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail);

@@ -49,7 +49,11 @@ static bool sight(const wf_plan *plan, const wf_drilling *hole, sighting *found)
         most = own;
         bool away = wf_dot(hole->out, view->toward) < -0.5;
         int end = away && (hole->in_sight[1] || hole->reversible);
-        *found = (sighting){hole, i, away && !hole->reversible, hole->ends[end], hole->rims[end],
+        *found = (sighting){hole,
+                            i,
+                            away && !hole->reversible,
+                            hole->ends[end],
+                            hole->rims[end],
                             wf_project(view, hole->ends[end])};
     }
     return most > 0 && 2 * hole->radius * plan->measures->millimetres >= WF_LEAST_SIZE;
@@ -88,18 +92,11 @@ static bool are_confusable(const kind *list, size_t count) {
     return false;
 }
 
-static bool is_on_spindle(const wf_measures *measures, const wf_drilling *hole) {
-    const wf_axis *spindle = &measures->spindle;
-    return measures->round && wf_are_parallel(hole->out, spindle->direction) &&
-           wf_length(wf_reject(wf_sub(hole->ends[0], spindle->origin), spindle->direction)) <
-               4 * measures->tolerance;
-}
-
 /* Returns how many holes are not placed in full, as those that are at a slant are not. */
 static size_t add_ordinates(wf_plan *plan, wf_elevation *view, kind holes) {
     size_t unplaced = 0;
     for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
-        if (is_on_spindle(plan->measures, own->hole))
+        if (wf_is_on_spindle(plan->measures, own->hole))
             continue;
         bool end_on = wf_are_parallel(own->hole->out, view->toward);
         unplaced += !end_on;
@@ -117,11 +114,12 @@ static size_t add_rows(wf_plan *plan, wf_elevation *view, kind holes, char name,
             continue;
         wf_vec3 offset =
             wf_scale(wf_sub(holes.holes[i].centre, plan->datum), plan->measures->millimetres);
-        const char *cells[3] = {wf_phrase(plan->context, "%c%zu", name, ++rows)};
+        const char *cells[3] = {wf_printed(plan->context, "%c%zu", name, ++rows)};
         for (wf_side side = WF_BELOW; side <= WF_LEFT; side++) {
             double value = wf_dot(offset, wf_measured_on(view, side));
-            cells[1 + side] = wf_phrase(
-                plan->context, "%s", wf_figure_of(plan->measures->round ? value : fabs(value)).text);
+            cells[1 + side] =
+                wf_printed(plan->context, "%s",
+                           wf_figure_of(plan->measures->round ? value : fabs(value)).text);
         }
         (void)WF_APPEND(plan->context, &view->table, cells, 3);
     }
@@ -134,13 +132,14 @@ static void add_callout(wf_plan *plan, wf_elevation *view, kind holes, char name
     int first_line = (int)strcspn(text, "\n");
     wf_plan_callout(
         plan, view,
-        wf_phrase(plan->context, "%s%.*s%s%s%s",
-                  holes.count > 1 ? wf_phrase(plan->context, "%zu× ", holes.count) : "", first_line,
-                  text, name ? wf_phrase(plan->context, " (%c)", name) : "", text + first_line,
-                  holes.holes->from_behind ? "\nFROM FAR SIDE" : ""));
+        wf_printed(plan->context, "%s%.*s%s%s%s",
+                   holes.count > 1 ? wf_printed(plan->context, "%zu× ", holes.count) : "",
+                   first_line, text, name ? wf_printed(plan->context, " (%c)", name) : "",
+                   text + first_line, holes.holes->from_behind ? "\nFROM FAR SIDE" : ""));
     for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
         wf_vec3 out = own->hole->out;
-        wf_vec3 axis = {wf_dot(out, view->right), -wf_dot(out, view->up), wf_dot(out, view->toward)};
+        wf_vec3 axis = {wf_dot(out, view->right), -wf_dot(out, view->up),
+                        wf_dot(out, view->toward)};
         wf_plan_target(plan, view, (wf_target){own->at, own->rim, axis});
     }
 }
@@ -152,8 +151,8 @@ static void plan_view(wf_plan *plan, const kind *list, size_t count, wf_detail d
     size_t unplaced = 0;
     for (size_t i = 0; i < count; i++)
         unplaced += add_ordinates(plan, view, list[i]);
-    bool crowded = wf_max_size(wf_sort_ordinates(view, WF_BELOW), wf_sort_ordinates(view, WF_LEFT)) >
-                   MOST_ORDINATES;
+    bool crowded = wf_max_size(wf_sort_ordinates(view, WF_BELOW),
+                               wf_sort_ordinates(view, WF_LEFT)) > MOST_ORDINATES;
     bool tabled = crowded || (detail.table_rows && are_confusable(list, count));
     if (tabled)
         view->ordinates[0].count = view->ordinates[1].count = unplaced = 0;

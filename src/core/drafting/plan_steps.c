@@ -26,8 +26,8 @@ static void add_diameter(wf_plan *plan, wf_elevation *view, size_t index, wf_vec
                          wf_detail detail) {
     const wf_measures *measures = plan->measures;
     const wf_barrel *step = &measures->steps.items[index];
-    const char *text = wf_phrase(plan->context, WF_SIGN_DIAMETER "%s",
-                                 wf_figure_of(2 * step->radius * measures->millimetres).text);
+    const char *text = wf_printed(plan->context, WF_SIGN_DIAMETER "%s",
+                                  wf_figure_of(2 * step->radius * measures->millimetres).text);
     int end = is_blocked(measures, index, 0);
     if (!is_blocked(measures, index, end)) {
         double at = step->ends[end].at;

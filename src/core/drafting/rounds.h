@@ -22,7 +22,8 @@ typedef struct {
     bool concave; /* the material is on the side away from the axis */
     double ends[2], radii[2];
     double floors[2]; /* how much of each rim, by length, meets a face that turns inward */
-    double tangent_length, sharp_length; /* of the edges that run along a cylinder, or any others' */
+    double tangent_length,
+        sharp_length; /* of the edges that run along a cylinder, or any others' */
     wf_sectors sectors;
     wf_vec3 middle; /* the direction from the axis to the middle of its arc; zero if it has none */
 } wf_round;

@@ -16,7 +16,7 @@ wf_figure wf_figure_of(double value) {
     return figure;
 }
 
-const char *wf_phrase(wf_context *context, const char *format, ...) {
+const char *wf_printed(wf_context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;

@@ -5,7 +5,7 @@
 #include "core/base/print.h"
 #include "core/sheet/font.h"
 
-/* Use it in place: wf_phrase(context, "R%s", wf_figure_of(radius).text). */
+/* Use it in place: wf_printed(context, "R%s", wf_figure_of(radius).text). */
 typedef struct {
     char text[WF_PRINT_ROOM];
 } wf_figure;
@@ -18,7 +18,7 @@ double wf_hundredths(double value);
 #define WF_LEAST_SIZE 0.005
 
 /* Text in the job's memory. On failure it is empty, and the context has the error. */
-__attribute__((format(printf, 2, 3))) const char *wf_phrase(wf_context *context, const char *format,
-                                                            ...);
+__attribute__((format(printf, 2, 3))) const char *wf_printed(wf_context *context,
+                                                             const char *format, ...);
 
 #endif

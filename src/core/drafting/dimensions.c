@@ -1,6 +1,6 @@
 /* Each row of dimensions is put beyond all that is already there on its side of the view. So no
  * text can meet other text or the view, and nothing has to be searched for. */
-#include "core/drafting/annotate.h"
+#include "core/drafting/dimensions.h"
 
 /* In letters. */
 #define ARROW 1.1
@@ -142,10 +142,11 @@ static void mark_cut(wf_markup *markup, const wf_elevation *view, wf_box box, do
     wf_mark_chain(markup, ends[0], ends[1]);
 }
 
-void wf_annotate(wf_markup *markup, const wf_elevation *view, double zoom, wf_side callouts) {
+void wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zoom,
+                        wf_side callouts) {
     wf_box box = wf_flat_box(0, 0, view->size.x * zoom, view->size.y * zoom);
     double overshoot = WF_OVERSHOOT * markup->letter;
-    markup->bounds = wf_box_padded(box, overshoot, overshoot);
+    markup->bounds = wf_box_join(markup->bounds, wf_box_padded(box, overshoot, overshoot));
     if (view->has_cut)
         mark_cut(markup, view, box, zoom);
     mark_ordinates(markup, view->ordinates[WF_BELOW], WF_BELOW, zoom);

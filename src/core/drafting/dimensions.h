@@ -1,15 +1,15 @@
 /* Draws a view's dimensions as ISO 129 has them. The view's top left corner is at (0, 0), and
  * `zoom` is in canvas units for each of the mesh's. */
-#ifndef WF_DRAFTING_ANNOTATE_H
-#define WF_DRAFTING_ANNOTATE_H
+#ifndef WF_DRAFTING_DIMENSIONS_H
+#define WF_DRAFTING_DIMENSIONS_H
 
 #include "core/drafting/plan.h"
 
 /* In letters: how far a centre line goes past its feature. */
 #define WF_OVERSHOOT 0.7
 
-/* For an empty markup. Callouts go above the view or to its right. */
-void wf_annotate(wf_markup *markup, const wf_elevation *view, double zoom, wf_side callouts);
+/* They keep outside the markup's bounds. Callouts go above the view or to its right. */
+void wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zoom, wf_side callouts);
 
 void wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side);
 

@@ -1,0 +1,150 @@
+/* The aligned views move as one group, which is pushed into a corner of the frame. Each other block
+ * then takes the free place nearest to where it would like to be. Such a place always touches the
+ * frame or other blocks, so there are few to try. To spread the views over the sheet, they are
+ * padded by as much as still fits, which is found by bisection. */
+#include "core/drafting/layout.h"
+
+typedef struct {
+    wf_page *page;
+    wf_vec2 padding; /* of views, besides the clearance */
+    wf_box taken[WF_MOST_BLOCKS + 1];
+    size_t count;
+    double level; /* the y of the front view's origin */
+} packing;
+
+static wf_box room_for(const packing *work, const wf_block *block) {
+    double least = work->page->clearance, share = block->role != WF_BLOCK_TABLE;
+    return wf_box_padded(block->bounds, least + share * work->padding.x,
+                         least + share * work->padding.y);
+}
+
+/* Boxes that only touch, give or take rounding, do not. */
+static bool is_free(const packing *work, wf_box box) {
+    box = wf_box_padded(box, -1e-6 * work->page->clearance, -1e-6 * work->page->clearance);
+    const wf_box frame = work->page->frame;
+    if (box.low.x < frame.low.x || box.low.y < frame.low.y || box.high.x > frame.high.x ||
+        box.high.y > frame.high.y)
+        return false;
+    for (const wf_box *other = work->taken; other < work->taken + work->count; other++)
+        if (box.low.x < other->high.x && other->low.x < box.high.x && box.low.y < other->high.y &&
+            other->low.y < box.high.y)
+            return false;
+    return true;
+}
+
+/* Moves a view out along its row or column until it is past the boxes that are in its way. */
+static wf_vec2 push_out(const wf_block *block, wf_box room, const wf_box *others, size_t count) {
+    wf_vec2 origin = {0, 0};
+    for (const wf_box *other = others; other < others + count; other++) {
+        if (block->column > 0)
+            origin.x = wf_max(origin.x, other->high.x - room.low.x);
+        else if (block->column < 0)
+            origin.x = wf_min(origin.x, other->low.x - room.high.x);
+        else if (other->low.x < room.high.x && room.low.x < other->high.x)
+            origin.y = block->row > 0 ? wf_max(origin.y, other->high.y - room.low.y)
+                                      : wf_min(origin.y, other->low.y - room.high.y);
+    }
+    return origin;
+}
+
+/* Gives the aligned views their places around the front view, and returns the box around them. */
+static wf_box align(const packing *work) {
+    wf_page *page = work->page;
+    wf_box placed[WF_MOST_BLOCKS + 1], all = wf_box_empty();
+    bool in_row = false, in_column = false;
+    for (size_t i = 0; i < page->count && page->blocks[i].role == WF_BLOCK_ALIGNED; i++) {
+        in_row |= page->blocks[i].column != 0;
+        in_column |= page->blocks[i].row != 0;
+    }
+    size_t count = 0;
+    if (in_row && in_column)
+        placed[count++] = wf_flat_box(0, 0, page->front.x, page->front.y);
+    /* The front view, its neighbours, the back view, and then the column. */
+    for (int turn = 0; turn < 4; turn++)
+        for (size_t i = 0; i < page->count && page->blocks[i].role == WF_BLOCK_ALIGNED; i++) {
+            wf_block *block = &page->blocks[i];
+            if ((block->row ? 3 : block->column < 0 ? 1 : block->column) != turn)
+                continue;
+            wf_box room = room_for(work, block);
+            block->origin = push_out(block, room, placed, turn ? count : 0);
+            placed[count] = wf_box_moved(room, block->origin);
+            all = wf_box_join(all, placed[count++]);
+        }
+    return all;
+}
+
+static bool place_freely(packing *work, wf_block *block, bool tidy) {
+    const wf_box frame = work->page->frame, room = room_for(work, block);
+    double xs[2 * WF_MOST_BLOCKS + 5] = {frame.high.x - room.high.x, frame.low.x - room.low.x};
+    double ys[2 * WF_MOST_BLOCKS + 5] = {frame.low.y - room.low.y, frame.high.y - room.high.y};
+    bool level = tidy && block->role == WF_BLOCK_SECTION;
+    wf_vec2 wish = {xs[0], level ? work->level : ys[block->role != WF_BLOCK_PICTURE]};
+    size_t count = 2;
+    xs[count] = wish.x;
+    ys[count++] = wish.y;
+    for (const wf_box *other = work->taken; other < work->taken + work->count; other++) {
+        xs[count] = other->low.x - room.high.x;
+        ys[count++] = other->low.y - room.high.y;
+        xs[count] = other->high.x - room.low.x;
+        ys[count++] = other->high.y - room.low.y;
+    }
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++) {
+            double miss = fabs(xs[i] - wish.x) + (level ? 4 : 1) * fabs(ys[j] - wish.y);
+            if (miss < least && is_free(work, wf_box_moved(room, (wf_vec2){xs[i], ys[j]}))) {
+                least = miss;
+                block->origin = (wf_vec2){xs[i], ys[j]};
+            }
+        }
+    work->taken[work->count++] = wf_box_moved(room, block->origin);
+    return least < INFINITY;
+}
+
+static bool pack_from(packing *work, int corner, bool tidy) {
+    wf_page *page = work->page;
+    wf_box group = align(work), frame = page->frame;
+    wf_vec2 shift = {corner == 2 ? frame.high.x - group.high.x : frame.low.x - group.low.x,
+                     corner == 1 ? frame.high.y - group.high.y : frame.low.y - group.low.y};
+    work->level = isfinite(shift.y) ? shift.y : 0;
+    work->taken[0] = page->title_block;
+    work->count = 1;
+    size_t aligned = 0;
+    for (; aligned < page->count && page->blocks[aligned].role == WF_BLOCK_ALIGNED; aligned++) {
+        wf_block *block = &page->blocks[aligned];
+        block->origin = wf_step(block->origin, shift, 1);
+        wf_box box = wf_box_moved(room_for(work, block), block->origin);
+        if (!is_free(work, box))
+            return false;
+        work->taken[work->count++] = box;
+    }
+    for (size_t i = aligned; i < page->count; i++)
+        if (!place_freely(work, &page->blocks[tidy ? i : page->count - 1 - (i - aligned)], tidy))
+            return false;
+    return true;
+}
+
+static bool pack_padded(wf_page *page, wf_vec2 padding) {
+    packing work = {page, .padding = padding};
+    for (int corner = 0; corner < 3; corner++)
+        if (pack_from(&work, corner, true) || pack_from(&work, corner, false))
+            return true;
+    return false;
+}
+
+bool wf_pack(wf_page *page) {
+    return pack_padded(page, (wf_vec2){0, 0});
+}
+
+void wf_loosen(wf_page *page) {
+    enum { HALVINGS = 7 };
+    static const wf_vec2 ways[] = {{1, 1}, {1, 0}, {0, 1}};
+    wf_vec2 padding = {0, 0}, size = wf_box_size(page->frame);
+    for (size_t i = 0; i < WF_COUNT_OF(ways); i++)
+        for (int halving = 0; halving < HALVINGS; halving++) {
+            wf_vec2 more = wf_step(padding, ways[i], wf_max(size.x, size.y) / (4 << halving));
+            if (pack_padded(page, more))
+                padding = more;
+        }
+    pack_padded(page, padding);
+}

@@ -1,0 +1,231 @@
+/* Composes a drawing sheet: measures the model, fits the views and their dimensions to the page,
+ * and only then draws each view, once. */
+#include "core/drafting/dimensions.h"
+#include "core/drafting/draft.h"
+#include "core/drafting/drafting.h"
+#include "core/options/table.h"
+
+typedef struct {
+    wf_draft draft;
+    wf_model *model;
+    wf_model cut; /* what the section shows */
+    wf_vec3 cut_point;
+    wf_wanted wanted;
+    wf_sheet *sheet;
+} composition;
+
+/* In the order in which they are offered dimensions, with their places in third angle. */
+static const struct {
+    wf_named_view view;
+    int column, row;
+} aligned_views[] = {{WF_VIEW_FRONT, 0, 0}, {WF_VIEW_TOP, 0, -1},   {WF_VIEW_RIGHT, 1, 0},
+                     {WF_VIEW_LEFT, -1, 0}, {WF_VIEW_BOTTOM, 0, 1}, {WF_VIEW_BACK, 2, 0}};
+
+/* ISO 3098's 2.5 mm up to A4 and 3.5 mm from A3 to A0, and in proportion on other sizes. */
+static double letter_for(const wf_options *options) {
+    double shorter = wf_min(options->width, options->height);
+    double letter = shorter < 148   ? 2.5 * shorter / 148
+                    : shorter < 279 ? 2.5
+                                    : 3.5 * wf_max(1, shorter / 841);
+    return wf_max(letter, wf_min(5 * options->stroke_width, 2 * letter));
+}
+
+static wf_panel *add_panel(composition *job, wf_named_view named, wf_block block) {
+    wf_draft *draft = &job->draft;
+    wf_panel *panel = &draft->panels[draft->panel_count++];
+    *panel =
+        (wf_panel){wf_option_table[WF_OPTION_VIEW].words[named], *draft->options, .block = block};
+    wf_options *options = &panel->options;
+    options->theta = wf_view_angles(named).x;
+    options->phi = wf_view_angles(named).y;
+    options->projection = WF_ORTHOGRAPHIC;
+    options->d = options->rho;
+    options->given &= ~WF_OPTION_BIT(WF_OPTION_SCALE);
+    options->target = wf_box_middle(draft->measures.overall.bounds);
+    if (!wf_option_given(options, WF_OPTION_HIDDEN) && job->model->mesh.corners.count)
+        options->hidden = block.role == WF_BLOCK_ALIGNED ? WF_HIDDEN_DASH : WF_HIDDEN_REMOVE;
+    if (!wf_view_choose(draft->context, options, &job->model->mesh, &panel->view))
+        return NULL;
+    panel->size = wf_elevation_of(&panel->view, draft->measures.overall.bounds).size;
+    return panel;
+}
+
+static bool add_aligned_views(composition *job, unsigned views) {
+    wf_draft *draft = &job->draft;
+    int mirror = draft->options->layout == WF_FIRST_ANGLE ? -1 : 1;
+    for (size_t i = 0; i < WF_COUNT_OF(aligned_views); i++) {
+        if (!(views & 1U << aligned_views[i].view))
+            continue;
+        int column = aligned_views[i].column;
+        wf_block block = {WF_BLOCK_ALIGNED, .column = column == 2 ? column : mirror * column,
+                          .row = mirror * aligned_views[i].row};
+        wf_panel *panel = add_panel(job, aligned_views[i].view, block);
+        if (!panel)
+            return false;
+        wf_elevation *view = &draft->plan.views[draft->plan.view_count++];
+        *view = wf_elevation_of(&panel->view, draft->measures.overall.bounds);
+        view->name = panel->name;
+        view->shows_hidden = panel->options.hidden != WF_HIDDEN_REMOVE;
+        panel->elevation = view;
+        draft->front.x = block.row ? view->size.x : draft->front.x;
+        draft->front.y = block.column ? view->size.y : draft->front.y;
+    }
+    return true;
+}
+
+static bool add_picture(composition *job) {
+    wf_panel *panel = add_panel(job, WF_VIEW_ISO, (wf_block){.role = WF_BLOCK_PICTURE});
+    if (!panel)
+        return false;
+    const wf_mesh *mesh = &job->model->mesh;
+    wf_view *view = &panel->view;
+    wf_box seen = wf_box_empty();
+    for (size_t i = 0; i < mesh->vertices.count; i++)
+        if (!mesh->used || mesh->used[i])
+            seen = wf_box_with(seen, wf_view_to_eye(view, mesh->vertices.items[i]));
+    wf_vec3 middle = wf_box_middle(seen);
+    view->camera.target = wf_add(
+        view->camera.target, wf_add(wf_scale(view->right, middle.x), wf_scale(view->up, middle.y)));
+    panel->size = wf_box_size(seen);
+    return wf_poll(job->draft.context, mesh->vertices.count);
+}
+
+static bool add_section(composition *job, wf_axial wish) {
+    static const wf_named_view like[] = {WF_VIEW_RIGHT, WF_VIEW_FRONT, WF_VIEW_TOP};
+    wf_draft *draft = &job->draft;
+    int upright = 0;
+    while (wf_main_axis(wf_mesh_direction(draft->options->up, wf_axis_direction(upright))) !=
+           wish.axis)
+        upright++;
+    wf_panel *panel = add_panel(job, like[upright], (wf_block){.role = WF_BLOCK_SECTION});
+    if (!panel)
+        return false;
+    panel->name = "section";
+    wf_plane plane = wf_plane_facing(draft->options, job->model, wish, panel->view.toward);
+    job->cut = *job->model;
+    job->cut_point = wf_scale(wf_axis_direction(plane.axis), plane.at);
+    wf_plan_cutting_line(&draft->plan, job->cut_point, panel->view.toward);
+    return wf_cut_model(draft->context, draft->options, plane, &job->cut);
+}
+
+static bool add_panels(composition *job) {
+    wf_draft *draft = &job->draft;
+    const wf_options *options = draft->options;
+    unsigned views = options->views;
+    if (views & WF_VIEWS_AUTO)
+        views |= 1 << WF_VIEW_FRONT | 1 << WF_VIEW_TOP | 1 << WF_VIEW_RIGHT | 1 << WF_VIEW_ISO;
+    if (!add_aligned_views(job, views) || (views & 1 << WF_VIEW_ISO && !add_picture(job)))
+        return false;
+    if (options->balloons) {
+        draft->panels[views & 1 << WF_VIEW_ISO ? draft->panel_count - 1 : 0].balloon_room =
+            wf_balloon_room(options);
+        if (!wf_list_kinds(draft->context, job->model->arrangement, &draft->kinds))
+            return false;
+    }
+    wf_axial wish = options->section;
+    bool cuts = wf_option_given(options, WF_OPTION_SECTION) ||
+                (views & WF_VIEWS_AUTO && options->lines != WF_LINES_OUTLINE &&
+                 wf_choose_section(&draft->plan, options->up, &wish));
+    return !cuts || add_section(job, wish);
+}
+
+static bool draw_model(composition *job, wf_panel *panel, wf_box box) {
+    wf_context *context = job->draft.context;
+    const wf_options *options = &panel->options;
+    wf_model *model = panel->block.role == WF_BLOCK_SECTION ? &job->cut : job->model;
+    double room = wf_max(panel->balloon_room, job->draft.page.clearance);
+    wf_box port = wf_box_padded(box, room, room);
+    wf_view *view = &panel->view;
+    wf_vec2 origin = {port.low.x, port.low.y}, size = wf_box_size(port);
+    view->width = size.x;
+    view->height = size.y;
+    view->camera.center = wf_times(size, 0.5);
+    view->camera.d = job->draft.scale * job->draft.measures.millimetres * view->camera.rho;
+    wf_wanted wanted = job->wanted;
+    wanted.paths |= panel->balloon_room > 0;
+    wanted.regions |= panel->balloon_room > 0;
+    const wf_drawing *drawing = wf_draw(context, options, wanted, model, view);
+    return drawing && wf_place_drawing(context, drawing, origin, job->sheet) &&
+           (!wanted.circles || wf_add_circles(context, job->model, view, origin, job->sheet)) &&
+           (panel->balloon_room == 0 ||
+            wf_add_balloons(context, options, model->arrangement, drawing, origin, job->sheet));
+}
+
+static bool draw_panel(composition *job, wf_panel *panel, wf_vec2 origin, wf_placed_views *views) {
+    wf_draft *draft = &job->draft;
+    double zoom = draft->scale * draft->measures.millimetres;
+    wf_box box =
+        wf_box_moved(wf_flat_box(0, 0, panel->size.x * zoom, panel->size.y * zoom), origin);
+    wf_elevation section = wf_elevation_of(&panel->view, draft->measures.overall.bounds);
+    if (panel->block.role != WF_BLOCK_PICTURE && draft->options->lines != WF_LINES_OUTLINE)
+        wf_mark_centres(panel->markup, &draft->measures,
+                        panel->elevation ? panel->elevation : &section, zoom,
+                        panel->elevation ? NULL : &job->cut_point);
+    wf_placed_view placed = {panel->name, draft->scale, box.low.x,
+                             box.low.y,   box.high.x,   box.high.y};
+    return draw_model(job, panel, box) && wf_markup_place(panel->markup, origin, job->sheet) &&
+           WF_PUSH(draft->context, views, placed);
+}
+
+/* With the centring marks of ISO 5457. */
+static bool draw_frame(const wf_draft *draft, wf_sheet *sheet) {
+    const wf_box frame = draft->page.frame;
+    wf_markup markup = {0};
+    wf_markup_reset(&markup, draft->context, draft->letter);
+    wf_mark_box(&markup, WF_LINE_FRAME, frame);
+    wf_vec3 middle = wf_box_middle(frame);
+    double length = wf_min(frame.low.x / 2, 2 * draft->letter);
+    const wf_vec2 ways[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    for (size_t i = 0; i < WF_COUNT_OF(ways); i++) {
+        wf_vec2 start = {middle.x + ways[i].x * (frame.high.x - middle.x),
+                         middle.y + ways[i].y * (frame.high.y - middle.y)};
+        wf_mark_line(&markup, WF_LINE_FRAME, start, wf_step(start, ways[i], length));
+    }
+    const wf_box block = draft->page.title_block;
+    return wf_markup_place(&markup, (wf_vec2){0, 0}, sheet) &&
+           wf_markup_place(&draft->title_block, (wf_vec2){block.low.x, block.low.y}, sheet);
+}
+
+static bool set_frame(wf_draft *draft) {
+    const wf_options *options = draft->options;
+    double shorter = wf_min(options->width, options->height);
+    double margin = wf_option_given(options, WF_OPTION_MARGIN)
+                        ? options->margin
+                        : wf_max(wf_min(10, shorter / 14), shorter / 85);
+    draft->page.frame =
+        wf_box_padded(wf_flat_box(0, 0, options->width, options->height), -margin, -margin);
+    return shorter - 2 * margin > 16 * draft->letter ||
+           wf_fail_option(draft->context, "margin",
+                          "margin leaves no room on the page for the views");
+}
+
+bool wf_compose_sheet(wf_context *context, const wf_options *options, wf_wanted wanted,
+                      wf_model *model, wf_sheet *sheet, wf_placed_views *views) {
+    composition *job = WF_NEW_ZEROED(context, composition, 1);
+    if (!job)
+        return false;
+    job->model = model;
+    job->wanted = wanted;
+    job->sheet = sheet;
+    wf_draft *draft = &job->draft;
+    draft->context = draft->plan.context = context;
+    draft->options = options;
+    draft->letter = letter_for(options);
+    draft->plan.measures = &draft->measures;
+    draft->plan.whole = true;
+    /* ISO 128 has two widths of line, and the thin one is half the thick. */
+    sheet->styles[WF_LINE_HIDDEN].width = sheet->styles[WF_LINE_CENTER].width;
+    if (!set_frame(draft) || !wf_measure(context, options, model, &draft->measures) ||
+        !add_panels(job) || !wf_fit_draft(draft))
+        return false;
+    for (size_t i = 0; i < draft->page.count; i++) {
+        wf_vec2 origin = draft->page.blocks[i].origin;
+        if (i < draft->panel_count
+                ? !draw_panel(job, &draft->panels[i], origin, views)
+                : !wf_markup_place(&draft->tables[i - draft->panel_count], origin, sheet))
+            return false;
+    }
+    if (job->cut.arrangement)
+        model->arrangement = job->cut.arrangement;
+    return draw_frame(draft, sheet);
+}
