@@ -12,7 +12,7 @@ typedef struct {
     wf_options options;
     wf_view view; /* aimed at the middle of what it shows, but not yet scaled */
     wf_vec2 size; /* in the mesh's units */
-    wf_block block;
+    wf_tile tile;
     const wf_elevation *elevation; /* NULL for iso and the section */
     double balloon_room;
     wf_markup markups[2]; /* with its callouts to the right, and above */
@@ -30,7 +30,7 @@ typedef struct {
     size_t panel_count;
     wf_vec2 front; /* the size of the front view, in the mesh's units */
 
-    /* Set by wf_fit_draft. The page's blocks are the panels and then the tables. */
+    /* Set by wf_fit_draft. The page's tiles are the panels and then the tables. */
     double scale;
     wf_page page;
     wf_markup tables[WF_VIEW_COUNT], title_block;

@@ -1,5 +1,5 @@
 /* Chooses a sheet's scale. Text does not shrink with the views, so each candidate is tried: its
- * dimensions are drawn, and the blocks that they make are packed. Dimensions may cost one step of
+ * dimensions are drawn, and the tiles that they make are packed. Dimensions may cost one step of
  * scale. If they would cost more, fewer are written. */
 #include "core/drafting/dimensions.h"
 #include "core/drafting/draft.h"
@@ -58,7 +58,7 @@ static void mark_panel(wf_draft *draft, wf_panel *panel, double zoom) {
         if (elevation)
             wf_mark_dimensions(markup, elevation, zoom, above ? WF_ABOVE : WF_RIGHT);
         wf_vec2 over = {box.high.x / 2, -room - 1.5 * draft->letter};
-        if (panel->block.role == WF_BLOCK_SECTION)
+        if (panel->tile.role == WF_TILE_SECTION)
             wf_mark_label(
                 markup, WF_LINE_ANNOTATION,
                 wf_label_around(wf_text_of("SECTION A-A"), over, 1.2 * draft->letter, false));
@@ -74,8 +74,8 @@ static bool pack_panels(wf_draft *draft) {
             bool varies =
                 panel->elevation && panel->elevation->callouts.count && varied < VARIED_VIEWS;
             panel->markup = &panel->markups[varies && sides >> varied++ & 1];
-            draft->page.blocks[i] = panel->block;
-            draft->page.blocks[i].bounds = panel->markup->bounds;
+            draft->page.tiles[i] = panel->tile;
+            draft->page.tiles[i].bounds = panel->markup->bounds;
         }
         if (wf_pack(&draft->page))
             return true;
@@ -91,8 +91,8 @@ static bool pack_with_tables(wf_draft *draft, const wf_table *tables, size_t cou
             wf_markup_reset(&draft->tables[i], draft->context, draft->letter);
             wf_mark_table(&draft->tables[i], &tables[i],
                           wf_min_size(folds, 1 + tables[i].cells.count / SHORTEST_FOLD));
-            draft->page.blocks[draft->panel_count + i] =
-                (wf_block){WF_BLOCK_TABLE, .bounds = draft->tables[i].bounds};
+            draft->page.tiles[draft->panel_count + i] =
+                (wf_tile){WF_TILE_TABLE, .bounds = draft->tables[i].bounds};
         }
         if (pack_panels(draft))
             return true;

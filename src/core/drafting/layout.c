@@ -1,20 +1,20 @@
-/* The aligned views move as one group, which is pushed into a corner of the frame. Each other block
+/* The aligned views move as one group, which is pushed into a corner of the frame. Each other tile
  * then takes the free place nearest to where it would like to be. Such a place always touches the
- * frame or other blocks, so there are few to try. To spread the views over the sheet, they are
+ * frame or other tiles, so there are few to try. To spread the views over the sheet, they are
  * padded by as much as still fits, which is found by bisection. */
 #include "core/drafting/layout.h"
 
 typedef struct {
     wf_page *page;
     wf_vec2 padding; /* of views, besides the clearance */
-    wf_box taken[WF_MOST_BLOCKS + 1];
+    wf_box taken[WF_MOST_TILES + 1];
     size_t count;
     double level; /* the y of the front view's origin */
 } packing;
 
-static wf_box room_for(const packing *work, const wf_block *block) {
-    double least = work->page->clearance, share = block->role != WF_BLOCK_TABLE;
-    return wf_box_padded(block->bounds, least + share * work->padding.x,
+static wf_box room_for(const packing *work, const wf_tile *tile) {
+    double least = work->page->clearance, share = tile->role != WF_TILE_TABLE;
+    return wf_box_padded(tile->bounds, least + share * work->padding.x,
                          least + share * work->padding.y);
 }
 
@@ -33,16 +33,16 @@ static bool is_free(const packing *work, wf_box box) {
 }
 
 /* Moves a view out along its row or column until it is past the boxes that are in its way. */
-static wf_vec2 push_out(const wf_block *block, wf_box room, const wf_box *others, size_t count) {
+static wf_vec2 push_out(const wf_tile *tile, wf_box room, const wf_box *others, size_t count) {
     wf_vec2 origin = {0, 0};
     for (const wf_box *other = others; other < others + count; other++) {
-        if (block->column > 0)
+        if (tile->column > 0)
             origin.x = wf_max(origin.x, other->high.x - room.low.x);
-        else if (block->column < 0)
+        else if (tile->column < 0)
             origin.x = wf_min(origin.x, other->low.x - room.high.x);
         else if (other->low.x < room.high.x && room.low.x < other->high.x)
-            origin.y = block->row > 0 ? wf_max(origin.y, other->high.y - room.low.y)
-                                      : wf_min(origin.y, other->low.y - room.high.y);
+            origin.y = tile->row > 0 ? wf_max(origin.y, other->high.y - room.low.y)
+                                     : wf_min(origin.y, other->low.y - room.high.y);
     }
     return origin;
 }
@@ -50,35 +50,35 @@ static wf_vec2 push_out(const wf_block *block, wf_box room, const wf_box *others
 /* Gives the aligned views their places around the front view, and returns the box around them. */
 static wf_box align(const packing *work) {
     wf_page *page = work->page;
-    wf_box placed[WF_MOST_BLOCKS + 1], all = wf_box_empty();
+    wf_box placed[WF_MOST_TILES + 1], all = wf_box_empty();
     bool in_row = false, in_column = false;
-    for (size_t i = 0; i < page->count && page->blocks[i].role == WF_BLOCK_ALIGNED; i++) {
-        in_row |= page->blocks[i].column != 0;
-        in_column |= page->blocks[i].row != 0;
+    for (size_t i = 0; i < page->count && page->tiles[i].role == WF_TILE_ALIGNED; i++) {
+        in_row |= page->tiles[i].column != 0;
+        in_column |= page->tiles[i].row != 0;
     }
     size_t count = 0;
     if (in_row && in_column)
         placed[count++] = wf_flat_box(0, 0, page->front.x, page->front.y);
     /* The front view, its neighbours, the back view, and then the column. */
     for (int turn = 0; turn < 4; turn++)
-        for (size_t i = 0; i < page->count && page->blocks[i].role == WF_BLOCK_ALIGNED; i++) {
-            wf_block *block = &page->blocks[i];
-            if ((block->row ? 3 : block->column < 0 ? 1 : block->column) != turn)
+        for (size_t i = 0; i < page->count && page->tiles[i].role == WF_TILE_ALIGNED; i++) {
+            wf_tile *tile = &page->tiles[i];
+            if ((tile->row ? 3 : tile->column < 0 ? 1 : tile->column) != turn)
                 continue;
-            wf_box room = room_for(work, block);
-            block->origin = push_out(block, room, placed, turn ? count : 0);
-            placed[count] = wf_box_moved(room, block->origin);
+            wf_box room = room_for(work, tile);
+            tile->origin = push_out(tile, room, placed, turn ? count : 0);
+            placed[count] = wf_box_moved(room, tile->origin);
             all = wf_box_join(all, placed[count++]);
         }
     return all;
 }
 
-static bool place_freely(packing *work, wf_block *block, bool tidy) {
-    const wf_box frame = work->page->frame, room = room_for(work, block);
-    double xs[2 * WF_MOST_BLOCKS + 5] = {frame.high.x - room.high.x, frame.low.x - room.low.x};
-    double ys[2 * WF_MOST_BLOCKS + 5] = {frame.low.y - room.low.y, frame.high.y - room.high.y};
-    bool level = tidy && block->role == WF_BLOCK_SECTION;
-    wf_vec2 wish = {xs[0], level ? work->level : ys[block->role != WF_BLOCK_PICTURE]};
+static bool place_freely(packing *work, wf_tile *tile, bool tidy) {
+    const wf_box frame = work->page->frame, room = room_for(work, tile);
+    double xs[2 * WF_MOST_TILES + 5] = {frame.high.x - room.high.x, frame.low.x - room.low.x};
+    double ys[2 * WF_MOST_TILES + 5] = {frame.low.y - room.low.y, frame.high.y - room.high.y};
+    bool level = tidy && tile->role == WF_TILE_SECTION;
+    wf_vec2 wish = {xs[0], level ? work->level : ys[tile->role != WF_TILE_PICTURE]};
     size_t count = 2;
     xs[count] = wish.x;
     ys[count++] = wish.y;
@@ -94,10 +94,10 @@ static bool place_freely(packing *work, wf_block *block, bool tidy) {
             double miss = fabs(xs[i] - wish.x) + (level ? 4 : 1) * fabs(ys[j] - wish.y);
             if (miss < least && is_free(work, wf_box_moved(room, (wf_vec2){xs[i], ys[j]}))) {
                 least = miss;
-                block->origin = (wf_vec2){xs[i], ys[j]};
+                tile->origin = (wf_vec2){xs[i], ys[j]};
             }
         }
-    work->taken[work->count++] = wf_box_moved(room, block->origin);
+    work->taken[work->count++] = wf_box_moved(room, tile->origin);
     return least < INFINITY;
 }
 
@@ -110,16 +110,16 @@ static bool pack_from(packing *work, int corner, bool tidy) {
     work->taken[0] = page->title_block;
     work->count = 1;
     size_t aligned = 0;
-    for (; aligned < page->count && page->blocks[aligned].role == WF_BLOCK_ALIGNED; aligned++) {
-        wf_block *block = &page->blocks[aligned];
-        block->origin = wf_step(block->origin, shift, 1);
-        wf_box box = wf_box_moved(room_for(work, block), block->origin);
+    for (; aligned < page->count && page->tiles[aligned].role == WF_TILE_ALIGNED; aligned++) {
+        wf_tile *tile = &page->tiles[aligned];
+        tile->origin = wf_step(tile->origin, shift, 1);
+        wf_box box = wf_box_moved(room_for(work, tile), tile->origin);
         if (!is_free(work, box))
             return false;
         work->taken[work->count++] = box;
     }
     for (size_t i = aligned; i < page->count; i++)
-        if (!place_freely(work, &page->blocks[tidy ? i : page->count - 1 - (i - aligned)], tidy))
+        if (!place_freely(work, &page->tiles[tidy ? i : page->count - 1 - (i - aligned)], tidy))
             return false;
     return true;
 }

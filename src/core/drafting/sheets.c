@@ -30,11 +30,11 @@ static double letter_for(const wf_options *options) {
     return wf_max(letter, wf_min(5 * options->stroke_width, 2 * letter));
 }
 
-static wf_panel *add_panel(composition *job, wf_named_view named, wf_block block) {
+static wf_panel *add_panel(composition *job, wf_named_view named, wf_tile tile) {
     wf_draft *draft = &job->draft;
     wf_panel *panel = &draft->panels[draft->panel_count++];
     *panel =
-        (wf_panel){wf_option_table[WF_OPTION_VIEW].words[named], *draft->options, .block = block};
+        (wf_panel){wf_option_table[WF_OPTION_VIEW].words[named], *draft->options, .tile = tile};
     wf_options *options = &panel->options;
     options->theta = wf_view_angles(named).x;
     options->phi = wf_view_angles(named).y;
@@ -43,7 +43,7 @@ static wf_panel *add_panel(composition *job, wf_named_view named, wf_block block
     options->given &= ~WF_OPTION_BIT(WF_OPTION_SCALE);
     options->target = wf_box_middle(draft->measures.overall.bounds);
     if (!wf_option_given(options, WF_OPTION_HIDDEN) && job->model->mesh.corners.count)
-        options->hidden = block.role == WF_BLOCK_ALIGNED ? WF_HIDDEN_DASH : WF_HIDDEN_REMOVE;
+        options->hidden = tile.role == WF_TILE_ALIGNED ? WF_HIDDEN_DASH : WF_HIDDEN_REMOVE;
     if (!wf_view_choose(draft->context, options, &job->model->mesh, &panel->view))
         return NULL;
     panel->size = wf_elevation_of(&panel->view, draft->measures.overall.bounds).size;
@@ -57,9 +57,9 @@ static bool add_aligned_views(composition *job, unsigned views) {
         if (!(views & 1U << aligned_views[i].view))
             continue;
         int column = aligned_views[i].column;
-        wf_block block = {WF_BLOCK_ALIGNED, .column = column == 2 ? column : mirror * column,
-                          .row = mirror * aligned_views[i].row};
-        wf_panel *panel = add_panel(job, aligned_views[i].view, block);
+        wf_tile tile = {WF_TILE_ALIGNED, .column = column == 2 ? column : mirror * column,
+                        .row = mirror * aligned_views[i].row};
+        wf_panel *panel = add_panel(job, aligned_views[i].view, tile);
         if (!panel)
             return false;
         wf_elevation *view = &draft->plan.views[draft->plan.view_count++];
@@ -67,14 +67,14 @@ static bool add_aligned_views(composition *job, unsigned views) {
         view->name = panel->name;
         view->shows_hidden = panel->options.hidden != WF_HIDDEN_REMOVE;
         panel->elevation = view;
-        draft->front.x = block.row ? view->size.x : draft->front.x;
-        draft->front.y = block.column ? view->size.y : draft->front.y;
+        draft->front.x = tile.row ? view->size.x : draft->front.x;
+        draft->front.y = tile.column ? view->size.y : draft->front.y;
     }
     return true;
 }
 
 static bool add_picture(composition *job) {
-    wf_panel *panel = add_panel(job, WF_VIEW_ISO, (wf_block){.role = WF_BLOCK_PICTURE});
+    wf_panel *panel = add_panel(job, WF_VIEW_ISO, (wf_tile){.role = WF_TILE_PICTURE});
     if (!panel)
         return false;
     const wf_mesh *mesh = &job->model->mesh;
@@ -97,7 +97,7 @@ static bool add_section(composition *job, wf_axial wish) {
     while (wf_main_axis(wf_mesh_direction(draft->options->up, wf_axis_direction(upright))) !=
            wish.axis)
         upright++;
-    wf_panel *panel = add_panel(job, like[upright], (wf_block){.role = WF_BLOCK_SECTION});
+    wf_panel *panel = add_panel(job, like[upright], (wf_tile){.role = WF_TILE_SECTION});
     if (!panel)
         return false;
     panel->name = "section";
@@ -132,7 +132,7 @@ static bool add_panels(composition *job) {
 static bool draw_model(composition *job, wf_panel *panel, wf_box box) {
     wf_context *context = job->draft.context;
     const wf_options *options = &panel->options;
-    wf_model *model = panel->block.role == WF_BLOCK_SECTION ? &job->cut : job->model;
+    wf_model *model = panel->tile.role == WF_TILE_SECTION ? &job->cut : job->model;
     double room = wf_max(panel->balloon_room, job->draft.page.clearance);
     wf_box port = wf_box_padded(box, room, room);
     wf_view *view = &panel->view;
@@ -157,7 +157,7 @@ static bool draw_panel(composition *job, wf_panel *panel, wf_vec2 origin, wf_pla
     wf_box box =
         wf_box_moved(wf_flat_box(0, 0, panel->size.x * zoom, panel->size.y * zoom), origin);
     wf_elevation section = wf_elevation_of(&panel->view, draft->measures.overall.bounds);
-    if (panel->block.role != WF_BLOCK_PICTURE && draft->options->lines != WF_LINES_OUTLINE)
+    if (panel->tile.role != WF_TILE_PICTURE && draft->options->lines != WF_LINES_OUTLINE)
         wf_mark_centres(panel->markup, &draft->measures,
                         panel->elevation ? panel->elevation : &section, zoom,
                         panel->elevation ? NULL : &job->cut_point);
@@ -219,7 +219,7 @@ bool wf_compose_sheet(wf_context *context, const wf_options *options, wf_wanted 
         !add_panels(job) || !wf_fit_draft(draft))
         return false;
     for (size_t i = 0; i < draft->page.count; i++) {
-        wf_vec2 origin = draft->page.blocks[i].origin;
+        wf_vec2 origin = draft->page.tiles[i].origin;
         if (i < draft->panel_count
                 ? !draw_panel(job, &draft->panels[i], origin, views)
                 : !wf_markup_place(&draft->tables[i - draft->panel_count], origin, sheet))
