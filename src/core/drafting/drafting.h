@@ -26,9 +26,10 @@ typedef WF_LIST(wf_placed_view) wf_placed_views;
 /* Refuses what cannot go with `views` or `dimensions`. */
 bool wf_check_drafting(wf_context *context, const wf_options *options);
 
-/* Fills a blank sheet with the options' `views`, their dimensions, a frame and a title block. */
+/* Fills a blank sheet with the options' `views`, their dimensions, a frame and a title block.
+ * With `circles` it gets those of wf_add_circles too. */
 bool wf_compose_sheet(wf_context *context, const wf_options *options, wf_wanted wanted,
-                      wf_model *model, wf_sheet *sheet, wf_placed_views *views);
+                      bool circles, wf_model *model, wf_sheet *sheet, wf_placed_views *views);
 
 /* For a drawing of one view with `dimensions`. Makes room for them in the chosen view, by a smaller
  * fit or a larger canvas, and gives them as layers for wf_sheet_place. */

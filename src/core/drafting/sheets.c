@@ -11,6 +11,7 @@ typedef struct {
     wf_model cut; /* what the section shows */
     wf_vec3 cut_point;
     wf_wanted wanted;
+    bool circles;
     wf_sheet *sheet;
 } composition;
 
@@ -146,7 +147,7 @@ static bool draw_model(composition *job, wf_panel *panel, wf_box box) {
     wanted.regions |= panel->balloon_room > 0;
     const wf_drawing *drawing = wf_draw(context, options, wanted, model, view);
     return drawing && wf_place_drawing(context, drawing, origin, job->sheet) &&
-           (!wanted.circles || wf_add_circles(context, job->model, view, origin, job->sheet)) &&
+           (!job->circles || wf_add_circles(context, job->model, view, origin, job->sheet)) &&
            (panel->balloon_room == 0 ||
             wf_add_balloons(context, options, model->arrangement, drawing, origin, job->sheet));
 }
@@ -200,12 +201,13 @@ static bool set_frame(wf_draft *draft) {
 }
 
 bool wf_compose_sheet(wf_context *context, const wf_options *options, wf_wanted wanted,
-                      wf_model *model, wf_sheet *sheet, wf_placed_views *views) {
+                      bool circles, wf_model *model, wf_sheet *sheet, wf_placed_views *views) {
     composition *job = WF_NEW_ZEROED(context, composition, 1);
     if (!job)
         return false;
     job->model = model;
     job->wanted = wanted;
+    job->circles = circles;
     job->sheet = sheet;
     wf_draft *draft = &job->draft;
     draft->context = draft->plan.context = context;
