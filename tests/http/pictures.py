@@ -2,6 +2,7 @@
 
 import json
 import struct
+import subprocess
 import zlib
 
 import harness
@@ -9,12 +10,16 @@ import harness
 BRACKET = harness.ROOT / "docs" / "examples" / "bracket.stl"
 
 
-def render(source, kind, options=""):
-    """`source` is a path, a shape's name or a JSON mesh; `options` are "name=value" words."""
-    posted = isinstance(source, dict)
+def render(source, kind, options="", **texts):
+    """`source` is a path, a shape's name, a file's bytes or a JSON mesh.
+
+    `options` are "name=value" words, and `texts` are those whose values may have spaces.
+    """
+    data = json.dumps(source).encode() if isinstance(source, dict) else source
+    posted = isinstance(data, bytes)
+    flags = options.split() + [f"{name}={value}" for name, value in texts.items()]
     done = harness.run_program("render", "-" if posted else source, "--type", kind,
-                               *(f"--{option}" for option in options.split()),
-                               input=json.dumps(source).encode() if posted else b"")
+                               *(f"--{flag}" for flag in flags), input=data if posted else b"")
     if done.returncode != 0:
         raise AssertionError(done.stderr.decode())
     return done.stdout
@@ -29,16 +34,22 @@ PREDICTORS = {1: lambda left, up, corner: left, 2: lambda left, up, corner: up,
               3: lambda left, up, corner: (left + up) // 2, 4: paeth}
 
 
-def read_chunks(data):
+def each_chunk(data):
     assert data.startswith(b"\x89PNG\r\n\x1a\n"), data[:200]
-    chunks, at = {}, 8
+    at = 8
     while at < len(data):
         size, name = struct.unpack_from(">I4s", data, at)
         end = at + 8 + size
         assert zlib.crc32(data[at + 4:end]) == int.from_bytes(data[end:end + 4], "big"), name
-        chunks[name] = chunks.get(name, b"") + data[at + 8:end]
+        yield name, data[at + 8:end]
         at = end + 4
     assert name == b"IEND"
+
+
+def read_chunks(data):
+    chunks = {}
+    for name, content in each_chunk(data):
+        chunks[name] = chunks.get(name, b"") + content
     return chunks
 
 
@@ -73,3 +84,30 @@ class Picture:
 
     def at(self, x, y):
         return self.pixels[int(y) * self.width + int(x)]
+
+    def premultiplied(self):
+        return [value for *colour, alpha in self.pixels
+                for value in (*(channel * alpha / 255 for channel in colour), alpha)]
+
+
+def output_of(*command, data=None):
+    """What a program prints. It must not complain."""
+    done = subprocess.run(list(map(str, command)), input=data, capture_output=True, check=False)
+    if done.returncode != 0 or done.stderr:
+        raise AssertionError(f"{command[0]}: {(done.stderr or done.stdout).decode()[:2000]}")
+    return done.stdout
+
+
+def by_librsvg(svg, *flags):
+    return Picture(output_of("rsvg-convert", *flags, data=svg))
+
+
+def boxes(*corners):
+    """An OBJ file with a part named a, b and so on for each (x0, y0, z0, x1, y1, z1)."""
+    text = ""
+    for name, box in zip("abcdefgh", corners):
+        text += f"o {name}\n" + "".join(f"v {x} {y} {z}\n" for x in box[0::3] for y in box[1::3]
+                                        for z in box[2::3])
+        text += "f -8 -7 -5 -6\nf -4 -2 -1 -3\nf -8 -4 -3 -7\n"
+        text += "f -6 -5 -1 -2\nf -8 -6 -2 -4\nf -7 -3 -1 -5\n"
+    return text.encode()

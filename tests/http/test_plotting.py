@@ -40,7 +40,7 @@ def hills(side):
 
 class TravelTest(unittest.TestCase):
     def assert_near_greedy(self, source):
-        style = " lines=feature hidden=remove"
+        style = " lines=feature hidden=remove tangent=remove"  # one layer, for one pen
         plotted = svg_paths(render(source, "svg", "page=a4" + style))
         unordered = json.loads(render(source, "json", "width=210 height=297 margin=10" + style))
         self.assertGreater(len(plotted), 5)

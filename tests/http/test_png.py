@@ -4,22 +4,16 @@ import json
 import math
 import random
 import struct
-import subprocess
 import unittest
 
 import harness
-from pictures import BRACKET, Picture, render
+from pictures import BRACKET, Picture, boxes, by_librsvg, each_chunk, read_chunks, render
 
 FACES_ONLY = "fill=#c0c0c0 stroke=none background=none width=120 "
 
 
 def draw(source, options):
     return Picture(render(source, "png", options))
-
-
-def premultiplied(picture):
-    return [value for *colour, alpha in picture.pixels
-            for value in (*(channel * alpha / 255 for channel in colour), alpha)]
 
 
 def area(picture):
@@ -37,11 +31,10 @@ def prism(sides):
 class LinesTest(unittest.TestCase):
     def assert_like_librsvg(self, source, options):
         ours = draw(source, options)
-        theirs = Picture(subprocess.run(["rsvg-convert"], input=render(source, "svg", options),
-                                        capture_output=True, check=True).stdout)
+        theirs = by_librsvg(render(source, "svg", options))
         self.assertEqual((ours.width, ours.height), (theirs.width, theirs.height))
         self.assertGreater(len(set(theirs.pixels)), 4, "the reference is all but blank")
-        errors = [abs(a - b) for a, b in zip(premultiplied(ours), premultiplied(theirs))]
+        errors = [abs(a - b) for a, b in zip(ours.premultiplied(), theirs.premultiplied())]
         # Cairo has 15 rows of samples to our 16, and draws round ends to a tenth of a pixel.
         self.assertLess(max(errors), 48)
         self.assertLess(sum(errors) / len(errors), 1)
@@ -61,11 +54,24 @@ class LinesTest(unittest.TestCase):
             "grey and transparent": ("cube", "background=none"),
             "translucent paper": ("cube", "background=#ff000060 stroke=#00ff00a0 stroke_width=5"),
             "cut by the canvas": ("dodecahedron", "d=1300 height=77 stroke_width=3"),
+            "lettered": ("cube", "unit=mm width=50.8 height=50.8 labels=Ș,é,Ø,4,5,6,7,8"),
             "millimetres": (BRACKET, "unit=mm width=50.8 height=25.4 margin=1 hidden=dash"),
         }.items():
             with self.subTest(name):
                 size = "" if " width=" in f" {options}" else " width=150"
-                self.assert_like_librsvg(source, options + size)
+                self.assert_like_librsvg(source, options + size + " tangent=remove")
+
+    def test_kinds_of_line_do_not_darken_each_other(self):
+        """librsvg's smoothed edges add up where two groups meet, so it draws eight times larger."""
+        for ink in ("black", "#00000080"):
+            options = f"width=80 view=iso background=none outline_width=2 slices=9 stroke={ink}"
+            ours = draw(BRACKET, options)
+            theirs = by_librsvg(render(BRACKET, "svg", options), "-z8")
+            errors = [abs(ours.at(x, y)[3] - sum(theirs.at(8 * x + i, 8 * y + j)[3] / 64
+                                                 for i in range(8) for j in range(8)))
+                      for x in range(80) for y in range(80)]
+            self.assertGreater(area(ours), 200)
+            self.assertLess(max(errors), 16)
 
     def test_a_stroke_covers_the_area_of_its_capsule(self):
         dice = random.Random(1)
@@ -158,14 +164,55 @@ class FacesTest(unittest.TestCase):
     def test_winding_does_not_matter(self):
         mesh, dice = prism(24), random.Random(2)
         flipped = {**mesh, "faces": [face[::dice.choice((1, -1))] for face in mesh["faces"]]}
-        a, b = (premultiplied(draw(each, FACES_ONLY)) for each in (mesh, flipped))
+        a, b = (draw(each, FACES_ONLY).premultiplied() for each in (mesh, flipped))
         self.assertLess(max(abs(p - q) for p, q in zip(a, b)), 2.5)
 
     def test_lines_lie_over_the_faces(self):
-        options = "width=120 stroke=red stroke_width=4 fill=blue"
+        options = "width=120 stroke=red stroke_width=4 fill=blue tangent=remove"
         picture = draw(BRACKET, options)
-        for path in json.loads(render(BRACKET, "json", "width=120"))["paths"]:
+        for path in json.loads(render(BRACKET, "json", options.replace(" fill=blue", "")))["paths"]:
             self.assertEqual({picture.at(*point) for point in path}, {(255, 0, 0, 255)})
+
+    def test_the_light_brightens_the_face_that_it_stands_over(self):
+        places = {"0,0": (60, 33), "-90deg,90deg": (37, 73), "0,90deg": (83, 73)}
+        for light, place in places.items():
+            picture = draw("cube", f"fill=silver width=120 view=iso d=fit light={light}")
+            self.assertEqual(max(places.values(), key=lambda at: picture.at(*at)), place)
+
+    def test_each_view_of_a_sheet_is_shaded_where_its_lines_are(self):
+        options = "views=front,top,iso page=a5 dimensions=none stroke=none fill=red background=none"
+        ours, theirs = draw(BRACKET, options), by_librsvg(render(BRACKET, "svg", options))
+        self.assertGreater(area(theirs), 5000)
+        strays = sum(abs(a[3] - b[3]) > 200 for a, b in zip(ours.pixels, theirs.pixels))
+        self.assertEqual(strays, 0)
+
+
+class PartsTest(unittest.TestCase):
+    VIEW = "up=z view=top scale=20 width=120 stroke=none background=none "
+
+
+class SpinTest(unittest.TestCase):
+    def test_each_frame_is_the_still_picture_from_its_angle(self):
+        for style in ("", "stroke=red", "fill=tan background=none"):
+            options = f"width=60 d=200 {style} "
+            chunks = list(each_chunk(render("cube", "png", options + "theta=0 spin=5 period=2")))
+            self.assertEqual(dict(chunks)[b"acTL"], struct.pack(">II", 5, 0))
+            numbered = [(name, data) for name, data in chunks if name in (b"fcTL", b"fdAT")]
+            self.assertEqual([int.from_bytes(data[:4], "big") for _, data in numbered],
+                             list(range(9)))
+            times = [struct.unpack_from(">HH", data, 20) for _, data in numbered[:1] + numbered[1::2]]
+            self.assertEqual([top / bottom for top, bottom in times], [0.4] * 5)
+            frames = [dict(chunks)[b"IDAT"]] + [data[4:] for _, data in numbered[2::2]]
+            self.assertEqual(frames, [
+                read_chunks(render("cube", "png", options + f"theta={72 * i}deg"))[b"IDAT"]
+                for i in range(5)])
+
+
+class MemoryTest(harness.ServerTest):
+    flags = ("--max-memory", "40M")
+
+    def test_a_large_picture_needs_little_more_than_its_pixels(self):
+        self.assertEqual(self.get("/cube.png?width=2400&fill=red&background=none").status, 200)
 
 
 class ServedTest(harness.ServerTest):
@@ -175,6 +222,10 @@ class ServedTest(harness.ServerTest):
         self.assertEqual(self.get("/cube.png?width=500").status, 200)
         self.assert_problem(self.get("/cube.png?width=501"), 422, "501 by 501", "(max-pixels)")
         self.assert_problem(self.get("/cube.png?page=a4"), 422, "794 by 1123", "(max-pixels)")
+
+    def test_frames_count_against_the_pixel_limit(self):
+        self.assertEqual(self.get("/cube.png?width=100&spin=25").status, 200)
+        self.assert_problem(self.get("/cube.png?width=100&spin=26"), 422, "26 frames", "max-pixels")
 
     def test_same_bytes_on_one_thread_and_on_all(self):
         self.assertEqual(self.get("/torus.png?fill=gold&lines=feature&width=500").body,

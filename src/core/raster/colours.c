@@ -46,8 +46,8 @@ void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours) {
     colours->has_several_fills = false;
     for (size_t i = 0; i < sheet->shadings.count; i++) {
         const wf_shading *shading = &sheet->shadings.items[i];
-        colours->has_several_fills |=
-            shading->run_fills || memcmp(&shading->fill, &colours->fill, offsetof(wf_colour, text));
+        colours->has_several_fills |= shading->run_fills || memcmp(&shading->fill, &colours->fill,
+                                                                   offsetof(wf_colour, text)) != 0;
     }
     bool coloured = needs_colour(colours->ink) || needs_colour(colours->background) ||
                     needs_colour(colours->fill) || colours->has_several_fills;

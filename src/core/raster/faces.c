@@ -179,9 +179,9 @@ static wf_floats tint_of(const wf_colour *fill, unsigned tone) {
 
 static void tint_row(lighter row, const wf_samples *pixels, int width, int y, wf_floats *tints) {
     const float *tones = light_row(&row, pixels, width, y);
-    const wf_colour *fill = NULL;
+    const wf_colour *fill = &row.faces->shading->fill;
     unsigned tone = 0;
-    wf_floats tint = {0};
+    wf_floats tint = tint_of(fill, tone);
     for (size_t x = 0, normal = 0; x < (size_t)width; x++) {
         if (!row.counts[x])
             continue;

@@ -95,7 +95,8 @@ static bool stands_above(uint32_t code) {
 
 static shape shape_of(wf_letter letter) {
     uint32_t codes[MAX_GLYPHS] = {0};
-    memcpy(codes, letter.codes, sizeof letter.codes);
+    codes[0] = ' '; /* which an accent with no letter stands on */
+    memcpy(codes + wf_is_accent(letter.codes[0]), letter.codes, sizeof letter.codes);
     for (uint32_t accent; !find_glyph(codes[0]) && (accent = wf_decompose(&codes[0]));) {
         memmove(codes + 2, codes + 1, (MAX_GLYPHS - 2) * sizeof *codes);
         codes[1] = accent;
@@ -109,7 +110,7 @@ static shape shape_of(wf_letter letter) {
                        .bottom = FOREIGN_BOTTOM,
                        .missing = codes[0]};
     shape result = {.width = base->width, .top = WF_GLYPH_SMALL};
-    put_glyph(&result, base, 0, stands_above(codes[0]) ? WF_GLYPH_SMALL : 0);
+    put_glyph(&result, base, 0, 0);
     for (size_t i = 1; i < MAX_GLYPHS && codes[i]; i++) {
         const wf_glyph *accent = find_glyph(codes[i]);
         if (accent)

@@ -219,7 +219,7 @@ const wf_contour *wf_find_arcs(wf_context *context, wf_arc_finder *finder, const
     size_t shift = 0;
     while (contour->closed && shift < path.segments && same_arc(&path, path.segments - 1, shift))
         shift++;
-    if (shift == path.segments) {
+    if (contour->closed && shift == path.segments) {
         contour->circle = circle_of(&path, 0);
         return contour;
     }

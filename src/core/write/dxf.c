@@ -97,14 +97,15 @@ static bool add_text(wf_context *context, document *dxf, const char *layer, wf_l
     wf_vec2 start = label->start;
     label->start =
         label->turned ? (wf_vec2){start.x, start.y - width} : (wf_vec2){start.x + width, start.y};
-    return width == 0 || (start_entity(context, dxf, "TEXT", layer) &&
-                          wf_add_string(context, dxf->out, "100\nAcDbText\n") &&
-                          add_point(context, dxf, '0', start) &&
-                          add_number(context, dxf, 40, label->height, HEIGHT_DECIMALS) &&
-                          wf_add_format(context, dxf->out, "1\n%.*s\n50\n%d\n72\n%d\n",
-                                        (int)(end - text), text, label->turned ? 90 : 0, FITTED) &&
-                          add_point(context, dxf, '1', label->start) &&
-                          wf_add_string(context, dxf->out, "100\nAcDbText\n"));
+    return width == 0 ||
+           (start_entity(context, dxf, "TEXT", layer) &&
+            wf_add_string(context, dxf->out, "100\nAcDbText\n") &&
+            add_point(context, dxf, '0', start) &&
+            add_number(context, dxf, 40, label->height, HEIGHT_DECIMALS) &&
+            wf_add_format(context, dxf->out, "1\n%.*s\n50\n%d\n7\n" WF_DXF_TEXT_STYLE "\n72\n%d\n",
+                          (int)(end - text), text, label->turned ? 90 : 0, FITTED) &&
+            add_point(context, dxf, '1', label->start) &&
+            wf_add_string(context, dxf->out, "100\nAcDbText\n"));
 }
 
 static bool add_layer(wf_context *context, document *dxf, const wf_layer *layer) {

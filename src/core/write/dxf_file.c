@@ -18,6 +18,9 @@ enum { DECIMALS = 6, LINE_TYPE_HANDLES = 0x40, LAYER_HANDLES = 0x60 };
     "0\n" type "\n5\n" handle "\n" RECORD_BODY(table, class, name)
 #define SOLID_LINE_TYPE(handle, name)                                                              \
     RECORD("LTYPE", handle, "2", "Linetype", name) "70\n0\n3\n\n72\n65\n73\n0\n40\n0\n"
+#define STYLE(handle, name)                                                                        \
+    RECORD("STYLE", handle, "4", "TextStyle", name)                                                \
+    "70\n0\n40\n0\n41\n1\n50\n0\n71\n0\n42\n2.5\n3\narial.ttf\n4\n\n"
 #define BLOCK(start, end, record, name)                                                            \
     "0\nBLOCK\n5\n" start "\n330\n" record                                                         \
     "\n100\nAcDbEntity\n8\n0\n100\nAcDbBlockBegin\n2\n" name                                       \
@@ -45,8 +48,7 @@ static const char solid_line_types[] =
 
 static const char after_layers[] =
     END_TABLE
-    TABLE("STYLE", "4", "1") RECORD("STYLE", "14", "4", "TextStyle", "Standard")
-    "70\n0\n40\n0\n41\n1\n50\n0\n71\n0\n42\n2.5\n3\narial.ttf\n4\n\n" END_TABLE
+    TABLE("STYLE", "4", "2") STYLE("14", "Standard") STYLE("17", WF_DXF_TEXT_STYLE) END_TABLE
     TABLE("VIEW", "5", "0") END_TABLE
     TABLE("UCS", "6", "0") END_TABLE
     TABLE("APPID", "7", "1") RECORD("APPID", "15", "7", "RegApp", "ACAD") "70\n0\n" END_TABLE

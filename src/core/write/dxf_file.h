@@ -10,6 +10,9 @@ enum { WF_DXF_FIRST_FREE_HANDLE = 0x100 };
 
 #define WF_DXF_FILL_LAYER "fill"
 
+/* LibreCAD takes a style's name for a font's, and this is its only font with all our signs. */
+#define WF_DXF_TEXT_STYLE "unicode"
+
 /* All up to the first entity, for a file whose handles stay below `handle_limit`. */
 bool wf_dxf_start(wf_context *context, const wf_sheet *sheet, size_t handle_limit, wf_buffer *out);
 

@@ -16,10 +16,19 @@ enum { STYLE_DECIMALS = 7 };
 
 #define LAYER_LABEL " inkscape:groupmode=\"layer\" inkscape:label=\""
 
-static char *print_size(char *out, const wf_sheet *sheet, const char *unit) {
-    out = wf_print_side(WF_PRINT_LITERAL(out, " width=\""), sheet->width, sheet->precision);
-    out = WF_PRINT_LITERAL(wf_print_string(out, unit), "\" height=\"");
-    out = wf_print_string(wf_print_side(out, sheet->height, sheet->precision), unit);
+/* The head has each side of the canvas three times, so they are printed once and copied. */
+typedef struct {
+    char text[WF_PRINT_ROOM];
+    size_t size;
+} side;
+
+static inline char *copy_side(char *out, const side *printed) {
+    return (char *)memcpy(out, printed->text, sizeof printed->text) + printed->size;
+}
+
+static inline char *print_size(char *out, const side sides[2], const char *unit) {
+    out = wf_print_string(copy_side(WF_PRINT_LITERAL(out, " width=\""), &sides[0]), unit);
+    out = wf_print_string(copy_side(WF_PRINT_LITERAL(out, "\" height=\""), &sides[1]), unit);
     return WF_PRINT_LITERAL(out, "\"");
 }
 
@@ -29,14 +38,21 @@ static char *print_head(char *out, const wf_sheet *sheet) {
     if (mm)
         out = WF_PRINT_LITERAL(out,
                                " xmlns:inkscape=\"http://www.inkscape.org/namespaces/inkscape\"");
-    out = print_size(out, sheet, mm ? "mm" : "");
-    out = wf_print_side(WF_PRINT_LITERAL(out, " viewBox=\"0 0 "), sheet->width, sheet->precision);
-    out = wf_print_side(WF_PRINT_LITERAL(out, " "), sheet->height, sheet->precision);
+    side sides[2];
+    for (int i = 0; i < 2; i++) {
+        char *text = sides[i].text;
+        sides[i].size =
+            (size_t)(wf_print_side(text, i ? sheet->height : sheet->width, sheet->precision) -
+                     text);
+    }
+    out = print_size(out, sides, mm ? "mm" : "");
+    out = copy_side(WF_PRINT_LITERAL(out, " viewBox=\"0 0 "), &sides[0]);
+    out = copy_side(WF_PRINT_LITERAL(out, " "), &sides[1]);
     out = WF_PRINT_LITERAL(out, "\">\n");
     if (sheet->title.size > 0)
         out = WF_PRINT_LITERAL(wf_svg_print_title(out, sheet->title), "\n");
     if (sheet->background.alpha > 0) {
-        out = print_size(WF_PRINT_LITERAL(out, "<rect"), sheet, "");
+        out = print_size(WF_PRINT_LITERAL(out, "<rect"), sides, "");
         out = WF_PRINT_LITERAL(wf_svg_print_paint(out, "fill", &sheet->background), "/>\n");
     }
     return out;
@@ -80,8 +96,17 @@ typedef struct {
     const char *name;
     wf_line_kind kind;
     wf_style style;
-    bool is_layer, is_nested;
+    bool is_layer, is_nested, holds_groups;
 } group;
+
+/* Groups of translucent ink would darken where they meet, unless they fade as one. */
+static char *print_ink(char *out, const wf_colour *ink, bool holds_groups) {
+    if (!holds_groups || ink->alpha == 255)
+        return wf_svg_print_paint(out, "stroke", ink);
+    out = wf_print_string(WF_PRINT_LITERAL(out, " stroke=\""), ink->text);
+    out = wf_print_fixed(WF_PRINT_LITERAL(out, "\" opacity=\""), ink->alpha / 255.0, 3);
+    return WF_PRINT_LITERAL(out, "\"");
+}
 
 static bool open_group(wf_context *context, const wf_sheet *sheet, const group *tag,
                        wf_buffer *out) {
@@ -94,7 +119,7 @@ static bool open_group(wf_context *context, const wf_sheet *sheet, const group *
         at = WF_PRINT_LITERAL(wf_print_string(WF_PRINT_LITERAL(at, " "), tag->name), "\"");
     }
     if (!tag->is_nested)
-        at = wf_svg_print_paint(WF_PRINT_LITERAL(at, " fill=\"none\""), "stroke", &sheet->ink);
+        at = print_ink(WF_PRINT_LITERAL(at, " fill=\"none\""), &sheet->ink, tag->holds_groups);
     at = wf_print_fixed(WF_PRINT_LITERAL(at, " stroke-width=\""), tag->style.width, STYLE_DECIMALS);
     if (tag->style.dashes.dash > 0) {
         at = WF_PRINT_LITERAL(at, "\" stroke-dasharray=\"");
@@ -119,7 +144,7 @@ static bool add_content(wf_context *context, const wf_sheet *sheet, const wf_lay
 static bool add_group(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
                       wf_buffer *out) {
     group tag = {wf_line_kind_name(layer->kind), layer->kind, layer->style, sheet->in_mm,
-                 wf_is_model_line(layer->kind)};
+                 .is_nested = wf_is_model_line(layer->kind)};
     return open_group(context, sheet, &tag, out) && add_content(context, sheet, layer, out) &&
            wf_add_string(context, out, "</g>\n");
 }
@@ -127,9 +152,10 @@ static bool add_group(wf_context *context, const wf_sheet *sheet, const wf_layer
 /* AxiDraw ignores a layer inside a layer, but finds one inside a plain group. */
 static bool add_visible(wf_context *context, const wf_sheet *sheet, size_t count, wf_buffer *out) {
     const wf_layer *layers = sheet->layers.items;
-    group tag = {"visible", WF_LINE_EDGE, sheet->styles[WF_LINE_EDGE], sheet->in_mm, false};
+    group tag = {"visible", WF_LINE_EDGE, .style = sheet->styles[WF_LINE_EDGE]};
     for (size_t i = 0; i < count; i++)
-        tag.is_layer &= layers[i].kind == WF_LINE_EDGE || wf_layer_is_empty(&layers[i]);
+        tag.holds_groups |= layers[i].kind != WF_LINE_EDGE && !wf_layer_is_empty(&layers[i]);
+    tag.is_layer = sheet->in_mm && !tag.holds_groups;
     if (!open_group(context, sheet, &tag, out))
         return false;
     for (const wf_layer *layer = layers; layer < layers + count; layer++) {
@@ -179,7 +205,7 @@ static bool open_frame(wf_context *context, const wf_animation *animation, wf_bu
 
 /* Room for all the lines is taken at once, so that a long document is not copied as it grows. */
 static size_t likely_size(const wf_sheet *sheet) {
-    size_t size = 3 * WF_SVG_TAG_SIZE + sheet->title.size * WF_SVG_LONGEST_ESCAPE;
+    size_t size = 3 * (size_t)WF_SVG_TAG_SIZE + sheet->title.size * WF_SVG_LONGEST_ESCAPE;
     wf_items steps = {.item_size = wf_step_size(sheet, &wf_svg_path_data)};
     for (size_t i = 0; i < sheet->layers.count; i++) {
         steps.count = sheet->layers.items[i].paths.steps.count;

@@ -10,14 +10,15 @@ static bool check_still(wf_context *context, const wf_sheet *sheet) {
 }
 
 const wf_writer wf_writers[WF_OUTPUT_COUNT] = {
-    [WF_OUTPUT_SVG] = {"svg", "image/svg+xml", true, wf_write_svg, .dashes = WF_DASHES_CUT_IN_MM},
+    [WF_OUTPUT_SVG] = {"svg", "image/svg+xml", wf_write_svg, .is_text = true,
+                       .dashes = WF_DASHES_CUT_IN_MM},
     [WF_OUTPUT_JSON] = {"json", "application/json", .is_text = true, .medium = WF_FOR_DATA},
-    [WF_OUTPUT_PNG] = {"png", "image/png", false, wf_write_png, wf_png_check_size, WF_DASHES_CUT,
+    [WF_OUTPUT_PNG] = {"png", "image/png", wf_write_png, wf_png_check_size, WF_DASHES_CUT,
                        .is_raster = true},
-    [WF_OUTPUT_PDF] = {"pdf", "application/pdf", false, wf_write_pdf, check_still, WF_DASHES_CUT,
+    [WF_OUTPUT_PDF] = {"pdf", "application/pdf", wf_write_pdf, check_still, WF_DASHES_CUT,
                        .medium = WF_FOR_PAPER},
-    [WF_OUTPUT_DXF] = {"dxf", "image/vnd.dxf", true, wf_write_dxf, check_still, WF_DASHES_KEPT,
-                       .medium = WF_FOR_PAPER, .has_arcs = true},
+    [WF_OUTPUT_DXF] = {"dxf", "image/vnd.dxf", wf_write_dxf, check_still, WF_DASHES_KEPT,
+                       .medium = WF_FOR_PAPER, .is_text = true, .has_arcs = true},
 };
 
 bool wf_find_writer(wf_text extension, wf_output *output) {

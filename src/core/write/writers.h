@@ -11,13 +11,13 @@ typedef enum { WF_DASHES_KEPT, WF_DASHES_CUT_IN_MM, WF_DASHES_CUT } wf_dash_need
 
 typedef struct {
     const char *extension, *media_type;
-    bool is_text; /* and so worth compressing */
     /* NULL for JSON, which is no picture: it has a report to write as well. */
     bool (*write)(wf_context *context, const wf_sheet *sheet, wf_buffer *out);
     /* Optional. It is asked while the sheet is blank, so that nothing is drawn in vain. */
     bool (*check_size)(wf_context *context, const wf_sheet *sheet);
     wf_dash_need dashes;
     wf_medium medium;
+    bool is_text;   /* and so worth compressing */
     bool is_raster; /* it lights faces in place of regions, and has no pen to order paths for */
     bool has_arcs;  /* it uses the sheet's circles */
 } wf_writer;
