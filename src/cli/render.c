@@ -1,5 +1,6 @@
 #include "cli/render.h"
 
+#include "cli/fail.h"
 #include "cli/render_files.h"
 #include "cli/render_help.h"
 #include "core/internal.h"
@@ -7,31 +8,15 @@
 #include "server/routes/outputs.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { SUCCESS, FAILURE, BAD_USAGE };
-
 typedef struct {
-    const char *input, *output, *type; /* NULL if not given */
+    WF_LIST(const char *) inputs;
+    const char *output, *type; /* NULL if not given */
     bool wants_help;
 } arguments;
-
-/* Prints one line, whatever a file's name holds, and returns `status`. */
-__attribute__((format(printf, 2, 3))) static int fail(int status, const char *format, ...) {
-    char line[4096];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(line, sizeof line, format, values);
-    va_end(values);
-    for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ')
-            *c = '?';
-    fprintf(stderr, "wireframe: %s\n", line);
-    return status;
-}
 
 static int report(const wf_job *job, const char *input) {
     const wf_error *error = wf_job_error(job);
@@ -49,6 +34,14 @@ static int set_once(const char **place, const char *what, const char *value) {
     return SUCCESS;
 }
 
+/* A switch needs no value. It takes the next word only if that is true or false. */
+static bool stands_alone(wf_text name, const char *next) {
+    const wf_option *option = wf_option_find(name);
+    return option && option->kind == WF_KIND_SWITCH &&
+           !(next &&
+             (wf_text_is(wf_text_of(next), "true") || wf_text_is(wf_text_of(next), "false")));
+}
+
 /* Takes "--name value" or "--name=value", and moves `at` to the last word that it used. */
 static int take_flag(wf_job *job, arguments *given, char ***at) {
     const char *flag = **at, *start = flag + (flag[1] == '-' ? 2 : 1);
@@ -57,7 +50,9 @@ static int take_flag(wf_job *job, arguments *given, char ***at) {
         given->wants_help = true;
         return SUCCESS;
     }
-    const char *value = start[name.size] ? start + name.size + 1 : *++*at;
+    const char *value = start[name.size]               ? start + name.size + 1
+                        : stands_alone(name, (*at)[1]) ? "true"
+                                                       : *++*at;
     const char *text = value ? value : "";
     int status = SUCCESS;
     if (wf_text_is(name, "o") || wf_text_is(name, "output"))
@@ -74,7 +69,7 @@ static int take_arguments(wf_job *job, arguments *given, char **words) {
     int status = SUCCESS;
     for (; status == SUCCESS && *words && !given->wants_help; words++) {
         if (flags_ended || (*words)[0] != '-' || !(*words)[1])
-            status = set_once(&given->input, "input", *words);
+            status = WF_PUSH(job->context, &given->inputs, *words) ? SUCCESS : report(job, NULL);
         else if (strcmp(*words, "--") == 0)
             flags_ended = true;
         else
@@ -118,24 +113,52 @@ static bool show_progress(void *user, wf_stage stage) {
     return true;
 }
 
+static const char *shown_name(const char *input) {
+    return strcmp(input, "-") == 0 ? "standard input" : input;
+}
+
+static int check_inputs(const arguments *given) {
+    for (size_t i = 0; i < given->inputs.count; i++) {
+        const char *input = given->inputs.items[i];
+        bool is_shape = wf_is_shape(wf_text_of(input));
+        if (is_shape && given->inputs.count > 1)
+            return fail(BAD_USAGE,
+                        "the shape %s must be the only input; for a file of that name, write ./%s",
+                        input, input);
+        if (!is_shape && render_same_file(input, given->output))
+            return fail(BAD_USAGE, "the output would overwrite the input, %s", given->output);
+    }
+    return SUCCESS;
+}
+
+/* On failure, `culprit` is the input at fault. Where there are several, the library names it. */
+static wf_bytes draw_inputs(wf_job *job, const arguments *given, wf_output output,
+                            const char **culprit) {
+    size_t count = given->inputs.count;
+    if (count == 0)
+        return wf_render_options(job, output);
+    *culprit = given->inputs.items[0];
+    if (wf_is_shape(wf_text_of(*culprit)))
+        return wf_render_shape(job, *culprit, output);
+    model_files files = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!render_read_input(job, *culprit = given->inputs.items[i], &files))
+            return (wf_bytes){0};
+    if (files.contents.count > 1)
+        *culprit = NULL;
+    return wf_render_files(job, files.contents.items, files.contents.count, output);
+}
+
 static int draw(wf_job *job, const arguments *given, wf_output output, const progress_line *line) {
-    const char *input = given->input;
-    wf_bytes mesh, drawing = {0};
-    if (!input)
-        drawing = wf_render_options(job, output);
-    else if (wf_is_shape(wf_text_of(input)))
-        drawing = wf_render_shape(job, input, output);
-    else if (render_same_file(input, given->output))
-        return fail(BAD_USAGE, "the output would overwrite the input, %s", given->output);
-    else if (render_read_input(job->context, input, &mesh))
-        drawing = wf_render_bytes(job, mesh.data, mesh.size, output);
-    else if (!wf_failed(job->context))
-        return fail(FAILURE, "cannot read %s: %s", input, strerror(errno));
+    const char *culprit = NULL;
+    wf_bytes drawing = draw_inputs(job, given, output, &culprit);
+    if (!drawing.data && !wf_failed(job->context))
+        return fail(FAILURE, "cannot read %s: %s", culprit, strerror(errno));
     wf_parallel_stop(job->context);
     if (line->shown_tenths)
         fputs("\r\033[K", stderr);
     if (!drawing.data)
-        return report(job, input && strcmp(input, "-") == 0 ? "standard input" : input);
+        return report(job, culprit ? shown_name(culprit) : NULL);
     if (!render_write_output(given->output, drawing))
         return fail(FAILURE, "cannot write %s: %s",
                     strcmp(given->output, "-") == 0 ? "to standard output" : given->output,
@@ -152,17 +175,18 @@ static int run(wf_job *job, char **words, const progress_line *line) {
         render_print_help();
         return SUCCESS;
     }
-    if (!given.input && !job->options.vertices.data)
+    if (given.inputs.count == 0 && !job->options.vertices.data)
         return fail(BAD_USAGE, "name a file, - or a shape to draw; see wireframe render --help");
     if (!given.output)
         given.output = "-";
     wf_output output = WF_OUTPUT_SVG;
     status = choose_type(&given, &output);
+    if (status == SUCCESS)
+        status = check_inputs(&given);
     return status == SUCCESS ? draw(job, &given, output, line) : status;
 }
 
-int cli_render(int argc, char **argv) {
-    (void)argc; /* argv ends with NULL */
+int cli_render(char **words) {
     progress_line line = {0};
     clock_gettime(CLOCK_MONOTONIC, &line.start);
     wf_settings settings = wf_settings_default();
@@ -170,7 +194,7 @@ int cli_render(int argc, char **argv) {
     settings.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     settings.user = &line;
     wf_job *job = wf_job_create(&settings);
-    int status = job ? run(job, argv + 1, &line) : fail(FAILURE, "out of memory");
+    int status = job ? run(job, words, &line) : fail(FAILURE, "out of memory");
     wf_job_destroy(job);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef WF_CLI_RENDER_H
 #define WF_CLI_RENDER_H
 
-/* argv[0] is "render". Returns the exit status: 2 for bad arguments, 1 for any other failure. */
-int cli_render(int argc, char **argv);
+/* `words` follow "render", and end with NULL. Returns the exit status. */
+int cli_render(char **words);
 
 #endif

@@ -3,43 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool read_stream(wf_context *context, int file, wf_bytes *bytes) {
-    enum { CHUNK = 1 << 16 };
-    wf_buffer buffer = {0};
-    while (WF_RESERVE(context, &buffer, CHUNK)) {
-        ssize_t got = read(file, buffer.items + buffer.count, buffer.capacity - buffer.count);
-        if (got <= 0) {
-            *bytes = (wf_bytes){buffer.items, buffer.count};
-            return got == 0;
-        }
-        buffer.count += (size_t)got;
-    }
-    return false;
-}
-
-static bool map_file(int file, wf_bytes *bytes) {
-    struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || lseek(file, 0, SEEK_CUR) != 0)
-        return false;
-    size_t size = (size_t)status.st_size;
-    *bytes = (wf_bytes){mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0), size};
-    return bytes->data != MAP_FAILED;
-}
-
-bool render_read_input(wf_context *context, const char *path, wf_bytes *bytes) {
+bool render_read_input(wf_job *job, const char *path, model_files *files) {
     bool standard = strcmp(path, "-") == 0;
-    int file = standard ? STDIN_FILENO : open(path, O_RDONLY);
+    int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
-    bool loaded = map_file(file, bytes) || read_stream(context, file, bytes);
+    bool loaded = model_files_read(job, file, NULL, standard ? NULL : path, files);
     if (!standard)
         close(file);
     return loaded;
@@ -48,9 +25,12 @@ bool render_read_input(wf_context *context, const char *path, wf_bytes *bytes) {
 static bool write_all(int file, wf_bytes bytes) {
     while (bytes.size > 0) {
         ssize_t written = write(file, bytes.data, bytes.size);
-        if (written < 0)
+        if (written >= 0)
+            bytes = (wf_bytes){bytes.data + written, bytes.size - (size_t)written};
+        else if (errno == EAGAIN) /* the caller's end of a pipe may be set not to block */
+            poll(&(struct pollfd){file, POLLOUT, 0}, 1, -1);
+        else
             return false;
-        bytes = (wf_bytes){bytes.data + written, bytes.size - (size_t)written};
     }
     return true;
 }

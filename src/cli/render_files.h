@@ -2,11 +2,11 @@
 #ifndef WF_CLI_RENDER_FILES_H
 #define WF_CLI_RENDER_FILES_H
 
-#include "core/internal.h"
+#include "server/jobs/model_files.h"
 
-/* The bytes last until the job or the process ends. On failure, the error is in the context if it
- * has one, else in errno. */
-bool render_read_input(wf_context *context, const char *path, wf_bytes *bytes);
+/* Adds the input, and any .bin that it names, to `files`. On failure, the error is in the job
+ * if it has one, else in errno. */
+bool render_read_input(wf_job *job, const char *path, model_files *files);
 
 /* A regular file gets all of the bytes or stays as it was. No other thread may be running, or it
  * could take a signal that must wait. On failure, errno says why. */

@@ -30,9 +30,9 @@ static void print_option(const wf_option *option) {
 }
 
 void render_print_help(void) {
-    puts("Usage: wireframe render INPUT [-o OUTPUT] [--OPTION VALUE]...\n\n"
-         "INPUT is a JSON mesh or an OBJ, STL, PLY, OFF, glTF, GLB or 3MF file, - for\n"
-         "standard input, or a built-in shape:");
+    puts("Usage: wireframe render INPUT... [-o OUTPUT] [--OPTION VALUE]...\n\n"
+         "INPUT is a JSON mesh or a model file (see --format), or - for standard input.\n"
+         "Several are drawn together. Or it is one of the built-in shapes:");
     for (size_t i = 0; wf_shape_name(i); i++)
         printf("%s%s", i ? " " : "  ", wf_shape_name(i));
     printf("\n\n"

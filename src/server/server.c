@@ -148,6 +148,7 @@ static void serve(server *self) {
             take_signal(self, now);
         if (self->shared.state != SERVING && drain(self, now))
             return;
+        cache_expire_uploads(self->shared.memory.models, now);
         trim_when_due(self, now);
     }
 }
@@ -170,17 +171,15 @@ static bool start(server *self) {
     const server_settings *settings = &shared->settings;
     size_t threads = settings->threads;
     /* Some descriptors stay free for the loops, for models, and for turning a client away. */
-    size_t descriptors = system_raise_descriptor_limit(), kept_free = 16 + 12 * threads;
+    size_t descriptors = system_raise_descriptor_limit(), kept_free = 16 + 24 * threads;
     self->max_connections = descriptors > kept_free ? descriptors - kept_free : 1;
     self->signals = open_signals();
     self->loops = calloc(threads, sizeof *self->loops);
     shared->counters = calloc(threads + 1, sizeof *shared->counters);
     shared->openapi = openapi_document();
     shared->workers = workers_start(threads, settings->max_queue);
-    if (!budget_init(&shared->memory, settings->max_memory, settings->models,
-                     settings->max_cache) ||
-        self->signals < 0 || !self->loops || !shared->counters || !shared->openapi ||
-        !shared->workers)
+    if (!budget_init(&shared->memory, settings) || self->signals < 0 || !self->loops ||
+        !shared->counters || !shared->openapi || !shared->workers)
         return false;
     while (self->loop_count < threads &&
            loop_start(&self->loops[self->loop_count], shared, &shared->counters[self->loop_count]))

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import socket
+import struct
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -28,6 +29,17 @@ def padded(size):
     """The triangle, in an OBJ file of exactly `size` bytes."""
     comments = (b"#" * 999 + b"\n") * (size // 1000 + 1)
     return TRIANGLE + comments[len(comments) - (size - len(TRIANGLE)):]
+
+
+def gltf_triangle(uri, height=1):
+    """A .gltf that keeps its one triangle in the file `uri`, and that file's bytes."""
+    document = {
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"uri": uri, "byteLength": 36}]}
+    return json.dumps(document).encode(), struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, height)
 
 
 def head(method, target, *headers):

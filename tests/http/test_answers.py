@@ -148,7 +148,8 @@ class TrueScaleTest(harness.ServerTest):
         self.assertNotIn("dasharray", response.text)
         root = parse_svg(response.body)
         self.assertEqual([(layer.get(INKSCAPE + "groupmode"), layer.get(INKSCAPE + "label"))
-                          for layer in root], [("layer", "hidden"), ("layer", "visible")])
+                          for layer in root],
+                         [("layer", "2 hidden"), ("layer", "1 visible")])
         self.assertEqual(root[1].get("stroke-width"), "0.35")
         whole = length(self.get("/cube.json?page=a5&hidden=dash").json["hidden_paths"])
         self.assertAlmostEqual(length(polylines(root[0])) / whole, 0.5, delta=0.05)

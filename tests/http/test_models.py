@@ -49,6 +49,79 @@ class ModelsTest(harness.ServerTest):
         path.unlink()
         self.assert_problem(self.get("/models/changing.obj.json"), 404, "changing.obj")
 
+    def test_a_304_is_neither_drawn_nor_loaded_and_replicas_agree_on_it(self):
+        self.put("tagged.obj", probes.mesh_bytes(3000))
+        target = "/models/tagged.obj.svg?lines=all"
+        whole = self.get(target)
+        again = f"If-None-Match: {whole.headers['etag']}"
+        with harness.Server("--models", self.folder) as replica:
+            for server in (self.server, replica):
+                requests = probes.head("GET", target, again) + probes.head("GET", "/healthz")
+                with probes.Wire(server, requests) as wire:
+                    response = wire.response(with_body=False)
+                    self.assertEqual((response.status, wire.response().status), (304, 200))
+                self.assertEqual(response.headers["content-length"], str(len(whole.body)))
+                self.assertNotRegex(response.headers["server-timing"], "weld|draw|write")
+        for other, *arguments in ((target + "&theta=1",), (target.replace(".svg", ".json"),),
+                                  (target, "--compressed")):
+            self.assertEqual(self.get(other, "-H", again, *arguments).status, 200)
+
+    def test_a_gltf_finds_its_bin_and_follows_its_changes(self):
+        self.put("scene/a.gltf", probes.gltf_triangle("./data/a%20b.bin")[0])
+        self.assert_problem(self.get("/models/scene/a.gltf.json"), 400, "b.bin")
+        tag = '"none"'
+        for height in range(1, 5):
+            buffer = self.put("scene/data/a b.bin", probes.gltf_triangle("", height)[1])
+            os.utime(buffer, (0, 0))
+            response = self.get("/models/scene/a.gltf.json", "-H", f"If-None-Match: {tag}")
+            self.assertEqual(response.json["mesh"]["bounds"][1][2], height)
+            tag, loads = response.headers["etag"], probes.metrics(self.server)[LOADS]
+            self.get("/models/scene/a.gltf.svg")
+            self.assertEqual(probes.metrics(self.server)[LOADS], loads)
+        buffer.unlink()
+        self.assert_problem(self.get("/models/scene/a.gltf.json"), 400, "b.bin")
+
+    def test_a_gltf_opens_nothing_but_a_bin_beside_or_below_it(self):
+        buffer = probes.gltf_triangle("")[1]
+        above, beside = self.put("above.bin", buffer), self.put("rule/beside.bin", buffer)
+        self.put("rule/data.txt", buffer)
+        self.put("rule/sub/below.BIN", buffer)
+        for link, target in (("inner.bin", "sub/below.BIN"), ("out.bin", above), ("up", ".."),
+                             ("text.bin", "data.txt")):
+            (beside.parent / link).symlink_to(target)
+        os.mkfifo(beside.parent / "pipe.bin")
+        allowed = ("beside.bin", "sub/below.BIN", "inner.bin")
+        for uri in (*allowed, "../above.bin", "%2e%2e/above.bin", "sub/../beside.bin", str(beside),
+                    beside.as_uri(), "out.bin", "up/above.bin", "data.txt", "text.bin", "pipe.bin",
+                    "data.txt%00.bin"):
+            with self.subTest(uri):
+                path = self.put("rule/a.gltf", probes.gltf_triangle(uri)[0])
+                self.assertEqual((self.get("/models/rule/a.gltf.svg").status,
+                                  harness.run_program("render", path).returncode,
+                                  harness.run_program("render", path.name,
+                                                      cwd=path.parent).returncode),
+                                 (200, 0, 0) if uri in allowed else (400, 1, 1))
+
+    def test_the_list_is_opt_in_paged_and_holds_only_what_is_served(self):
+        self.assert_problem(self.get("/models/"), 404, "--list-models")
+        names = ["a.obj", "a/b.STL", "a/b/c.step", "a-b.obj", "a0.obj", "é &+%.obj", "z/y.glb",
+                 *(f"n/{number}.ply" for number in range(20))]
+        for name in (*names, ".hidden.obj", "a/.git/b.obj", "README.md", "a.bin", "\udcff.obj"):
+            self.put(f"listed/{name}")
+        folder = self.folder / "listed"
+        for link, target in (("link.obj", "a.obj"), ("out.obj", self.put("out.obj")), ("o", ".")):
+            (folder / link).symlink_to(target)
+        expected = [{"path": name, "bytes": len(TRIANGLE)} for name in sorted(names + ["link.obj"])]
+        with harness.Server("--list-models", "--models", folder) as server:
+            for limit in (1, 4, 28, 1000):
+                url, found = f"/models/?limit={limit}", []
+                while url:
+                    page = server.get(url).json
+                    self.assertEqual(len(page["models"]), min(limit, len(expected) - len(found)))
+                    url, found = page["next"], found + page["models"]
+                self.assertEqual(found, expected)
+            self.assert_problem(server.get("/models/?limit=0"), 400, "limit")
+
     def test_concurrent_first_requests_load_once(self):
         self.put("once.obj", probes.mesh_bytes(20000))
         before = probes.metrics(self.server)
@@ -110,7 +183,7 @@ class ModelsTest(harness.ServerTest):
         self.assertLess(found["wireframe_model_cache_entries"], 12)
         self.assertLessEqual(found[CACHED], 1 << 20)
 
-    def test_the_cache_gives_way_to_an_upload(self):
+    def test_the_cache_gives_way_to_a_body(self):
         self.put("large.obj", probes.mesh_bytes(30000))
         with harness.Server("--models", self.folder, "--max-memory", "24M") as server:
             self.assertEqual(server.get("/models/large.obj.svg").status, 200)

@@ -5,9 +5,11 @@ import resource
 import signal
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import harness
+import probes
 
 BRACKET = harness.ROOT / "docs" / "examples" / "bracket.stl"
 MESH = harness.ROOT / "docs" / "examples" / "mesh.json"
@@ -60,17 +62,66 @@ class RenderCommandTest(harness.ServerTest):
                            check=True)
         self.assertEqual(log.read_bytes(), b"before\n" + expected)
 
+    def test_standard_streams_that_do_not_block(self):
+        mesh = probes.mesh_bytes(20000)
+        expected = self.drawn("-", "--lines", "all", input=mesh)
+        self.assertGreater(min(len(mesh), len(expected)), 1 << 17)
+        with subprocess.Popen(
+                [harness.PROGRAM, "render", "-", "--lines", "all"], stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                preexec_fn=lambda: [os.set_blocking(stream, False) for stream in (0, 1)]) as job:
+            self.assertEqual(job.communicate(mesh)[0], expected)
+
+    def test_text_that_cannot_be_written_is_a_failure(self):
+        for arguments in (["--help"], ["--version"], ["render", "--help"], ["render", "cube"]):
+            with open("/dev/full", "wb") as full:
+                done = subprocess.run([harness.PROGRAM, *arguments], stdout=full,
+                                      stderr=subprocess.PIPE, check=False)
+            self.assertEqual(done.returncode, 1, arguments)
+            self.assertIn(b"No space", done.stderr)
+
+    def test_an_input_that_is_cut_short_meanwhile_is_drawn_whole_or_refused(self):
+        path, mesh = self.folder / "part.stl", probes.mesh_bytes(100000, "stl")
+        expected = self.drawn("-", input=mesh)
+        for milliseconds in range(0, 40, 2):
+            path.write_bytes(mesh)
+            with subprocess.Popen([harness.PROGRAM, "render", path], stdout=subprocess.PIPE,
+                                  stderr=subprocess.DEVNULL) as job:
+                time.sleep(milliseconds / 1000)
+                os.truncate(path, 0)
+                self.assertIn((job.communicate()[0], job.returncode), ((expected, 0), (b"", 1)))
+
+    def test_several_inputs_draw_as_a_form_does(self):
+        (self.folder / "plate.obj").write_bytes(probes.TRIANGLE)
+        served = self.get("/render.json", "-F", f"file=@{BRACKET}",
+                          "-F", f"file=@{self.folder}/plate.obj")
+        self.assertEqual(self.drawn(BRACKET, "--type", "json", "plate.obj"), served.body)
+        self.assertEqual(served.json["mesh"]["triangles"],
+                         self.post("/render.json", BRACKET).json["mesh"]["triangles"] + 1)
+        self.assert_fails(self.render(BRACKET, "gone.stl"), 1, "gone.stl")
+        self.assert_fails(self.render(BRACKET, "plate.obj", "-o", "plate.obj", "--type", "svg"), 2,
+                          "overwrite")
+
+    def test_a_switch_needs_no_value(self):
+        on, off = (self.post(f"/render.svg?balloons={value}", BRACKET).body
+                   for value in ("true", "false"))
+        for arguments, expected in (((BRACKET, "--balloons"), on), (("--balloons", BRACKET), on),
+                                    (("--balloons", "true", BRACKET), on),
+                                    (("--balloons=false", BRACKET), off),
+                                    (("--balloons", "false", BRACKET), off)):
+            self.assertEqual(self.drawn(*arguments), expected, arguments)
+
     def test_a_failure_is_one_line_and_leaves_no_file(self):
         for arguments, status, phrase in [
                 ([], 2, "--help"), (["cube", "--thetta", "1"], 2, "'theta'"),
                 (["cube", "--rho", "0"], 2, "rho"), (["cube", "--rho"], 2, "needs a value"),
-                (["cube", "torus"], 2, "only one input"), (["cube", "--type", "pdf"], 2, "pdf"),
+                (["cube", "torus"], 2, "the only input"), (["cube", "--type", "gif"], 2, "gif"),
                 (["no\nsuch.stl"], 1, "No such file"), (["."], 1, "directory"),
                 (["-"], 1, "line 1")]:
             with self.subTest(arguments):
                 done = self.render("-o", "out.svg", *arguments, input=b"v 1 x 3\nf 1 1 1\n")
                 self.assert_fails(done, status, phrase)
-        self.assert_fails(self.render("cube", "-o", "out.pdf"), 2, ".pdf")
+        self.assert_fails(self.render("cube", "-o", "out.gif"), 2, ".gif")
         self.assert_fails(self.render("cube", "-o", "no/out.svg"), 1, "no/out.svg")
         self.assert_fails(self.render("cube", "-o", "/dev/full"), 1, "No space")
         self.assertEqual(os.listdir(self.folder), [])

@@ -74,6 +74,22 @@ class RouteTest(harness.ServerTest):
                 self.assertRegex(headers["vary"], r"^Accept(,|$)")
         self.assert_problem(self.post("/render", probes.TRIANGLE, "-H", "Accept: text/html"), 406)
 
+    def test_a_list_may_come_in_several_lines(self):
+        response = self.post("/render", probes.TRIANGLE, "-H", "Accept: text/html",
+                             "-H", "Accept: image/png;q=0.5", "-H", "Accept: application/json")
+        self.assertEqual(response.headers["content-type"], "application/json")
+        packed = self.get(LARGE, "-H", "Accept-Encoding: br", "-H", "Accept-Encoding: gzip")
+        self.assertEqual(packed.headers["content-encoding"], "gzip")
+        tags = ('"a"', self.get("/cube.svg").headers["etag"], '"b"')
+        request = probes.head("GET", "/cube.svg", *(f"If-None-Match: {tag}" for tag in tags))
+        self.assertEqual(probes.exchange(self.server, request).status, 304)
+
+    def test_a_request_names_one_host(self):
+        for version, hosts, status in ((b"1.1", 0, 400), (b"1.1", 2, 400), (b"1.0", 2, 400),
+                                       (b"1.1", 1, 200), (b"1.0", 0, 200)):
+            request = b"GET /cube.svg HTTP/%s\r\n%s\r\n" % (version, b"Host: a\r\n" * hosts)
+            self.assertEqual(probes.exchange(self.server, request).status, status, request)
+
     def test_server_timing_names_the_stages(self):
         for body in (probes.TRIANGLE, probes.mesh_bytes(3000)):
             header = self.post("/render.svg", body).headers["server-timing"]

@@ -1,216 +1,106 @@
-"""Bodies as clients send them: raw, chunked, compressed and in forms."""
+"""/uploads: a model that is sent once and drawn often."""
 
 import gzip
-import json
-import random
-import shutil
-import socket
-import subprocess
 import tempfile
-import unittest
+from pathlib import Path
 
 import harness
 import probes
-from probes import TRIANGLE, Wire, head
+from probes import TRIANGLE
 
-GZIP = ("-H", "Content-Encoding: gzip")
-CHUNKED = ("-H", "Transfer-Encoding: chunked")
-LIMIT = 1 << 20
-
-
-def form(*parts, boundary="X"):
-    """Each part is the parameters of its Content-Disposition, and its content."""
-    return b"".join(f"--{boundary}\r\nContent-Disposition: form-data; {parameters}\r\n\r\n".encode()
-                    + content + b"\r\n" for parameters, content in parts
-                    ) + f"--{boundary}--\r\n".encode()
+MB = 1 << 20
+KEPT = "wireframe_upload_bytes"
+CACHED = "wireframe_model_cache_entries"
 
 
-class TransportTest(harness.ServerTest):
-    def test_every_transport_gives_the_same_drawing(self):
-        for mesh in (TRIANGLE, probes.mesh_bytes(20000, "stl")):
-            expected = self.post("/render.svg", mesh)
-            self.assertEqual(expected.status, 200)
-            half = len(mesh) // 2
-            with tempfile.NamedTemporaryFile() as file:
-                file.write(mesh)
-                file.flush()
-                responses = (
-                    self.post("/render.svg", mesh, *CHUNKED),
-                    self.post("/render.svg", mesh, "--http1.0"),
-                    self.post("/render.svg", gzip.compress(mesh, 1), *GZIP),
-                    self.post("/render.svg", gzip.compress(mesh, 1), *GZIP, *CHUNKED),
-                    self.post("/render.svg", gzip.compress(mesh[:half + 1], 1)
-                              + gzip.compress(mesh[half + 1:], 1), *GZIP),
-                    self.post("/render.svg", mesh, "--compressed"),
-                    self.get("/render.svg", "-F", f"file=@{file.name}"),
-                    self.get("/render.svg", "-F", f"anything=@{file.name}", *CHUNKED),
-                    self.get("/render.svg", "-F", f"file=<{file.name}"))
-            for number, response in enumerate(responses):
-                self.assertEqual(response.body, expected.body, number)
+class UploadTest(harness.ServerTest):
+    def upload(self, body, *arguments, query=""):
+        response = self.post("/uploads" + query, body, *arguments)
+        self.assertEqual(response.status, 201, response.body)
+        return response.json["url"]
 
-    def test_chunks_of_any_size(self):
-        mesh, rng = probes.mesh_bytes(4000), random.Random(1)
-        with Wire(self.server, head("POST", "/render.svg", "Transfer-Encoding: chunked")) as wire:
-            start = 0
-            while chunk := mesh[start:start + rng.choice((1, 7, 1000, 40000))]:
-                wire.send(b"%x\r\n%s\r\n" % (len(chunk), chunk))
-                start += len(chunk)
-            wire.send(b"0\r\n\r\n")
-            self.assertEqual(wire.response().body, self.post("/render.svg", mesh).body)
+    def test_it_draws_as_a_post_does(self):
+        mesh = probes.mesh_bytes(3000, "stl")
+        for url in (self.upload(mesh),
+                    self.upload(gzip.compress(mesh), "-H", "Content-Encoding: gzip")):
+            for tail in (".svg?view=iso", ".json?hidden=dash", ".png?fill=gray", "?lines=all"):
+                self.assertEqual(self.get(url + tail).body, self.post("/render" + tail, mesh).body)
 
-    def test_an_empty_body(self):
-        for arguments in ((), CHUNKED, GZIP):
-            self.assert_problem(self.post("/render.svg", b"", *arguments), 400, "empty")
-        self.assertEqual(self.post("/render.svg?vertices=0,0,0;1,1,1&edges=0,1", b"").status, 200)
+    def test_the_answer_gives_a_new_secret_address(self):
+        first, second = (self.post("/uploads", TRIANGLE) for _ in range(2))
+        self.assertRegex(first.json["url"], r"^/uploads/[0-9a-f]{32}$")
+        self.assertEqual(first.json, {"url": first.headers["location"], "expires_in": 600})
+        self.assertNotEqual(first.json["url"], second.json["url"])
+        self.assertEqual(self.get(first.json["url"] + ".svg").headers["cache-control"],
+                         "private, no-cache")
 
-    def test_broken_gzip(self):
-        packed = gzip.compress(probes.mesh_bytes(1000))
-        for body in (TRIANGLE, packed[:-1], packed[:len(packed) // 2], packed + b"tail",
-                     packed[:-8] + bytes(4) + packed[-4:]):
-            self.assert_problem(self.post("/render.svg", body, *GZIP), 400, "gzip")
+    def test_options_that_came_with_it_are_defaults(self):
+        form = self.get("/uploads?height=70", "-F", "width=50", "-F",
+                        f"file=@{harness.ROOT / 'docs/examples/bracket.stl'}").json["url"]
+        in_json = self.upload({"vertices": [[0, 0, 0], [1, 1, 1]], "width": 50, "height": 70})
+        for url in (form, in_json):
+            drawn = self.get(url + ".json?height=90").json
+            self.assertEqual((drawn["width"], drawn["height"]), (50, 90))
+            self.assertEqual(self.get(url + ".json").json["height"], 70)
 
-    def test_other_encodings(self):
-        self.assert_problem(self.post("/render.svg", TRIANGLE, "-H", "Content-Encoding: br"), 415,
-                            "'br'")
+    def test_delete_forgets_it(self):
+        before = probes.metrics(self.server)[KEPT]
+        url = self.upload(TRIANGLE)
+        self.assertGreater(probes.metrics(self.server)[KEPT], before)
+        self.assertEqual(self.get(url, "-X", "DELETE").status, 204)
+        self.assertEqual(probes.metrics(self.server)[KEPT], before)
+        for response in (self.get(url + ".svg"), self.get(url, "-X", "DELETE"),
+                         self.get(self.upload(TRIANGLE)[:-1] + ".svg"), self.get("/uploads/.svg")):
+            self.assert_problem(response, 404, "upload again")
 
-    def test_continue_is_sent_before_the_body(self):
-        with Wire(self.server, head("POST", "/render.svg", f"Content-Length: {len(TRIANGLE)}",
-                                    "Expect: 100-continue")) as wire:
-            self.assertEqual(wire.response().status, 100)
-            wire.send(TRIANGLE)
-            self.assertEqual(wire.response().status, 200)
+    def test_a_delete_does_not_spoil_drawings_under_way(self):
+        url = self.upload(probes.mesh_bytes(20000))
+        expected = self.get(url + ".svg?lines=all").body
+        requests = [probes.head("GET", url + ".svg?lines=all")] * 7
+        requests.insert(4, probes.head("DELETE", url))
+        for response in probes.at_once(8, lambda: probes.exchange(self.server, requests.pop())):
+            self.assertTrue(response.status in (204, 404) or response.body == expected)
 
-    def test_a_connection_outlasts_errors_and_worker_jobs(self):
-        mesh = probes.mesh_bytes(2000)
-        requests = ((head("GET", "/cube.svg"), 200), (head("GET", "/nothing"), 404),
-                    (head("POST", "/cube.svg", "Content-Length: 3") + b"abc", 405),
-                    (head("POST", "/render.svg", f"Content-Length: {len(mesh)}") + mesh, 200),
-                    (head("GET", "/cube.svg", "Content-Length: 3") + b"abc", 200),
-                    (head("OPTIONS", "/render"), 204), (head("GET", "/cube.svg?rho=x"), 400))
-        with Wire(self.server, b"".join(request for request, _ in requests) * 2) as wire:
-            self.assertEqual([wire.response().status for _ in requests * 2],
-                             [status for _, status in requests * 2])
+    def test_what_cannot_be_drawn_is_not_kept(self):
+        before = probes.metrics(self.server)["wireframe_uploads"]
+        self.assert_problem(self.post("/uploads", TRIANGLE + b"f 1 2 9\n"), 400, "line 5")
+        self.assert_problem(self.post("/uploads", b""), 400, "empty")
+        self.assert_problem(self.post("/uploads?rho=x", TRIANGLE), 400, "rho")
+        self.assert_problem(self.get("/uploads"), 405)
+        self.assertEqual(probes.metrics(self.server)["wireframe_uploads"], before)
 
-    def test_doubtful_framing_is_refused_and_ends_the_connection(self):
-        for headers in (("Content-Length: 5", "Content-Length: 6"),
-                        ("Content-Length: 5", "Transfer-Encoding: chunked"),
-                        ("Transfer-Encoding: chunked", "Transfer-Encoding: identity"),
-                        ("Transfer-Encoding: gzip, chunked",)):
-            request = head("POST", "/render.svg", *headers) + b"0\r\n\r\n" + head("GET", "/healthz")
-            with self.subTest(headers), Wire(self.server, request) as wire:
-                # libmicrohttpd 1.0 refuses some of these itself, in its own words.
-                self.assertIn(wire.response().status, (400, 501))
-                self.assertEqual(wire.rest(), b"")
-
-    def test_malformed_framing_is_refused(self):
-        for header, body in (("Content-Length: abc", b""), ("Content-Length: -1", b""),
-                             ("Transfer-Encoding: chunked", b"zz\r\n"),
-                             ("Transfer-Encoding: chunked", b"1\r\nabc\r\n")):
-            request = head("POST", "/render.svg", header) + body
-            self.assertEqual(probes.exchange(self.server, request).status, 400, header)
-
-    def test_damaged_requests_always_end(self):
-        rng = random.Random(2)
-        body = gzip.compress(form(('name="file"', TRIANGLE), ("name=view", b"iso")))
-        request = head("POST", "/render?theta=1", "Accept: image/*;q=0.5", "Origin: null",
-                       "Content-Type: multipart/form-data; boundary=X", "Content-Encoding: gzip",
-                       "X-Request-Id: a", f"Content-Length: {len(body)}") + body
-        self.assertEqual(probes.exchange(self.server, request).status, 200)
-        for _ in range(400):
-            at = rng.randrange(len(request))
-            damage = rng.choice((b"", b"\0", b"\r", b"\n", b" ", b'"', b";", b"%", b"\xff"))
-            with Wire(self.server, request[:at] + damage + request[at + rng.randrange(9):]) as wire:
-                wire.socket.shutdown(socket.SHUT_WR)
-        probes.wait_for_metric(self.server, "wireframe_connections", lambda count: count == 1, 9)
-
-    def half_closed(self, path):
-        with Wire(self.server, head("GET", path)) as wire:
-            wire.socket.setsockopt(socket.SOL_SOCKET, socket.SO_OOBINLINE, 1)
-            wire.socket.shutdown(socket.SHUT_WR)
-            return wire.rest()
-
-    def test_a_client_that_closes_its_side_gets_a_small_answer_and_leaves_a_long_job(self):
-        self.assertEqual(self.half_closed("/cube.svg").partition(b"\r\n\r\n")[2],
-                         self.get("/cube.svg").body)
-        self.assertEqual(self.half_closed("/torus.png?width=6000&fill=gray&lines=all"), b"")
+    def test_an_operator_can_turn_them_off(self):
+        with harness.Server("--max-uploads", "0") as server:
+            self.assert_problem(server.post("/uploads", TRIANGLE), 404, "max-uploads")
 
 
-class FormTest(harness.ServerTest):
-    FILE = ('name="upload"; filename="a;b.obj"', TRIANGLE)
+class UploadMemoryTest(harness.ServerTest):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.mesh = probes.mesh_bytes(8000, "ply")
+        (self.folder / "part.ply").write_bytes(self.mesh)
 
-    def send(self, body, query="", parameters="boundary=X"):
-        return self.post(f"/render.json{query}", body,
-                         "-H", f"Content-Type: multipart/form-data; {parameters}")
+    def test_they_push_out_only_each_other_and_the_least_used_first(self):
+        with harness.Server("--models", self.folder, "--max-cache", "6M") as server:
+            self.assertEqual(server.get("/models/part.ply.svg").status, 200)
+            urls = []
+            for _ in range(12):
+                urls.append(server.post("/uploads", self.mesh).json["url"])
+                self.assertEqual(server.get(urls[0] + ".svg").status, 200)
+            self.assertEqual([server.get(urls[i] + ".svg").status for i in (1, -1)], [404, 200])
+            self.assert_problem(server.post("/uploads", probes.mesh_bytes(80000, "ply")), 422,
+                                "max-uploads")
+            found = probes.metrics(server)
+            self.assertTrue(0 < found[KEPT] <= 3 * MB)
+            self.assertEqual(found[CACHED], 1)
 
-    def test_fields_are_options_and_the_query_wins(self):
-        body = form(('name="width"', b"100"), self.FILE, ("name=height", b"50"))
-        self.assertEqual([self.send(body).json[side] for side in ("width", "height")], [100, 50])
-        self.assertEqual(self.send(body, "?WIDTH=70").json["width"], 70)
-
-    def test_a_mesh_in_fields(self):
-        body = form(('name="vertices"', b"0,0,0;1,1,1"), ('name="edges"', b"0,1"),
-                    ('name="file"; filename=""', b""))
-        self.assertEqual(self.send(body).json["edges"], [[0, 1]])
-
-    def test_boundaries_as_clients_write_them(self):
-        for boundary, parameters in (("X", "boundary=X; charset=utf-8"),
-                                     ("X", "charset=utf-8;BOUNDARY=X"),
-                                     ("a=b c", 'boundary="a=b c"')):
-            body = b"a preamble\r\n" + form(self.FILE, boundary=boundary) + b"an epilogue"
-            self.assertEqual(self.send(body, parameters=parameters).json["mesh"]["triangles"], 1)
-
-    def test_broken_forms(self):
-        self.assert_problem(self.send(form(self.FILE), parameters="a=b"), 400, "boundary")
-        self.assert_problem(self.send(form(self.FILE), parameters="boundary=Y"), 400, "'Y'")
-        self.assert_problem(self.send(form(self.FILE, self.FILE)), 400, "second file")
-        self.assert_problem(self.send(form(('name="width"', b"9"))), 400, "no file")
-        self.assert_problem(self.send(form(self.FILE, ('name="wdth"', b"9"))), 400, "width")
-
-    def test_a_form_cut_at_any_byte_is_refused(self):
-        body = form(('name="width"', b"100"), self.FILE)
-        with Wire(self.server) as wire:
-            for size in range(len(body) - len("\r\n")):
-                wire.send(head("POST", "/render.svg", f"Content-Length: {size}",
-                               "Content-Type: multipart/form-data; boundary=X") + body[:size])
-                self.assert_problem(wire.response(), 400)
-
-
-class BodyLimitTest(harness.ServerTest):
-    flags = ("--max-body", "1M")
-
-    def test_the_limit_is_exact(self):
-        for arguments, encode in (((), bytes), (CHUNKED, bytes), (GZIP, gzip.compress)):
-            with self.subTest(arguments):
-                fits, over = (self.post("/render.svg", encode(probes.padded(size)), *arguments)
-                              for size in (LIMIT, LIMIT + 1))
-                self.assertEqual(fits.status, 200)
-                self.assert_problem(over, 413, "max-body")
-
-    def test_a_gzip_trailer_is_not_believed(self):
-        packed = gzip.compress(probes.padded(20 * LIMIT), 1)
-        for body in (packed[:-4] + bytes(4), packed + gzip.compress(b"")):
-            self.assert_problem(self.post("/render.svg", body, *GZIP), 413, "max-body")
-
-    def test_the_refusal_does_not_wait_for_the_body(self):
-        request = head("POST", "/render.svg", f"Content-Length: {1 << 40}")
-        self.assert_problem(probes.exchange(self.server, request), 413)
-
-    def test_413_reaches_curl(self):
-        for arguments in ((), ("-H", "Expect:"), CHUNKED, (*CHUNKED, "-H", "Expect:")):
-            self.assert_problem(self.post("/render.svg", bytes(30 * LIMIT), *arguments), 413)
-
-    def test_413_reaches_python(self):
-        self.assertEqual(probes.python_post(self.server, "/render.svg", bytes(30 * LIMIT)), 413)
-        self.assertEqual(probes.python_post(self.server, "/render.svg", [bytes(LIMIT)] * 30), 413)
-
-    @unittest.skipUnless(shutil.which("node"), "needs Node.js")
-    def test_413_reaches_fetch(self):
-        script = """(async () => {
-            for (let i = 0; i < 5; i++) {
-                const body = Buffer.alloc(30e6);
-                console.log(await (await fetch(process.argv[1], {method: "POST", body})).text());
-            }
-        })()"""
-        output = subprocess.check_output(["node", "-e", script, self.server.url("/render.svg")],
-                                         timeout=harness.PATIENCE)
-        self.assertEqual([json.loads(line)["status"] for line in output.splitlines()], [413] * 5)
+    def test_they_give_way_to_a_job_before_the_folders_models_do(self):
+        with harness.Server("--models", self.folder, "--max-memory", "32M") as server:
+            self.assertEqual(server.get("/models/part.ply.svg").status, 200)
+            large = probes.padded(23 * MB)
+            for body, *arguments in ((large,), (gzip.compress(large), "-H",
+                                                "Content-Encoding: gzip")):
+                while probes.metrics(server)[KEPT] < 6 * MB:
+                    self.assertEqual(server.post("/uploads", self.mesh).status, 201)
+                self.assertEqual(server.post("/render.svg", body, *arguments).status, 200)
+                self.assertEqual(probes.metrics(server)[CACHED], 1)

@@ -31,6 +31,7 @@ class Visitors:
         self.server, self.model, self.rng = server, folder / "part.stl", random.Random(1)
         self.meshes = [probes.mesh_bytes(size, name) for size in (100, 3000, 60000)
                        for name in ("obj", "stl", "ply", "glb", "3mf")]
+        self.uploads = []
         self.packed = gzip.compress(self.meshes[5])
 
     def status(self, request):
@@ -40,7 +41,8 @@ class Visitors:
     def good(self):
         target = f"/render.{self.rng.choice(('svg', 'json', 'png'))}?theta={self.rng.random()}"
         return self.status(self.rng.choice((
-            head("GET", "/cube.svg"), head("GET", "/metrics"),
+            head("GET", "/cube.svg"), head("GET", "/metrics"), head("GET", "/models/"),
+            head("GET", "/cube.svg?spin=12&hatch=4"), head("GET", "/torus.svg?views=auto"),
             head("GET", "/", "Accept-Encoding: gzip"), post(self.packed, "Content-Encoding: gzip"),
             post(self.rng.choice(self.meshes), "Accept-Encoding: gzip", target=target)))) == 200
 
@@ -48,6 +50,14 @@ class Visitors:
         if not self.model.exists() or self.rng.random() < 0.1:
             self.model.write_bytes(self.rng.choice(self.meshes))
         return self.status(head("GET", "/models/part.stl.svg")) == 200
+
+    def uploading(self):
+        """Most are left to be evicted. So a 404 is right too."""
+        url = probes.exchange(self.server, post(self.rng.choice(self.meshes), target="/uploads"))
+        self.uploads.append(url.json["url"])
+        method = self.rng.choice(("GET", "GET", "DELETE"))
+        target = f"{self.rng.choice(self.uploads[-9:])}.svg?theta={self.rng.random()}"
+        return url.status == 201 and self.status(head(method, target)) in (200, 204, 404)
 
     def bad(self):
         request, status = self.rng.choice((
@@ -73,11 +83,13 @@ class Visitors:
         return True
 
     def all(self):
-        return [self.good, self.good, self.changing_model, self.bad, self.slow, self.slow,
-                self.aborted]
+        return [self.good, self.good, self.changing_model, self.uploading, self.bad, self.slow,
+                self.slow, self.aborted]
 
     def leave(self):
         """Waits until the server is at rest, with the same model in its cache as last time."""
+        while self.uploads:
+            probes.exchange(self.server, head("DELETE", self.uploads.pop()))
         self.model.write_bytes(self.meshes[0])
         self.status(head("GET", "/models/part.stl.svg"))
         time.sleep(QUIET_SECONDS)
@@ -89,7 +101,8 @@ def run(report, seconds):
                  "and at most 2 MB more resident than after the first round.",
                  "Seconds", "Requests", "Unexpected", "Resident MB", "Growth", "Extra descriptors")
     with tempfile.TemporaryDirectory() as folder, harness.Server(
-            "--models", folder, "--max-body", "8M", "--timeout", "5", "--log", "off") as server:
+            "--models", folder, "--max-body", "8M", "--timeout", "5", "--log", "off",
+            "--list-models", "--max-uploads", "32M") as server:
         visitors, descriptors = Visitors(server, Path(folder)), probes.descriptor_count(server)
         first_resident = None
         for number in range(1, ROUNDS + 1):

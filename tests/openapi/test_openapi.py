@@ -9,6 +9,8 @@ import harness
 
 EXAMPLES = harness.ROOT / "docs" / "examples"
 SCHEMAS = "/components/schemas/"
+TWO_PARTS = [word for name in ("bracket", "screw")
+             for word in ("-F", f"file=@{EXAMPLES}/bracket.stl;filename={name}.stl")]
 
 
 def validate(document, values=()):
@@ -19,7 +21,7 @@ def validate(document, values=()):
 
 
 class OpenApiTest(harness.ServerTest):
-    flags = ("--models", EXAMPLES)
+    flags = ("--models", EXAMPLES, "--list-models")
 
     def setUp(self):
         self.api = self.get("/openapi.json").json
@@ -43,22 +45,28 @@ class OpenApiTest(harness.ServerTest):
 
     def test_every_operation_answers_in_a_declared_type(self):
         for template, item in self.api["paths"].items():
-            path = template.format(shape="torus", path="bracket.stl")
             for method, operation in item.items():
+                upload = self.post("/uploads", EXAMPLES / "mesh.json").json["url"].split("/")[-1]
+                path = template.format(shape="torus", path="bracket.stl", id=upload)
                 with self.subTest(method=method, path=path):
                     query = "?vertices=0,0,0;1,1,1&edges=0,1" if "/render" in path else ""
                     response = (self.post(path, EXAMPLES / "mesh.json") if method == "post"
-                                else self.get(path + query))
-                    self.assertEqual(response.status, 200)
-                    self.assertIn(response.headers["content-type"].split(";")[0],
-                                  self.follow(operation["responses"]["200"])["content"])
+                                else self.get(path + query, "-X", method.upper()))
+                    self.assertLess(response.status, 300)
+                    declared = self.follow(operation["responses"][str(response.status)])
+                    self.assertIn(response.headers.get("content-type", "").split(";")[0],
+                                  declared.get("content", [""]))
 
     def test_every_example_is_valid_and_accepted(self):
         parameters = [self.follow(p) for p in self.api["paths"]["/render.png"]["get"]["parameters"]]
         examples = {p["name"]: p["schema"]["examples"][0] for p in parameters}
-        mesh = {name: examples[name] for name in ("vertices", "edges")}
         for name, example in examples.items():
-            response = self.get("/render.png?" + urlencode({**mesh, name: example}))
+            query = urlencode({name: json.dumps(example) if example is False else example})
+            if name in ("vertices", "edges", "faces"):
+                response = self.get("/render.png?" + urlencode(
+                    {"vertices": examples["vertices"], "edges": examples["edges"], name: example}))
+            else:
+                response = self.get(f"/render.png?{query}", *TWO_PARTS)
             self.assertEqual(response.status, 200, response.body)
         body = self.api["components"]["requestBodies"]["mesh"]["content"]["application/json"]
         self.assertEqual(self.post("/render.svg", body["example"]).status, 200)

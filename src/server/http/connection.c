@@ -56,10 +56,11 @@ void *connection_on_request_line(void *unused, const char *uri, struct MHD_Conne
 
 /* An answer that is queued on the handler's first call closes the connection, so even a refusal
  * waits for the last call where it can. */
-static void take_head(connection *client, const char *method, const char *path) {
+static void take_head(connection *client, const char *method, const char *path,
+                      const char *version) {
     request *call = &client->call;
     enter(client, PHASE_BODY);
-    if (screen_head(call, method, path))
+    if (screen_head(call, method, path, version))
         return;
     body_end(&call->body);
     if (call->must_close || call->chunked || call->length > SHORT_BODY || call->headers.expect.data)
@@ -125,10 +126,10 @@ static enum MHD_Result finish(connection *client) {
 enum MHD_Result connection_on_request(void *unused, struct MHD_Connection *http, const char *path,
                                       const char *method, const char *version, const char *data,
                                       size_t *size, void **state) {
-    (void)unused, (void)http, (void)version;
+    (void)unused, (void)http;
     connection *client = *state;
     if (client->phase == PHASE_HEADERS) {
-        take_head(client, method, path);
+        take_head(client, method, path, version);
     } else if (*size > 0) {
         take_body(client, (wf_bytes){data, *size});
         *size = 0;
@@ -141,6 +142,7 @@ enum MHD_Result connection_on_request(void *unused, struct MHD_Connection *http,
 void connection_release(connection *client) {
     body_end(&client->call.body);
     answer_discard(&client->call.result);
+    headers_release(&client->call.headers);
 }
 
 void connection_on_request_end(void *unused, struct MHD_Connection *http, void **state,

@@ -13,6 +13,7 @@ typedef struct {
     } fields[20];
     timing_header times;
     request_id id;
+    char cache_control[64];
 } reply_headers;
 
 /* A NULL or empty value adds nothing. */
@@ -24,8 +25,7 @@ static void add_header(reply_headers *head, const char *name, const char *value)
 }
 
 static const char *allowed_methods(const request *call) {
-    return rules_of_route[call->target.kind].takes_post ? "GET, HEAD, POST, OPTIONS"
-                                                        : "GET, HEAD, OPTIONS";
+    return rules_of_route[call->target.kind].methods;
 }
 
 /* Whichever a preflight asks for. */
@@ -46,22 +46,40 @@ static void add_cors(reply_headers *head, const request *call) {
         add_header(head, "Access-Control-Allow-Methods", allowed_methods(call));
         add_header(head, "Access-Control-Allow-Headers", allowed_headers(call));
         add_header(head, "Access-Control-Max-Age", "86400");
-    } else if (call->headers.origin.data) {
+    } else { /* whether or not a script asks, as a cache may hand the answer on to one that does */
         add_header(head, "Access-Control-Expose-Headers",
-                   "ETag, Retry-After, Server-Timing, X-Request-Id");
+                   "ETag, Location, Retry-After, Server-Timing, X-Request-Id");
     }
 }
 
+enum { HOUR = 3600 };
+
+static const char *cache_control(reply_headers *head, const request *call) {
+    cache_rule rule =
+        call->result.etag.text[0] ? rules_of_route[call->target.kind].cache : CACHE_NEVER;
+    bool guarded = call->server->settings.token.data != NULL;
+    if (rule == CACHE_NEVER)
+        return guarded ? "private, no-store" : "no-store";
+    if (call->signature == SIGNATURE_VALID) {
+        /* The present second has partly gone, so it does not count. */
+        time_t left = rule == CACHE_AN_HOUR ? call->expires - time(NULL) - 1 : 0;
+        snprintf(head->cache_control, sizeof head->cache_control,
+                 "private, max-age=%d, must-revalidate",
+                 left < 0      ? 0
+                 : left > HOUR ? HOUR
+                               : (int)left);
+        return head->cache_control;
+    }
+    /* With a token, a browser must ask each time, or its cache would answer for a wrong token. */
+    if (guarded || rule == CACHE_PRIVATE)
+        return "private, no-cache";
+    return rule == CACHE_AN_HOUR ? "public, max-age=3600" : "no-cache";
+}
+
 static void add_caching(reply_headers *head, const request *call) {
-    static const char *const directives[][2] = {
-        [CACHE_NEVER] = {"no-store", "private, no-store"},
-        [CACHE_REVALIDATE] = {"no-cache", "private, no-cache"},
-        [CACHE_AN_HOUR] = {"public, max-age=3600", "private, max-age=3600"},
-    };
     const answer *result = &call->result;
-    cache_rule rule = result->etag[0] ? rules_of_route[call->target.kind].cache : CACHE_NEVER;
-    add_header(head, "Cache-Control", directives[rule][call->server->settings.token != NULL]);
-    add_header(head, "ETag", result->etag);
+    add_header(head, "Cache-Control", cache_control(head, call));
+    add_header(head, "ETag", result->etag.text);
     if (call->target.negotiated || call->fault.status)
         add_header(head, "Vary", result->compressible ? "Accept, Accept-Encoding" : "Accept");
     else if (result->compressible)
@@ -93,12 +111,12 @@ static void describe_fault(reply_headers *head, request *call) {
         add_header(head, "Retry-After", "1");
 }
 
-/* A 304 keeps its body: libmicrohttpd does not send it, and without it would state a length of 0,
- * which a cache could take for the stored answer's. */
 static void describe_answer(reply_headers *head, const request *call) {
     const answer *result = &call->result;
-    bool unchanged = result->etag[0] && headers_match_etag(&call->headers, result->etag);
-    head->status = unchanged ? 304 : 200;
+    bool unchanged =
+        result->etag.text[0] && etag_is_listed(call->headers.if_none_match, &result->etag);
+    head->status = unchanged ? 304 : result->location[0] ? 201 : 200;
+    add_header(head, "Location", result->location);
     if (!unchanged) {
         add_content(head, route_media_type(&call->target),
                     call->target.kind == ROUTE_PLAYGROUND ? playground_policy() : NOTHING_ALLOWED);
@@ -141,6 +159,8 @@ static void prepare(reply_headers *head, request *call) {
     } else if (call->method == METHOD_OPTIONS) {
         head->status = 204;
         add_header(head, "Allow", allowed_methods(call));
+    } else if (call->method == METHOD_DELETE) {
+        head->status = 204;
     } else {
         describe_answer(head, call);
     }
@@ -150,15 +170,27 @@ static void prepare(reply_headers *head, request *call) {
         add_header(head, "X-Request-Id", head->id.text);
 }
 
+static ssize_t no_content(void *unused, uint64_t position, char *buffer,
+                          size_t size) { // NOLINT(readability-non-const-parameter)
+    (void)unused, (void)position, (void)buffer, (void)size;
+    return MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+/* libmicrohttpd sends no body with a 304, but states its length, and a cache could take a 0 for the
+ * stored answer's. So it is given the true body, or else a source of that length. */
+static struct MHD_Response *create_response(unsigned status, wf_bytes body) {
+    if (status == 304 && !body.data)
+        return MHD_create_response_from_callback(body.size, 1, no_content, NULL, NULL);
+    /* The request keeps the body until the library says that it has ended. */
+    return MHD_create_response_from_buffer(body.size, (void *)body.data, MHD_RESPMEM_PERSISTENT);
+}
+
 enum MHD_Result reply_queue(request *call) {
     reply_headers head;
     prepare(&head, call);
     if (call->server->state != SERVING)
         add_header(&head, "Connection", "close");
-    /* The request keeps the body until the library says that it has ended. */
-    wf_bytes body = call->result.body;
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(body.size, (void *)body.data, MHD_RESPMEM_PERSISTENT);
+    struct MHD_Response *response = create_response(head.status, call->result.body);
     if (!response)
         return MHD_NO;
     enum MHD_Result result = MHD_YES;

@@ -8,7 +8,7 @@
 /* `uri` is as it was sent, with the query and its escapes. */
 bool screen_uri(request *call, const char *uri);
 /* Reads the method, the route and the headers, and makes room for a body that will be used. */
-bool screen_head(request *call, const char *method, const char *path);
+bool screen_head(request *call, const char *method, const char *path, const char *version);
 bool screen_body_size(request *call, size_t size);
 bool screen_refuse_for_queue(request *call);
 

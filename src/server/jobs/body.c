@@ -15,7 +15,7 @@ static body_block *allocate(request_body *body, size_t capacity, problem *fault)
     wf_status status;
     do
         status = wf_heap_allocate(body->heap, sizeof(body_block) + capacity, &memory);
-    while (status == WF_ERROR_BUSY && models_evict(body->memory->models));
+    while (status == WF_ERROR_BUSY && cache_evict_one(body->memory->models, body->allowed));
     if (status == WF_OK)
         *(body_block *)memory = (body_block){.capacity = capacity};
     else if (status == WF_ERROR_BUSY)
@@ -39,8 +39,10 @@ static bool add_block(request_body *body, size_t capacity, problem *fault) {
     return true;
 }
 
-bool body_begin(request_body *body, budget *memory, size_t length, problem *fault) {
-    *body = (request_body){.memory = memory, .heap = malloc(sizeof *body->heap)};
+bool body_begin(request_body *body, budget *memory, eviction allowed, size_t length,
+                problem *fault) {
+    *body =
+        (request_body){.memory = memory, .allowed = allowed, .heap = malloc(sizeof *body->heap)};
     if (!body->heap)
         return problem_set_out_of_memory(fault);
     wf_heap_init(body->heap, memory->pool, SIZE_MAX);

@@ -3,11 +3,13 @@
 #define WF_SERVER_JOBS_BODY_H
 
 #include "server/jobs/budget.h"
+#include "server/protocol/problem.h"
 
 /* Zeroed, it is empty. */
 typedef struct {
     budget *memory;
-    wf_heap *heap; /* NULL unless a body is being kept */
+    eviction allowed; /* which cached models it may push out */
+    wf_heap *heap;    /* NULL unless a body is being kept */
     /* A body of known length is one block. A chunked one grows by blocks, as moving it to a larger
      * buffer would hold up the event loop. */
     struct body_block *first, *last;
@@ -15,7 +17,8 @@ typedef struct {
 } request_body;
 
 /* Takes room for `length` bytes at once, or for a first block if the length is not known (0). */
-bool body_begin(request_body *body, budget *memory, size_t length, problem *fault);
+bool body_begin(request_body *body, budget *memory, eviction allowed, size_t length,
+                problem *fault);
 bool body_append(request_body *body, wf_bytes more, problem *fault);
 /* The whole body in one block. After a failure it may be called again. */
 bool body_join(request_body *body, wf_bytes *whole, problem *fault);

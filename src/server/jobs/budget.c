@@ -12,14 +12,14 @@ enum {
     JOB_BYTES_PER_BODY_BYTE = 4,
 };
 
-bool budget_init(budget *memory, size_t total, const char *models_folder, size_t max_cache) {
+bool budget_init(budget *memory, const server_settings *settings) {
     /* By default malloc hands its pages back after each middling job, and faults them in again. */
     mallopt(M_TRIM_THRESHOLD, KEPT_BY_MALLOC);
     mallopt(M_MMAP_THRESHOLD, KEPT_BY_MALLOC);
-    size_t set_aside = wf_min_size(total / 8, MOST_SET_ASIDE);
+    size_t total = settings->max_memory, set_aside = wf_min_size(total / 8, MOST_SET_ASIDE);
     *memory = (budget){
         .pool = wf_pool_create(total - set_aside),
-        .models = models_create(models_folder, max_cache),
+        .models = cache_create(settings->max_cache, settings->max_uploads),
         .total_bytes = total,
         .pool_bytes = total - set_aside,
         .set_aside_connections = set_aside / CONNECTION_BYTES,
@@ -28,7 +28,7 @@ bool budget_init(budget *memory, size_t total, const char *models_folder, size_t
 }
 
 void budget_finish(budget *memory) {
-    models_destroy(memory->models);
+    cache_destroy(memory->models);
     wf_pool_destroy(memory->pool);
 }
 

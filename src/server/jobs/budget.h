@@ -6,7 +6,8 @@
 #ifndef WF_SERVER_JOBS_BUDGET_H
 #define WF_SERVER_JOBS_BUDGET_H
 
-#include "server/jobs/models.h"
+#include "server/jobs/cache.h"
+#include "server/operations/settings.h"
 
 #include <stdatomic.h>
 
@@ -23,7 +24,7 @@ typedef struct {
 } budget;
 
 /* False if memory is short. `budget_finish` is due either way. */
-bool budget_init(budget *memory, size_t total, const char *models_folder, size_t max_cache);
+bool budget_init(budget *memory, const server_settings *settings);
 void budget_finish(budget *memory);
 
 /* Each of these has its counterpart below. False means "not now". */

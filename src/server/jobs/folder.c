@@ -38,15 +38,44 @@ static int open_without_links(const char *root, char *path, struct stat *status)
     return file;
 }
 
+/* What follows `root` and a slash in `path`, or NULL if it lies elsewhere. Both are resolved. */
+static char *below(const char *root, char *path) {
+    size_t size = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    return strncmp(path, root, size) == 0 && path[size] == '/' ? path + size + 1 : NULL;
+}
+
+static bool resolve(const char *folder, wf_text path, char resolved[PATH_MAX]) {
+    char joined[PATH_MAX];
+    return snprintf(joined, sizeof joined, "%s/%.*s", folder, (int)path.size, path.data) <
+               PATH_MAX &&
+           realpath(joined, resolved);
+}
+
 int folder_open(const char *folder, wf_text path, struct stat *status) {
     /* The folder is resolved each time: deployments swap it by changing a link. */
-    char root[PATH_MAX], joined[2 * PATH_MAX], resolved[PATH_MAX];
-    if (!is_plain_path(path) || !realpath(folder, root))
+    char root[PATH_MAX], resolved[PATH_MAX];
+    if (!is_plain_path(path) || !realpath(folder, root) || !resolve(root, path, resolved))
         return -1;
-    snprintf(joined, sizeof joined, "%s/%.*s", root, (int)path.size, path.data);
-    size_t prefix = strcmp(root, "/") == 0 ? 0 : strlen(root);
-    if (!realpath(joined, resolved) || strncmp(resolved, root, prefix) != 0 ||
-        resolved[prefix] != '/')
+    char *rest = below(root, resolved);
+    return rest ? open_without_links(root, rest, status) : -1;
+}
+
+static bool is_bin(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".bin") == 0;
+}
+
+int folder_open_buffer(const char *folder, const char *gltf_path, const char *name,
+                       struct stat *status) {
+    if (name[0] == '/' || strncmp(name, "../", 3) == 0 || strstr(name, "/../") || !is_bin(name))
         return -1;
-    return open_without_links(root, resolved + prefix + 1, status);
+    const char *slash = strrchr(gltf_path, '/');
+    wf_text directory = {gltf_path, slash ? (size_t)(slash - gltf_path) : 0};
+    const char *start = folder ? folder : gltf_path[0] == '/' ? "" : ".";
+    char root[PATH_MAX], beside[PATH_MAX], resolved[PATH_MAX];
+    if (!resolve(start, directory, beside) || !resolve(beside, wf_text_of(name), resolved) ||
+        (folder && !(realpath(folder, root) && below(root, resolved))))
+        return -1;
+    char *rest = below(beside, resolved);
+    return rest && is_bin(rest) ? open_without_links(beside, rest, status) : -1;
 }

@@ -81,7 +81,9 @@ bool log_take_given_id(wf_text given, request_id *id) {
 /* Bytes that are not plain ASCII are percent-encoded again, since cJSON passes on bad UTF-8. */
 static void add_encoded(cJSON *line, const char *key, const char *text) {
     char encoded[512], *out = encoded;
-    for (; *text && out < encoded + sizeof encoded - sizeof "%FF"; text++) {
+    /* A URL whose "?" was mangled has its signature in the path. */
+    const char *signature = strstr(text, "&sig=");
+    for (; *text && text != signature && out < encoded + sizeof encoded - sizeof "%FF"; text++) {
         unsigned char byte = (unsigned char)*text;
         if (byte > ' ' && byte < 0x7F && byte != '%')
             *out++ = *text;

@@ -1,13 +1,12 @@
 #include "server/operations/settings.h"
 
-#include "core/internal.h"
 #include "server/operations/system.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
-typedef enum { TEXT, ORIGIN, COUNT, SIZE, SECONDS, LEVEL } setting_type;
+typedef enum { TEXT, ORIGIN, COUNT, SIZE, SECONDS, LEVEL, SWITCH } setting_type;
 
 typedef struct {
     const char *flag, *placeholder;
@@ -26,6 +25,7 @@ static const setting table[] = {
     {"port", "N", AT(port), COUNT, 0, 65535, "8080", "0 picks a free one"},
     {"threads", "N", AT(threads), COUNT, 1, 1024, NULL, "cores to use (all that are allowed)"},
     {"models", "DIR", AT(models), TEXT, 0, 0, NULL, "a folder to serve under /models/"},
+    {"list-models", "", AT(list_models), SWITCH, 0, 0, NULL, "let /models/ list that folder"},
     {"cors", "ORIGIN", AT(cors), ORIGIN, 0, 0, NULL, "the site whose scripts may read /models/"},
     {"max-body", "SIZE", AT(max_body), SIZE, 1, VAST, "128M", "of a request, also once inflated"},
     {"max-triangles", "N", AT(max_triangles), COUNT, 1, VAST, "5000000", "of a mesh"},
@@ -34,6 +34,8 @@ static const setting table[] = {
      "for the whole process (3/4 of what is allowed)"},
     {"max-cache", "SIZE", AT(max_cache), SIZE, 1, VAST, NULL,
      "for loaded models (1/2 of max-memory)"},
+    {"max-uploads", "SIZE", AT(max_uploads), SIZE, 0, VAST, NULL,
+     "for /uploads; 0 turns them off (1/2 of max-cache)"},
     {"max-queue", "N", AT(max_queue), COUNT, 1, 1e6, "256", "jobs that may wait for a worker"},
     {"timeout", "SECONDS", AT(timeout), SECONDS, 0.001, 1e6, "30", "for one job"},
     {"drain-delay", "SECONDS", AT(drain_delay), SECONDS, 0, 3600, "0",
@@ -104,6 +106,15 @@ static bool set_level(const char *source, const char *text, log_level *member) {
     return false;
 }
 
+static bool set_switch(const char *source, const char *text, bool *member) {
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
+    int index = wf_find_word(words, wf_text_of(text));
+    if (index < 0)
+        fprintf(stderr, "wireframe: %s: '%s' is not true or false\n", source, text);
+    *member = index % 2 == 1;
+    return index >= 0;
+}
+
 /* Browsers compare an origin letter for letter, so one with a path would never match. */
 static bool check_origin(const char *source, const char *text) {
     const char *host = strstr(text, "://");
@@ -124,6 +135,8 @@ static bool set(server_settings *settings, const setting *entry, const char *sou
         return true;
     if (entry->type == LEVEL)
         return set_level(source, text, member);
+    if (entry->type == SWITCH)
+        return set_switch(source, text, member);
     if (entry->type != TEXT && entry->type != ORIGIN)
         return set_number(entry, source, text, member);
     *(const char **)member = text;
@@ -163,7 +176,7 @@ static bool find_flags(char **flags, const char *given[SETTING_COUNT]) {
                     (int)strcspn(flag, "="), flag);
             return false;
         }
-        given[index] = equals ? equals + 1 : *flags++;
+        given[index] = equals ? equals + 1 : table[index].type == SWITCH ? "true" : *flags++;
         if (!given[index]) {
             fprintf(stderr, "wireframe: %s needs a value\n", flag);
             return false;
@@ -172,11 +185,33 @@ static bool find_flags(char **flags, const char *given[SETTING_COUNT]) {
     return true;
 }
 
+/* A token that came from a file often ends in a newline, which no header can carry. */
+wf_text settings_token(void) {
+    const char *token = getenv("WIREFRAME_TOKEN");
+    return token && *token ? wf_trim(wf_text_of(token)) : (wf_text){0};
+}
+
+/* Fills in what depends on other settings, and refuses those that contradict each other. */
+static bool complete(server_settings *settings) {
+    if (!settings->max_cache)
+        settings->max_cache = settings->max_memory / 2;
+    if (settings->max_uploads == SIZE_MAX)
+        settings->max_uploads = settings->max_cache / 2;
+    const char *fault =
+        settings->token.data && settings->token.size == 0 ? "WIREFRAME_TOKEN holds only white space"
+        : settings->list_models && !settings->models      ? "--list-models needs --models"
+                                                          : NULL;
+    if (fault)
+        fprintf(stderr, "wireframe: %s\n", fault);
+    return !fault;
+}
+
 bool settings_read(server_settings *settings, char **flags) {
-    const char *given[SETTING_COUNT] = {0}, *token = getenv("WIREFRAME_TOKEN");
+    const char *given[SETTING_COUNT] = {0};
     *settings = (server_settings){.threads = system_core_count(),
                                   .max_memory = system_memory_limit() / 4 * 3,
-                                  .token = token && *token ? token : NULL};
+                                  .max_uploads = SIZE_MAX,
+                                  .token = settings_token()};
     if (!find_flags(flags, given))
         return false;
     for (size_t i = 0; i < SETTING_COUNT; i++) {
@@ -187,9 +222,7 @@ bool settings_read(server_settings *settings, char **flags) {
                      : !set_from_environment(settings, &table[i]))
             return false;
     }
-    if (!settings->max_cache)
-        settings->max_cache = settings->max_memory / 2;
-    return true;
+    return complete(settings);
 }
 
 void settings_print_help(FILE *out) {

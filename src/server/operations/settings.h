@@ -2,7 +2,8 @@
 #ifndef WF_SERVER_OPERATIONS_SETTINGS_H
 #define WF_SERVER_OPERATIONS_SETTINGS_H
 
-#include <stdbool.h>
+#include "core/internal.h"
+
 #include <stdio.h>
 
 typedef enum {
@@ -15,15 +16,20 @@ typedef enum {
 /* The strings point into the arguments and the environment. */
 typedef struct {
     const char *host;
-    const char *models, *cors, *token; /* NULL if not set */
+    const char *models, *cors; /* NULL if not set */
+    wf_text token;             /* `data` is NULL if not set */
+    bool list_models;
     size_t port, threads, max_queue, max_triangles, max_pixels;
-    size_t max_body, max_memory, max_cache; /* bytes */
-    double timeout, drain_delay;            /* seconds */
+    size_t max_body, max_memory, max_cache, max_uploads; /* bytes */
+    double timeout, drain_delay;                         /* seconds */
     log_level log;
 } server_settings;
 
 /* `flags` ends with NULL. After a bad setting, says why on stderr and returns false. */
 bool settings_read(server_settings *settings, char **flags);
+
+/* From the environment. `data` is NULL if there is none. */
+wf_text settings_token(void);
 
 void settings_print_help(FILE *out);
 

@@ -1,7 +1,5 @@
 #include "server/protocol/problem.h"
 
-#include "core/internal.h"
-
 #include <cjson/cJSON.h>
 #include <microhttpd.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #ifndef WF_SERVER_PROTOCOL_PROBLEM_H
 #define WF_SERVER_PROTOCOL_PROBLEM_H
 
-#include "wireframe.h"
+#include "core/internal.h"
 
 /* Not HTTP's: nginx's status for a client that left. Only logs and metrics see it. */
 enum { STATUS_CLIENT_GONE = 499 };

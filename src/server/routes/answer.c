@@ -3,13 +3,16 @@
 #include "core/internal.h"
 #include "server/operations/clock.h"
 #include "server/protocol/gzip.h"
-#include "server/protocol/multipart.h"
+#include "server/routes/inputs.h"
+#include "server/routes/listing.h"
+#include "server/routes/models.h"
 #include "server/routes/playground.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
 
-/* What a job may take in an event loop. */
+/* What a job may take in an event loop. The memory is less than starting a converter's process
+ * asks for, so no loop ever waits for one. */
 static const double IN_LOOP_SECONDS = 0.0005;
 enum { IN_LOOP_MEMORY = 2 << 20, IN_LOOP_GZIP = 128 << 10 };
 
@@ -50,81 +53,62 @@ static bool keep_going(void *user, wf_stage stage) {
     return trial->in_loop && has_time_left_in_loop(trial);
 }
 
-static enum MHD_Result set_query_option(void *user, enum MHD_ValueKind kind, const char *name,
-                                        size_t name_size, const char *value, size_t value_size) {
-    (void)kind;
-    wf_job *job = user;
-    wf_text key = {name, name_size};
-    bool ignored = name_size + value_size == 0 || wf_text_is(key, "v") || wf_text_is(key, "_");
-    return ignored || wf_options_set(job->context, &job->options, key,
-                                     (wf_text){value ? value : "", value_size});
-}
-
-static wf_bytes draw_body(const request *call, wf_bytes input) {
+static wf_bytes draw_body(const request *call, wf_bytes body) {
     wf_job *job = call->result.job;
-    wf_bytes inflated = {0}, mesh = input, drawing = {0};
-    if (call->gzip_body && input.size > 0)
-        mesh = inflated = gzip_inflate(job->context, input);
-    if (mesh.data && multipart_is_form(call->headers.content_type)) {
-        wf_bytes form = mesh;
-        wf_options fields = {0};
-        mesh = (wf_bytes){0};
-        multipart_read(job->context, call->headers.content_type, form, &mesh, &fields);
-        wf_options_merge(&job->options, &fields);
-    }
-    if (mesh.size > 0)
-        drawing = wf_render_bytes(job, mesh.data, mesh.size, call->target.output);
-    else if (job->options.vertices.data || call->method != METHOD_POST)
+    request_files found;
+    wf_bytes drawing = {0};
+    if (!inputs_read_body(call, body, job, &found))
+        return drawing;
+    if (found.files.count > 0)
+        drawing = wf_render_files(job, found.files.items, found.files.count, call->target.output);
+    else if (job->options.vertices.data || call->method != METHOD_POST ||
+             inputs_fail_for_no_file(job))
         drawing = wf_render_options(job, call->target.output);
-    else
-        wf_record_error(job->context, WF_ERROR_MESH, "",
-                        "the body is empty or holds no file; send a model file or a JSON mesh, as "
-                        "with curl --data-binary @part.stl");
-    wf_free(job->context, inflated.data);
+    wf_free(job->context, found.inflated.data);
     return drawing;
 }
 
-static wf_bytes draw(const attempt *trial) {
-    request *call = trial->call;
-    const route *target = &call->target;
-    wf_job *job = call->result.job;
-    /* Iterating sees repeated names and NUL bytes, which a lookup would hide. */
-    MHD_get_connection_values_n(call->http, MHD_GET_ARGUMENT_KIND, set_query_option, job);
-    if (wf_failed(job->context))
-        return (wf_bytes){0};
-    if (target->kind == ROUTE_RENDER)
-        return draw_body(call, trial->input);
-    if (target->kind == ROUTE_MODEL)
-        return models_render(call->server->memory.models, job, target->subject, target->output,
-                             &call->fault);
+static wf_bytes draw_shape(const request *call) {
+    wf_text name = call->target.subject;
     char shape[32] = {0};
-    memcpy(shape, target->subject.data, wf_min_size(target->subject.size, sizeof shape - 1));
-    return wf_render_shape(job, shape, target->output);
+    memcpy(shape, name.data, wf_min_size(name.size, sizeof shape - 1));
+    return wf_render_shape(call->result.job, shape, call->target.output);
 }
 
-static wf_bytes page(request *call) {
+static bool set_body(request *call, wf_bytes body) {
+    call->result.body = body;
+    return body.data != NULL;
+}
+
+/* A failure is left in the request's job, or else in its fault. */
+static bool make_body(request *call, wf_bytes input) {
+    if (route_is_drawing(&call->target) && !inputs_read_query(call, call->result.job))
+        return false;
     switch (call->target.kind) {
+    case ROUTE_SHAPE:
+        return set_body(call, draw_shape(call));
+    case ROUTE_RENDER:
+        return set_body(call, draw_body(call, input));
+    case ROUTE_MODEL:
+        return models_draw_file(call);
+    case ROUTE_MODEL_LIST:
+        return listing_make(call);
+    case ROUTE_NEW_UPLOAD:
+        return models_add_upload(call, input);
+    case ROUTE_UPLOAD:
+        return call->method == METHOD_DELETE ? models_delete_upload(call)
+                                             : models_draw_upload(call);
     case ROUTE_METRICS:
         call->result.own_text = metrics_page(call->server);
-        if (call->result.own_text)
-            return wf_text_of(call->result.own_text);
-        problem_set_out_of_memory(&call->fault);
-        return (wf_bytes){0};
+        return call->result.own_text ? set_body(call, wf_text_of(call->result.own_text))
+                                     : problem_set_out_of_memory(&call->fault);
     case ROUTE_HEALTH:
-        return wf_text_of("{\"status\":\"ok\"}\n");
+        return set_body(call, wf_text_of("{\"status\":\"ok\"}\n"));
     case ROUTE_OPENAPI:
-        return wf_text_of(call->server->openapi);
+        return set_body(call, wf_text_of(call->server->openapi));
     default:
-        return playground_page();
+        return set_body(call, playground_page());
     }
-}
-
-static void set_etag(answer *result, uint64_t hash) {
-    char *out = result->etag;
-    *out++ = '"';
-    for (int shift = 60; shift >= 0; shift -= 4)
-        *out++ = "0123456789abcdef"[hash >> shift & 15];
-    stpcpy(result->gzipped ? stpcpy(out, "-gzip") : out, "\"");
 }
 
 static bool compress(const attempt *trial) {
@@ -141,18 +125,22 @@ static bool compress(const attempt *trial) {
         result->body = packed;
         result->gzipped = true;
     }
-    return true; /* with no memory for it, the plain body does as well */
+    /* With no memory for it, the plain body does as well, unless the ETag has promised gzip. */
+    return packed.data || !result->hash;
 }
 
 static bool encode(const attempt *trial) {
     request *call = trial->call;
     answer *result = &call->result;
-    result->compressible =
-        route_gives_text(&call->target) && result->body.size >= SMALLEST_TO_COMPRESS;
-    if (result->compressible && headers_accept_gzip(&call->headers) && !compress(trial))
+    bool worth_it = result->body.data && route_gives_text(&call->target) &&
+                    result->body.size >= SMALLEST_TO_COMPRESS;
+    result->compressible |= worth_it;
+    if (worth_it && headers_accept_gzip(&call->headers) && !compress(trial))
         return false;
-    if (call->method != METHOD_POST) /* a hash of the body, so that replicas agree on it */
-        set_etag(result, XXH3_64bits(result->body.data, result->body.size));
+    wf_bytes body = result->body;
+    if (call->method == METHOD_GET || call->method == METHOD_HEAD)
+        result->etag =
+            etag_make(result->hash ? result->hash : XXH3_64bits(body.data, body.size), body.size);
     return true;
 }
 
@@ -174,14 +162,13 @@ static bool run(attempt *trial, unsigned cores) {
     });
     if (!job)
         return problem_set_out_of_memory(&call->fault);
-    call->result.body = route_is_drawing(&call->target) ? draw(trial) : page(call);
-    return (call->result.body.data && encode(trial)) || problem_set_from_job(&call->fault, job);
+    return (make_body(call, trial->input) && encode(trial)) ||
+           problem_set_from_job(&call->fault, job);
 }
 
 /* Returns the library's error, if that is what the attempt failed with. */
-static wf_status attempt_answer(request *call, bool in_loop, unsigned cores, double seconds) {
-    attempt trial = {
-        .call = call, .in_loop = in_loop, .deadline = call->times.step_started + seconds};
+static wf_status attempt_answer(request *call, bool in_loop, unsigned cores, double deadline) {
+    attempt trial = {.call = call, .in_loop = in_loop, .deadline = deadline};
     if (run(&trial, cores))
         return WF_OK;
     answer_discard(&call->result);
@@ -194,20 +181,31 @@ static bool forget_fault(request *call) {
 }
 
 bool answer_in_loop(request *call) {
-    if (call->target.kind == ROUTE_MODEL || call->body.size > ANSWER_IN_LOOP_BODY)
+    if (rules_of_route[call->target.kind].needs_worker || call->body.size > ANSWER_IN_LOOP_BODY)
         return false;
-    wf_status status = attempt_answer(call, true, 1, IN_LOOP_SECONDS);
+    wf_status status = attempt_answer(call, true, 1, call->times.step_started + IN_LOOP_SECONDS);
     bool outgrew =
         status == WF_ERROR_CANCELLED || status == WF_ERROR_BUSY || call->fault.over_memory_limit;
     return !outgrew || forget_fault(call);
 }
 
+/* For a job that ran short although it ran alone. Uploads go first, and a new upload never pushes
+ * out the folder's models. False if there is nothing more to give it. */
+static bool evict_for(const request *call) {
+    model_cache *cache = call->server->memory.models;
+    return cache_evict_all(cache, EVICT_UPLOADS, call->target.subject) ||
+           (call->target.kind != ROUTE_NEW_UPLOAD &&
+            cache_evict_all(cache, EVICT_ANY, call->target.subject));
+}
+
 bool answer_on_worker(request *call, unsigned cores, bool alone) {
     const server_settings *settings = &call->server->settings;
     timing_enter(&call->times, WF_STAGE_READ, clock_now());
-    if (alone)
-        models_evict(call->server->memory.models);
-    wf_status status = attempt_answer(call, false, cores, settings->timeout);
+    double deadline = call->times.step_started + settings->timeout;
+    wf_status status;
+    while ((status = attempt_answer(call, false, cores, deadline)) == WF_ERROR_BUSY && alone &&
+           evict_for(call))
+        forget_fault(call);
     if (status == WF_ERROR_BUSY && !alone) {
         timing_enter(&call->times, STEP_QUEUE, clock_now());
         return forget_fault(call);

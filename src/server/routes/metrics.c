@@ -7,8 +7,8 @@
 #include <math.h>
 
 /* The last stands for any other. */
-static const unsigned statuses[METRICS_STATUS_COUNT] = {200, 304, 204, 400, 401, 404, 405, 406, 408,
-                                                        413, 414, 415, 422, 431, 499, 503, 500};
+static const unsigned statuses[METRICS_STATUS_COUNT] = {
+    200, 304, 201, 204, 400, 401, 404, 405, 406, 408, 413, 414, 415, 422, 431, 499, 503, 500};
 
 /* Upper bounds, in seconds. */
 static const double buckets[METRICS_BUCKET_COUNT] = {
@@ -82,7 +82,8 @@ static void print_durations(FILE *out, const request_counters *sum) {
 
 static void print_state(FILE *out, service *server) {
     worker_statistics jobs = workers_statistics(server->workers);
-    model_statistics models = models_statistics(server->memory.models);
+    cache_statistics models = cache_statistics_of(server->memory.models, FOLDER_MODELS);
+    cache_statistics uploads = cache_statistics_of(server->memory.models, UPLOADED_MODELS);
     const struct {
         const char *name, *help;
         uint64_t value;
@@ -100,6 +101,8 @@ static void print_state(FILE *out, service *server) {
         {"wireframe_model_cache_misses_total", "Requests that loaded their model.", models.misses},
         {"wireframe_model_cache_entries", "Models in the cache.", models.count},
         {"wireframe_model_cache_bytes", "Memory that cached models hold.", models.bytes},
+        {"wireframe_uploads", "Uploaded models that are kept.", uploads.count},
+        {"wireframe_upload_bytes", "Memory that uploaded models hold.", uploads.bytes},
         {"wireframe_log_lines_dropped_total", "Lines lost because the log was not being read.",
          log_dropped_lines()},
     };

@@ -5,7 +5,7 @@
 #include "server/routes/route.h"
 #include "server/routes/service.h"
 
-enum { METRICS_STATUS_COUNT = 17, METRICS_BUCKET_COUNT = 14 };
+enum { METRICS_STATUS_COUNT = 18, METRICS_BUCKET_COUNT = 14 };
 
 /* Each event loop has counters of its own, so counting takes no lock. Zeroed at first. */
 typedef struct request_counters {

@@ -57,18 +57,29 @@ static const char *schema_type(const wf_option *option, bool in_body) {
         return "\"number\"";
     case WF_KIND_INTEGER:
         return "\"integer\"";
+    case WF_KIND_SWITCH:
+        return "\"boolean\"";
     case WF_KIND_ANGLE:
     case WF_KIND_DISTANCE:
     case WF_KIND_RATIO:
-        return in_body ? "[\"number\", \"string\"]" : "\"string\"";
+        return "[\"number\", \"string\"]";
+    case WF_KIND_SLICES:
+        return "[\"integer\", \"string\"]";
     case WF_KIND_POINT:
+    case WF_KIND_ANGLES:
     case WF_KIND_GROUP:
         return in_body ? "[\"array\", \"object\", \"string\"]" : "\"string\"";
     case WF_KIND_KEYWORDS:
+    case WF_KIND_NAMES:
         return in_body ? "[\"array\", \"string\"]" : "\"string\"";
-    default:
-        return "\"string\"";
+    case WF_KIND_KEYWORD:
+    case WF_KIND_SECTION:
+    case WF_KIND_COLOUR:
+    case WF_KIND_TEXT:
+    case WF_KIND_LIST:
+        break;
     }
+    return "\"string\"";
 }
 
 static cJSON *add_schema(document *api, cJSON *parent, const char *name, const wf_option *option,
@@ -87,7 +98,7 @@ static cJSON *add_schema(document *api, cJSON *parent, const char *name, const w
 }
 
 static void add_description(document *api, cJSON *parent, const wf_option *option) {
-    char text[512];
+    char text[1024];
     wf_option_describe(option, text, sizeof text);
     add(api, parent, "description", cJSON_CreateString(text));
 }
@@ -101,16 +112,17 @@ static void add_option(document *api, const wf_option *option) {
     /* In the schema, not the parameter: consoles would fill in every example at once. */
     cJSON *examples = add(api, add_schema(api, parameter, "schema", option, false), "examples",
                           cJSON_CreateArray());
-    bool numeric = option->kind == WF_KIND_NUMBER || option->kind == WF_KIND_INTEGER;
+    bool unquoted = option->kind == WF_KIND_NUMBER || option->kind == WF_KIND_INTEGER ||
+                    option->kind == WF_KIND_SWITCH;
     add(api, examples, NULL,
-        numeric ? cJSON_Parse(option->example) : cJSON_CreateString(option->example));
+        unquoted ? cJSON_Parse(option->example) : cJSON_CreateString(option->example));
     if (option->kind != WF_KIND_LIST) {
         cJSON *properties = cJSON_GetObjectItem(component(api, "schemas", "Mesh"), "properties");
         add_description(api, add_schema(api, properties, option->name, option, true), option);
     }
 }
 
-typedef enum { FROM_SHAPE, FROM_QUERY, FROM_BODY, FROM_FOLDER } mesh_origin;
+typedef enum { FROM_SHAPE, FROM_QUERY, FROM_BODY, FROM_FOLDER, FROM_UPLOAD } mesh_origin;
 
 static const struct {
     const char *path, *path_parameter, *operation, *summary;
@@ -119,12 +131,13 @@ static const struct {
     [FROM_QUERY] = {"/render", NULL, "drawQuery", "Draw a mesh given in the query"},
     [FROM_BODY] = {"/render", NULL, "drawBody", "Draw a JSON mesh or a model file"},
     [FROM_FOLDER] = {"/models/{path}", "path", "drawModel", "Draw a file of the models folder"},
+    [FROM_UPLOAD] = {"/uploads/{id}", "id", "drawUpload", "Draw an uploaded model"},
 };
 
 static bool applies(wf_option_id id, mesh_origin origin) {
     if (wf_option_table[id].kind == WF_KIND_LIST)
         return origin == FROM_QUERY;
-    return id != WF_OPTION_FORMAT || origin == FROM_BODY;
+    return id != WF_OPTION_FORMAT || origin == FROM_BODY || origin == FROM_FOLDER;
 }
 
 static void add_content(document *api, const char *response, const wf_writer *writer) {
@@ -133,9 +146,7 @@ static void add_content(document *api, const char *response, const wf_writer *wr
     if (writer == &wf_writers[WF_OUTPUT_JSON])
         add_reference(api, media, "schema", "schemas", "Drawing");
     else
-        add(api, media, "schema",
-            cJSON_Parse(writer->is_text ? "{\"type\": \"string\"}"
-                                        : "{\"type\": \"string\", \"format\": \"binary\"}"));
+        add_reference(api, media, "schema", "schemas", "Bytes");
 }
 
 static void add_response(document *api, const wf_writer *writer) {
@@ -171,8 +182,10 @@ static void add_operation(document *api, mesh_origin origin, const wf_writer *wr
 
     cJSON *responses = add(api, operation, "responses", cJSON_CreateObject());
     add_reference(api, responses, "200", "responses", writer ? writer->extension : "accepted");
+    /* Generators type a body by one of its media types, JSON if it is listed. So the paths with an
+     * extension put files first, and the one without puts the JSON mesh first. */
     if (origin == FROM_BODY)
-        add_reference(api, operation, "requestBody", "requestBodies", "mesh");
+        add_reference(api, operation, "requestBody", "requestBodies", writer ? "file" : "mesh");
     else
         add_reference(api, responses, "304", "responses", "unchanged");
     add_reference(api, responses, "400", "responses", "problem");

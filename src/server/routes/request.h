@@ -5,18 +5,20 @@
 
 #include "server/jobs/body.h"
 #include "server/operations/timing.h"
+#include "server/protocol/etag.h"
 #include "server/protocol/headers.h"
+#include "server/protocol/signature.h"
 #include "server/routes/metrics.h"
-
-typedef enum { METHOD_OTHER, METHOD_GET, METHOD_HEAD, METHOD_POST, METHOD_OPTIONS } http_method;
 
 typedef struct {
     wf_job *job;    /* owns the body of a drawing, and any compressed body */
     char *own_text; /* owns the body of a page that was made for this request, or of an error */
-    wf_bytes body;
+    wf_bytes body;  /* `data` is NULL for a 204, and for a 304 that was known without drawing */
+    char location[sizeof "/uploads/" + UPLOAD_ID_SIZE]; /* of what a POST has made; else empty */
     bool gzipped;
     bool compressible; /* another Accept-Encoding could have given another body */
-    char etag[sizeof "\"0123456789abcdef-gzip\""]; /* empty for a POST */
+    uint64_t hash;   /* for the ETag: of all that the body is made from; if 0, of the body itself */
+    entity_tag etag; /* empty for a POST */
 } answer;
 
 typedef struct {
@@ -27,6 +29,8 @@ typedef struct {
     http_method method;
     request_headers headers;
     route target;
+    signature_verdict signature;
+    time_t expires; /* of a valid signature */
 
     bool must_close; /* after a refusal, nothing more on the connection can be trusted */
     bool chunked, gzip_body;

@@ -3,19 +3,41 @@
 #include "core/internal.h"
 #include "server/protocol/field.h"
 
+#define READ "GET, HEAD, OPTIONS"
+#define JSON "application/json"
+
 const route_rules rules_of_route[ROUTE_COUNT] = {
-    [ROUTE_UNKNOWN] = {"unknown", .cors = CORS_ANY},
-    [ROUTE_SHAPE] = {"shape", .cors = CORS_ANY, .cache = CACHE_AN_HOUR},
-    [ROUTE_RENDER] = {"render", .cors = CORS_ANY, .cache = CACHE_AN_HOUR, .takes_post = true},
-    [ROUTE_MODEL] = {"models", .cors = CORS_CONFIGURED, .cache = CACHE_REVALIDATE},
-    [ROUTE_PLAYGROUND] = {"playground", "/", "text/html; charset=utf-8", CORS_NONE,
+    [ROUTE_UNKNOWN] = {"unknown", NULL, NULL, READ, CORS_ANY, CACHE_NEVER},
+    [ROUTE_SHAPE] = {"shape", NULL, NULL, READ, CORS_ANY, CACHE_AN_HOUR},
+    [ROUTE_RENDER] = {"render", NULL, NULL, "GET, HEAD, POST, OPTIONS", CORS_ANY, CACHE_AN_HOUR},
+    [ROUTE_MODEL] = {"models", NULL, NULL, READ, CORS_CONFIGURED, CACHE_REVALIDATE,
+                     .needs_worker = true},
+    [ROUTE_MODEL_LIST] = {"model_list", "/models/", JSON, READ, CORS_CONFIGURED, CACHE_REVALIDATE,
+                          .needs_worker = true},
+    [ROUTE_NEW_UPLOAD] = {"new_upload", "/uploads", JSON, "POST, OPTIONS", CORS_ANY, CACHE_NEVER,
+                          .needs_worker = true},
+    [ROUTE_UPLOAD] = {"uploads", NULL, NULL, "GET, HEAD, DELETE, OPTIONS", CORS_ANY, CACHE_PRIVATE,
+                      .needs_worker = true},
+    [ROUTE_PLAYGROUND] = {"playground", "/", "text/html; charset=utf-8", READ, CORS_NONE,
                           CACHE_REVALIDATE, .needs_no_token = true},
-    [ROUTE_OPENAPI] = {"openapi", "/openapi.json", "application/json", CORS_ANY, CACHE_REVALIDATE},
-    [ROUTE_HEALTH] = {"healthz", "/healthz", "application/json", CORS_ANY, CACHE_NEVER,
+    [ROUTE_OPENAPI] = {"openapi", "/openapi.json", JSON, READ, CORS_ANY, CACHE_REVALIDATE},
+    [ROUTE_HEALTH] = {"healthz", "/healthz", JSON, READ, CORS_ANY, CACHE_NEVER,
                       .needs_no_token = true},
-    [ROUTE_METRICS] = {"metrics", "/metrics", "text/plain; version=0.0.4; charset=utf-8", CORS_NONE,
-                       CACHE_NEVER},
+    [ROUTE_METRICS] = {"metrics", "/metrics", "text/plain; version=0.0.4; charset=utf-8", READ,
+                       CORS_NONE, CACHE_NEVER},
 };
+
+http_method route_method_named(const char *name) {
+    static const char *const names[] = {[METHOD_GET] = "GET",
+                                        [METHOD_HEAD] = "HEAD",
+                                        [METHOD_POST] = "POST",
+                                        [METHOD_DELETE] = "DELETE",
+                                        [METHOD_OPTIONS] = "OPTIONS"};
+    for (http_method method = METHOD_GET; method <= METHOD_OPTIONS; method++)
+        if (strcmp(name, names[method]) == 0)
+            return method;
+    return METHOD_OTHER;
+}
 
 /* Takes a known extension off the subject, and sets the output by it. */
 static bool take_extension(route *target) {
@@ -29,9 +51,12 @@ static bool take_extension(route *target) {
 route route_find(const char *path) {
     route found = {.subject = wf_text_of(path)};
     if (wf_text_skip(&found.subject, "/models/")) {
-        found.kind = ROUTE_MODEL;
+        found.kind = found.subject.size > 0 ? ROUTE_MODEL : ROUTE_MODEL_LIST;
         if (!take_extension(&found))
             found.subject.size = 0;
+    } else if (wf_text_skip(&found.subject, "/uploads/")) {
+        found.kind = found.subject.size > 0 ? ROUTE_UPLOAD : ROUTE_NEW_UPLOAD;
+        found.negotiated = found.kind == ROUTE_UPLOAD && !take_extension(&found);
     } else if (wf_text_skip(&found.subject, "/")) {
         found.negotiated = !take_extension(&found);
         if (wf_text_is(found.subject, "render"))

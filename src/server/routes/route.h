@@ -9,6 +9,9 @@ typedef enum {
     ROUTE_SHAPE,
     ROUTE_RENDER,
     ROUTE_MODEL,
+    ROUTE_MODEL_LIST,
+    ROUTE_NEW_UPLOAD,
+    ROUTE_UPLOAD,
     ROUTE_PLAYGROUND,
     ROUTE_OPENAPI,
     ROUTE_HEALTH,
@@ -16,16 +19,27 @@ typedef enum {
     ROUTE_COUNT
 } route_kind;
 
+typedef enum {
+    METHOD_OTHER,
+    METHOD_GET,
+    METHOD_HEAD,
+    METHOD_POST,
+    METHOD_DELETE,
+    METHOD_OPTIONS
+} http_method;
+
 typedef enum { CORS_NONE, CORS_ANY, CORS_CONFIGURED } cors_rule;
-typedef enum { CACHE_NEVER, CACHE_REVALIDATE, CACHE_AN_HOUR } cache_rule;
+typedef enum { CACHE_NEVER, CACHE_REVALIDATE, CACHE_PRIVATE, CACHE_AN_HOUR } cache_rule;
 
 typedef struct {
     const char *label;      /* in metrics and logs */
     const char *path;       /* of a page; NULL for a drawing */
     const char *media_type; /* likewise */
+    const char *methods;    /* as the Allow header lists them */
     cors_rule cors;
     cache_rule cache;
-    bool needs_no_token, takes_post;
+    bool needs_no_token;
+    bool needs_worker; /* it reads files or loads a model, so an event loop never tries it */
 } route_rules;
 
 extern const route_rules rules_of_route[ROUTE_COUNT];
@@ -34,8 +48,10 @@ typedef struct {
     route_kind kind;
     wf_output output;
     bool negotiated; /* the path has no extension, so Accept picks the output */
-    wf_text subject; /* a shape's name or a model's path; points into the request's path */
+    wf_text subject; /* a shape's name, a model's path or an upload's id, within the path */
 } route;
+
+http_method route_method_named(const char *name);
 
 route route_find(const char *path);
 /* Sets the output that Accept prefers. False if it takes none of them. */
