@@ -88,8 +88,25 @@ class DxfTest(unittest.TestCase):
         self.assertTrue(entity["closed"])
         return entity
 
+    def test_a_coarse_disc_is_a_circle(self):
+        entity = self.cut(arc(0, 0, 20, 0, 360, 16)[1:])
+        self.assertEqual((entity["type"], entity["radii"]), ("CIRCLE", [20]))
+
     def test_a_hexagon_is_not(self):
         self.assertEqual(self.cut(arc(0, 0, 20, 0, 360, 6)[1:])["radii"], [])
+
+    def test_arcs_have_the_true_radius_and_area(self):
+        flat = 20 ** 2 * (math.pi / 3 - math.sin(math.pi / 3)) / 2
+        for name, (outline, radii, wanted) in {
+            "slot": (arc(30, 0, 8, -90, 90, 9) + arc(0, 0, 8, 90, 270, 9), {8}, 480 + 64 * math.pi),
+            "shaft with a flat": (arc(0, 0, 20, 30, 330, 20), {20}, 400 * math.pi - flat),
+            "notch": ([(30, 0), (30, 20), (-30, 20), (-30, 0)] + arc(0, 0, 9, 180, 0, 10), {9},
+                      1200 - 81 * math.pi / 2),
+        }.items():
+            with self.subTest(name):
+                entity = self.cut(outline)
+                self.assertEqual({round(radius, 2) for radius in entity["radii"]}, radii)
+                self.assertAlmostEqual(abs(area(entity["lines"][0])) / wanted, 1, delta=5e-4)
 
     def test_text_stays_text_in_its_box(self):
         for text in ("Șurub Ø5 ×2 ↧3", "100%%c ^J \\U+0041 \\P {x}", "EOF", "é" * 300):
@@ -103,3 +120,17 @@ class DxfTest(unittest.TestCase):
             self.assertAlmostEqual(pieces[0]["start"][0], left, delta=0.002)
             self.assertAlmostEqual(pieces[-1]["end"][0], right, delta=0.002)
             self.assertTrue(top < 1189 - pieces[0]["start"][1] < bottom + 0.002)
+
+    def test_a_fill_is_a_solid_hatch(self):
+        stacked = boxes((0, 0, 0, 40, 40, 10), (10, 10, 20, 30, 30, 30))
+        dxf = read(stacked, PLAN + "fill=#00808080 highlight=b highlight_fill=red")
+        self.assertEqual({(*entity["colour"], round(entity["opacity"], 1),
+                           round(abs(sum(map(area, entity["loops"])))))
+                          for entity in dxf["entities"] if entity["layer"] == "fill"},
+                         {(0, 128, 128, 0.5, 1200), (255, 0, 0, 1, 400)})
+
+    def test_a_sheet(self):
+        dxf = read(BRACKET, "views=auto", title="Pièce")
+        self.assertLessEqual({"edge", "hidden", "dimension", "frame"}, set(dxf["layers"]))
+        self.assertIn("Pièce", [entity.get("text") for entity in dxf["entities"]])
+        self.assertIn("CIRCLE", [entity["type"] for entity in dxf["entities"]])

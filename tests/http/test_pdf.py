@@ -80,6 +80,10 @@ class PdfTest(unittest.TestCase):
         facts = output_of("pdfinfo", "-", data=checked(render("cube", "pdf", title=title))).decode()
         self.assertRegex(facts, f"Title: +{re.escape(title)}\n")
 
+    def test_a_sheet(self):
+        found = text_of(render(BRACKET, "pdf", "views=auto", title="Pièce de fixation"))
+        self.assertIn("Pièce de fixation", found)
+
 
 class ServedTest(harness.ServerTest):
     def test_types_and_bytes(self):

@@ -190,6 +190,19 @@ class FacesTest(unittest.TestCase):
 class PartsTest(unittest.TestCase):
     VIEW = "up=z view=top scale=20 width=120 stroke=none background=none "
 
+    def test_a_part_is_lit_as_if_all_had_its_colour(self):
+        flush = boxes((0, 0, 0, 2, 2, 1), (2, 0, 0, 4, 2, 1))
+        both = draw(flush, self.VIEW + "fill=teal highlight=b highlight_fill=#ff000080")
+        for x, fill in ((40, "teal"), (80, "#ff000080")):
+            alone = draw(flush, self.VIEW + "fill=" + fill)
+            for ours, wanted in zip(both.at(x, 60), alone.at(x, 60)):
+                self.assertAlmostEqual(ours, wanted, delta=1)
+
+    def test_a_part_with_no_fill_still_hides(self):
+        stacked = boxes((0, 0, 0, 4, 4, 1), (1, 1, 2, 3, 3, 3))
+        picture = draw(stacked, self.VIEW + "highlight=a")
+        self.assertAlmostEqual(area(picture), 12 * 20 ** 2, delta=1)
+
 
 class SpinTest(unittest.TestCase):
     def test_each_frame_is_the_still_picture_from_its_angle(self):

@@ -44,6 +44,14 @@ class GroupsTest(unittest.TestCase):
         self.assertEqual(labels(BRACKET, EVERY_WIDTH + "tangent=remove"),
                          ["2 hidden", "1 edge", "3 outline", "5 slice", "10 annotation"])
 
+    def test_no_background_shows_between_two_fills(self):
+        flush = boxes((0, 0, 0, 2, 2, 1), (2, 0, 0, 4, 2, 1))
+        picture = by_librsvg(render(flush, "svg", "up=z view=top theta=0.3 scale=40 width=200 "
+                                    "fill=blue highlight=b stroke=none background=none"))
+        middle = [picture.at(x, y) for x in range(80, 120) for y in range(80, 120)]
+        self.assertLessEqual({(0, 0, 255, 255), (255, 165, 0, 255)}, set(middle))
+        self.assertGreater(min(pixel[3] for pixel in middle), 245)
+
 
 class TextTest(unittest.TestCase):
     def box(self, options):
