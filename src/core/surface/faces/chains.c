@@ -10,10 +10,12 @@ typedef struct {
     uint32_t count;
     uint8_t kind;
     double length, votes[3];
-    double sure, folds; /* the lengths of those of its edges */
-    double turn;        /* the sum of length times the square root of bend */
-    uint32_t zigzags;   /* hard turns that undo the one before */
-    uint32_t group;     /* a union-find forest of the chains that touch */
+    double faint;     /* the length of its edges that are faint */
+    uint32_t corners; /* hard turns */
+    double folds;     /* the length of its edges that are folds */
+    double turn;      /* the sum of length times the square root of bend */
+    uint32_t zigzags; /* hard turns that undo the one before */
+    uint32_t group;   /* a union-find forest of the chains that touch */
     /* At a root, of its whole group: */
     wf_box bounds;
     bool has_faces; /* it has more than folds */
@@ -26,6 +28,7 @@ typedef struct {
     double size;
     uint32_t *degrees; /* for each vertex, its candidates that still count */
     uint32_t *others;  /* and their numbers, joined by exclusive or: one of two gives the other */
+    bool *anchored;    /* for each vertex: a sure edge ends there */
     uint32_t *chain_of;
     WF_LIST(chain) chains;
 } judge;
@@ -43,7 +46,8 @@ static void count_edge(judge *job, uint32_t index, chain *run) {
     run->bounds = wf_box_with(run->bounds, wf_surface_corner(job->surface, edge.half_edge));
     run->length += length;
     run->votes[edge.kind] += length;
-    run->sure += edge.evidence == WF_SURE ? length : 0;
+    run->faint += edge.evidence == WF_FAINT ? length : 0;
+
     if (edge.evidence == WF_FOLD) {
         run->folds += length;
         run->turn += length * sqrt(wf_bend(job->surface, edge.half_edge,
@@ -69,6 +73,7 @@ static chain follow(judge *job, uint32_t first) {
                 wf_vec3 turn = wf_cross(heading, ahead);
                 run.zigzags += wf_dot(turn, last_turn) < 0;
                 last_turn = turn;
+                run.corners++;
             }
             heading = ahead;
             vertex = next;
@@ -79,8 +84,10 @@ static chain follow(judge *job, uint32_t first) {
     run.kind = votes[WF_EDGE_SMOOTH] > 0.6 * run.length        ? WF_EDGE_SMOOTH
                : votes[WF_EDGE_SHARP] > votes[WF_EDGE_TANGENT] ? WF_EDGE_SHARP
                                                                : WF_EDGE_TANGENT;
-    if (run.zigzags >= 2 && run.zigzags > 0.12 * run.count && !run.sure &&
+    if (run.zigzags >= 2 && run.zigzags > 0.12 * run.count &&
         (run.kind == WF_EDGE_TANGENT || run.turn < 1.2 * run.folds))
+        run.kind = WF_EDGE_SMOOTH;
+    if (run.corners && run.faint > 0.5 * run.length)
         run.kind = WF_EDGE_SMOOTH;
     return run;
 }
@@ -88,8 +95,11 @@ static chain follow(judge *job, uint32_t first) {
 static bool find_chains(wf_context *context, judge *job) {
     job->chains.count = 0;
     for (uint32_t index = 0; index < job->candidates.count; index++) {
-        for (int end = 0; end < 2; end++)
-            job->degrees[end_of(job, index, end)] = job->others[end_of(job, index, end)] = 0;
+        for (int end = 0; end < 2; end++) {
+            uint32_t vertex = end_of(job, index, end);
+            job->degrees[vertex] = job->anchored[vertex] ? 2 : 0;
+            job->others[vertex] = 0;
+        }
         job->chain_of[index] = WF_NONE;
     }
     for (uint32_t index = 0; index < job->candidates.count; index++) {
@@ -119,7 +129,8 @@ static chain *root_of(const judge *job, uint32_t index) {
 static void find_groups(const judge *job) {
     for (uint32_t index = 0; index < job->chains.count; index++) {
         chain *run = &job->chains.items[index];
-        run->has_faces = run->folds < 0.99 * run->length;
+        run->has_faces = run->folds < 0.99 * run->length || job->anchored[run->ends[0]] ||
+                         job->anchored[run->ends[1]];
         run->all_turn = run->turn;
         run->all_folds = run->folds;
         job->others[run->ends[0]] = job->others[run->ends[1]] = index;
@@ -147,23 +158,24 @@ static bool is_speck(const judge *job, const chain *run) {
 static bool is_spur(const judge *job, const chain *run) {
     bool loose = job->degrees[run->ends[0]] == 1 || job->degrees[run->ends[1]] == 1 ||
                  run->ends[0] == run->ends[1];
-    if (!loose || run->sure > 0)
+    if (!loose)
         return false;
     if (run->folds < 0.5 * run->length)
-        return run->ends[0] != run->ends[1] && run->length < job->size / 100;
+        return run->ends[0] != run->ends[1] && run->length < job->size / 30;
     return run->length < job->size / 50 || run->turn < 0.9 * run->folds;
 }
 
 /* Returns whether any candidate went. */
 static bool prune(judge *job) {
     size_t kept = 0, count = job->candidates.count;
+    for (chain *run = job->chains.items; run < job->chains.items + job->chains.count; run++)
+        run->kind = is_spur(job, run) || is_speck(job, run) ? WF_EDGE_SMOOTH : run->kind;
     for (size_t index = 0; index < count; index++) {
         wf_candidate edge = job->candidates.items[index];
         const chain *run = &job->chains.items[job->chain_of[index]];
-        if (edge.evidence != WF_SURE &&
-            (run->kind == WF_EDGE_SMOOTH || is_spur(job, run) || is_speck(job, run)))
+        if (run->kind == WF_EDGE_SMOOTH)
             continue;
-        edge.kind = edge.evidence == WF_SURE ? edge.kind : run->kind;
+        edge.kind = run->kind;
         job->candidates.items[kept++] = edge;
     }
     job->candidates.count = kept;
@@ -178,10 +190,23 @@ bool wf_judge_chains(wf_context *context, const wf_surface *surface, wf_candidat
                  size,
                  WF_NEW(context, uint32_t, surface->vertex_count),
                  WF_NEW(context, uint32_t, surface->vertex_count),
+                 WF_NEW_ZEROED(context, bool, surface->vertex_count),
                  WF_NEW(context, uint32_t, candidates.count),
                  {0}};
+    if (wf_failed(context))
+        return false;
+    job.candidates.count = 0;
+    for (uint32_t index = 0; index < candidates.count; index++) {
+        wf_candidate edge = candidates.items[index];
+        if (edge.evidence != WF_SURE) {
+            job.candidates.items[job.candidates.count++] = edge;
+            continue;
+        }
+        job.anchored[end_of(&job, index, 0)] = job.anchored[end_of(&job, index, 1)] = true;
+        kinds[edge.half_edge] = kinds[surface->radial[edge.half_edge]] = edge.kind;
+    }
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (wf_failed(context) || !find_chains(context, &job))
+        if (!find_chains(context, &job))
             return false;
         find_groups(&job);
         if (!prune(&job))

@@ -7,6 +7,7 @@
 typedef enum {
     WF_SURE,   /* a plain crease between faces, or an edge that has not just two faces */
     WF_BORDER, /* between two regions; its kind is only its vote */
+    WF_FAINT,  /* the same, where a plane meets a surface that is nearly flat */
     WF_TRACED, /* part of a run that was traced over a free-form surface */
     WF_FOLD,   /* a large bend within a free-form surface */
 } wf_evidence;

@@ -18,9 +18,10 @@ static side side_at(const wf_shape *shape, wf_vec3 point, wf_vec3 along) {
 }
 
 /* How far off a region's curvature may be. */
-static double doubt_of(const wf_region *region) {
+static double doubt_of(const wf_region *region, bool is_weak) {
     const wf_shape *shape = &region->shape;
-    return region->is_rough ? 0.15 * wf_max(fabs(shape->parallel), fabs(shape->meridian)) : 0;
+    return region->is_rough || is_weak ? 0.15 * wf_max(fabs(shape->parallel), fabs(shape->meridian))
+                                       : 0;
 }
 
 /* A smaller jump cannot be seen in the part's reflections. */
@@ -29,11 +30,16 @@ static bool is_jump(const wf_recovery *job, double a, double b, double doubt) {
 }
 
 /* The largest bend between a free-form facet and the next. */
-static double roughness(const wf_recovery *job, const wf_facet *facet) {
-    float most = 0;
+static double roughness(const wf_recovery *job, const wf_facet *facet, int depth) {
+    double most = 0;
     for (const wf_link *link = facet->links; link < facet->links_end; link++)
-        most = wf_leads_to_free(job, link) && link->bend > most ? link->bend : most;
-    return sqrt(most);
+        if (wf_leads_to_free(job, link)) {
+            const wf_facet *next = wf_facet_at(job, link->facet);
+            most = wf_max(most, sqrt(link->bend));
+            if (depth && wf_facet_size(facet) == 3 && wf_facet_size(next) <= 8)
+                most = wf_max(most, roughness(job, next, depth - 1));
+        }
+    return most;
 }
 
 /* A free-form side is known by the corner that faces the link: how far it leaves the shape. */
@@ -63,12 +69,15 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
             break;
         half_edge = surface->radial[half_edge];
     }
+
     double sine = wf_length(wf_cross(own.normal, wf_triangle_normal(surface, other->triangle)));
-    if (wf_min(sine, fabs(rise) / width) > LEAST_SHARP + roughness(job, other))
+    double kink = wf_min(sine, fabs(rise) / width) - LEAST_SHARP;
+    if (kink > 0 && kink > roughness(job, other, 0) && kink > 0.8 * roughness(job, other, 1))
         return WF_EDGE_SHARP;
     return fabs(rise) > 2 * job->tolerance &&
                    is_jump(job, own.curvature, own.curvature + 2 * rise / (width * width),
-                           doubt_of(region))
+                           doubt_of(region, region->facet_count <
+                                                (wf_is_ruled(shape->geometry) ? 16 : 200)))
                ? WF_EDGE_TANGENT
                : WF_EDGE_SMOOTH;
 }
@@ -91,7 +100,7 @@ wf_edge_kind wf_contact(const wf_recovery *job, const wf_facet *facet, const wf_
     if (sine > LEAST_SHARP)
         return WF_EDGE_SHARP;
     return is_jump(job, a.curvature, wf_dot(a.normal, b.normal) < 0 ? -b.curvature : b.curvature,
-                   doubt_of(region) + doubt_of(other))
+                   doubt_of(region, false) + doubt_of(other, false))
                ? WF_EDGE_TANGENT
                : WF_EDGE_SMOOTH;
 }

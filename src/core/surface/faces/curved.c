@@ -7,10 +7,13 @@
 
 #include <string.h>
 
+enum { IN_PATCH = 16 };
+
 typedef struct {
     wf_recovery *job;
     bool *on_rim; /* for each vertex: a patch cannot spread around it */
-    uint8_t pass; /* a facet whose `tried` holds this is no seed again in this pass */
+    int pass;
+    uint8_t mark; /* a facet whose `tried` has this bit is no seed again in this pass */
 } searcher;
 
 static bool try_as(const wf_recovery *job, const wf_sample *sample, wf_shape guess, double limit,
@@ -47,7 +50,7 @@ static bool has_rings_enough(const wf_recovery *job, const wf_shape *shape,
     wf_vec3 rings[5];
     size_t count = 0;
     for (size_t i = 0; i < sample->count && count < 5; i++) {
-        wf_foot foot = wf_shape_foot(shape, sample->points[i]);
+        wf_foot foot = wf_shape_foot(shape, wf_sample_point(sample, i));
         rings[count] = (wf_vec3){foot.y, foot.z, 0};
         size_t same = 0;
         while (wf_flat_distance(rings[same], rings[count]) > 10 * job->tolerance)
@@ -104,7 +107,7 @@ static void claim(searcher *search, uint32_t index) {
 static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
     wf_recovery *job = search->job;
     wf_region region;
-    wf_sample sample;
+    wf_sample sample = {0};
     simplify(job, &seed->sample, wf_misfit(&seed->shape, &seed->sample), &seed->shape);
     wf_grow(job, seed, &region);
     wf_sample_grown(job, &sample);
@@ -113,7 +116,7 @@ static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
 
     if (!is_convincing(job, &region, &sample)) {
         for (size_t i = 0; i < job->members.count; i++)
-            wf_facet_at(job, job->members.items[i])->tried = search->pass;
+            wf_facet_at(job, job->members.items[i])->tried |= search->mark;
         return wf_poll(context, job->members.count);
     }
     if (!WF_PUSH(context, &job->regions, region))
@@ -134,7 +137,7 @@ static bool fit_strip(const wf_recovery *job, wf_seed *seed) {
 static bool fit_patch(const wf_recovery *job, wf_seed *seed) {
     wf_shape guess = seed->shape;
 
-    double limit = job->tolerance / 2;
+    double limit = job->tolerance * 0.5;
     if (fabs(guess.parallel - guess.meridian) < 0.3 * fabs(guess.meridian) &&
         try_as(job, &seed->sample, wf_shape_as(&guess, WF_SPHERE), limit, &seed->shape))
         return true;
@@ -171,33 +174,59 @@ static uint32_t inner_vertex(const searcher *search, const wf_facet *facet) {
     return WF_NONE;
 }
 
-typedef struct {
-    bool patches;
-    size_t vertices; /* in a seed */
-    double alike;    /* facets that differ more in area have their vertices on a rim */
-} pass;
-
-static bool find_seed(searcher *search, const pass *plan, uint32_t index, wf_seed *seed) {
-    wf_recovery *job = search->job;
-    const wf_facet *facet = wf_facet_at(job, index);
-    uint32_t vertex = plan->alike ? inner_vertex(search, facet) : WF_NONE;
-    if (plan->patches != (vertex != WF_NONE))
-        return false;
-    if (plan->patches) {
-        if (!wf_seed_patch(job, index, vertex, search->on_rim, plan->vertices, seed))
-            return false;
-        if (fit_patch(job, seed))
-            return true;
-        for (size_t i = 0; i < seed->count / 2; i++)
-            wf_facet_at(job, seed->facets[i])->tried = search->pass;
-        return false;
-    }
-    const wf_link *rung = NULL;
-    for (int way = 0; way < 2 && (rung = first_rung(job, facet, rung)); way++) {
-        if (wf_seed_strip(job, index, rung, plan->vertices, seed) && fit_strip(job, seed))
+static bool touches_face(const wf_recovery *job, const wf_facet *facet) {
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        if (link->bend <= WF_SOFT_BEND && !wf_leads_to_free(job, link))
             return true;
     }
     return false;
+}
+
+static bool find_patch(searcher *search, uint32_t index, uint32_t vertex, wf_seed *seed) {
+    wf_recovery *job = search->job;
+    if (!wf_seed_patch(job, index, vertex, search->on_rim,
+                       search->pass == 2 ? (size_t)13 : (size_t)11, seed))
+        return false;
+    if (fit_patch(job, seed))
+        return true;
+    for (size_t i = 0; i < (size_t)((double)seed->count * 1); i++)
+        wf_facet_at(job, seed->facets[i])->tried |= search->mark | IN_PATCH;
+    return false;
+}
+
+static bool find_strip(searcher *search, uint32_t index, wf_seed *seed) {
+    wf_recovery *job = search->job;
+    wf_facet *facet = wf_facet_at(job, index);
+    const wf_link *rung = NULL;
+    seed->takes_slivers = search->pass > 1 && 1;
+    for (int way = 0; way < 2 && (rung = first_rung(job, facet, rung)); way++) {
+        if (!wf_seed_strip(job, index, rung, 10, seed))
+            continue;
+        if (fit_strip(job, seed))
+            return true;
+        for (size_t i = 0; i < (size_t)((double)seed->count * 0.5); i++)
+            wf_facet_at(job, seed->facets[i])->tried |= search->mark;
+    }
+    return false;
+}
+
+static bool find_seed(searcher *search, uint32_t index, wf_seed *seed) {
+    const wf_facet *facet = wf_facet_at(search->job, index);
+    uint32_t vertex = inner_vertex(search, facet);
+    bool is_inner = vertex != WF_NONE;
+    switch (search->pass) {
+    case 1:
+        return !is_inner && find_strip(search, index, seed);
+    case 2:
+        return is_inner && find_patch(search, index, vertex, seed);
+    case 3:
+        return !(is_inner && facet->tried & IN_PATCH) &&
+               (!(facet->tried & 1) || touches_face(search->job, facet)) &&
+               find_strip(search, index, seed);
+    default:
+        return is_inner && (!(facet->tried & IN_PATCH) || touches_face(search->job, facet)) &&
+               find_patch(search, index, vertex, seed);
+    }
 }
 
 static void mark_rims(const searcher *search, double alike) {
@@ -216,21 +245,19 @@ static void mark_rims(const searcher *search, double alike) {
 }
 
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job) {
-    static const pass passes[] = {
-        {false, 10, 4}, {true, 13, 4}, {false, 10, 0}, {true, 11, 30}, {false, 8, 0}};
-    searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), 0};
+    searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), 0, 0};
+    wf_seed seed = {0};
     if (!search.on_rim)
         return false;
-    for (const pass *plan = passes; plan < passes + WF_COUNT_OF(passes); plan++) {
-        search.pass++;
-        if (plan->alike && plan != &passes[1])
-            mark_rims(&search, plan->alike);
+    for (search.pass = 1; search.pass <= 4; search.pass++) {
+        search.mark = (uint8_t)(1 << (search.pass - 1));
+        if (search.pass == 1 || search.pass == 4)
+            mark_rims(&search, search.pass == 1 ? 4 : 30);
         for (uint32_t index = 0; index < job->facets.count; index++) {
             const wf_facet *facet = wf_facet_at(job, index);
-            if (facet->region != WF_NONE || facet->tried == search.pass)
+            if (facet->region != WF_NONE || facet->tried & search.mark)
                 continue;
-            wf_seed seed;
-            if ((find_seed(&search, plan, index, &seed) && !grow_face(context, &search, &seed)) ||
+            if ((find_seed(&search, index, &seed) && !grow_face(context, &search, &seed)) ||
                 !wf_poll(context, 8))
                 return false;
         }

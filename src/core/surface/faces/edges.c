@@ -25,7 +25,12 @@ static bool examine(const wf_recovery *job, const wf_prober *prober, uint32_t in
     if (facet->region > other)
         return false;
     if (link->bend <= PLAIN_BEND)
-        *edge = (wf_candidate){link->half_edge, WF_BORDER, (uint8_t)wf_contact(job, facet, link)};
+        *edge = (wf_candidate){link->half_edge,
+                               other == WF_NONE && link->bend < 5e-4 &&
+                                       wf_region_of(job, facet)->shape.geometry == WF_PLANE
+                                   ? WF_FAINT
+                                   : WF_BORDER,
+                               (uint8_t)wf_contact(job, facet, link)};
     return true;
 }
 

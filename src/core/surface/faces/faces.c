@@ -2,25 +2,8 @@
 
 #include "core/surface/faces/figure.h"
 #include "core/surface/faces/known.h"
+#include "core/surface/faces/noise.h"
 #include "core/surface/faces/recovery.h"
-
-/* How far rounding may have moved a vertex. */
-static double noise_of(const wf_mesh *mesh, double size) {
-    wf_box mirrored = {wf_scale(mesh->bounds.high, -1), wf_scale(mesh->bounds.low, -1)};
-    wf_vec3 far = wf_box_join(mesh->bounds, mirrored).high;
-    double largest = wf_max(far.x, wf_max(far.y, far.z));
-    double noise = wf_clamp(1.2e-7 * largest, 1.2e-7 * size, 3e-5 * size);
-    if (!mesh->digits)
-        return noise;
-    double by_decimals = 0.7, by_digits = 0.7;
-    for (int i = 0; i < mesh->decimals && i < 30; i++)
-        by_decimals /= 10;
-    while (by_digits < 0.7 * largest)
-        by_digits *= 10;
-    for (int i = 0; i < mesh->digits && i < 30; i++)
-        by_digits /= 10;
-    return wf_max(noise, wf_min(wf_max(by_decimals, by_digits), 3e-5 * size));
-}
 
 static bool list_primitives(wf_context *context, const wf_recovery *job, wf_faces *faces) {
     uint32_t *numbers = WF_NEW(context, uint32_t, job->regions.count);
@@ -44,11 +27,13 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
 static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
                     wf_faces *faces) {
     wf_recovery job = {.surface = surface, .size = wf_box_diagonal(mesh->bounds)};
-    job.noise = noise_of(mesh, job.size);
-    job.tolerance = wf_max(3 * job.noise, 1e-6 * job.size);
+    if (!surface->corners.count)
+        return true;
+    job.noise = wf_noise_of(surface, job.size);
+    job.tolerance = wf_max(2 * job.noise, 1e-6 * job.size);
     if (wf_is_figure(surface, job.noise))
         return wf_find_creases(context, surface, job.size, faces->edge_kinds);
-    job.leeway = wf_max(job.tolerance, 2e-5 * job.size);
+    job.leeway = wf_max(1 * job.tolerance, 2e-5 * job.size);
     if (!wf_find_facets(context, surface, faces->primitive_of, job.noise, &job.facets))
         return false;
     job.vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
@@ -59,7 +44,8 @@ static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *
            wf_find_curved_faces(context, &job) && wf_find_planes(context, &job) &&
            wf_adopt_leftovers(context, &job) && wf_drop_false_faces(context, &job, true) &&
            wf_adopt_leftovers(context, &job) && wf_drop_false_faces(context, &job, false) &&
-           wf_find_planes(context, &job) && wf_find_lone_planes(context, &job, faces->edge_kinds) &&
+           wf_drop_false_faces(context, &job, false) && wf_find_planes(context, &job) &&
+           wf_find_lone_planes(context, &job, faces->edge_kinds) &&
            wf_classify_edges(context, &job, faces->edge_kinds) &&
            list_primitives(context, &job, faces);
 }

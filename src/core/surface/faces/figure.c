@@ -10,6 +10,7 @@ enum { SLICE = 1 << 13, SAMPLES = 512 };
 bool wf_is_figure(const wf_surface *surface, double noise) {
     size_t count = surface->corners.count;
     double flat = 0, flat_area = 0, area = 0;
+
     if (count < SAMPLES)
         return false;
     for (uint32_t i = 0; i < SAMPLES; i++) {
@@ -22,10 +23,12 @@ bool wf_is_figure(const wf_surface *surface, double noise) {
                                 wf_surface_corner(surface, half_edge));
         double twice = wf_length(own), rise = fabs(wf_dot(own, corner)), slack = 2 * noise * twice;
         double weight = rise <= slack ? 1 : rise <= 5 * slack ? -0.25 : 0;
+
         flat += weight;
         flat_area += weight * twice;
         area += twice;
     }
+
     return flat < 0.04 * SAMPLES && flat_area < 0.1 * area;
 }
 

@@ -6,10 +6,21 @@
 
 enum { WF_SAMPLE_SIZE = 24 };
 
+/* It must start zeroed, since points are read four at a time. */
 typedef struct {
-    wf_vec3 points[WF_SAMPLE_SIZE];
+    double x[WF_SAMPLE_SIZE], y[WF_SAMPLE_SIZE], z[WF_SAMPLE_SIZE];
     size_t count;
 } wf_sample;
+
+static inline wf_vec3 wf_sample_point(const wf_sample *sample, size_t index) {
+    return (wf_vec3){sample->x[index], sample->y[index], sample->z[index]};
+}
+
+static inline void wf_sample_put(wf_sample *sample, size_t index, wf_vec3 point) {
+    sample->x[index] = point.x;
+    sample->y[index] = point.y;
+    sample->z[index] = point.z;
+}
 
 /* The largest distance of a point from the shape. */
 double wf_misfit(const wf_shape *shape, const wf_sample *sample);

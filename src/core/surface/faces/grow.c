@@ -7,19 +7,12 @@ enum { MOST_REFITS = 12 };
 typedef struct {
     wf_recovery *job;
     wf_region *region;
-    double nearest;  /* the least distance for which a facet was refused */
-    uint32_t worst;  /* the vertex that has the region's misfit */
+    double nearest; /* the least distance for which a facet was refused */
+    uint32_t worst; /* the vertex that has the region's misfit */
+    float bend;
+    double area;     /* the most that a facet which was checked had */
     size_t explored; /* members whose neighbours have been looked at */
 } grower;
-
-/* Whether a vertex may be one that a boolean operation left on a flat side of a prism. */
-static bool is_on_soft_link(const wf_facet *facet, uint32_t vertex) {
-    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-        if (link->bend <= WF_SOFT_BEND && (link->ends[0] == vertex || link->ends[1] == vertex))
-            return true;
-    }
-    return false;
-}
 
 /* The vertices of a flat cap or of a flat on a shaft lie on the shape too, but its middle is far
  * from it, or faces another way. */
@@ -33,41 +26,59 @@ static bool is_chord(grower *grow, const wf_facet *facet, bool trusted) {
     wf_vec3 own = wf_shape_local(&region->shape, wf_triangle_normal(job->surface, facet->triangle));
     wf_vec3 normal = wf_foot_normal(&region->shape, &foot);
     double cosine = wf_dot(own, normal);
-    if (!(cosine * cosine > 0.85 * wf_dot(normal, normal)))
+    if (!(cosine * cosine >
+          (facet->area < 0.25 * grow->area ? 0.4 : 0.85) * wf_dot(normal, normal)))
         return false;
     region->sag = wf_max(sag, region->sag);
     return true;
 }
 
-static bool take(grower *grow, uint32_t index, bool trusted) {
+/* Whether a vertex that is not quite on the shape may still be one of its face's. An exporter
+ * follows some edges only roughly, but by far less than its facets sag. */
+static bool is_near_enough(const grower *grow, const wf_facet *facet, double distance) {
+    const wf_recovery *job = grow->job;
+    if (distance > job->leeway)
+        return false;
+    return (wf_is_ruled(grow->region->shape.geometry) && distance <= 0.6 * grow->region->sag) ||
+           distance <= 0.2 * fabs(wf_shape_distance(&grow->region->shape,
+                                                    wf_facet_middle(job->surface, facet)));
+}
+
+/* A boolean operation on a prism leaves vertices on its flat sides, just inside the cylinder. */
+static bool is_on_chord(const wf_region *region, double distance, bool trusted) {
+    return wf_is_ruled(region->shape.geometry) && distance * region->shape.parallel > 0 &&
+           (trusted || fabs(distance) < 1.2 * region->sag);
+}
+
+static bool take(grower *grow, uint32_t index, float bend, bool trusted) {
     wf_recovery *job = grow->job;
     wf_region *region = grow->region;
     const wf_facet *facet = wf_facet_at(job, index);
-    size_t before = job->vertices.count, strays = 0;
-    double misfit = region->misfit, allowed = 0;
+    size_t before = job->vertices.count, strays = 0, size = wf_facet_size(facet);
+    double misfit = region->misfit;
     uint32_t worst = grow->worst;
     bool fits = true;
     for (const uint32_t *vertex = facet->vertices; fits && vertex < facet->vertices_end; vertex++) {
         if (job->vertex_visits[*vertex] == job->visit)
             continue;
-        double distance = fabs(wf_shape_distance(&region->shape, job->surface->vertices[*vertex]));
-        if (distance > job->tolerance && distance <= job->leeway && !allowed)
-            allowed =
-                0.2 * fabs(wf_shape_distance(&region->shape, wf_facet_middle(job->surface, facet)));
-        if (distance <= job->tolerance || distance <= wf_min(allowed, job->leeway)) {
+        double rise = wf_shape_distance(&region->shape, job->surface->vertices[*vertex]);
+        double distance = fabs(rise);
+        if (distance <= job->tolerance || is_near_enough(grow, facet, distance)) {
             job->vertex_visits[*vertex] = job->visit;
             job->vertices.items[job->vertices.count++] = *vertex;
             worst = distance > misfit ? *vertex : worst;
             misfit = wf_max(distance, misfit);
-            continue;
-        }
-        strays++;
-        fits = wf_is_ruled(region->shape.geometry) && wf_facet_size(facet) > 4 && strays < 64 &&
-               (trusted || distance < 1.2 * region->sag) && !is_on_soft_link(facet, *vertex);
-        if (!fits)
+        } else {
+            fits = ++strays + 4 <= size && is_on_chord(region, rise, trusted);
             grow->nearest = wf_min(distance, grow->nearest);
+        }
     }
-    fits = fits && (!strays || job->vertices.count >= before + 2) && is_chord(grow, facet, trusted);
+    /* A facet that is no larger and no more bent than those before it needs no closer look. */
+    if (fits && (bend > 1.2f * grow->bend || facet->area > 1.1 * grow->area)) {
+        fits = is_chord(grow, facet, trusted);
+        grow->bend = fits && bend > grow->bend && bend < 0.08f ? bend : grow->bend;
+        grow->area = fits ? wf_max(facet->area, grow->area) : grow->area;
+    }
     if (fits) {
         job->members.items[job->members.count++] = index;
         region->misfit = misfit;
@@ -96,7 +107,7 @@ static void explore(grower *grow) {
             if (next->visit == job->visit)
                 continue;
             next->visit = job->visit;
-            if (!may_take(grow, next) || !take(grow, link->facet, false))
+            if (!may_take(grow, next) || !take(grow, link->facet, link->bend, false))
                 job->refused.items[job->refused.count++] = link->facet;
         }
     }
@@ -108,7 +119,7 @@ static void retry_refused(grower *grow) {
     grow->nearest = INFINITY;
     for (size_t i = 0; i < refused->count; i++) {
         uint32_t facet = refused->items[i];
-        if (!may_take(grow, wf_facet_at(grow->job, facet)) || !take(grow, facet, false))
+        if (!may_take(grow, wf_facet_at(grow->job, facet)) || !take(grow, facet, WF_NO_BEND, false))
             refused->items[kept++] = facet;
     }
     refused->count = kept;
@@ -120,7 +131,7 @@ void wf_sample_grown(const wf_recovery *job, wf_sample *sample) {
     sample->count = wf_min_size(count, WF_SAMPLE_SIZE);
     for (uint32_t i = 0; i < sample->count; i++) {
         size_t at = count <= WF_SAMPLE_SIZE ? i : (i * 0x9E3779B9U) * (uint64_t)count >> 32;
-        sample->points[i] = job->surface->vertices[job->vertices.items[at]];
+        wf_sample_put(sample, i, job->surface->vertices[job->vertices.items[at]]);
     }
 }
 
@@ -128,12 +139,12 @@ void wf_sample_grown(const wf_recovery *job, wf_sample *sample) {
 static bool refit(grower *grow) {
     wf_recovery *job = grow->job;
     wf_shape shape = grow->region->shape;
-    wf_sample sample;
+    wf_sample sample = {0};
     wf_sample_grown(job, &sample);
     if (job->vertices.count > WF_SAMPLE_SIZE)
-        sample.points[1] = job->surface->vertices[grow->worst];
+        wf_sample_put(&sample, 1, job->surface->vertices[grow->worst]);
     double limit = wf_max(job->tolerance, grow->region->misfit);
-    if (wf_fit(&shape, &sample, limit, limit) > limit)
+    if (wf_fit(&shape, &sample, job->noise, limit) > limit)
         return false;
     double misfit = 0;
     uint32_t worst = grow->worst;
@@ -153,12 +164,12 @@ static bool refit(grower *grow) {
 
 void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
     *region = (wf_region){.shape = seed->shape};
-    grower grow = {job, region, INFINITY, wf_facet_at(job, seed->facets[0])->vertices[0], 0};
+    grower grow = {job, region, INFINITY, wf_facet_at(job, seed->facets[0])->vertices[0], 0, 0, 0};
     job->visit++;
     job->members.count = job->vertices.count = job->refused.count = 0;
     for (size_t i = 0; i < seed->count; i++) {
         wf_facet_at(job, seed->facets[i])->visit = job->visit;
-        if (!take(&grow, seed->facets[i], true))
+        if (!take(&grow, seed->facets[i], WF_NO_BEND, true))
             job->refused.items[job->refused.count++] = seed->facets[i];
     }
     size_t fitted = job->vertices.count;
@@ -174,12 +185,12 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
     }
     region->facet_count = (uint32_t)job->members.count;
     if (region->misfit > job->tolerance / 2) {
-        wf_sample sample;
+        wf_sample sample = {0};
         wf_sample_grown(job, &sample);
         size_t strays = 0;
         for (size_t i = 0; i < sample.count; i++)
-            strays +=
-                fabs(wf_shape_distance(&region->shape, sample.points[i])) > job->tolerance / 2;
-        region->is_rough = 5 * strays > sample.count;
+            strays += fabs(wf_shape_distance(&region->shape, wf_sample_point(&sample, i))) >
+                      job->tolerance / 2;
+        region->is_rough = 4 * strays > sample.count;
     }
 }

@@ -13,24 +13,28 @@ static bool is_curved(const wf_region *region) {
 /* How far the facet's vertices are from the region, or infinity if that is too far. */
 static double loose_misfit(const wf_recovery *job, const wf_region *region, const wf_facet *facet) {
     const wf_shape *shape = &region->shape;
-    double misfit = 0,
-           outward = (facet->region == WF_NONE ? 0.7 : 0.1) * region->sag + 2 * job->tolerance;
+    double misfit = 0, outward = 0.4 * region->sag + 2 * job->tolerance;
     double inward = 1.3 * region->sag + 2 * job->tolerance;
     wf_foot foot = wf_shape_foot(shape, wf_facet_middle(job->surface, facet));
-    if (facet->region == WF_NONE) {
-        inward += 1 * job->leeway;
-        outward += 1 * job->leeway;
-    }
-    if (!(fabs(foot.distance) <= 2 * inward) || wf_facet_size(facet) > 256)
+    double leeway = job->leeway, excess = 0;
+    size_t exact = 0, size = wf_facet_size(facet);
+    if (!(fabs(foot.distance) <= 2 * inward + 5 * leeway) || wf_facet_size(facet) > 256)
         return INFINITY;
     for (const uint32_t *vertex = facet->vertices; vertex < facet->vertices_end; vertex++) {
         double distance = wf_shape_distance(shape, job->surface->vertices[*vertex]);
         bool is_inside =
             distance * wf_foot_curvature(shape, &foot) > 0 || distance * shape->meridian > 0;
-        if (!(fabs(distance) <= (is_inside ? inward : outward)))
+        excess = wf_max(fabs(distance) - (is_inside ? inward : outward), excess);
+        if (!(excess <= 5 * leeway))
             return INFINITY;
+        exact += fabs(distance) <= 2 * job->tolerance;
         misfit = wf_max(misfit, fabs(distance));
     }
+    if (excess > 0 && facet->region != WF_NONE && (exact < 3 || exact + 1 < size))
+        return INFINITY;
+    if (excess > leeway &&
+        (!exact || region->facet_count < 8 || (region->is_rough && !wf_is_ruled(shape->geometry))))
+        return INFINITY;
     wf_vec3 own = wf_shape_local(shape, wf_triangle_normal(job->surface, facet->triangle));
     double cosine = fabs(wf_dot(own, wf_foot_normal(shape, &foot)));
     return cosine > (misfit <= job->tolerance && wf_facet_size(facet) == 3 ? 0.3 : 0.95) ? misfit
@@ -42,6 +46,7 @@ static uint32_t best_home(const wf_recovery *job, const uint32_t *homes, const w
     uint32_t best = WF_NONE, last = WF_NONE;
     double least = INFINITY;
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+
         uint32_t home = link->bend > 2 * WF_WILD_BEND ? WF_NONE : homes[link->facet];
         if (home == WF_NONE || home == last)
             continue;
@@ -82,7 +87,7 @@ static bool find_homes(wf_context *context, wf_recovery *job, uint32_t *homes) {
 /* Lists a group in `job->refused`, and says whether it may be adopted. */
 static bool gather_group(wf_recovery *job, const uint32_t *homes, uint32_t first) {
     wf_indices *group = &job->refused;
-    bool closed = true;
+    double open = 0, closed = 0;
     group->items[0] = first;
     group->count = 1;
     wf_facet_at(job, first)->visit = job->visit;
@@ -92,7 +97,12 @@ static bool gather_group(wf_recovery *job, const uint32_t *homes, uint32_t first
             if (link->bend > WF_SOFT_BEND)
                 continue;
             wf_facet *next = wf_facet_at(job, link->facet);
-            closed &= next->region != WF_NONE || homes[link->facet] != WF_NONE;
+            if (next->region == WF_NONE && homes[link->facet] == WF_NONE)
+                open += wf_length(wf_link_vector(job->surface, link));
+            else if (next->region == homes[group->items[at]] &&
+                     wf_region_of(job, next)->shape.geometry == WF_CYLINDER &&
+                     wf_region_of(job, next)->misfit < 3 * job->tolerance)
+                closed += wf_length(wf_link_vector(job->surface, link));
             if (homes[link->facet] != WF_NONE && !is_curved(wf_region_of(job, next)) &&
                 next->visit != job->visit) {
                 next->visit = job->visit;
@@ -100,7 +110,7 @@ static bool gather_group(wf_recovery *job, const uint32_t *homes, uint32_t first
             }
         }
     }
-    return closed;
+    return open <= 0.15 * closed;
 }
 
 bool wf_adopt_leftovers(wf_context *context, wf_recovery *job) {

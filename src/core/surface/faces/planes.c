@@ -11,29 +11,46 @@ static bool make_plane(wf_context *context, wf_recovery *job, wf_facet *facet) {
     return WF_PUSH(context, &job->regions, (wf_region){.shape = shape, .facet_count = 1});
 }
 
+/* Where the two ends of a face are divided differently, every other facet is a sliver. So this is
+ * the width of the facet after a link's neighbour, if that is a long triangle. */
+static double width_beyond(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
+    const wf_facet *next = wf_facet_at(job, link->facet);
+    wf_vec3 along = wf_link_vector(job->surface, link);
+    double width = 0;
+    for (const wf_link *far = next->links; wf_facet_size(next) <= 4 && far < next->links_end;
+         far++) {
+        if (far->bend <= WF_SOFT_BEND && wf_facet_at(job, far->facet) != facet &&
+            wf_facet_size(wf_facet_at(job, far->facet)) <= 8 &&
+            fabs(wf_dot(along, wf_link_vector(job->surface, far))) > 0.8 * wf_dot(along, along))
+            width = wf_max(width, wf_facet_width(job->surface, wf_facet_at(job, far->facet), far));
+    }
+    return width;
+}
+
 /* `most_sag` is the most that the exporter would have let a facet sag from a curve. */
 static bool stands_out(const wf_recovery *job, const wf_facet *facet, double most_sag) {
+    size_t size = wf_facet_size(facet);
     double apart = 0, alike = 0;
-    bool is_alone = true;
+    for (const wf_link *link = facet->links; size == 3 && link < facet->links_end; link++) {
+        if (wf_leads_to_free(job, link))
+            return false;
+    }
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         if (link->bend > WF_SOFT_BEND)
             continue;
-        double length = wf_length(wf_link_vector(job->surface, link));
         const wf_facet *next = wf_facet_at(job, link->facet);
-        if (next->region != WF_NONE) {
-            apart += length;
-            continue;
+        bool differs = next->region != WF_NONE || (size > 8 && size > 3 * wf_facet_size(next));
+        if (!differs) {
+            double own = wf_facet_width(job->surface, facet, link);
+            double other = wf_facet_width(job->surface, next, link);
+            differs = (own > 3.5 * other && own > 2.5 * width_beyond(job, facet, link)) ||
+                      sqrt(link->bend) * wf_min(own, other) / 8 > most_sag;
         }
-        if (wf_facet_size(facet) == 3)
+        if (!differs && size == 4)
             return false;
-        is_alone = false;
-        double own = wf_facet_width(job->surface, facet, link);
-        double other = wf_facet_width(job->surface, next, link);
-        bool differs = own > 3.5 * other || sqrt(link->bend) * wf_min(own, other) / 8 > most_sag;
-        *(differs ? &apart : &alike) += length;
+        *(differs ? &apart : &alike) += wf_length(wf_link_vector(job->surface, link));
     }
-    size_t size = wf_facet_size(facet);
-    return size == 3 ? is_alone : alike <= (size <= 6 ? 0.05 : 1) * apart;
+    return alike <= 0.15 * apart;
 }
 
 /* Lists the free facets that hang together with one, if they are no more than `most`. */
@@ -63,7 +80,11 @@ static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t cou
     for (size_t i = 0; i < count; i++) {
         const wf_facet *facet = wf_facet_at(job, group[i]);
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            if (wf_leads_to_free(job, link) && wf_step_sag(job, facet, link) < most_sag)
+            if (wf_leads_to_free(job, link) &&
+                sqrt(link->bend) * wf_facet_width(job->surface, facet, link) / 8 < most_sag &&
+                sqrt(link->bend) *
+                        wf_facet_width(job->surface, wf_facet_at(job, link->facet), link) / 8 <
+                    3 * most_sag)
                 return false;
         }
     }

@@ -41,7 +41,9 @@ static profile follow(const wf_prober *prober, uint32_t half_edge, wf_vec3 middl
     open_row row = {0};
     wf_vec3 point = middle, heading = {0, 0, 0};
     double slope = 0;
-    for (int i = 0; i < MOST_TRIANGLES && side.count < ROWS; i++) {
+    for (int i = 0; i < MOST_TRIANGLES && side.count < ROWS &&
+                    !(side.count == ROWS - 1 && row.at > 0.3 * row.start + 0.7 * row.end);
+         i++) {
         uint32_t next = wf_next_half_edge(half_edge), opposite = wf_opposite_corner(half_edge);
         wf_vec3 apex = wf_surface_corner(surface, opposite);
         wf_vec3 from = wf_surface_corner(surface, half_edge), to = wf_surface_corner(surface, next);

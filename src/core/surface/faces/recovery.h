@@ -11,9 +11,10 @@
 typedef struct {
     wf_shape shape;
     uint32_t facet_count;
-    double sag;    /* the furthest that the middle of a facet is from the shape */
-    double misfit; /* the same for its vertices */
-    bool is_rough; /* many of them are further from it than rounding explains */
+    double sag;      /* the furthest that the middle of a facet is from the shape */
+    double misfit;   /* the same for its vertices */
+    bool is_settled; /* it was seen to end at an edge all round */
+    bool is_rough;   /* many of them are further from it than rounding explains */
 } wf_region;
 
 typedef struct {
@@ -52,6 +53,8 @@ enum { WF_SEED_SIZE = 32 };
 typedef struct {
     uint32_t facets[WF_SEED_SIZE];
     size_t count;
+    bool takes_slivers; /* given: a strip may go on over triangles that are far smaller than its
+                           first facet */
     wf_sample sample;
     wf_shape shape;
 } wf_seed;

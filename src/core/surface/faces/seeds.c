@@ -21,7 +21,7 @@ static bool add_facet(wf_recovery *job, uint32_t index, wf_seed *seed) {
 static void add_vertex(wf_recovery *job, uint32_t vertex, wf_sample *sample) {
     if (job->vertex_visits[vertex] != job->visit && sample->count < WF_SAMPLE_SIZE) {
         job->vertex_visits[vertex] = job->visit;
-        sample->points[sample->count++] = job->surface->vertices[vertex];
+        wf_sample_put(sample, sample->count++, job->surface->vertices[vertex]);
     }
 }
 
@@ -66,8 +66,11 @@ static bool extend(wf_recovery *job, strip_end *end, wf_seed *seed) {
     const wf_link *link = end->outer;
     if (!link || !wf_leads_to_free(job, link))
         return false;
-    const wf_facet *from = wf_facet_at(job, end->facet), *to = wf_facet_at(job, link->facet);
-    if (to->visit == job->visit || to->area > ALIKE * from->area || from->area > ALIKE * to->area ||
+    const wf_facet *from = wf_facet_at(job, seed->takes_slivers ? seed->facets[0] : end->facet),
+                   *to = wf_facet_at(job, link->facet);
+    if (to->visit == job->visit || to->area > ALIKE * from->area ||
+        (from->area > ALIKE * to->area &&
+         !(seed->takes_slivers && wf_facet_size(to) == 3 && wf_facet_size(from) <= 5)) ||
         !add_facet(job, link->facet, seed))
         return false;
     *end = (strip_end){link->facet, link, next_rung(job, link->facet, link)};
@@ -124,9 +127,13 @@ bool wf_seed_strip(wf_recovery *job, uint32_t facet, const wf_link *link, size_t
     bool open[2] = {true, true};
     for (int side = 1; seed->sample.count < vertices || seed->count < 3; side = !side) {
         open[side] = open[side] && extend(job, &ends[side], seed);
-        if (!ends[side].outer || (!open[0] && !open[1]))
+        if (!ends[side].outer)
             return false;
+        if (!open[0] && !open[1])
+            break;
     }
+    if (seed->sample.count < 8 || seed->count < 3)
+        return false;
     return guess_cone(job, ends, link, &seed->shape);
 }
 
@@ -179,7 +186,7 @@ bool wf_seed_patch(wf_recovery *job, uint32_t facet, uint32_t vertex, const bool
     wf_vec3 normal = {0, 0, 0};
     for (size_t i = 0; i < seed->count; i++)
         normal = wf_add(normal, normal_like(job, seed->facets[i], normal));
-    const wf_vec3 *points = seed->sample.points;
+    const wf_vec3 points[] = {wf_sample_point(&seed->sample, 0), wf_sample_point(&seed->sample, 1)};
     seed->shape = wf_shape_plane(points[0], wf_unit(normal), wf_sub(points[1], points[0]));
     if (done < 2 || seed->sample.count < 8)
         return false;

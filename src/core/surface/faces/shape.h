@@ -38,9 +38,10 @@ static inline wf_vec3 wf_shape_world(const wf_shape *shape, wf_vec3 local) {
 static inline wf_foot wf_shape_foot(const wf_shape *shape, wf_vec3 point) {
     wf_vec3 p = wf_shape_local(shape, wf_sub(point, shape->origin));
     double g = shape->geodesic, k = shape->parallel, square = g * g + k * k;
-    double w = 1 - g * p.y - k * p.z, reach = sqrt(w * w + square * p.x * p.x) + 1e-30;
+    double w = 1 - g * p.y - k * p.z, reach = sqrt(w * w + square * (p.x * p.x)) + 1e-30;
     /* The two forms are equal. Each is free of cancellation on its own side of the axis. */
-    double shift = w > 0 ? p.x * p.x / (w + reach) : (reach - w) / square;
+    double sum = fabs(w) + reach, x2 = p.x * p.x;
+    double shift = (w > 0 ? x2 : sum) / (w > 0 ? sum : square);
     double y = p.y - g * shift, z = p.z - k * shift;
     return (wf_foot){p, y, z, shift, reach, z - 0.5 * shape->meridian * (y * y + z * z)};
 }

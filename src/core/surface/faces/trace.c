@@ -11,6 +11,8 @@ typedef struct {
     const wf_link *link;
     uint32_t next[2]; /* another edge at each of its ends */
     uint32_t run;     /* the last that it was part of */
+    bool is_probed;
+    wf_finding finding;
 } free_edge;
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     WF_LIST(free_edge) edges;
     uint32_t *first_edge; /* for each vertex */
     bool *anchored;       /* for each vertex: an edge that was found ends there */
+    bool *traced;         /* the same, of the runs that were kept */
     uint32_t run;
     wf_indices members; /* of this run */
     double votes[3];    /* and their lengths by kind */
@@ -33,6 +36,19 @@ typedef struct {
 
 static uint32_t other_end(const wf_link *link, uint32_t vertex) {
     return link->ends[0] ^ link->ends[1] ^ vertex;
+}
+
+/* A finding holds until a run is kept beside the edge. */
+static wf_finding finding_at(const tracer *job, uint32_t index) {
+    free_edge *edge = &job->edges.items[index];
+    const uint32_t *corners = job->surface->corners.items, half_edge = edge->link->half_edge;
+    if (!edge->is_probed ||
+        (edge->finding.kind &&
+         (job->traced[corners[wf_opposite_corner(half_edge)]] ||
+          job->traced[corners[wf_opposite_corner(job->surface->radial[half_edge])]])))
+        edge->finding = wf_probe(&job->prober, half_edge);
+    edge->is_probed = true;
+    return edge->finding;
 }
 
 /* The edge that goes on from `vertex`: the straightest that agrees, or else a very straight one. */
@@ -48,7 +64,7 @@ static uint32_t go_on(const tracer *job, uint32_t last, uint32_t vertex, wf_find
         wf_vec3 ahead = wf_unit(wf_sub(points[other_end(edge->link, vertex)], points[vertex]));
         double score = -wf_length(wf_sub(heading, ahead));
         if (score + 0.35 > most) {
-            wf_finding found = wf_probe(&job->prober, edge->link->half_edge);
+            wf_finding found = finding_at(job, index);
             score += 0.35 * 1.5 * found.strength / (1.5 * found.strength + 2 * usual);
             if (score > most) {
                 most = score;
@@ -81,7 +97,9 @@ static bool extend(tracer *job, uint32_t edge, uint32_t vertex) {
         wf_edge_kind kind = found.kind;
         if (edge != WF_NONE && job->edges.items[edge].run == job->run)
             return true;
-        if (edge == WF_NONE || (!kind && misses == MOST_MISSES)) {
+        if (edge == WF_NONE ||
+            (!kind &&
+             misses >= MOST_MISSES + (size_t)((double)(job->members.count - misses) * 0.4))) {
             job->members.count -= misses;
             job->votes[WF_EDGE_SMOOTH] = smooth;
             return false;
@@ -97,7 +115,7 @@ static bool extend(tracer *job, uint32_t edge, uint32_t vertex) {
 /* Traces the run through an edge. Its strength is 0 if it cannot be kept as it is. */
 static wf_finding trace_from(tracer *job, uint32_t first) {
     const wf_link *link = job->edges.items[first].link;
-    wf_finding found = wf_probe(&job->prober, link->half_edge);
+    wf_finding found = finding_at(job, first);
     job->members.count = 0;
     if (!found.kind)
         return found;
@@ -108,9 +126,10 @@ static wf_finding trace_from(tracer *job, uint32_t first) {
     anchors += extend(job, first, link->ends[1]);
     double agree = job->votes[WF_EDGE_SHARP] + job->votes[WF_EDGE_TANGENT];
     wf_edge_kind kind = job->votes[WF_EDGE_SHARP] > 0.5 * agree ? WF_EDGE_SHARP : WF_EDGE_TANGENT;
-    size_t least = anchors == 2 ? (kind == WF_EDGE_SHARP ? 1 : (size_t)2)
-                   : anchors    ? (size_t)10
-                                : (size_t)16;
+    size_t least = anchors == 2              ? (kind == WF_EDGE_SHARP ? 1 : (size_t)2)
+                   : kind == WF_EDGE_TANGENT ? (size_t)24
+                   : anchors                 ? (size_t)6
+                                             : (size_t)12;
     bool holds = job->votes[WF_EDGE_SMOOTH] <= 0.5 * agree && job->members.count >= least;
     return (wf_finding){kind, holds ? job->strength : 0};
 }
@@ -120,6 +139,7 @@ static bool keep_run(wf_context *context, tracer *job, uint8_t kind, wf_candidat
         const wf_link *link = job->edges.items[job->members.items[i]].link;
         job->kinds[link->half_edge] = job->kinds[job->surface->radial[link->half_edge]] = kind;
         job->anchored[link->ends[0]] = job->anchored[link->ends[1]] = true;
+        job->traced[link->ends[0]] = job->traced[link->ends[1]] = true;
         if (!WF_PUSH(context, candidates, (wf_candidate){link->half_edge, WF_TRACED, kind}))
             return false;
     }
@@ -137,7 +157,8 @@ static bool list_edges(wf_context *context, const wf_recovery *recovery, tracer 
                        wf_facet_at(recovery, link->facet)->region == WF_NONE) {
                 uint32_t *firsts[] = {&job->first_edge[link->ends[0]],
                                       &job->first_edge[link->ends[1]]};
-                if (!WF_PUSH(context, &job->edges, (free_edge){link, {*firsts[0], *firsts[1]}, 0}))
+                if (!WF_PUSH(context, &job->edges,
+                             (free_edge){link, {*firsts[0], *firsts[1]}, 0, false, {0}}))
                     return false;
                 *firsts[0] = *firsts[1] = (uint32_t)job->edges.count - 1;
             }
@@ -148,12 +169,14 @@ static bool list_edges(wf_context *context, const wf_recovery *recovery, tracer 
 
 /* An edge starts at another, or shows in the size of the triangles beside it, or in its bend. */
 static bool may_start(const tracer *job, const wf_link *link) {
-    if (job->anchored[link->ends[0]] || job->anchored[link->ends[1]] || link->bend > 0.1f ||
-        job->prober.hints[link->half_edge])
+    bool is_anchored = job->anchored[link->ends[0]] || job->anchored[link->ends[1]];
+    if (link->bend > (is_anchored ? 0.02 : 0.1) || job->prober.hints[link->half_edge])
         return true;
     wf_vec3 a = wf_surface_area(job->surface, link->half_edge / 3);
     wf_vec3 b = wf_surface_area(job->surface, job->surface->radial[link->half_edge] / 3);
-    return wf_dot(a, a) > 9 * wf_dot(b, b) || wf_dot(b, b) > 9 * wf_dot(a, a);
+    double ratio = is_anchored ? 4 : 25;
+    return link->bend > 1e-4 &&
+           (wf_dot(a, a) > ratio * wf_dot(b, b) || wf_dot(b, b) > ratio * wf_dot(a, a));
 }
 
 static int strongest_first(const void *first, const void *second) {
@@ -171,6 +194,7 @@ bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8
         .prober = {surface, kinds, recovery->hints, recovery->size, recovery->most_sag},
         .kinds = kinds,
         .first_edge = wf_allocate_filled(context, surface->vertex_count, sizeof(uint32_t), 0xFF),
+        .traced = WF_NEW_ZEROED(context, bool, surface->vertex_count),
         .anchored = WF_NEW_ZEROED(context, bool, surface->vertex_count),
     };
     WF_LIST(start) starts = {0};
