@@ -113,6 +113,8 @@ static bool add_barrels(const job *work, wf_round *faces, size_t count) {
             !add_barrel(work, &sum, work->barrels->count > before))
             return false;
     }
+    for (size_t i = 0; i < count; i++)
+        faces[i].in_barrel = wf_sector_share(all.sectors) == 1;
     /* Half shells on alternate sides, as in a printed hinge, hold a pin as a bore does. */
     return work->barrels->count > before || wf_sector_share(all.sectors) < 1 ||
            add_barrel(work, &all, false);

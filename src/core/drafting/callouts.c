@@ -36,7 +36,7 @@ static note note_of(const wf_markup *markup, const wf_elevation *view, const wf_
     wf_vec2 at = made.target.centre;
     double run = side == WF_RIGHT ? markup->bounds.high.x - at.x : at.y - markup->bounds.low.y;
     double slant = wf_min(0.5 * run + markup->letter, 0.25 * run + 3 * markup->letter);
-    bool downward = at.y - slant < -2 * markup->letter;
+    bool downward = at.y - slant < -2 * markup->letter && at.y + slant < view->size.y * zoom;
     made.wish = side == WF_ABOVE ? at.x + slant : downward ? at.y + slant : at.y - slant;
     return made;
 }
@@ -110,12 +110,17 @@ static void mark_note(wf_markup *markup, const note *own, wf_side side) {
     }
 }
 
-void wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side) {
+double wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side) {
     note notes[WF_MOST_CALLOUTS];
     size_t count = view->callouts.count;
     for (size_t i = 0; i < count; i++)
         notes[i] = note_of(markup, view, &view->callouts.items[i], zoom, side);
     arrange(markup, notes, count, side);
-    for (size_t i = 0; i < count; i++)
+    double length = 0;
+    for (size_t i = 0; i < count; i++) {
         mark_note(markup, &notes[i], side);
+        length += wf_span_of(notes[i].target.centre, notes[i].elbow) +
+                  (side == WF_ABOVE ? wf_max(0, notes[i].elbow.x - view->size.x * zoom) : 0);
+    }
+    return length;
 }

@@ -1,5 +1,6 @@
 /* A hole seen end-on gets a cross, and one seen from the side a chain line. Many of these lie on
  * each other in a straight view, so those along one line are merged first. */
+#include "core/base/angle.h"
 #include "core/drafting/dimensions.h"
 
 #include <stdlib.h>
@@ -77,6 +78,22 @@ static bool is_on_cut(const job *work, const stretch *own) {
                0.05 * work->markup->letter;
 }
 
+/* A chain line, bent round. */
+static void mark_pitch_circle(wf_markup *markup, wf_vec2 centre, double radius) {
+    /* Of one period. The last step but one is the gap before the short dash. */
+    static const double shares[] = {0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.75, 0.85, 0.9};
+    size_t dashes = (size_t)wf_clamp(1.5 * radius / markup->letter, 4, 1000);
+    for (size_t dash = 0; dash < dashes; dash++)
+        for (size_t i = 1; i < WF_COUNT_OF(shares); i++) {
+            double turn = 2 * WF_PI / (double)dashes;
+            if (i != WF_COUNT_OF(shares) - 2)
+                wf_mark_line(
+                    markup, WF_LINE_CENTER,
+                    wf_step(centre, wf_direction(turn * ((double)dash + shares[i - 1])), radius),
+                    wf_step(centre, wf_direction(turn * ((double)dash + shares[i])), radius));
+        }
+}
+
 void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_elevation *view,
                      double zoom, const wf_vec3 *plane) {
     job work = {markup, view, zoom, {0}};
@@ -93,6 +110,9 @@ void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_el
             wf_add(start, wf_scale(way, wf_dot(measures->overall.bounds.high, way)))};
         add_axis(&work, ends, way, step->radius);
     }
+    for (size_t i = 0; i < view->pitch_circles.count; i++)
+        mark_pitch_circle(markup, wf_times(view->pitch_circles.items[i].centre, zoom),
+                          view->pitch_circles.items[i].radius * zoom);
     stretch *list = work.list.items;
     if (work.list.count)
         qsort(list, work.list.count, sizeof *list, by_line);

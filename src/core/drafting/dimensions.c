@@ -142,8 +142,8 @@ static void mark_cut(wf_markup *markup, const wf_elevation *view, wf_box box, do
     wf_mark_chain(markup, ends[0], ends[1]);
 }
 
-void wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zoom,
-                        wf_side callouts) {
+double wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zoom,
+                          wf_side callouts) {
     wf_box box = wf_flat_box(0, 0, view->size.x * zoom, view->size.y * zoom);
     double overshoot = WF_OVERSHOOT * markup->letter;
     markup->bounds = wf_box_join(markup->bounds, wf_box_padded(box, overshoot, overshoot));
@@ -153,5 +153,5 @@ void wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zoom
     mark_ordinates(markup, view->ordinates[WF_LEFT], WF_LEFT, zoom);
     for (size_t i = 0; i < view->linears.count; i++)
         mark_linear(markup, &view->linears.items[i], box, zoom);
-    wf_mark_callouts(markup, view, zoom, callouts);
+    return wf_mark_callouts(markup, view, zoom, callouts);
 }

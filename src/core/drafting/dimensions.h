@@ -8,10 +8,12 @@
 /* In letters: how far a centre line goes past its feature. */
 #define WF_OVERSHOOT 0.7
 
-/* They keep outside the markup's bounds. Callouts go above the view or to its right. */
-void wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zoom, wf_side callouts);
+/* They keep outside the markup's bounds. Callouts go above the view or to its right.
+ * Both calls return how awkward that side is: the length of the leaders, and of any overhang. */
+double wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zoom,
+                          wf_side callouts);
 
-void wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side);
+double wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side);
 
 /* Centre marks and centre lines. In a section, `plane` is a point on it; else it is NULL. */
 void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_elevation *view,

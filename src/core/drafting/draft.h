@@ -16,6 +16,7 @@ typedef struct {
     const wf_elevation *elevation; /* NULL for iso and the section */
     double balloon_room;
     wf_markup markups[2]; /* with its callouts to the right, and above */
+    bool best_markup;     /* the one that looks better */
     wf_markup *markup;    /* the one that is chosen */
 } wf_panel;
 

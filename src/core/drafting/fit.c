@@ -8,8 +8,10 @@ enum {
     MOST_FOLDS = 4,
     VARIED_VIEWS = 3, /* those whose callouts are tried on both sides */
     MOST_STEPS = 12,  /* down from the scale at which the largest view alone fills the frame */
-    BARE = WF_DETAIL_LEVELS - 1,
 };
+
+/* Levels of detail: with extras, with all that is owed, and with only the overall sizes. */
+enum { FULLEST, OWED, BARE = WF_DETAIL_LEVELS - 1 };
 
 /* In letters. */
 #define CLEARANCE 0.8
@@ -51,18 +53,21 @@ static void mark_panel(wf_draft *draft, wf_panel *panel, double zoom) {
     const wf_elevation *elevation = panel->elevation;
     wf_box box = wf_flat_box(0, 0, panel->size.x * zoom, panel->size.y * zoom);
     double room = wf_max(panel->balloon_room, WF_OVERSHOOT * draft->letter);
+    double lengths[2] = {0, INFINITY};
     for (int above = 0; above <= (elevation && elevation->callouts.count); above++) {
         wf_markup *markup = &panel->markups[above];
         wf_markup_reset(markup, draft->context, draft->letter);
         markup->bounds = wf_box_padded(box, room, room);
         if (elevation)
-            wf_mark_dimensions(markup, elevation, zoom, above ? WF_ABOVE : WF_RIGHT);
+            lengths[above] =
+                wf_mark_dimensions(markup, elevation, zoom, above ? WF_ABOVE : WF_RIGHT);
         wf_vec2 over = {box.high.x / 2, -room - 1.5 * draft->letter};
         if (panel->tile.role == WF_TILE_SECTION)
             wf_mark_label(
                 markup, WF_LINE_ANNOTATION,
                 wf_label_around(wf_text_of("SECTION A-A"), over, 1.2 * draft->letter, false));
     }
+    panel->best_markup = lengths[1] < lengths[0];
 }
 
 /* Tries each side for the callouts of the first few views that have any. */
@@ -73,7 +78,7 @@ static bool pack_panels(wf_draft *draft) {
             wf_panel *panel = &draft->panels[i];
             bool varies =
                 panel->elevation && panel->elevation->callouts.count && varied < VARIED_VIEWS;
-            panel->markup = &panel->markups[varies && sides >> varied++ & 1];
+            panel->markup = &panel->markups[panel->best_markup ^ (varies && sides >> varied++ & 1)];
             draft->page.tiles[i] = panel->tile;
             draft->page.tiles[i].bounds = panel->markup->bounds;
         }
@@ -154,10 +159,14 @@ static int choose_scale(wf_draft *draft) {
     for (; !fits(draft, standard_scale(step), BARE); step--)
         if (step == lowest || wf_failed(draft->context))
             return -1;
-    for (int level = 0; level <= BARE; level++)
-        if (fits(draft, standard_scale(step), level) ||
-            fits(draft, standard_scale(step - 1), level))
-            return level;
+    for (int level = OWED; level <= BARE; level++)
+        for (int down = 0; down < 2; down++) {
+            double scale = standard_scale(step - down);
+            if (fits(draft, scale, level))
+                return level > OWED || fits(draft, scale, FULLEST) || fits(draft, scale, OWED)
+                           ? level
+                           : -1;
+        }
     return -1;
 }
 
@@ -175,13 +184,13 @@ static bool refuse_page(const wf_draft *draft) {
 
 static bool fit_given_scale(wf_draft *draft) {
     double scale = draft->options->scale;
-    if (fits(draft, scale, 0))
+    if (fits(draft, scale, FULLEST) || fits(draft, scale, OWED))
         return true;
     int chosen = choose_scale(draft);
     if (chosen < 0)
         return refuse_page(draft);
     double largest = draft->scale;
-    for (int level = 1; level <= (scale <= largest ? BARE : chosen); level++)
+    for (int level = OWED + 1; level <= (scale <= largest ? BARE : chosen); level++)
         if (fits(draft, scale, level))
             return true;
     return wf_fail_option(draft->context, "scale",

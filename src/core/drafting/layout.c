@@ -4,12 +4,17 @@
  * padded by as much as still fits, which is found by bisection. */
 #include "core/drafting/layout.h"
 
+/* How the tiles that are not aligned are placed, from the best looking to the tightest. */
+typedef enum { LEVEL_SECTION, PICTURE_FIRST, TABLES_FIRST, MANNERS } manner;
+
+enum { CORNERS = 3 };
+
 typedef struct {
     wf_page *page;
     wf_vec2 padding; /* of views, besides the clearance */
     wf_box taken[WF_MOST_TILES + 1];
     size_t count;
-    double level; /* the y of the front view's origin */
+
 } packing;
 
 static wf_box room_for(const packing *work, const wf_tile *tile) {
@@ -73,25 +78,32 @@ static wf_box align(const packing *work) {
     return all;
 }
 
-static bool place_freely(packing *work, wf_tile *tile, bool tidy) {
+/* The y that puts a section level with the views that look the same way up, or NaN. */
+static double level_for(const wf_page *page, const wf_tile *section) {
+    for (const wf_tile *tile = page->tiles; tile->role == WF_TILE_ALIGNED; tile++)
+        if (tile->row == section->row)
+            return tile->origin.y;
+    return NAN;
+}
+
+static bool place_freely(packing *work, wf_tile *tile, bool level) {
     const wf_box frame = work->page->frame, room = room_for(work, tile);
     double xs[2 * WF_MOST_TILES + 5] = {frame.high.x - room.high.x, frame.low.x - room.low.x};
     double ys[2 * WF_MOST_TILES + 5] = {frame.low.y - room.low.y, frame.high.y - room.high.y};
-    bool level = tidy && tile->role == WF_TILE_SECTION;
-    wf_vec2 wish = {xs[0], level ? work->level : ys[tile->role != WF_TILE_PICTURE]};
+    const wf_vec2 wish = {xs[0],
+                          level ? level_for(work->page, tile) : ys[tile->role != WF_TILE_PICTURE]};
     size_t count = 2;
-    xs[count] = wish.x;
-    ys[count++] = wish.y;
     for (const wf_box *other = work->taken; other < work->taken + work->count; other++) {
         xs[count] = other->low.x - room.high.x;
         ys[count++] = other->low.y - room.high.y;
         xs[count] = other->high.x - room.low.x;
         ys[count++] = other->high.y - room.low.y;
     }
+    ys[0] = level ? wish.y : ys[0];
     double least = INFINITY;
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < count; j++) {
-            double miss = fabs(xs[i] - wish.x) + (level ? 4 : 1) * fabs(ys[j] - wish.y);
+        for (size_t j = 0; j < (level ? 1 : count); j++) {
+            double miss = fabs(xs[i] - wish.x) + fabs(ys[j] - wish.y);
             if (miss < least && is_free(work, wf_box_moved(room, (wf_vec2){xs[i], ys[j]}))) {
                 least = miss;
                 tile->origin = (wf_vec2){xs[i], ys[j]};
@@ -101,12 +113,12 @@ static bool place_freely(packing *work, wf_tile *tile, bool tidy) {
     return least < INFINITY;
 }
 
-static bool pack_from(packing *work, int corner, bool tidy) {
+static bool pack_from(packing *work, int corner, manner way) {
     wf_page *page = work->page;
     wf_box group = align(work), frame = page->frame;
     wf_vec2 shift = {corner == 2 ? frame.high.x - group.high.x : frame.low.x - group.low.x,
                      corner == 1 ? frame.high.y - group.high.y : frame.low.y - group.low.y};
-    work->level = isfinite(shift.y) ? shift.y : 0;
+
     work->taken[0] = page->title_block;
     work->count = 1;
     size_t aligned = 0;
@@ -118,22 +130,28 @@ static bool pack_from(packing *work, int corner, bool tidy) {
             return false;
         work->taken[work->count++] = box;
     }
-    for (size_t i = aligned; i < page->count; i++)
-        if (!place_freely(work, &page->tiles[tidy ? i : page->count - 1 - (i - aligned)], tidy))
-            return false;
+    static const wf_tile_role turns[MANNERS][3] = {
+        [LEVEL_SECTION] = {WF_TILE_SECTION, WF_TILE_PICTURE, WF_TILE_TABLE},
+        [PICTURE_FIRST] = {WF_TILE_PICTURE, WF_TILE_SECTION, WF_TILE_TABLE},
+        [TABLES_FIRST] = {WF_TILE_TABLE, WF_TILE_SECTION, WF_TILE_PICTURE}};
+    for (int turn = 0; turn < 3; turn++)
+        for (size_t i = aligned; i < page->count; i++)
+            if (page->tiles[i].role == turns[way][turn] &&
+                !place_freely(work, &page->tiles[i], way == LEVEL_SECTION && turn == 0))
+                return false;
     return true;
 }
 
 static bool pack_padded(wf_page *page, wf_vec2 padding) {
     packing work = {page, .padding = padding};
-    for (int corner = 0; corner < 3; corner++)
-        if (pack_from(&work, corner, true) || pack_from(&work, corner, false))
-            return true;
-    return false;
+    return pack_from(&work, page->packing % CORNERS, (manner)(page->packing / CORNERS));
 }
 
 bool wf_pack(wf_page *page) {
-    return pack_padded(page, (wf_vec2){0, 0});
+    for (page->packing = 0; page->packing < MANNERS * CORNERS; page->packing++)
+        if (pack_padded(page, (wf_vec2){0, 0}))
+            return true;
+    return false;
 }
 
 void wf_loosen(wf_page *page) {

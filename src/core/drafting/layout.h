@@ -7,13 +7,13 @@
 typedef enum {
     WF_TILE_ALIGNED, /* in the front view's row or column */
     WF_TILE_PICTURE, /* anywhere, but best at the top right */
-    WF_TILE_SECTION, /* anywhere, but best level with the front view */
+    WF_TILE_SECTION, /* anywhere, but best level with its row */
     WF_TILE_TABLE,   /* anywhere, but best over the title block */
 } wf_tile_role;
 
 typedef struct {
     wf_tile_role role;
-    int column, row; /* if aligned: from the front view, rightward and downward */
+    int column, row; /* from the front view, rightward and downward */
     wf_box bounds;   /* around its origin */
     wf_vec2 origin;  /* the result */
 } wf_tile;
@@ -26,6 +26,7 @@ typedef struct {
     double clearance;             /* the least around each tile */
     wf_tile tiles[WF_MOST_TILES]; /* the aligned ones first */
     size_t count;
+    int packing; /* which way of packing them succeeded */
 } wf_page;
 
 /* Places the tiles close together. False if they do not fit. */

@@ -47,7 +47,8 @@ bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
            wf_find_barrels(context, &rounds, &measures->probe, &barrels) &&
            find_steps(context, &rounds, barrels, measures) &&
            wf_find_drillings(context, &rounds, barrels, measures) &&
-           wf_find_fillets(context, &rounds, measures);
+           wf_find_radii(context, &rounds, barrels, measures) &&
+           (!rounds.outward || wf_find_flats(context, model, rounds.outward, measures));
 }
 
 bool wf_is_on_spindle(const wf_measures *measures, const wf_drilling *hole) {

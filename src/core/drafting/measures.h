@@ -17,10 +17,26 @@ typedef struct {
     const char *text; /* such as "Ø5 THRU", in lines */
 } wf_drilling;
 
-/* Where a fillet shows its radius, if it is seen along `sight`. */
+/* Where a face shows its radius, if it is seen along `sight`. */
 typedef struct {
     wf_vec3 point, normal, sight;
-} wf_fillet_arc;
+} wf_arc;
+
+typedef struct {
+    double size;
+    size_t count; /* of faces */
+    bool boss;
+    WF_LIST(wf_arc) arcs;
+} wf_radius;
+
+enum { WF_MOST_RADII = 6 };
+
+/* A flat face, square to one of the mesh's axes. */
+typedef struct {
+    int axis;
+    wf_vec3 point, normal; /* a point well inside it, and the way out of the material */
+    wf_box box;
+} wf_flat;
 
 typedef struct {
     double millimetres, tolerance;
@@ -33,9 +49,10 @@ typedef struct {
     wf_barrels steps; /* from the narrowest */
     bool round;       /* a diameter around the spindle is its overall size both ways */
 
-    double fillet_radius; /* the commonest */
-    size_t fillet_count;
-    WF_LIST(wf_fillet_arc) fillet_arcs;
+    wf_radius radii[WF_MOST_RADII];
+    size_t radius_count;
+    bool has_fillets; /* and then the first radius is the commonest of them */
+    WF_LIST(wf_flat) flats;
 } wf_measures;
 
 bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
@@ -50,6 +67,9 @@ bool wf_hole_lies_in(const wf_measures *measures, const wf_drilling *hole, wf_ve
 /* The steps of wf_measure. */
 bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
                        wf_measures *measures);
-bool wf_find_fillets(wf_context *context, const wf_rounds *rounds, wf_measures *measures);
+bool wf_find_radii(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
+                   wf_measures *measures);
+bool wf_find_flats(wf_context *context, const wf_model *model, const int8_t *outward,
+                   wf_measures *measures);
 
 #endif

@@ -52,13 +52,17 @@ size_t wf_sort_ordinates(wf_elevation *view, wf_side side) {
     return different;
 }
 
+wf_vec3 wf_nearest_corner(const wf_elevation *view, wf_side side, wf_box box) {
+    wf_vec3 inward = wf_measured_on(view, side ^ 1);
+    return inward.x + inward.y + inward.z > 0 ? box.low : box.high;
+}
+
 /* The point of the model at one of its bounds that is nearest to a side of the view. */
 static wf_vec3 touch_point(const wf_plan *plan, const wf_elevation *view, wf_side side, bool high) {
     const wf_overall *overall = &plan->measures->overall;
     int axis = wf_main_axis(wf_measured_on(view, side));
-    wf_vec3 inward = side == WF_BELOW ? view->up : view->right, way = wf_axis_direction(axis);
-    wf_box touch = overall->touches[axis][high];
-    wf_vec3 nearest = inward.x + inward.y + inward.z > 0 ? touch.low : touch.high;
+    wf_vec3 way = wf_axis_direction(axis);
+    wf_vec3 nearest = wf_nearest_corner(view, side, overall->touches[axis][high]);
     double bound = wf_dot(high ? overall->bounds.high : overall->bounds.low, way);
     return wf_add(wf_reject(nearest, way), wf_scale(way, bound));
 }
@@ -125,52 +129,6 @@ static void plan_overalls(wf_plan *plan) {
             plan_overall(plan, axis, axis == across ? WF_SIGN_DIAMETER : "");
 }
 
-/* How well a leader from above or from the right can point at the arc. */
-static double arc_merit(const wf_elevation *view, const wf_fillet_arc *arc, wf_detail detail) {
-    if (!wf_are_parallel(arc->sight, view->toward) || view->callouts.count >= detail.callouts)
-        return -INFINITY;
-    wf_vec2 at = wf_project(view, arc->point);
-    return wf_dot(arc->normal, wf_add(view->right, view->up)) +
-           (at.x - view->size.x - at.y) / (view->size.x + view->size.y) -
-           0.1 * (double)view->callouts.count;
-}
-
-static void plan_fillet(wf_plan *plan, wf_detail detail) {
-    enum { MOST_TRIES = 6 };
-    wf_measures *measures = plan->measures;
-    double radius = measures->fillet_radius * measures->millimetres, ceiling = INFINITY;
-    if (radius < WF_LEAST_SIZE)
-        return;
-    const char *text = wf_printed(plan->context, "R%s%s", wf_figure_of(radius).text,
-                                  measures->fillet_count > 1 ? " TYP" : "");
-    for (int try = 0; try < MOST_TRIES; try++) {
-        const wf_fillet_arc *best = NULL;
-        wf_elevation *best_view = NULL;
-        double most = -INFINITY;
-        for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
-            for (size_t i = 0; i < measures->fillet_arcs.count; i++) {
-                double merit = arc_merit(view, &measures->fillet_arcs.items[i], detail);
-                if (merit > most && merit < ceiling) {
-                    most = merit;
-                    best = &measures->fillet_arcs.items[i];
-                    best_view = view;
-                }
-            }
-        if (!best)
-            break;
-        ceiling = most;
-        wf_vec3 beside = wf_add(best->point, wf_scale(best->normal, measures->fillet_radius / 10));
-        if (wf_can_escape(plan->context, &measures->probe, beside, best_view->toward)) {
-            wf_plan_callout(plan, best_view, text);
-            wf_plan_target(plan, best_view,
-                           (wf_target){.centre = wf_project(best_view, best->point)});
-            return;
-        }
-    }
-    if (plan->whole)
-        plan->note = wf_printed(plan->context, "FILLETS %s", text);
-}
-
 /* The corner at the left, the front and the bottom. */
 static wf_vec3 datum_of(const wf_measures *measures, wf_up up) {
     wf_box bounds = measures->overall.bounds;
@@ -185,10 +143,12 @@ static wf_vec3 datum_of(const wf_measures *measures, wf_up up) {
 }
 
 wf_detail wf_detail_at(int level, double area) {
-    static const wf_detail on_a4[WF_DETAIL_LEVELS] = {{12, 64}, {7, 30}, {4, 14}, {2, 6}, {0, 0}};
+    static const wf_detail on_a4[WF_DETAIL_LEVELS] = {{12, 64, true}, {12, 64, false},
+                                                      {7, 30, false}, {4, 14, false},
+                                                      {2, 6, false},  {0, 0, false}};
     size_t pages = (size_t)wf_clamp(area / 10000, 1, 16);
     return (wf_detail){wf_min_size(on_a4[level].callouts * pages, WF_MOST_CALLOUTS),
-                       on_a4[level].table_rows * pages};
+                       on_a4[level].table_rows * pages, on_a4[level].extras};
 }
 
 bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail) {
@@ -197,11 +157,14 @@ bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail deta
     plan->note = NULL;
     for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
         view->linears.count = view->ordinates[0].count = view->ordinates[1].count =
-            view->callouts.count = view->targets.count = view->table.count = 0;
+            view->callouts.count = view->targets.count = view->table.count =
+                view->pitch_circles.count = 0;
     if (options->dimensions == WF_DIMENSIONS_ALL) {
         wf_plan_holes(plan, detail);
         wf_plan_steps(plan, detail);
-        plan_fillet(plan, detail);
+        wf_plan_radii(plan, detail);
+        if (detail.extras)
+            wf_plan_flats(plan);
     }
     for (size_t i = 0; i < 2 * plan->view_count; i++)
         finish_ordinates(plan, &plan->views[i / 2], (wf_side)(i % 2));

@@ -42,7 +42,10 @@ typedef struct {
 
 typedef WF_LIST(const char *) wf_cells;
 
-enum { WF_MOST_CALLOUTS = 16 }; /* in one view */
+enum {
+    WF_MOST_CALLOUTS = 16,  /* in one view */
+    WF_MOST_ORDINATES = 12, /* on one of its sides */
+};
 
 /* One view along an axis of the mesh. */
 typedef struct {
@@ -54,7 +57,7 @@ typedef struct {
     WF_LIST(wf_linear) linears; /* from the innermost */
     wf_ordinates ordinates[2];  /* below and to the left, in order along the side */
     WF_LIST(wf_callout) callouts;
-    WF_LIST(wf_target) targets;
+    WF_LIST(wf_target) targets, pitch_circles;
     wf_cells table; /* a name, x and y for each hole, if they have no ordinates */
 
     /* The plane of a section, if this view shows where it is. */
@@ -65,6 +68,8 @@ typedef struct {
 /* How much is written. A crowded sheet gets less. */
 typedef struct {
     size_t callouts, table_rows; /* for each view */
+    bool extras; /* flat faces, bosses and more radii: written if they cost nothing, and never owed
+                  */
 } wf_detail;
 
 typedef struct {
@@ -90,7 +95,10 @@ static inline wf_vec3 wf_measured_on(const wf_elevation *view, wf_side side) {
     return side & 1 ? view->up : view->right;
 }
 
-enum { WF_DETAIL_LEVELS = 5 };
+/* A corner of the box that is nearest to the side below the view, or to that on its left. */
+wf_vec3 wf_nearest_corner(const wf_elevation *view, wf_side side, wf_box box);
+
+enum { WF_DETAIL_LEVELS = 6 };
 
 /* From the most at level 0 to none at the last, for a canvas that is `area` square letters. */
 wf_detail wf_detail_at(int level, double area);
@@ -101,6 +109,8 @@ bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail deta
 /* The steps of wf_plan_dimensions. Like a markup's, they leave a failure in the context. */
 void wf_plan_holes(wf_plan *plan, wf_detail detail);
 void wf_plan_steps(wf_plan *plan, wf_detail detail);
+void wf_plan_radii(wf_plan *plan, wf_detail detail);
+void wf_plan_flats(wf_plan *plan);
 void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 point, double rim);
 void wf_plan_callout(wf_plan *plan, wf_elevation *view, const char *text);
 void wf_plan_target(wf_plan *plan, wf_elevation *view, wf_target target); /* of the last callout */

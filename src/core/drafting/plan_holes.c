@@ -1,10 +1,9 @@
 /* Each hole goes to the view that looks into it. There, holes that read the same are one kind with
  * one callout, and their places are ordinates or, if those would not be clear, rows of a table. */
+#include "core/base/angle.h"
 #include "core/drafting/plan.h"
 
 #include <stdlib.h>
-
-enum { MOST_ORDINATES = 12 }; /* on one side of a view */
 
 /* Circles whose radii are closer than this share cannot be told apart by eye. */
 #define LOOKS_ALIKE 0.08
@@ -22,6 +21,7 @@ typedef struct {
 typedef struct {
     const sighting *holes;
     size_t count;
+    double pitch; /* the radius of the circle that they are evenly spaced on, or 0 */
 } kind;
 
 typedef WF_LIST(sighting) sightings;
@@ -84,19 +84,45 @@ static bool are_confusable(const kind *list, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < i; j++) {
             const sighting *a = list[i].holes, *b = list[j].holes;
-            if (list[i].count > 1 && list[j].count > 1 && a->from_behind == b->from_behind &&
-                fabs(a->rim - b->rim) < LOOKS_ALIKE * a->rim &&
+            if (list[i].count > 1 && list[j].count > 1 && list[i].pitch + list[j].pitch == 0 &&
+                a->from_behind == b->from_behind && fabs(a->rim - b->rim) < LOOKS_ALIKE * a->rim &&
                 fabs(a->hole->radius - b->hole->radius) < LOOKS_ALIKE * a->hole->radius)
                 return true;
         }
     return false;
 }
 
+/* A bolt circle: holes evenly spaced around a round part's axis, with one on a centre line of the
+ * view. Its diameter then says all about where they are. */
+static double pitch_radius(const wf_plan *plan, const wf_elevation *view, kind holes) {
+    enum { FEWEST = 3, MOST = 100 };
+    const wf_measures *measures = plan->measures;
+    if (!measures->round || !wf_are_parallel(measures->spindle.direction, view->toward) ||
+        holes.count < FEWEST || holes.count > MOST)
+        return 0;
+    wf_vec2 centre = wf_project(view, plan->datum);
+    wf_vec2 first = wf_step(holes.holes->at, centre, -1);
+    double tolerance = 2 * measures->tolerance;
+    bool on_centre_line = false;
+    for (size_t i = 0; i < holes.count; i++) {
+        wf_vec2 turn = wf_direction(2 * WF_PI * (double)i / (double)holes.count);
+        wf_vec2 offset = wf_step(wf_times(first, turn.x), (wf_vec2){-first.y, first.x}, turn.y);
+        const sighting *own = holes.holes, *end = own + holes.count;
+        while (own < end && wf_span_of(own->at, wf_step(centre, offset, 1)) > tolerance)
+            own++;
+        if (own == end || !wf_are_parallel(own->hole->out, view->toward))
+            return 0;
+        on_centre_line |= wf_min(fabs(offset.x), fabs(offset.y)) < tolerance;
+    }
+    double radius = wf_span_of(centre, holes.holes->at);
+    return on_centre_line && radius > holes.holes->rim ? radius : 0;
+}
+
 /* Returns how many holes are not placed in full, as those that are at a slant are not. */
 static size_t add_ordinates(wf_plan *plan, wf_elevation *view, kind holes) {
     size_t unplaced = 0;
     for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
-        if (wf_is_on_spindle(plan->measures, own->hole))
+        if (holes.pitch > 0 || wf_is_on_spindle(plan->measures, own->hole))
             continue;
         bool end_on = wf_are_parallel(own->hole->out, view->toward);
         unplaced += !end_on;
@@ -130,12 +156,19 @@ static size_t add_rows(wf_plan *plan, wf_elevation *view, kind holes, char name,
 static void add_callout(wf_plan *plan, wf_elevation *view, kind holes, char name) {
     const char *text = holes.holes->hole->text;
     int first_line = (int)strcspn(text, "\n");
+    const char *spacing = "";
+    if (holes.pitch > 0) {
+        spacing = wf_printed(plan->context, "\nEQUISPACED ON %s PCD",
+                             wf_figure_of(2 * holes.pitch * plan->measures->millimetres).text);
+        (void)WF_PUSH(plan->context, &view->pitch_circles,
+                      (wf_target){wf_project(view, plan->datum), .radius = holes.pitch});
+    }
     wf_plan_callout(
         plan, view,
-        wf_printed(plan->context, "%s%.*s%s%s%s",
+        wf_printed(plan->context, "%s%.*s%s%s%s%s",
                    holes.count > 1 ? wf_printed(plan->context, "%zu× ", holes.count) : "",
                    first_line, text, name ? wf_printed(plan->context, " (%c)", name) : "",
-                   text + first_line, holes.holes->from_behind ? "\nFROM FAR SIDE" : ""));
+                   text + first_line, holes.holes->from_behind ? "\nFROM FAR SIDE" : "", spacing));
     for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
         wf_vec3 out = own->hole->out;
         wf_vec3 axis = {wf_dot(out, view->right), -wf_dot(out, view->up),
@@ -144,22 +177,24 @@ static void add_callout(wf_plan *plan, wf_elevation *view, kind holes, char name
     }
 }
 
-static void plan_view(wf_plan *plan, const kind *list, size_t count, wf_detail detail) {
+static void plan_view(wf_plan *plan, kind *list, size_t count, wf_detail detail) {
     wf_elevation *view = &plan->views[list->holes->view];
     for (; count > detail.callouts; count--)
         plan->left_out += 1 + list[count - 1].count;
     size_t unplaced = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        list[i].pitch = pitch_radius(plan, view, list[i]);
         unplaced += add_ordinates(plan, view, list[i]);
+    }
     bool crowded = wf_max_size(wf_sort_ordinates(view, WF_BELOW),
-                               wf_sort_ordinates(view, WF_LEFT)) > MOST_ORDINATES;
+                               wf_sort_ordinates(view, WF_LEFT)) > WF_MOST_ORDINATES;
     bool tabled = crowded || (detail.table_rows && are_confusable(list, count));
     if (tabled)
         view->ordinates[0].count = view->ordinates[1].count = unplaced = 0;
     char name = 'A';
     for (size_t i = 0; i < count; i++) {
         size_t before = view->table.count;
-        if (tabled)
+        if (tabled && list[i].pitch == 0)
             unplaced += add_rows(plan, view, list[i], name, detail.table_rows);
         add_callout(plan, view, list[i], (char)(view->table.count > before ? name++ : 0));
     }
@@ -182,7 +217,7 @@ void wf_plan_holes(wf_plan *plan, wf_detail detail) {
     for (size_t first = 0, end = 0; first < seen.count; first = end) {
         while (++end < seen.count && !compare_kinds(&seen.items[first], &seen.items[end]))
             continue;
-        if (!WF_PUSH(plan->context, &list, (kind){&seen.items[first], end - first}))
+        if (!WF_PUSH(plan->context, &list, (kind){&seen.items[first], end - first, 0}))
             return;
     }
     qsort(list.items, list.count, sizeof *list.items, by_view_and_count);

@@ -83,11 +83,9 @@ bool wf_find_rounds(wf_context *context, const wf_model *model, wf_rounds *round
     if (!model->faces.primitive_of)
         return true;
     const uint32_t *round_of = wf_gather_by_axis(context, model, rounds);
-    if (!round_of || !rounds->list.count)
-        return round_of != NULL;
-    const int8_t *outward = wf_find_outward(context, &model->surface);
+    const int8_t *outward = rounds->outward = wf_find_outward(context, &model->surface);
     double *facing = WF_NEW_ZEROED(context, double, rounds->list.count);
-    if (!outward || !facing)
+    if (!round_of || !outward || !facing)
         return false;
     for (uint32_t triangle = 0; triangle < wf_surface_triangle_count(&model->surface); triangle++) {
         uint32_t primitive = model->faces.primitive_of[triangle];
@@ -103,6 +101,5 @@ bool wf_find_rounds(wf_context *context, const wf_model *model, wf_rounds *round
         rounds->list.items[i].concave = facing[i] < 0;
         rounds->list.items[i].middle = wf_unit(rounds->list.items[i].middle);
     }
-    wf_free(context, outward);
     return true;
 }

@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     const wf_primitive *primitive;
     uint32_t axis;
-    bool concave; /* the material is on the side away from the axis */
+    bool concave;   /* the material is on the side away from the axis */
+    bool in_barrel; /* set by wf_find_barrels */
     double ends[2], radii[2];
     double floors[2]; /* how much of each rim, by length, meets a face that turns inward */
     double tangent_length,
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     WF_LIST(wf_axis) axes;
     WF_LIST(wf_round) list; /* by axis */
+    const int8_t *outward;  /* see outward.h; NULL if the model has no known faces */
     double tolerance;       /* lengths that differ by less are the same */
 } wf_rounds;
 

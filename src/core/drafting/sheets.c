@@ -98,7 +98,9 @@ static bool add_section(composition *job, wf_axial wish) {
     while (wf_main_axis(wf_mesh_direction(draft->options->up, wf_axis_direction(upright))) !=
            wish.axis)
         upright++;
-    wf_panel *panel = add_panel(job, like[upright], (wf_tile){.role = WF_TILE_SECTION});
+    int top_row = draft->options->layout == WF_FIRST_ANGLE ? 1 : -1;
+    wf_tile tile = {WF_TILE_SECTION, .row = like[upright] == WF_VIEW_TOP ? top_row : 0};
+    wf_panel *panel = add_panel(job, like[upright], tile);
     if (!panel)
         return false;
     panel->name = "section";
