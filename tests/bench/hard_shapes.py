@@ -31,7 +31,7 @@ def box(x, y, z):
 def cones(count):
     """Two closed cones of fan triangles, one just inside the other."""
     mesh = Mesh([], [])
-    for size in (50, 45):
+    for size in (50, 49.5):
         rim = add_ring(mesh, count // 4, size, -0.8 * size)
         tip, hub = add_vertex(mesh, 0, 0, size), add_vertex(mesh, 0, 0, -0.8 * size)
         for a, b in sides(rim):
@@ -40,10 +40,10 @@ def cones(count):
 
 
 def cylinders(count):
-    """Two cylinders of slivers side by side, each through the other's wall and one of its caps."""
+    """Two cylinders of slivers, each through the other's wall."""
     mesh, cylinder = Mesh([], []), meshes.cylinder(count // 2)
     add_part(mesh, cylinder, (0, 0, 0))
-    add_part(mesh, cylinder, (30, 7, 20), 0.3)
+    add_part(mesh, cylinder, (30, 7, 20), 0.3, 0.2)
     return mesh
 
 

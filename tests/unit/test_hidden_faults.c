@@ -5,7 +5,7 @@
 
 static void expect_length(const char *name, const char *view, double expected) {
     char path[100], options[200];
-    snprintf(path, sizeof path, "tests/unit/models/%s", name);
+    snprintf(path, sizeof path, "tests/cases/faults/%s", name);
     snprintf(options, sizeof options, "view=iso scale=10 %s", view);
     wf_bytes input = read_file(path);
     wf_error error;
@@ -28,10 +28,22 @@ static void a_bar_that_passes_through_itself_has_seams(void **state) {
     expect_length("self_crossing.stl", "theta=-50deg phi=60deg", 2935.85);
 }
 
+static void a_flush_panel_survives_six_digits(void **state) {
+    (void)state;
+    expect_length("six_digits.stl", "theta=-8deg", 1763.63);
+}
+
+static void windows_on_a_wall_survive_three_decimals(void **state) {
+    (void)state;
+    expect_length("wall_mm.obj", "up=z theta=-22deg", 487.45);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flush_open_boxes_keep_their_inside_corners),
         cmocka_unit_test(a_bar_that_passes_through_itself_has_seams),
+        cmocka_unit_test(a_flush_panel_survives_six_digits),
+        cmocka_unit_test(windows_on_a_wall_survive_three_decimals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,27 +9,18 @@
 
 enum { SLICE = 1 << 14 };
 
-static bool is_shared_by_many(const wf_surface *surface, uint32_t half_edge) {
-    return surface->radial[surface->radial[half_edge]] != half_edge;
-}
-
-typedef struct {
-    const wf_surface *surface;
-    bool with_folds;
-} loose_half_edge_finder;
-
-/* A triangle whose only neighbour is its own copy is loose too. With `with_folds`, so is any pair
- * that is folded shut. */
+/* Where faces lie on each other, two that both end at an edge pair up with each other and look
+ * joined. So a pair that is folded shut is loose too. */
 static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice slice, void *loose) {
-    const wf_surface surface = *((loose_half_edge_finder *)shared)->surface;
-    const bool with_folds = ((loose_half_edge_finder *)shared)->with_folds;
+    const wf_surface surface = *(wf_surface *)shared;
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
+        /* A copy may have another polygon's normal, and so not seem folded shut. */
         bool doubled = surface.radial[first] / 3 == surface.radial[first + 1] / 3 &&
                        surface.radial[first] != first;
         for (uint32_t half_edge = first; half_edge < first + 3; half_edge++) {
             uint32_t other = surface.radial[half_edge];
-            if ((doubled || other == half_edge || is_shared_by_many(&surface, half_edge) ||
-                 (with_folds && wf_bend(&surface, half_edge, other) > WF_FOLDED_SHUT)) &&
+            if ((doubled || other == half_edge || surface.radial[other] != half_edge ||
+                 wf_bend(&surface, half_edge, other) > WF_FOLDED_SHUT) &&
                 !WF_PUSH(context, (wf_indices *)loose, half_edge))
                 return false;
         }
@@ -37,12 +28,10 @@ static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice sl
     return true;
 }
 
-static bool find_loose_half_edges(wf_context *context, const wf_surface *surface, bool with_folds,
-                                  wf_indices *loose) {
-    loose_half_edge_finder finder = {surface, with_folds};
+static bool find_loose_half_edges(wf_context *context, wf_surface *surface, wf_indices *loose) {
     WF_LIST_FREE(context, loose);
     return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_loose_half_edges,
-                      &finder, loose);
+                      surface, loose);
 }
 
 static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices vertices,
@@ -86,35 +75,14 @@ static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loos
     return true;
 }
 
-/* Whether any edge has more than two faces. */
-static bool has_branches(const wf_surface *surface, wf_indices loose) {
-    for (size_t i = 0; i < loose.count; i++)
-        if (is_shared_by_many(surface, loose.items[i]))
-            return true;
-    return false;
-}
-
-/* Where faces lie on each other, two that both end at a T-junction can pair up with each other and
- * look joined. Edges of many faces are the sign of that, and then folds are searched as well. */
-static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
-    const wf_surface *surface = mending->surface;
-    wf_indices with_folds = {0};
-    bool split = has_branches(surface, loose)
-                     ? find_loose_half_edges(context, surface, true, &with_folds) &&
-                           wf_split_t_junctions(context, mending, with_folds)
-                     : wf_split_t_junctions(context, mending, loose);
-    WF_LIST_FREE(context, &with_folds);
-    return split;
-}
-
 /* A face that is there twice because two solids share it needs both copies until its neighbours
  * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
 static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
-    const wf_surface *surface = mending->surface;
+    wf_surface *surface = mending->surface;
     static bool (*const steps[])(wf_context *, wf_mending *, wf_indices) = {
-        wf_remove_duplicates, close_gaps, split_t_junctions, wf_remove_duplicates};
+        wf_remove_duplicates, close_gaps, wf_split_t_junctions, wf_remove_duplicates};
     wf_indices loose = {0};
-    if (!find_loose_half_edges(context, surface, false, &loose))
+    if (!find_loose_half_edges(context, surface, &loose))
         return false;
     bool doubled = loose.count == surface->corners.count;
     for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
@@ -122,7 +90,7 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
             return false;
         bool outdated = mending->touched && i + 1 < WF_COUNT_OF(steps);
         if (!wf_relink(context, mending) ||
-            (outdated && !find_loose_half_edges(context, surface, false, &loose)))
+            (outdated && !find_loose_half_edges(context, surface, &loose)))
             return false;
     }
     WF_LIST_FREE(context, &loose);
