@@ -1,18 +1,25 @@
-# From the top of the repository:  docker build -f docker/Dockerfile -t wireframe .
+# From the top of the repository:
+#   docker build -f docker/Dockerfile -t wireframe .
+#   docker build -f docker/Dockerfile -t wireframe:cad --target cad .    also reads STEP and IGES
 
-# Any Debian or Ubuntu image. It only builds: the result holds the program and its libraries alone.
+# Any Debian or Ubuntu image. It only builds: the result holds the programs and their libraries alone.
 ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS build
-WORKDIR /source
+# The rules alone name the packages, so that a change of the source does not install them again.
+WORKDIR /rules
 COPY Makefile ./
+COPY src/*/*.mk src/all/
 RUN apt-get update && apt-get install -y --no-install-recommends make && make deps
+WORKDIR /source
 COPY . .
+# ldd does not show the module that iconv loads for text in UTF-16.
 RUN make -j"$(nproc)" build/wireframe \
-    && install -D --strip build/wireframe /image/wireframe \
-    && cp --dereference --parents $(ldd build/wireframe | grep -o '/[^ ]*') /image
+    && docker/gather.sh /image build/wireframe build/wireframe-draco \
+    && cp --parents /usr/lib/*/gconv/gconv-modules /usr/lib/*/gconv/UTF-16.so /image \
+    && cp src/packaging/credits.txt /image
 
-FROM scratch
+FROM scratch AS plain
 COPY --from=build /image /
 USER 65532:65532
 ENV WIREFRAME_HOST=0.0.0.0
@@ -20,3 +27,13 @@ EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=5s --start-period=5s CMD ["/wireframe", "health"]
 ENTRYPOINT ["/wireframe"]
 CMD ["serve"]
+
+FROM build AS build-cad
+RUN make -j"$(nproc)" deps cad \
+    && docker/gather.sh /add-on build/wireframe-step build/wireframe-iges
+
+FROM plain AS cad
+COPY --from=build-cad /add-on /
+
+# The last stage is what a build without --target gives.
+FROM plain

@@ -3,8 +3,8 @@ PACKAGES_rolling-test := curl python3 nginx
 
 .PHONY: image-test rolling-test
 
-image-test: | $(AFTER_DEPS) ## build the container image and call it
-	PYTHONPATH=tests/http python3 tests/deploy/test_image.py
+image-test: | $(AFTER_DEPS) ## build both container images and call them
+	PYTHONPATH=tests/http:tests/cad python3 tests/deploy/test_image.py
 
 rolling-test: $(PROGRAM) ## restart replicas behind nginx under load
 	PYTHONPATH=tests/http:tests/bench python3 tests/deploy/test_replicas.py

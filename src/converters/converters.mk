@@ -35,13 +35,13 @@ $(BUILD)/obj/%.cpp.o: %.cpp | $(AFTER_DEPS)
 	$(CXX) $(CXX_LANGUAGE) $(filter-out -Wstrict-prototypes,$(WARNINGS)) -fstack-protector-strong \
 		$(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
-# Linked statically, it holds only the decoder: a quarter of the size, and quicker to start.
+# From the static archive it takes only the decoder, a small part of the shared library.
 $(DRACO_CONVERTER): $(CONVERTER_FRAME) $(call converter_objects,src/converters/draco.cpp)
-	$(LINK_CONVERTER) -l:libdraco.a -static-libstdc++ -static-libgcc -Wl,--gc-sections
+	$(LINK_CONVERTER) -l:libdraco.a -Wl,--gc-sections
 
 # Two programs, so that neither loads the other's libraries.
 $(BUILD)/wireframe-step: $(CONVERTER_FRAME) $(CAD_OBJECTS) \
-		$(call converter_objects,src/converters/step.cpp)
+		$(call converter_objects,$(wildcard src/converters/step/*.cpp))
 	$(LINK_CONVERTER) -lTKSTEP -lTKSTEPAttr -lTKSTEPBase $(OCCT_LIBS)
 
 $(BUILD)/wireframe-iges: $(CONVERTER_FRAME) $(CAD_OBJECTS) \

@@ -56,12 +56,13 @@ bool append_values(const draco::PointAttribute &attribute, wf_wire_attribute as,
     return append(attribute, as.width, count);
 }
 
-void append_corners(const draco::Mesh &mesh) {
+void append_corners(const wf_wire_compressed &primitive, const draco::Mesh &mesh) {
     auto *corner =
         static_cast<uint32_t *>(converter_extend(sizeof(uint32_t[3]) * mesh.num_faces()));
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face)
         for (draco::PointIndex point : mesh.face(face))
-            *corner++ = point.value();
+            if ((*corner++ = point.value()) >= mesh.num_points())
+                refuse(primitive, "has a corner at a vertex that does not exist");
 }
 
 void decode(const wf_wire_compressed &primitive, const wf_wire_attribute *wanted,
@@ -79,7 +80,7 @@ void decode(const wf_wire_compressed &primitive, const wf_wire_attribute *wanted
     wf_wire_decoded size{points.num_points(), mesh ? mesh->num_faces() : 0};
     converter_append(&size, sizeof size);
     if (mesh)
-        append_corners(*mesh);
+        append_corners(primitive, *mesh);
     for (size_t i = 0; i < primitive.attribute_count; i++) {
         const draco::PointAttribute *attribute = points.GetAttributeByUniqueId(wanted[i].id);
         std::string name = "attribute " + std::to_string(wanted[i].id);

@@ -6,12 +6,12 @@
 #include <IGESBasic_SingularSubfigure.hxx>
 #include <IGESBasic_SubfigureDef.hxx>
 #include <IGESControl_Reader.hxx>
+#include <IGESData_IGESModel.hxx>
 #include <IGESGraph_Color.hxx>
 #include <IGESSolid_ManifoldSolid.hxx>
 #include <IGESToBRep.hxx>
 #include <Interface_Check.hxx>
 #include <Interface_InterfaceModel.hxx>
-#include <Interface_Static.hxx>
 #include <TCollection_HAsciiString.hxx>
 #include <TopoDS_Compound.hxx>
 #include <algorithm>
@@ -36,10 +36,6 @@ wf_wire_colour colour_given(const Entity &entity) {
     return numbered[number < std::size(numbered) ? number : 0];
 }
 
-std::string text_of(const Handle(TCollection_HAsciiString) & text) {
-    return text ? text->ToCString() : "";
-}
-
 void note(Source &source, const Entity &entity) {
     TopoDS_Shape shape = source.shape_of(entity);
     if (shape.IsNull()) {
@@ -59,6 +55,18 @@ void note(Source &source, const Entity &entity) {
         source.colours[shape.TShape().get()] = colour;
 }
 
+// The kernel skips an entity that it could not read. That is no loss if it is a note or a
+// dimension.
+void check_entities(const IGESData_IGESModel &model) {
+    for (int i = 1; i <= model.NbEntities(); i++) {
+        Entity entity = model.Entity(i);
+        bool is_geometry = entity->TypeNumber() < 200 || entity->TypeNumber() / 100 == 5;
+        if (model.IsErrorEntity(i) && is_geometry && entity->BlankStatus() == 0)
+            converter_refuse("entity %s cannot be read: %s", model.StringLabel(entity)->ToCString(),
+                             model.Check(i, true)->CFail(1));
+    }
+}
+
 // The kernel would draw as much of a file as there is. The last line has a T in column 73.
 bool has_last_line(std::string_view text) {
     size_t letter = text.find_last_not_of(std::string_view("0123456789 \t\r\n\x1a\0", 16));
@@ -73,15 +81,12 @@ void read_file(char *input, size_t size) {
         converter_refuse("the IGES file is cut short: it has no terminate section");
     IGESControl_Reader reader;
     reader.SetReadVisible(true);
-    Interface_Static::SetRVal("read.encoderegularity.angle", 0); // classify does that job
     stdin = fmemopen(input, size, "r"); // which the reader takes for a file with no name
     if (reader.ReadFile("") != IFSelect_RetDone)
         converter_refuse("the IGES file cannot be parsed%s", first_failure().c_str());
+    check_entities(*reader.IGESModel());
 
     Source source(reader, true);
-    for (int i = 1; i <= reader.NbRootsForTransfer(); i++)
-        if (reader.Model()->IsErrorEntity(reader.Model()->Number(reader.RootForTransfer(i))))
-            source.refuse_missing("entity", reader.RootForTransfer(i));
     for (int i = 1; i <= source.process->NbMapped(); i++)
         if (Entity entity = Entity::DownCast(source.process->Mapped(i)))
             note(source, entity);

@@ -1,6 +1,6 @@
-"""Builds the container image and calls it with curl.
+"""Builds both container images and calls them with curl.
 
-A Docker engine is used if one answers. Otherwise podman builds the image on a base made by
+A Docker engine is used if one answers. Otherwise podman builds an image on a base made by
 mmdebstrap, and it runs unpacked under chroot, which needs root but no container runtime.
 """
 
@@ -15,12 +15,13 @@ import unittest
 from pathlib import Path
 
 import daemons
+import draco_files
 import harness
+import iges_files
+import step_files
 
-IMAGE = "localhost/wireframe:test"
 BASE = "localhost/wireframe-base:bookworm"
-BUILD = ("--file", harness.ROOT / "docker" / "Dockerfile", "--tag", IMAGE, harness.ROOT)
-MAX_BYTES = 12_000_000
+BUILD = ("--file", harness.ROOT / "docker" / "Dockerfile", harness.ROOT)
 
 
 def run(*command):
@@ -35,20 +36,21 @@ def succeeds(*command):
     return shutil.which(command[0]) and subprocess.run(command, capture_output=True).returncode == 0
 
 
-def inspect(tool):
-    return json.loads(output(tool, "image", "inspect", IMAGE))[0]
+def inspect(tool, tag):
+    return json.loads(output(tool, "image", "inspect", tag))[0]
 
 
 class Engine:
-    def __init__(self):
-        run("docker", "build", *BUILD)
-        self.details = inspect("docker")
+    def __init__(self, tag, flags):
+        run("docker", "build", "--tag", tag, *flags, *BUILD)
+        self.tag = tag
+        self.details = inspect("docker", tag)
         self.container = f"wireframe-test-{os.getpid()}"
 
     def serve(self, port):
         return daemons.running(["docker", "run", "--rm", "--name", self.container, "--read-only",
                                 "--cap-drop=ALL", f"--publish=127.0.0.2:{port}:8080",
-                                f"--publish=127.0.0.1:{port}:8080", IMAGE], port)
+                                f"--publish=127.0.0.1:{port}:8080", self.tag], port)
 
     def succeeds_inside(self, command):
         return succeeds("docker", "exec", self.container, *command)
@@ -63,9 +65,9 @@ def make_base():
         run("podman", "import", archive, BASE)
 
 
-def unpack(root):
+def unpack(tag, root):
     with tempfile.NamedTemporaryFile() as saved:
-        run("podman", "save", "--quiet", "--output", saved.name, IMAGE)
+        run("podman", "save", "--quiet", "--output", saved.name, tag)
         with tarfile.open(saved.name) as archive:
             for layer in json.load(archive.extractfile("manifest.json"))[0]["Layers"]:
                 subprocess.run(["tar", "-x", "-C", root], check=True,
@@ -74,21 +76,22 @@ def unpack(root):
 
 
 class Chroot:
-    def __init__(self):
+    def __init__(self, tag, flags):
         if os.geteuid() != 0:
             raise SystemExit("No Docker engine answers, and testing without one needs root.")
         if not succeeds("podman", "image", "exists", BASE):
             make_base()
         run("podman", "build", "--pull=never", "--isolation=chroot", "--format=docker",
-            "--layers=false", f"--build-arg=BASE={BASE}", *BUILD)
-        self.details = inspect("podman")
+            "--layers=false", f"--build-arg=BASE={BASE}", "--tag", tag, *flags, *BUILD)
+        self.tag = tag
+        self.details = inspect("podman", tag)
         self.prefix = None
 
     @contextlib.contextmanager
     def serve(self, port):
         config = self.details["Config"]
         with tempfile.TemporaryDirectory() as root:
-            unpack(root)
+            unpack(self.tag, root)
             self.prefix = ["env", "-i", *config["Env"], f"PORT={port}", shutil.which("chroot"),
                            f"--userspec={config['User']}", root]
             with daemons.running(self.prefix + config["Entrypoint"] + config["Cmd"],
@@ -99,14 +102,36 @@ class Chroot:
         return succeeds(*self.prefix, *command)
 
 
-class ImageTest(unittest.TestCase):
+class PlainImageTest(unittest.TestCase):
+    tag, flags, max_bytes = "localhost/wireframe:test", (), 15_000_000
+
     @classmethod
     def setUpClass(cls):
-        cls.image = Engine() if succeeds("docker", "info") else Chroot()
-        print(f"{type(cls.image).__name__}: the image is {cls.image.details['Size']:,} bytes")
+        cls.image = (Engine if succeeds("docker", "info") else Chroot)(cls.tag, cls.flags)
+        print(f"{type(cls.image).__name__}: {cls.tag} is {cls.image.details['Size']:,} bytes")
+
+    def answers(self, *files):
+        port = daemons.free_port()
+        origin = f"http://127.0.0.1:{port}"
+        with self.image.serve(port):
+            # An engine's proxy listens before the server does.
+            harness.wait_until(lambda: succeeds("curl", "--noproxy", "*", origin), "the server", 30)
+            return [harness.curl(f"{origin}/render.json?fields=vertices", "--data-binary", "@-",
+                                 stdin=file) for file in files]
+
+    def test_reads_draco_and_utf16(self):
+        text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n".encode("utf-16")
+        for answer, vertices in zip(self.answers(draco_files.tetrahedron(), text), (4, 3)):
+            self.assertEqual(answer.status, 200, answer.body)
+            self.assertEqual(len(answer.json["vertices"]), vertices)
+
+    def test_step_and_iges(self):
+        for answer in self.answers(step_files.block(), iges_files.block()):
+            self.assertEqual(answer.status, 415)
+            self.assertIn("make deps cad run", answer.json["detail"])
 
     def test_is_small_and_not_root(self):
-        self.assertLessEqual(self.image.details["Size"], MAX_BYTES)
+        self.assertLessEqual(self.image.details["Size"], self.max_bytes)
         self.assertEqual(self.image.details["Config"]["User"], "65532:65532")
 
     def test_serves_and_stops(self):
@@ -126,6 +151,15 @@ class ImageTest(unittest.TestCase):
             process.terminate()
             self.assertEqual(process.wait(harness.PATIENCE), 0)
             self.assertFalse(self.image.succeeds_inside(health))
+
+
+class CadImageTest(PlainImageTest):
+    tag, flags, max_bytes = "localhost/wireframe:cad-test", ("--target", "cad"), 100_000_000
+
+    def test_step_and_iges(self):
+        for answer in self.answers(step_files.block(), iges_files.block()):
+            self.assertEqual(answer.status, 200, answer.body)
+            self.assertEqual(len(answer.json["vertices"]), 8)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 #include <Interface_Check.hxx>
 #include <Interface_InterfaceModel.hxx>
+#include <Interface_Static.hxx>
 #include <Message.hxx>
 #include <Message_Messenger.hxx>
 #include <OSD_Parallel.hxx>
@@ -69,6 +70,7 @@ void start_threads(size_t wanted) {
 Source::Source(XSControl_Reader &reader, bool is_dirty) : dirty(is_dirty) {
     Handle(NoHealing) no_healing = new NoHealing;
     XSAlgo::SetAlgoContainer(no_healing);
+    Interface_Static::SetRVal("read.encoderegularity.angle", 0); // classify does that job
     reader.TransferRoots();
     precision = no_healing->precision;
     process = reader.WS()->TransferReader()->TransientProcess();
@@ -118,7 +120,9 @@ void convert(const wf_order *order, char *input) {
         Message::DefaultMessenger()->ChangePrinters().Clear();
         Message::DefaultMessenger()->AddPrinter(new FailurePrinter);
         start_threads(order->threads);
-        read_file(input, order->input_size);
+        size_t mark =
+            std::string_view(input, order->input_size).substr(0, 3) == "\xEF\xBB\xBF" ? 3 : 0;
+        read_file(input + mark, order->input_size - mark);
     } catch (const Standard_Failure &failure) {
         converter_refuse("the CAD kernel cannot make sense of this file (%s: %s)",
                          failure.DynamicType()->Name(), failure.GetMessageString());

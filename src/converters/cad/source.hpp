@@ -6,6 +6,7 @@
 
 #include <NCollection_DataMap.hxx>
 #include <Quantity_Color.hxx>
+#include <TCollection_HAsciiString.hxx>
 #include <TopTools_ShapeMapHasher.hxx>
 #include <Transfer_TransientProcess.hxx>
 #include <XSControl_Reader.hxx>
@@ -43,6 +44,10 @@ struct Source {
     ByShape<Use> uses; // by the shape with its place in its assembly
     std::unordered_map<const TopoDS_TShape *, wf_wire_colour> colours;
 };
+
+inline std::string text_of(const Handle(TCollection_HAsciiString) & text) {
+    return text ? text->ToCString() : "";
+}
 
 wf_wire_colour colour_of(const Quantity_Color &colour);
 // The first failure that the kernel has reported, to end a message with; or nothing.
