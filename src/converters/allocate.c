@@ -3,20 +3,32 @@
  * Open CASCADE would catch the exception, leave a face out, and go on. */
 #include "converters/converter.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
-/* glibc exports these for programs that wrap its allocator. */
-void *__libc_malloc(size_t size);
-void *__libc_realloc(void *memory, size_t size);
-void *__libc_memalign(size_t alignment, size_t size);
+static struct {
+    void *(*malloc)(size_t size);
+    void *(*realloc)(void *memory, size_t size);
+    void *(*aligned_alloc)(size_t alignment, size_t size);
+} glibc;
 
+/* Other libraries allocate before our constructors run, and so before there is a second thread. */
+static void find_glibc(void) {
+    if (glibc.malloc)
+        return;
+    *(void **)&glibc.malloc = dlsym(RTLD_NEXT, "malloc");
+    *(void **)&glibc.realloc = dlsym(RTLD_NEXT, "realloc");
+    *(void **)&glibc.aligned_alloc = dlsym(RTLD_NEXT, "aligned_alloc");
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void *malloc(size_t size) {
+    find_glibc();
     void *memory;
-    while (!(memory = __libc_malloc(size)))
+    while (!(memory = glibc.malloc(size)))
         converter_reserve(size);
     return memory;
 }
@@ -30,15 +42,17 @@ void *calloc(size_t count, size_t item_size) {
 }
 
 void *realloc(void *memory, size_t size) {
+    find_glibc();
     void *moved;
-    while (!(moved = __libc_realloc(memory, size)) && size > 0)
+    while (!(moved = glibc.realloc(memory, size)) && size > 0)
         converter_reserve(size - malloc_usable_size(memory));
     return moved;
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
+    find_glibc();
     void *memory;
-    while (!(memory = __libc_memalign(alignment, size)) && errno == ENOMEM)
+    while (!(memory = glibc.aligned_alloc(alignment, size)) && errno == ENOMEM)
         converter_reserve(size);
     return memory;
 }
@@ -47,4 +61,4 @@ int posix_memalign(void **memory, size_t alignment, size_t size) {
     *memory = aligned_alloc(alignment, size);
     return *memory ? 0 : EINVAL;
 }
-// NOLINTEND(bugprone-reserved-identifier,readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

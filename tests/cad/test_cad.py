@@ -157,7 +157,8 @@ class StepFaultTest(CadTest):
             self.assert_refused(data[:size], "cut short")
 
     def test_bad_syntax_has_its_cause(self):
-        self.assert_refused(step_files.block().replace(b"DATA;", b"DATE;"), "cannot be parsed", "Line", "DATA")
+        self.assert_refused(step_files.block().replace(b"DATA;", b"DATE;"), "cannot be parsed",
+                            "Line", "DATA")
 
     def test_nothing_to_draw(self):
         file = step_files.File()

@@ -163,4 +163,4 @@ class ManualTest(harness.ServerTest):
         self.assertEqual(set(rows), set(options))
         for name, keywords in options.items():
             for keyword in keywords:
-                self.assertIn(f"`{keyword.split('-')[0]}`", rows[name])
+                self.assertIn(f"`{keyword.removesuffix('-landscape')}`", rows[name])

@@ -11,22 +11,30 @@
 #include <StepShape_ShapeRepresentation.hxx>
 #include <StepShape_ShellBasedSurfaceModel.hxx>
 #include <TopExp_Explorer.hxx>
-#include <cstring>
+#include <cstdio>
 #include <utility>
 
 namespace {
 
-// Styles, tolerances and paperwork may have their faults, and so may the names in any entity.
-void check_references(const StepData_StepModel &model, int number) {
-    std::string_view type = model.Value(number)->DynamicType()->Name();
+// The label of each entity that names one which is not there, and that of the missing one. The
+// kernel tells them only in the text of its messages, and puts a neighbour in the missing one's
+// place.
+std::unordered_map<int, int> find_dangling_references(const StepData_StepModel &model) {
+    std::unordered_map<int, int> missing;
+    const Handle(Interface_Check) &check = model.GlobalCheck();
+    for (int i = 1, user, used; i <= check->NbFails(); i++)
+        if (std::sscanf(check->CFail(i), // NOLINT(cert-err34-c)
+                        "Unresolved Reference, Ent.Id.#%d Param.n0 %*d (Id.#%d)", &user,
+                        &used) == 2)
+            missing.emplace(user, used);
+    return missing;
+}
+
+// Styles, tolerances and paperwork may have their faults.
+bool shapes_the_model(const Entity &entity) {
+    std::string_view type = entity->DynamicType()->Name();
     std::string_view package = type.substr(0, type.find('_'));
-    if (package != "StepGeom" && package != "StepShape" && package != "StepRepr")
-        return;
-    const Handle(Interface_Check) &check = model.Check(number, true);
-    for (int i = 1; i <= check->NbFails(); i++)
-        if (std::strstr(check->CFail(i), "Unresolved"))
-            converter_refuse("entity %s refers to another that is missing or cannot be parsed",
-                             model.StringLabel(model.Value(number))->ToCString());
+    return package == "StepGeom" || package == "StepShape" || package == "StepRepr";
 }
 
 // The kernel would follow a cycle until its stack ran out, and visit each of 2^60 instances.
@@ -113,8 +121,13 @@ void check_self_contained(const Source &source, const STEPControl_Reader &reader
 
 void check_entities(const StepData_StepModel &model) {
     Census census;
+    std::unordered_map<int, int> missing = find_dangling_references(model);
     for (int i = 1; i <= model.NbEntities(); i++) {
-        check_references(model, i);
+        auto found =
+            missing.empty() ? missing.end() : missing.find(model.IdentLabel(model.Value(i)));
+        if (found != missing.end() && shapes_the_model(model.Value(i)))
+            converter_refuse("entity #%d refers to #%d, which is missing or cannot be parsed",
+                             found->first, found->second);
         if (auto use = as<StepRepr_NextAssemblyUsageOccurrence>(model.Value(i)))
             census.add(*use);
     }
