@@ -1,4 +1,4 @@
-PACKAGES_cad-test = $(PACKAGES_cad) curl python3
+PACKAGES_cad-test = $(PACKAGES_cad) $(PACKAGES_web-lint) curl python3
 PACKAGES_cad-lint = $(PACKAGES_cad) clang-format clang-tidy
 
 # tests/cad/rogue.c, in a folder where it stands in for the STEP converter.
