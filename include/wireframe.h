@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-#define WF_VERSION "0.1.0"
+#define WF_VERSION "0.2.0"
 #define WF_API __attribute__((visibility("default")))
 
 /* ---- Errors ---- */
