@@ -24,7 +24,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: wireframe
-          image: wireframe:0.1.0
+          image: wireframe:0.2.0
           ports:
             - {name: http, containerPort: 8080}
           env:
