@@ -68,7 +68,7 @@ class OpenApiTest(harness.ServerTest):
             else:
                 response = self.get(f"/render.png?{query}", *TWO_PARTS)
             self.assertEqual(response.status, 200, response.body)
-        body = self.api["components"]["requestBodies"]["mesh"]["content"]["application/json"]
+        body = self.api["components"]["requestBodies"]["meshBody"]["content"]["application/json"]
         self.assertEqual(self.post("/render.svg", body["example"]).status, 200)
         self.assert_valid(
             [[f"/components/parameters/{name}/schema", value] for name, value in examples.items()]

@@ -185,7 +185,8 @@ static void add_operation(document *api, mesh_origin origin, const wf_writer *wr
     /* Generators type a body by one of its media types, JSON if it is listed. So the paths with an
      * extension put files first, and the one without puts the JSON mesh first. */
     if (origin == FROM_BODY)
-        add_reference(api, operation, "requestBody", "requestBodies", writer ? "file" : "mesh");
+        add_reference(api, operation, "requestBody", "requestBodies",
+                      writer ? "fileBody" : "meshBody");
     else
         add_reference(api, responses, "304", "responses", "unchanged");
     add_reference(api, responses, "400", "responses", "problem");

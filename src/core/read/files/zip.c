@@ -69,11 +69,11 @@ static bool list_entries(wf_zip *zip) {
             unzGetFilePos64(zip->handle, &place))
             return broken_directory(zip);
         size_t size = strlen(name);
-        char *copies = WF_NEW(zip->context, char, 2 * size);
+        char *copies = WF_NEW(zip->context, char, 2 * size + 1);
         if (!copies || !wf_poll(zip->context, 32))
             return false;
-        wf_text path = {memcpy(copies, name, size), size};
-        wf_zip_entry entry = {wf_path_key((wf_text){0}, path, copies + size), path,
+        wf_text path = {memcpy(copies, name, size + 1), size};
+        wf_zip_entry entry = {wf_path_key((wf_text){0}, path, copies + size + 1), path,
                               place.pos_in_zip_directory, place.num_of_file};
         if (!WF_PUSH(zip->context, &zip->entries, entry))
             return false;

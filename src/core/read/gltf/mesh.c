@@ -79,7 +79,7 @@ static bool add_primitive(wf_gltf *gltf, const cJSON *json, wf_gltf_mesh *mesh) 
         return wf_gltf_fail(item, "%zu is no primitive mode", primitive.mode);
     if (primitive.indices && !wf_accessor_is_unsigned(primitive.indices))
         return wf_gltf_fail(item, "indices must be unsigned integers");
-    if (packed) {
+    if (packed && primitive.indices) {
         primitive.indices = primitive.indices->dense.count ? primitive.indices : NULL;
         primitive.mode = primitive.indices ? TRIANGLES : POINTS;
     }
