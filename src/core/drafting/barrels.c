@@ -39,8 +39,7 @@ static int by_size(const void *left, const void *right) {
 }
 
 static void pool(wf_round *sum, const wf_round *more, double tolerance) {
-    for (int i = 0; i < 4; i++)
-        sum->sectors.words[i] |= more->sectors.words[i];
+    wf_add_sectors(&sum->sectors, more->sectors);
     for (int end = 0; end < 2; end++) {
         double beyond = (more->ends[end] - sum->ends[end]) * (end ? 1 : -1);
         if (beyond > tolerance)
@@ -62,9 +61,11 @@ static void follow_end(const job *work, wf_barrel *barrel, int which) {
             fabs(next->radii[!which] - barrel->radius) > tolerance ||
             wf_sector_share(next->sectors) < 0.4)
             continue;
-        /* A blind hole's depth does not count the drill's point. */
-        if (barrel->concave ? cone && end->closed
-                            : next->ends[1] - next->ends[0] > LONGEST_CHAMFER * barrel->radius)
+        /* A blind hole's depth does not count the drill's point, and a taper is a hole by itself.
+         */
+        if (barrel->concave
+                ? cone && (end->closed || fabs(next->primitive->slope) <= WF_STEEPEST_TAPER)
+                : next->ends[1] - next->ends[0] > LONGEST_CHAMFER * barrel->radius)
             continue;
         end->face = next->ends[which];
         if (cone && barrel->concave) {
@@ -120,11 +121,6 @@ static bool add_barrels(const job *work, wf_round *faces, size_t count) {
            add_barrel(work, &all, false);
 }
 
-static bool is_same_size(const wf_round *a, const wf_round *b) {
-    return a->concave == b->concave &&
-           b->primitive->radius - a->primitive->radius < WF_SAME_RADIUS * a->primitive->radius;
-}
-
 bool wf_find_barrels(wf_context *context, wf_rounds *rounds, wf_probe *probe, wf_barrels *barrels) {
     if (!rounds->list.count)
         return true;
@@ -138,7 +134,7 @@ bool wf_find_barrels(wf_context *context, wf_rounds *rounds, wf_probe *probe, wf
             others_end++;
         job work = {context, rounds, probe, barrels, others, others_end};
         for (wf_round *next = at; at < others; at = next) {
-            while (++next < others && is_same_size(at, next))
+            while (++next < others && wf_is_same_cylinder(at, next))
                 continue;
             if (!add_barrels(&work, at, (size_t)(next - at)))
                 return false;

@@ -6,6 +6,9 @@
 #include "core/drafting/probe.h"
 #include "core/drafting/rounds.h"
 
+/* Radius gained for each unit of length. A steeper cone in a hole is a countersink. */
+#define WF_STEEPEST_TAPER 0.2
+
 typedef struct {
     double at;          /* where the cylinder ends, along the axis */
     double face;        /* where its chamfer or fillet meets the next face; else the same */

@@ -1,5 +1,6 @@
 /* Callouts stand in one row above a view, or in one column to its right. Each points at the nearest
  * of its targets, and neighbours change places until no two leaders cross. */
+#include "core/base/angle.h"
 #include "core/drafting/dimensions.h"
 
 /* In letters. */
@@ -9,6 +10,7 @@
 typedef struct {
     const char *text;
     wf_target target; /* on the canvas */
+    wf_vec2 anchor;   /* about where the arrow will be */
     double width, wish;
     int lines;
     wf_vec2 elbow;
@@ -25,6 +27,22 @@ static wf_target nearest_target(const wf_elevation *view, const wf_callout *call
     return *best;
 }
 
+/* The direction from an arc's centre to where a leader along `way` meets it squarely, from outside
+ * or through the centre. If it cannot, the nearest that is still well within the arc. */
+static wf_vec2 way_to_arc(const wf_target *arc, wf_vec2 way) {
+    double along = way.x * arc->middle.x + way.y * arc->middle.y;
+    double across = way.y * arc->middle.x - way.x * arc->middle.y;
+    double limit = arc->spread < WF_PI ? 0.75 * arc->spread : WF_PI, angle = atan2(across, along);
+    if (fabs(angle) > limit && along < 0)
+        angle = atan2(-across, -along);
+    wf_vec2 turn = wf_direction(wf_clamp(angle, -limit, limit));
+    return wf_step(wf_times(arc->middle, turn.x), (wf_vec2){-arc->middle.y, arc->middle.x}, turn.y);
+}
+
+static bool is_arc(const wf_target *target) {
+    return target->middle.x != 0 || target->middle.y != 0;
+}
+
 static note note_of(const wf_markup *markup, const wf_elevation *view, const wf_callout *callout,
                     double zoom, wf_side side) {
     note made = {callout->text, .target = nearest_target(view, callout, side)};
@@ -32,12 +50,20 @@ static note note_of(const wf_markup *markup, const wf_elevation *view, const wf_
     made.target.radius *= zoom;
     for (wf_text rest = wf_text_of(made.text); rest.data; made.lines++)
         made.width = wf_max(made.width, wf_text_width(wf_next_item(&rest, '\n'), markup->letter));
+    wf_vec2 at = made.target.centre, radial = {0, 0};
+    if (is_arc(&made.target)) {
+        radial = way_to_arc(&made.target, side == WF_RIGHT ? (wf_vec2){2, -1} : (wf_vec2){1, -2});
+        at = wf_step(at, radial, made.target.radius);
+    }
+    made.anchor = at;
     /* A slanted leader cannot be taken for an edge or for an extension line. */
-    wf_vec2 at = made.target.centre;
     double run = side == WF_RIGHT ? markup->bounds.high.x - at.x : at.y - markup->bounds.low.y;
     double slant = wf_min(0.5 * run + markup->letter, 0.25 * run + 3 * markup->letter);
-    bool downward = at.y - slant < -2 * markup->letter && at.y + slant < view->size.y * zoom;
-    made.wish = side == WF_ABOVE ? at.x + slant : downward ? at.y + slant : at.y - slant;
+    bool falls = radial.x * radial.y > 0; /* the arc's radius, toward the right */
+    bool downward = (falls || (!is_arc(&made.target) && at.y - slant < -2 * markup->letter)) &&
+                    at.y + slant < view->size.y * zoom;
+    made.wish =
+        side == WF_ABOVE ? at.x + (falls ? -slant : slant) : at.y + (downward ? slant : -slant);
     return made;
 }
 
@@ -57,14 +83,14 @@ static void find_elbows(const wf_markup *markup, note *notes, size_t count, wf_s
 }
 
 static bool is_left_of(const note *line, wf_vec2 point) {
-    wf_vec2 way = wf_step(line->elbow, line->target.centre, -1);
-    wf_vec2 offset = wf_step(point, line->target.centre, -1);
+    wf_vec2 way = wf_step(line->elbow, line->anchor, -1);
+    wf_vec2 offset = wf_step(point, line->anchor, -1);
     return way.x * offset.y > way.y * offset.x;
 }
 
 static bool cross(const note *a, const note *b) {
-    return is_left_of(a, b->elbow) != is_left_of(a, b->target.centre) &&
-           is_left_of(b, a->elbow) != is_left_of(b, a->target.centre);
+    return is_left_of(a, b->elbow) != is_left_of(a, b->anchor) &&
+           is_left_of(b, a->elbow) != is_left_of(b, a->anchor);
 }
 
 static void swap(note *a, note *b) {
@@ -91,6 +117,8 @@ static void arrange(const wf_markup *markup, note *notes, size_t count, wf_side 
 /* The point of the target's rim that is toward the elbow. */
 static wf_vec2 tip_of(const note *own) {
     wf_vec2 way = wf_way(own->target.centre, own->elbow);
+    if (is_arc(&own->target))
+        way = way_to_arc(&own->target, way);
     wf_vec3 radial = wf_unit(wf_reject((wf_vec3){way.x, way.y, 0}, own->target.axis));
     return wf_step(own->target.centre, (wf_vec2){radial.x, radial.y}, own->target.radius);
 }
@@ -119,7 +147,7 @@ double wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom
     double length = 0;
     for (size_t i = 0; i < count; i++) {
         mark_note(markup, &notes[i], side);
-        length += wf_span_of(notes[i].target.centre, notes[i].elbow) +
+        length += wf_span_of(notes[i].anchor, notes[i].elbow) +
                   (side == WF_ABOVE ? wf_max(0, notes[i].elbow.x - view->size.x * zoom) : 0);
     }
     return length;

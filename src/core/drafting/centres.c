@@ -36,15 +36,20 @@ static void add(job *work, wf_vec2 from, wf_vec2 to) {
     (void)WF_PUSH(work->markup->context, &work->list, made);
 }
 
-static void add_axis(job *work, const wf_vec3 ends[2], wf_vec3 way, double radius) {
-    wf_vec2 from = wf_times(wf_project(work->view, ends[0]), work->zoom);
-    if (!wf_are_parallel(way, work->view->toward)) {
-        add(work, from, wf_times(wf_project(work->view, ends[1]), work->zoom));
-        return;
-    }
+static void add_cross(job *work, wf_vec2 centre, double radius) {
+    wf_vec2 at = wf_times(centre, work->zoom);
     double arm = radius * work->zoom;
-    add(work, (wf_vec2){from.x - arm, from.y}, (wf_vec2){from.x + arm, from.y});
-    add(work, (wf_vec2){from.x, from.y - arm}, (wf_vec2){from.x, from.y + arm});
+    add(work, (wf_vec2){at.x - arm, at.y}, (wf_vec2){at.x + arm, at.y});
+    add(work, (wf_vec2){at.x, at.y - arm}, (wf_vec2){at.x, at.y + arm});
+}
+
+static void add_axis(job *work, const wf_vec3 ends[2], wf_vec3 way, double radius) {
+    wf_vec2 from = wf_project(work->view, ends[0]);
+    if (wf_are_parallel(way, work->view->toward))
+        add_cross(work, from, radius);
+    else
+        add(work, wf_times(from, work->zoom),
+            wf_times(wf_project(work->view, ends[1]), work->zoom));
 }
 
 static int compare_lines(const stretch *a, const stretch *b) {
@@ -60,10 +65,9 @@ static int by_line(const void *left, const void *right) {
     return order ? order : wf_order(a->from, b->from);
 }
 
-static bool shows(const wf_measures *measures, const wf_elevation *view, const wf_drilling *hole,
-                  const wf_vec3 *plane) {
-    if (plane)
-        return wf_hole_lies_in(measures, hole, *plane, view->toward);
+static bool shows(const wf_measures *measures, const wf_elevation *view, const wf_drilling *hole) {
+    if (view->is_section)
+        return wf_hole_lies_in(measures, hole, view->plane, view->toward);
     return view->shows_hidden || (wf_are_parallel(hole->out, view->toward) &&
                                   hole->in_sight[wf_dot(hole->out, view->toward) < 0]);
 }
@@ -95,11 +99,11 @@ static void mark_pitch_circle(wf_markup *markup, wf_vec2 centre, double radius) 
 }
 
 void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_elevation *view,
-                     double zoom, const wf_vec3 *plane) {
+                     double zoom) {
     job work = {markup, view, zoom, {0}};
     for (size_t i = 0; i < measures->drillings.count; i++) {
         const wf_drilling *hole = &measures->drillings.items[i];
-        if (shows(measures, view, hole, plane))
+        if (shows(measures, view, hole))
             add_axis(&work, hole->ends, hole->out, hole->rims[0]);
     }
     for (size_t i = 0; i < measures->steps.count; i++) {
@@ -110,6 +114,8 @@ void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_el
             wf_add(start, wf_scale(way, wf_dot(measures->overall.bounds.high, way)))};
         add_axis(&work, ends, way, step->radius);
     }
+    for (size_t i = 0; i < view->centres.count; i++)
+        add_cross(&work, view->centres.items[i].centre, view->centres.items[i].radius);
     for (size_t i = 0; i < view->pitch_circles.count; i++)
         mark_pitch_circle(markup, wf_times(view->pitch_circles.items[i].centre, zoom),
                           view->pitch_circles.items[i].radius * zoom);

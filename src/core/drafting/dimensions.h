@@ -15,9 +15,9 @@ double wf_mark_dimensions(wf_markup *markup, const wf_elevation *view, double zo
 
 double wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom, wf_side side);
 
-/* Centre marks and centre lines. In a section, `plane` is a point on it; else it is NULL. */
+/* Centre marks and centre lines. */
 void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_elevation *view,
-                     double zoom, const wf_vec3 *plane);
+                     double zoom);
 
 /* Something in a row, which would like its start to be at `wish`. */
 typedef struct {

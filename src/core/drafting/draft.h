@@ -13,7 +13,7 @@ typedef struct {
     wf_view view; /* aimed at the middle of what it shows, but not yet scaled */
     wf_vec2 size; /* in the mesh's units */
     wf_tile tile;
-    const wf_elevation *elevation; /* NULL for iso and the section */
+    const wf_elevation *elevation; /* NULL for iso */
     double balloon_room;
     wf_markup markups[2]; /* with its callouts to the right, and above */
     bool best_markup;     /* the one that looks better */

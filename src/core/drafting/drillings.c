@@ -72,9 +72,22 @@ static const char *text_of(const job *work, const wf_barrel *drill, const mouth 
     return wf_printed(context, "Ø%s %s%s%s%s", in_mm(work, 2 * drill->radius).text, length,
                       mouths[0].text,
                       both              ? "\nBOTH ENDS"
-                      : *mouths[1].text ? "\nOTHER END:"
+                      : *mouths[1].text ? "\nFAR SIDE:"
                                         : "",
                       both ? "" : mouths[1].text);
+}
+
+static void look_into(const job *work, wf_drilling *hole, bool mouth_open, bool end_open) {
+    /* Most holes are clear from end to end, and one ray shows it. */
+    wf_probe *probe = &work->measures->probe;
+    wf_vec3 far = wf_scale(hole->out, wf_box_diagonal(probe->surface->bounds));
+    bool clear =
+        mouth_open && end_open &&
+        wf_is_clear(work->context, probe, wf_add(hole->ends[0], far), wf_sub(hole->ends[1], far));
+    for (int end = 0; end < 2; end++)
+        hole->in_sight[end] = clear || ((end ? end_open : mouth_open) &&
+                                        wf_can_escape(work->context, probe, hole->ends[end],
+                                                      wf_scale(hole->out, end ? -1 : 1)));
 }
 
 static bool add_drilling(const job *work, const wf_barrel *drill) {
@@ -93,24 +106,38 @@ static bool add_drilling(const job *work, const wf_barrel *drill) {
         hole.ends[end] = wf_along(work->axis, mouths[end].at);
         hole.rims[end] = mouths[end].rim;
     }
-    /* Most holes are clear from end to end, and one ray shows it. */
-    wf_probe *probe = &work->measures->probe;
-    wf_vec3 far = wf_scale(hole.out, wf_box_diagonal(probe->surface->bounds));
-    bool clear = through && wf_is_clear(work->context, probe, wf_add(hole.ends[0], far),
-                                        wf_sub(hole.ends[1], far));
-    for (int end = 0; end < 2; end++)
-        hole.in_sight[end] = clear || (!drill->ends[end ? !top : top].closed &&
-                                       wf_can_escape(work->context, probe, hole.ends[end],
-                                                     wf_scale(hole.out, end ? -1 : 1)));
+    look_into(work, &hole, !drill->ends[top].closed, !drill->ends[!top].closed);
     hole.text = text_of(work, drill, mouths, &hole);
+    if (*mouths[1].text && *mouths[0].text && !hole.reversible)
+        hole.far_text = text_of(work, drill, (mouth[]){mouths[1], mouths[0]}, &hole);
     return !wf_failed(work->context) && WF_PUSH(work->context, &work->measures->drillings, hole) &&
            wf_poll(work->context, work->count);
 }
 
+/* A hole with draft, or for a taper pin. */
+static bool add_taper(const job *work, const wf_cone *cone) {
+    int wide = cone->radii[1] > cone->radii[0];
+    double length = cone->ends[1] - cone->ends[0];
+    if (cone->radii[wide] - cone->radii[!wide] > WF_STEEPEST_TAPER * length)
+        return true;
+    wf_drilling hole = {
+        {wf_along(work->axis, cone->ends[wide]), wf_along(work->axis, cone->ends[!wide])},
+        wf_scale(work->axis->direction, wide ? 1 : -1),
+        cone->radii[!wide],
+        .rims = {cone->radii[wide], cone->radii[!wide]}};
+    look_into(work, &hole, true, true);
+    hole.text =
+        wf_printed(work->context, "Ø%s TAPER TO Ø%s\nOVER %s", in_mm(work, 2 * hole.rims[0]).text,
+                   in_mm(work, 2 * hole.rims[1]).text, in_mm(work, length).text);
+    return !wf_failed(work->context) && WF_PUSH(work->context, &work->measures->drillings, hole);
+}
+
 bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
-                       wf_measures *measures) {
+                       wf_cones cones, wf_measures *measures) {
     bool *taken = WF_NEW_ZEROED(context, bool, barrels.count);
-    for (size_t first = 0, end = 0; taken && first < barrels.count; first = end) {
+    if (!taken)
+        return false;
+    for (size_t first = 0, end = 0; first < barrels.count; first = end) {
         const wf_barrel *bores = &barrels.items[first];
         while (++end < barrels.count && barrels.items[end].axis == bores->axis &&
                barrels.items[end].concave == bores->concave)
@@ -121,5 +148,10 @@ bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels 
             if (!work.taken[i] && !add_drilling(&work, &bores[i]))
                 return false;
     }
-    return taken != NULL;
+    for (size_t i = 0; i < cones.count; i++) {
+        job work = {context, measures, .axis = &rounds->axes.items[cones.items[i].axis]};
+        if (cones.items[i].concave && !add_taper(&work, &cones.items[i]))
+            return false;
+    }
+    return true;
 }

@@ -10,9 +10,6 @@ enum {
     MOST_STEPS = 12,  /* down from the scale at which the largest view alone fills the frame */
 };
 
-/* Levels of detail: with extras, with all that is owed, and with only the overall sizes. */
-enum { FULLEST, OWED, BARE = WF_DETAIL_LEVELS - 1 };
-
 /* In letters. */
 #define CLEARANCE 0.8
 #define LONGEST_NAME 22.0
@@ -61,7 +58,7 @@ static void mark_panel(wf_draft *draft, wf_panel *panel, double zoom) {
         if (elevation)
             lengths[above] =
                 wf_mark_dimensions(markup, elevation, zoom, above ? WF_ABOVE : WF_RIGHT);
-        wf_vec2 over = {box.high.x / 2, -room - 1.5 * draft->letter};
+        wf_vec2 over = {box.high.x / 2, markup->bounds.low.y - 1.7 * draft->letter};
         if (panel->tile.role == WF_TILE_SECTION)
             wf_mark_label(
                 markup, WF_LINE_ANNOTATION,
@@ -112,15 +109,16 @@ static bool fits(wf_draft *draft, double scale, int level) {
     wf_page *page = &draft->page;
     wf_vec2 room = wf_box_size(page->frame);
     wf_detail detail = wf_detail_at(level, room.x * room.y / (draft->letter * draft->letter));
+    double zoom = scale * draft->measures.millimetres;
     wf_markup_reset(&draft->title_block, context, draft->letter);
-    if (!wf_report_progress(context) || !wf_plan_dimensions(&draft->plan, draft->options, detail) ||
+    if (!wf_report_progress(context) ||
+        !wf_plan_dimensions(&draft->plan, draft->options, detail, draft->letter / zoom) ||
         !wf_mark_title_block(&draft->title_block, draft->options, room.x,
                              scale_text(context, scale), wf_note_of(&draft->plan)))
         return false;
     wf_vec2 size = wf_box_size(draft->title_block.bounds);
     page->title_block = wf_flat_box(page->frame.high.x - size.x, page->frame.high.y - size.y,
                                     page->frame.high.x, page->frame.high.y);
-    double zoom = scale * draft->measures.millimetres;
     draft->scale = scale;
     page->front = wf_times(draft->front, zoom);
     page->clearance = CLEARANCE * draft->letter;
@@ -153,19 +151,27 @@ static int highest_step(const wf_draft *draft) {
     return step;
 }
 
+/* With all that is owed, and as many extras as there is room for. */
+static bool fits_in_full(wf_draft *draft, double scale) {
+    if (!fits(draft, scale, WF_OWED))
+        return false;
+    for (int level = WF_FULLEST; level <= WF_OWED; level++)
+        if (fits(draft, scale, level))
+            return true;
+    return false;
+}
+
 /* Returns the level of detail, or -1 if no scale fits. */
 static int choose_scale(wf_draft *draft) {
     int step = highest_step(draft), lowest = step - MOST_STEPS;
-    for (; !fits(draft, standard_scale(step), BARE); step--)
+    for (; !fits(draft, standard_scale(step), WF_BARE); step--)
         if (step == lowest || wf_failed(draft->context))
             return -1;
-    for (int level = OWED; level <= BARE; level++)
+    for (int level = WF_OWED; level <= WF_BARE; level++)
         for (int down = 0; down < 2; down++) {
             double scale = standard_scale(step - down);
-            if (fits(draft, scale, level))
-                return level > OWED || fits(draft, scale, FULLEST) || fits(draft, scale, OWED)
-                           ? level
-                           : -1;
+            if (level == WF_OWED ? fits_in_full(draft, scale) : fits(draft, scale, level))
+                return level;
         }
     return -1;
 }
@@ -184,13 +190,13 @@ static bool refuse_page(const wf_draft *draft) {
 
 static bool fit_given_scale(wf_draft *draft) {
     double scale = draft->options->scale;
-    if (fits(draft, scale, FULLEST) || fits(draft, scale, OWED))
+    if (fits_in_full(draft, scale))
         return true;
     int chosen = choose_scale(draft);
     if (chosen < 0)
         return refuse_page(draft);
     double largest = draft->scale;
-    for (int level = OWED + 1; level <= (scale <= largest ? BARE : chosen); level++)
+    for (int level = WF_OWED + 1; level <= (scale <= largest ? WF_BARE : chosen); level++)
         if (fits(draft, scale, level))
             return true;
     return wf_fail_option(draft->context, "scale",

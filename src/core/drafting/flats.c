@@ -1,23 +1,31 @@
-/* The large flat faces that are square to an axis and inside the overall size: the other side of a
- * wall, a step, the floor of a pocket. Faces in one plane count together. */
+/* The flat faces that are square to an axis and inside the overall size: the other side of a wall,
+ * a step, the walls and the floor of a pocket. Faces in one plane count together. A slope that has
+ * sharp ends, such as a cut corner, is given by where those are. */
 #include "core/drafting/measures.h"
 
 #include <stdlib.h>
 
-/* Of the model's outline across the axis: a smaller face is a detail. */
-#define LEAST_AREA 0.01
+/* Shares of the model's outline across the axis. A face below the least is a detail. */
+#define LEAST_AREA 0.0015
+#define LARGE_AREA 0.01
 
 typedef struct {
     wf_flat flat;
     double area, largest_triangle;
+    bool blends; /* it meets a neighbour smoothly */
 } face;
+
+typedef WF_LIST(face) faces;
+
+static double level_of(const face *own) {
+    return wf_coordinate(own->flat.box.low, own->flat.axis);
+}
 
 static int by_level(const void *left, const void *right) {
     const face *a = left, *b = right;
     int order = a->flat.axis - b->flat.axis;
-    return order ? order
-                 : wf_order(wf_coordinate(a->flat.point, a->flat.axis),
-                            wf_coordinate(b->flat.point, b->flat.axis));
+    order = order ? order : wf_order(level_of(a), level_of(b));
+    return order ? order : wf_order(b->area, a->area);
 }
 
 static int by_area(const void *left, const void *right) {
@@ -25,14 +33,15 @@ static int by_area(const void *left, const void *right) {
     return a->area != b->area ? wf_order(b->area, a->area) : by_level(a, b);
 }
 
+/* Gives one for each primitive. Those that are not planes have no area. */
 static bool measure_faces(wf_context *context, const wf_model *model, const int8_t *outward,
-                          face *faces) {
+                          face *all) {
     const wf_surface *surface = &model->surface;
     for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
         uint32_t index = model->faces.primitive_of[triangle];
         if (index == WF_NONE || model->faces.primitives.items[index].geometry != WF_PLANE)
             continue;
-        face *own = &faces[index];
+        face *own = &all[index];
         wf_vec3 a = wf_surface_corner(surface, 3 * triangle),
                 b = wf_surface_corner(surface, 3 * triangle + 1),
                 c = wf_surface_corner(surface, 3 * triangle + 2);
@@ -41,11 +50,13 @@ static bool measure_faces(wf_context *context, const wf_model *model, const int8
         wf_box box = wf_box_around(a, b, c);
         own->flat.box = own->area > 0 ? wf_box_join(own->flat.box, box) : box;
         own->area += area;
+        for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++)
+            own->blends |= model->faces.edge_kinds[edge] == WF_EDGE_TANGENT;
         if (area > own->largest_triangle) {
             own->largest_triangle = area;
             own->flat.axis = wf_main_axis(normal);
             own->flat.normal = wf_scale(wf_unit(normal), outward[triangle]);
-            own->flat.point = wf_scale(wf_add(a, wf_add(b, c)), 1.0 / 3);
+            own->flat.beside.point = wf_scale(wf_add(a, wf_add(b, c)), 1.0 / 3);
         }
     }
     return wf_poll(context, wf_surface_triangle_count(surface));
@@ -54,70 +65,109 @@ static bool measure_faces(wf_context *context, const wf_model *model, const int8
 /* Its depth is in the hole's callout. */
 static bool is_in_hole(const wf_measures *measures, const wf_flat *flat) {
     wf_vec3 middle = wf_box_middle(flat->box);
+    double size = wf_box_diagonal(flat->box);
     for (size_t i = 0; i < measures->drillings.count; i++) {
         const wf_drilling *hole = &measures->drillings.items[i];
         double rim = wf_max(hole->rims[0], hole->rims[1]);
-        if (wf_box_diagonal(flat->box) < 2.9 * rim &&
-            wf_length(wf_reject(wf_sub(middle, hole->ends[0]), hole->out)) < rim &&
-            wf_main_axis(hole->out) == flat->axis)
+        if (size < 2.9 * rim && wf_main_axis(hole->out) == flat->axis &&
+            wf_length(wf_reject(wf_sub(middle, hole->ends[0]), hole->out)) < rim)
             return true;
     }
     return false;
 }
 
-static bool is_inner(const wf_measures *measures, const face *own) {
-    int axis = own->flat.axis;
-    double low = wf_coordinate(own->flat.box.low, axis),
-           high = wf_coordinate(own->flat.box.high, axis);
+static double outline_across(const wf_measures *measures, int axis) {
+    wf_vec3 size = wf_sub(measures->overall.bounds.high, measures->overall.bounds.low);
+    return wf_coordinate(size, (axis + 1) % 3) * wf_coordinate(size, (axis + 2) % 3);
+}
+
+static bool add_if_inner(wf_context *context, const wf_measures *measures, face own, faces *list) {
     wf_box all = measures->overall.bounds;
-    return own->area > 0 && high - low < measures->tolerance &&
-           low > wf_coordinate(all.low, axis) + measures->tolerance &&
-           high < wf_coordinate(all.high, axis) - measures->tolerance;
+    return level_of(&own) <= wf_coordinate(all.low, own.flat.axis) + measures->tolerance ||
+           level_of(&own) >= wf_coordinate(all.high, own.flat.axis) - measures->tolerance ||
+           WF_PUSH(context, list, own);
+}
+
+/* For a slope that runs along `axis`. It goes from one corner of its box to the opposite one. */
+static bool add_ends(wf_context *context, const wf_measures *measures, face slope, int axis,
+                     faces *list) {
+    int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    wf_box box = slope.flat.box;
+    wf_vec3 size = wf_sub(box.high, box.low);
+    wf_vec3 along_u = wf_scale(wf_axis_direction(u), wf_coordinate(size, u));
+    wf_vec3 along_v = wf_scale(wf_axis_direction(v), wf_coordinate(size, v));
+    bool falls = wf_coordinate(slope.flat.normal, u) * wf_coordinate(slope.flat.normal, v) > 0;
+    const wf_vec3 ends[2] = {falls ? wf_add(box.low, along_u) : box.low,
+                             wf_add(falls ? box.low : wf_add(box.low, along_u), along_v)};
+    /* It comes after the flats that matter as much. */
+    slope.area /= 4;
+    for (int i = 0; i < 4; i++) {
+        slope.flat.axis = i % 2 ? u : v;
+        slope.flat.box =
+            (wf_box){ends[i / 2], wf_add(ends[i / 2], wf_sub(size, wf_add(along_u, along_v)))};
+        if (slope.area >= LEAST_AREA * outline_across(measures, slope.flat.axis) &&
+            !add_if_inner(context, measures, slope, list))
+            return false;
+    }
+    return true;
+}
+
+static bool add_face(wf_context *context, const wf_measures *measures, face own, faces *list) {
+    wf_flat *flat = &own.flat;
+    flat->beside.point =
+        wf_add(flat->beside.point, wf_scale(flat->normal, 4 * measures->tolerance));
+    wf_vec3 size = wf_sub(flat->box.high, flat->box.low);
+    if (wf_coordinate(size, flat->axis) < measures->tolerance) {
+        flat->normal = wf_axis_direction(flat->axis);
+        return add_if_inner(context, measures, own, list);
+    }
+    for (int axis = 0; axis < 3 && !own.blends; axis++)
+        if (wf_are_square(flat->normal, wf_axis_direction(axis)))
+            return add_ends(context, measures, own, axis, list);
+    return true;
 }
 
 /* Leaves the largest face of each plane, with the area of them all. */
-static size_t pool_planes(face *faces, size_t count, double tolerance) {
+static void pool_planes(faces *list, double tolerance) {
     size_t kept = 0;
-    qsort(faces, count, sizeof *faces, by_level);
-    for (size_t i = 0; i < count;) {
-        face largest = faces[i];
+    face *all = list->items;
+    qsort(all, list->count, sizeof *all, by_level);
+    for (size_t i = 0; i < list->count;) {
+        face largest = all[i];
         int axis = largest.flat.axis;
-        double area = 0, limit = wf_coordinate(largest.flat.point, axis) + tolerance;
-        for (; i < count && faces[i].flat.axis == axis &&
-               wf_coordinate(faces[i].flat.point, axis) <= limit;
-             i++) {
-            area += faces[i].area;
-            largest = faces[i].area > largest.area ? faces[i] : largest;
+        double area = 0, limit = level_of(&largest) + tolerance;
+        for (; i < list->count && all[i].flat.axis == axis && level_of(&all[i]) <= limit; i++) {
+            area += all[i].area;
+            largest = all[i].area > largest.area ? all[i] : largest;
         }
         largest.area = area;
-        faces[kept++] = largest;
+        all[kept++] = largest;
     }
-    return kept;
+    list->count = kept;
 }
 
 bool wf_find_flats(wf_context *context, const wf_model *model, const int8_t *outward,
                    wf_measures *measures) {
-    enum { MOST_ON_AXIS = 4, MOST_TRIES = 100 };
-    face *faces = WF_NEW_ZEROED(context, face, model->faces.primitives.count);
-    if (!faces || !measure_faces(context, model, outward, faces))
+    enum { MOST_FLATS = 60 };
+    faces list = {0};
+    face *all = WF_NEW_ZEROED(context, face, model->faces.primitives.count);
+    if (!all || !measure_faces(context, model, outward, all))
         return false;
-    size_t count = 0, on_axis[3] = {0};
     for (size_t i = 0; i < model->faces.primitives.count; i++)
-        if (is_inner(measures, &faces[i]))
-            faces[count++] = faces[i];
-    count = pool_planes(faces, count, measures->tolerance);
-    qsort(faces, count, sizeof *faces, by_area);
-    wf_vec3 size = wf_sub(measures->overall.bounds.high, measures->overall.bounds.low);
-    for (const face *own = faces; own < faces + wf_min_size(count, MOST_TRIES); own++) {
-        int axis = own->flat.axis;
-        double outline = wf_coordinate(size, (axis + 1) % 3) * wf_coordinate(size, (axis + 2) % 3);
-        if (own->area < LEAST_AREA * outline || on_axis[axis] == MOST_ON_AXIS ||
-            is_in_hole(measures, &own->flat))
-            continue;
-        on_axis[axis]++;
-        if (!WF_PUSH(context, &measures->flats, own->flat))
+        if (all[i].area > 0 && !add_face(context, measures, all[i], &list))
+            return false;
+    wf_free(context, all);
+    if (!list.count)
+        return true;
+    pool_planes(&list, measures->tolerance);
+    qsort(list.items, list.count, sizeof *list.items, by_area);
+    for (face *own = list.items; own < list.items + wf_min_size(list.count, MOST_FLATS); own++) {
+        double outline = outline_across(measures, own->flat.axis);
+        own->flat.large = own->area >= LARGE_AREA * outline;
+        if (own->area >= LEAST_AREA * outline && !is_in_hole(measures, &own->flat) &&
+            !WF_PUSH(context, &measures->flats, own->flat))
             return false;
     }
-    wf_free(context, faces);
+    WF_LIST_FREE(context, &list);
     return true;
 }

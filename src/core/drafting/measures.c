@@ -14,7 +14,7 @@ static bool spans_model(const wf_measures *measures, const wf_axis *axis, double
 }
 
 static bool find_steps(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
-                       wf_measures *measures) {
+                       wf_cones cones, wf_measures *measures) {
     const wf_barrel *widest = NULL;
     for (size_t i = 0; i < barrels.count; i++) {
         const wf_barrel *barrel = &barrels.items[i];
@@ -30,6 +30,10 @@ static bool find_steps(wf_context *context, const wf_rounds *rounds, wf_barrels 
         if (barrels.items[i].axis == widest->axis && !barrels.items[i].concave &&
             !WF_PUSH(context, &measures->steps, barrels.items[i]))
             return false;
+    for (size_t i = 0; i < cones.count; i++)
+        if (cones.items[i].axis == widest->axis && !cones.items[i].concave &&
+            !WF_PUSH(context, &measures->tapers, cones.items[i]))
+            return false;
     return true;
 }
 
@@ -39,16 +43,20 @@ bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
     *measures = (wf_measures){millimetres > 0 ? millimetres : 1, .probe.surface = &model->surface};
     wf_rounds rounds;
     wf_barrels barrels = {0};
+    wf_cones cones = {0};
     if ((model->mesh.corners.count && !wf_need_faces(context, model)) ||
         !wf_find_rounds(context, model, &rounds))
         return false;
     measures->tolerance = rounds.tolerance;
-    return wf_measure_overall(context, model, rounds.tolerance, &measures->overall) &&
-           wf_find_barrels(context, &rounds, &measures->probe, &barrels) &&
-           find_steps(context, &rounds, barrels, measures) &&
-           wf_find_drillings(context, &rounds, barrels, measures) &&
-           wf_find_radii(context, &rounds, barrels, measures) &&
-           (!rounds.outward || wf_find_flats(context, model, rounds.outward, measures));
+    if (!wf_measure_overall(context, model, rounds.tolerance, &measures->overall))
+        return false;
+    return !rounds.outward || (wf_find_barrels(context, &rounds, &measures->probe, &barrels) &&
+                               wf_find_cones(context, &rounds, &cones) &&
+                               find_steps(context, &rounds, barrels, cones, measures) &&
+                               wf_find_drillings(context, &rounds, barrels, cones, measures) &&
+                               (options->dimensions != WF_DIMENSIONS_ALL ||
+                                (wf_find_radii(context, model, &rounds, barrels, measures) &&
+                                 wf_find_flats(context, model, rounds.outward, measures))));
 }
 
 bool wf_is_on_spindle(const wf_measures *measures, const wf_drilling *hole) {

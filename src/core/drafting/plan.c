@@ -14,11 +14,50 @@ wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds) {
     return made;
 }
 
-void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 point, double rim) {
+static wf_ordinate ordinate_of(const wf_plan *plan, const wf_elevation *view, wf_side side,
+                               wf_vec3 point) {
     double distance = wf_dot(wf_sub(point, plan->datum), wf_measured_on(view, side));
-    wf_ordinate ordinate = {wf_project(view, point), rim,
-                            wf_hundredths(distance * plan->measures->millimetres), NULL};
-    (void)WF_PUSH(plan->context, &view->ordinates[side], ordinate);
+    return (wf_ordinate){wf_project(view, point), .distance = distance,
+                         .value = wf_hundredths(distance * plan->measures->millimetres)};
+}
+
+/* The one whose line it would share, or NULL. Two measures of one place may round apart. */
+static const wf_ordinate *find_same(const wf_plan *plan, wf_ordinates list, wf_ordinate own) {
+    double slack = wf_min(plan->measures->tolerance, 0.004 / plan->measures->millimetres);
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].value == own.value || fabs(list.items[i].distance - own.distance) < slack)
+            return &list.items[i];
+    return NULL;
+}
+
+void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 point, double rim) {
+    wf_ordinate own = ordinate_of(plan, view, side, point);
+    const wf_ordinate *same = find_same(plan, view->ordinates[side], own);
+    own.rim = rim;
+    own.value = same ? same->value : own.value;
+    view->stations[side] += !same;
+    (void)WF_PUSH(plan->context, &view->ordinates[side], own);
+}
+
+bool wf_has_room_for(const wf_plan *plan, const wf_elevation *view, wf_side side, wf_vec3 point,
+                     double gap) {
+    /* In letters: the length of side that each ordinate needs for the row to look uncrowded. */
+    const double share = 2.2;
+    wf_ordinate own = ordinate_of(plan, view, side, point);
+    wf_ordinates list = view->ordinates[side];
+    if (view->table.count)
+        return false;
+    if (find_same(plan, list, own))
+        return true;
+    for (size_t i = 0; i < list.count; i++)
+        if (fabs(list.items[i].distance - own.distance) < gap * plan->letter)
+            return false;
+    double length = side == WF_BELOW ? view->size.x : view->size.y;
+    return (double)view->stations[side] < 2 + length / (share * plan->letter);
+}
+
+void wf_clear_ordinates(wf_elevation *view) {
+    view->ordinates[0].count = view->ordinates[1].count = view->stations[0] = view->stations[1] = 0;
 }
 
 void wf_plan_callout(wf_plan *plan, wf_elevation *view, const char *text) {
@@ -40,16 +79,6 @@ static int by_x(const void *left, const void *right) {
 static int by_y(const void *left, const void *right) {
     const wf_ordinate *a = left, *b = right;
     return a->value != b->value ? wf_order(b->value, a->value) : wf_order(b->foot.x, a->foot.x);
-}
-
-size_t wf_sort_ordinates(wf_elevation *view, wf_side side) {
-    wf_ordinates list = view->ordinates[side];
-    size_t different = 0;
-    if (list.count)
-        qsort(list.items, list.count, sizeof *list.items, side == WF_BELOW ? by_x : by_y);
-    for (size_t i = 0; i < list.count; i++)
-        different += i == 0 || list.items[i].value != list.items[i - 1].value;
-    return different;
 }
 
 wf_vec3 wf_nearest_corner(const wf_elevation *view, wf_side side, wf_box box) {
@@ -77,7 +106,8 @@ static void finish_ordinates(wf_plan *plan, wf_elevation *view, wf_side side) {
     bool from_axis = measures->round && wf_are_square(way, measures->spindle.direction);
     wf_plan_ordinate(plan, view, side,
                      from_axis ? plan->datum : touch_point(plan, view, side, high), 0);
-    wf_sort_ordinates(view, side);
+    if (list->count)
+        qsort(list->items, list->count, sizeof *list->items, side == WF_BELOW ? by_x : by_y);
     for (size_t i = 0; i < list->count; i++) {
         wf_ordinate *own = &list->items[i];
         if (i + 1 < list->count && own[1].value == own->value)
@@ -95,7 +125,7 @@ static void plan_overall(wf_plan *plan, int axis, const char *sign) {
     wf_side best_side = WF_BELOW;
     for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
         for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
-            if (wf_main_axis(wf_measured_on(view, side)) == axis &&
+            if (wf_main_axis(wf_measured_on(view, side)) == axis && !view->is_section &&
                 (!best || (best->ordinates[best_side].count && !view->ordinates[side].count))) {
                 best = view;
                 best_side = side;
@@ -121,7 +151,7 @@ static void plan_overalls(wf_plan *plan) {
     for (size_t i = plan->view_count; measures->round && i-- > 0;) {
         const wf_elevation *view = &plan->views[i];
         int level = wf_main_axis(view->right);
-        if (across < 0 || wf_main_axis(view->toward) != spindle)
+        if (!view->is_section && (across < 0 || wf_main_axis(view->toward) != spindle))
             across = level != spindle ? level : wf_main_axis(view->up);
     }
     for (int axis = 0; axis < 3; axis++)
@@ -143,26 +173,28 @@ static wf_vec3 datum_of(const wf_measures *measures, wf_up up) {
 }
 
 wf_detail wf_detail_at(int level, double area) {
-    static const wf_detail on_a4[WF_DETAIL_LEVELS] = {{12, 64, true}, {12, 64, false},
-                                                      {7, 30, false}, {4, 14, false},
-                                                      {2, 6, false},  {0, 0, false}};
+    static const wf_detail on_a4[WF_BARE + 1] = {{12, 64, 7}, {12, 64, 2}, {12, 64, 0}, {7, 30, 0},
+                                                 {4, 14, 0},  {2, 6, 0},   {0, 0, 0}};
     size_t pages = (size_t)wf_clamp(area / 10000, 1, 16);
     return (wf_detail){wf_min_size(on_a4[level].callouts * pages, WF_MOST_CALLOUTS),
                        on_a4[level].table_rows * pages, on_a4[level].extras};
 }
 
-bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail) {
+bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail, double letter) {
+    plan->detail = detail;
+    plan->letter = letter;
     plan->datum = datum_of(plan->measures, options->up);
     plan->left_out = 0;
     plan->note = NULL;
-    for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
-        view->linears.count = view->ordinates[0].count = view->ordinates[1].count =
-            view->callouts.count = view->targets.count = view->table.count =
-                view->pitch_circles.count = 0;
+    for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++) {
+        wf_clear_ordinates(view);
+        view->linears.count = view->callouts.count = view->targets.count = view->table.count =
+            view->pitch_circles.count = view->centres.count = 0;
+    }
     if (options->dimensions == WF_DIMENSIONS_ALL) {
-        wf_plan_holes(plan, detail);
-        wf_plan_steps(plan, detail);
-        wf_plan_radii(plan, detail);
+        wf_plan_holes(plan);
+        wf_plan_steps(plan);
+        wf_plan_radii(plan);
         if (detail.extras)
             wf_plan_flats(plan);
     }

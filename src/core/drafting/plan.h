@@ -1,5 +1,5 @@
-/* Which dimensions go in which view. A plan knows no scale: its points are in the mesh's units,
- * from the top left corner of the view, with y down. */
+/* Which dimensions go in which view. Its points are in the mesh's units, from the top left corner
+ * of the view, with y down. */
 #ifndef WF_DRAFTING_PLAN_H
 #define WF_DRAFTING_PLAN_H
 
@@ -20,8 +20,9 @@ typedef struct {
 /* A point's distance from the datum. Points with the same one share a line and a number. */
 typedef struct {
     wf_vec2 foot;
-    double rim;   /* the radius of the hole around it, or 0 */
-    double value; /* in hundredths of a mm, with a sign */
+    double rim;      /* the radius of the hole around it, or 0 */
+    double distance; /* with a sign */
+    double value;    /* the same in hundredths of a mm */
     const char *text;
 } wf_ordinate;
 
@@ -38,13 +39,15 @@ typedef struct {
     wf_vec2 centre;
     double radius;
     wf_vec3 axis;
+    wf_vec2 middle; /* of an arc, the direction of its middle; else zero */
+    double spread;  /* how far the arc goes each way, in radians */
 } wf_target;
 
 typedef WF_LIST(const char *) wf_cells;
 
 enum {
     WF_MOST_CALLOUTS = 16,  /* in one view */
-    WF_MOST_ORDINATES = 12, /* on one of its sides */
+    WF_MOST_ORDINATES = 12, /* of holes on one of its sides; more go in a table */
 };
 
 /* One view along an axis of the mesh. */
@@ -52,12 +55,14 @@ typedef struct {
     const char *name;
     wf_vec3 right, up, toward, corner;
     wf_vec2 size;
-    bool shows_hidden;
+    bool shows_hidden, is_section;
+    wf_vec3 plane; /* a point on that of a section */
 
     WF_LIST(wf_linear) linears; /* from the innermost */
     wf_ordinates ordinates[2];  /* below and to the left, in order along the side */
+    size_t stations[2];         /* how many of them differ */
     WF_LIST(wf_callout) callouts;
-    WF_LIST(wf_target) targets, pitch_circles;
+    WF_LIST(wf_target) targets, pitch_circles, centres; /* the last are of arcs and bosses */
     wf_cells table; /* a name, x and y for each hole, if they have no ordinates */
 
     /* The plane of a section, if this view shows where it is. */
@@ -68,16 +73,19 @@ typedef struct {
 /* How much is written. A crowded sheet gets less. */
 typedef struct {
     size_t callouts, table_rows; /* for each view */
-    bool extras; /* flat faces, bosses and more radii: written if they cost nothing, and never owed
-                  */
+    /* Flat faces, bosses and more radii are written if there is room, and are never owed. A view
+     * takes them until it has this many callouts. */
+    size_t extras;
 } wf_detail;
 
 typedef struct {
     wf_context *context;
     wf_measures *measures;
-    wf_elevation views[WF_VIEW_ISO];
+    wf_elevation views[WF_VIEW_ISO + 1]; /* a section comes last */
     size_t view_count;
-    bool whole;       /* it is a sheet, and so owes the dimensions that none of its views shows */
+    bool whole; /* it is a sheet, and so owes the dimensions that none of its views shows */
+    wf_detail detail;
+    double letter;    /* the height of a capital, in the mesh's units */
     wf_vec3 datum;    /* the corner, or the point on a round part's axis, that places are from */
     size_t left_out;  /* dimensions */
     const char *note; /* a dimension that no view can point at, or NULL */
@@ -98,23 +106,26 @@ static inline wf_vec3 wf_measured_on(const wf_elevation *view, wf_side side) {
 /* A corner of the box that is nearest to the side below the view, or to that on its left. */
 wf_vec3 wf_nearest_corner(const wf_elevation *view, wf_side side, wf_box box);
 
-enum { WF_DETAIL_LEVELS = 6 };
+/* Levels of detail. The ones before WF_OWED have extras, and WF_BARE has only overall sizes. */
+enum { WF_FULLEST = 0, WF_OWED = 2, WF_BARE = 6 };
 
-/* From the most at level 0 to none at the last, for a canvas that is `area` square letters. */
+/* For a canvas that is `area` square letters. */
 wf_detail wf_detail_at(int level, double area);
 
-/* Replaces the dimensions of the plan's views. */
-bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail);
+/* Replaces the dimensions of the plan's views. `letter` is in the mesh's units. */
+bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail, double letter);
 
 /* The steps of wf_plan_dimensions. Like a markup's, they leave a failure in the context. */
-void wf_plan_holes(wf_plan *plan, wf_detail detail);
-void wf_plan_steps(wf_plan *plan, wf_detail detail);
-void wf_plan_radii(wf_plan *plan, wf_detail detail);
+void wf_plan_holes(wf_plan *plan);
+void wf_plan_steps(wf_plan *plan);
+void wf_plan_radii(wf_plan *plan);
 void wf_plan_flats(wf_plan *plan);
+/* Whether an extra ordinate would share a line, or else fit with `gap` letters to the others. */
+bool wf_has_room_for(const wf_plan *plan, const wf_elevation *view, wf_side side, wf_vec3 point,
+                     double gap);
 void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 point, double rim);
 void wf_plan_callout(wf_plan *plan, wf_elevation *view, const char *text);
 void wf_plan_target(wf_plan *plan, wf_elevation *view, wf_target target); /* of the last callout */
-/* Puts a side's ordinates in order, and counts the different ones. */
-size_t wf_sort_ordinates(wf_elevation *view, wf_side side);
+void wf_clear_ordinates(wf_elevation *view);
 
 #endif

@@ -12,6 +12,8 @@
 typedef struct {
     const wf_drilling *hole;
     size_t view;
+    const char *text;
+    double tilt; /* in degrees from the line of sight, to a tenth; 0 for one seen from the side */
     bool from_behind;
     wf_vec3 centre;
     double rim;
@@ -21,7 +23,9 @@ typedef struct {
 typedef struct {
     const sighting *holes;
     size_t count;
-    double pitch; /* the radius of the circle that they are evenly spaced on, or 0 */
+    double pitch;  /* the radius of the circle that they are evenly spaced on, or 0 */
+    bool mirrored; /* as many again are drilled from behind, in the same places */
+    bool has_ordinates;
 } kind;
 
 typedef WF_LIST(sighting) sightings;
@@ -31,6 +35,8 @@ typedef WF_LIST(kind) kinds;
 static double merit(const wf_plan *plan, const wf_elevation *view, const wf_drilling *hole) {
     double facing = wf_dot(hole->out, view->toward);
     bool near = facing > 0 || hole->reversible, in_sight = hole->in_sight[facing < 0];
+    if (view->is_section)
+        return 0;
     if (fabs(facing) < 0.5)
         return view->shows_hidden && plan->whole ? 0.1 + fabs(facing) : 0;
     if (!in_sight && !view->shows_hidden)
@@ -47,11 +53,15 @@ static bool sight(const wf_plan *plan, const wf_drilling *hole, sighting *found)
         if (own <= most + WF_SAME_DIRECTION)
             continue;
         most = own;
-        bool away = wf_dot(hole->out, view->toward) < -0.5;
+        double facing = wf_dot(hole->out, view->toward);
+        bool away = facing < -0.5, reads_back = away && hole->far_text;
         int end = away && (hole->in_sight[1] || hole->reversible);
+        double tilt = fabs(facing) < 0.5 ? 0 : acos(wf_min(1, fabs(facing))) * 180 / WF_PI;
         *found = (sighting){hole,
                             i,
-                            away && !hole->reversible,
+                            reads_back ? hole->far_text : hole->text,
+                            round(10 * tilt) / 10,
+                            away && !hole->reversible && !reads_back,
                             hole->ends[end],
                             hole->rims[end],
                             wf_project(view, hole->ends[end])};
@@ -59,10 +69,15 @@ static bool sight(const wf_plan *plan, const wf_drilling *hole, sighting *found)
     return most > 0 && 2 * hole->radius * plan->measures->millimetres >= WF_LEAST_SIZE;
 }
 
-static int compare_kinds(const sighting *a, const sighting *b) {
+static int compare_callouts(const sighting *a, const sighting *b) {
     int order = wf_order((double)a->view, (double)b->view);
-    order = order ? order : a->from_behind - b->from_behind;
-    return order ? order : strcmp(a->hole->text, b->hole->text);
+    order = order ? order : wf_order(a->tilt, b->tilt);
+    return order ? order : strcmp(a->text, b->text);
+}
+
+static int compare_kinds(const sighting *a, const sighting *b) {
+    int order = compare_callouts(a, b);
+    return order ? order : a->from_behind - b->from_behind;
 }
 
 static int by_kind_and_place(const void *left, const void *right) {
@@ -118,23 +133,42 @@ static double pitch_radius(const wf_plan *plan, const wf_elevation *view, kind h
     return on_centre_line && radius > holes.holes->rim ? radius : 0;
 }
 
-/* Returns how many holes are not placed in full, as those that are at a slant are not. */
-static size_t add_ordinates(wf_plan *plan, wf_elevation *view, kind holes) {
-    size_t unplaced = 0;
-    for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
-        if (holes.pitch > 0 || wf_is_on_spindle(plan->measures, own->hole))
-            continue;
-        bool end_on = wf_are_parallel(own->hole->out, view->toward);
-        unplaced += !end_on;
-        for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
-            if (wf_are_square(own->hole->out, wf_measured_on(view, side)))
-                wf_plan_ordinate(plan, view, side, own->centre, end_on ? own->rim : 0);
-    }
-    return unplaced;
+/* The view that sees a tilted hole from the side gives the depth of its mouth. False if none does,
+ * as for a compound angle. */
+static bool add_third_ordinate(wf_plan *plan, const wf_elevation *own, const sighting *tilted) {
+    for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
+        if (view->shows_hidden && !view->table.count && tilted->tilt > 0 &&
+            wf_are_square(tilted->hole->out, view->toward)) {
+            wf_side side = wf_are_parallel(view->right, own->toward) ? WF_BELOW : WF_LEFT;
+            if (view->stations[side] >= WF_MOST_ORDINATES)
+                return false;
+            wf_plan_ordinate(plan, view, side, tilted->centre, 0);
+            return true;
+        }
+    return false;
 }
 
-static size_t add_rows(wf_plan *plan, wf_elevation *view, kind holes, char name, size_t most_rows) {
-    size_t rows = 0;
+static bool is_crowded(const wf_elevation *view) {
+    return wf_max_size(view->stations[0], view->stations[1]) > WF_MOST_ORDINATES;
+}
+
+static bool needs_place(const wf_plan *plan, kind holes, const sighting *own) {
+    return holes.pitch == 0 && !wf_is_on_spindle(plan->measures, own->hole);
+}
+
+static void add_ordinates(wf_plan *plan, wf_elevation *view, kind holes) {
+    for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
+        bool end_on = wf_are_parallel(own->hole->out, view->toward);
+        for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
+            if (needs_place(plan, holes, own) && !is_crowded(view) &&
+                (own->tilt > 0 || wf_are_square(own->hole->out, wf_measured_on(view, side))))
+                wf_plan_ordinate(plan, view, side, own->centre, end_on ? own->rim : 0);
+    }
+}
+
+/* Returns how many of the holes have no row. */
+static size_t add_rows(wf_plan *plan, wf_elevation *view, kind holes, char name) {
+    size_t rows = 0, most_rows = plan->detail.table_rows;
     for (size_t i = 0; i < holes.count && view->table.count < 3 * most_rows; i++) {
         if (!wf_are_parallel(holes.holes[i].hole->out, view->toward))
             continue;
@@ -154,54 +188,81 @@ static size_t add_rows(wf_plan *plan, wf_elevation *view, kind holes, char name,
 
 /* `name` is its letter in the table, or 0. */
 static void add_callout(wf_plan *plan, wf_elevation *view, kind holes, char name) {
-    const char *text = holes.holes->hole->text;
+    wf_context *context = plan->context;
+    const char *text = holes.holes->text;
     int first_line = (int)strcspn(text, "\n");
     const char *spacing = "";
+    const char *side = holes.mirrored ? wf_printed(context, "\n%zu EACH SIDE", holes.count)
+                       : holes.holes->from_behind ? "\nFROM FAR SIDE"
+                                                  : "";
+    const char *tilt = holes.holes->tilt > 0 ? wf_printed(context, "\nINCLINED %s°",
+                                                          wf_figure_of(holes.holes->tilt).text)
+                                             : "";
     if (holes.pitch > 0) {
         spacing = wf_printed(plan->context, "\nEQUISPACED ON %s PCD",
                              wf_figure_of(2 * holes.pitch * plan->measures->millimetres).text);
         (void)WF_PUSH(plan->context, &view->pitch_circles,
                       (wf_target){wf_project(view, plan->datum), .radius = holes.pitch});
     }
-    wf_plan_callout(
-        plan, view,
-        wf_printed(plan->context, "%s%.*s%s%s%s%s",
-                   holes.count > 1 ? wf_printed(plan->context, "%zu× ", holes.count) : "",
-                   first_line, text, name ? wf_printed(plan->context, " (%c)", name) : "",
-                   text + first_line, holes.holes->from_behind ? "\nFROM FAR SIDE" : "", spacing));
+    text = wf_printed(context, "%.*s%s%s%s%s%s", first_line, text,
+                      name ? wf_printed(context, " (%c)", name) : "", text + first_line, side, tilt,
+                      spacing);
+    wf_plan_callout(plan, view, wf_counted(context, holes.count << holes.mirrored, text));
     for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
         wf_vec3 out = own->hole->out;
         wf_vec3 axis = {wf_dot(out, view->right), -wf_dot(out, view->up),
                         wf_dot(out, view->toward)};
-        wf_plan_target(plan, view, (wf_target){own->at, own->rim, axis});
+        wf_plan_target(plan, view, (wf_target){own->at, own->rim, .axis = axis});
     }
 }
 
-static void plan_view(wf_plan *plan, kind *list, size_t count, wf_detail detail) {
+static void plan_view(wf_plan *plan, kind *list, size_t count) {
     wf_elevation *view = &plan->views[list->holes->view];
-    for (; count > detail.callouts; count--)
+    for (; count > plan->detail.callouts; count--)
         plan->left_out += 1 + list[count - 1].count;
-    size_t unplaced = 0;
     for (size_t i = 0; i < count; i++) {
         list[i].pitch = pitch_radius(plan, view, list[i]);
-        unplaced += add_ordinates(plan, view, list[i]);
+        add_ordinates(plan, view, list[i]);
     }
-    bool crowded = wf_max_size(wf_sort_ordinates(view, WF_BELOW),
-                               wf_sort_ordinates(view, WF_LEFT)) > WF_MOST_ORDINATES;
-    bool tabled = crowded || (detail.table_rows && are_confusable(list, count));
+    bool tabled = is_crowded(view) || are_confusable(list, count);
     if (tabled)
-        view->ordinates[0].count = view->ordinates[1].count = unplaced = 0;
+        wf_clear_ordinates(view);
     char name = 'A';
     for (size_t i = 0; i < count; i++) {
         size_t before = view->table.count;
         if (tabled && list[i].pitch == 0)
-            unplaced += add_rows(plan, view, list[i], name, detail.table_rows);
+            plan->left_out += add_rows(plan, view, list[i], name);
+        list[i].has_ordinates = !tabled;
         add_callout(plan, view, list[i], (char)(view->table.count > before ? name++ : 0));
     }
-    plan->left_out += unplaced;
 }
 
-void wf_plan_holes(wf_plan *plan, wf_detail detail) {
+/* Once each view has its own holes, since that decides which have tables. */
+static void place_tilted(wf_plan *plan, kind holes) {
+    const wf_elevation *view = &plan->views[holes.holes->view];
+    for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++)
+        if (needs_place(plan, holes, own) && !wf_are_parallel(own->hole->out, view->toward))
+            plan->left_out += !add_third_ordinate(plan, view, own);
+}
+
+static bool are_mirrored(const wf_plan *plan, kind near, kind far) {
+    if (near.count != far.count || compare_callouts(near.holes, far.holes) != 0)
+        return false;
+    /* Rounding may have sorted them differently, so each is searched for near its own place. */
+    enum { NEIGHBOURS = 16 };
+    for (size_t i = 0; i < near.count; i++) {
+        size_t j = i > NEIGHBOURS ? i - NEIGHBOURS : 0,
+               end = wf_min_size(i + NEIGHBOURS, far.count);
+        while (j < end &&
+               wf_span_of(near.holes[i].at, far.holes[j].at) > 2 * plan->measures->tolerance)
+            j++;
+        if (j == end)
+            return false;
+    }
+    return true;
+}
+
+void wf_plan_holes(wf_plan *plan) {
     sightings seen = {0};
     kinds list = {0};
     for (size_t i = 0; i < plan->measures->drillings.count; i++) {
@@ -217,15 +278,21 @@ void wf_plan_holes(wf_plan *plan, wf_detail detail) {
     for (size_t first = 0, end = 0; first < seen.count; first = end) {
         while (++end < seen.count && !compare_kinds(&seen.items[first], &seen.items[end]))
             continue;
-        if (!WF_PUSH(plan->context, &list, (kind){&seen.items[first], end - first, 0}))
+        kind found = {&seen.items[first], .count = end - first};
+        if (list.count && are_mirrored(plan, list.items[list.count - 1], found))
+            list.items[list.count - 1].mirrored = true;
+        else if (!WF_PUSH(plan->context, &list, found))
             return;
     }
     qsort(list.items, list.count, sizeof *list.items, by_view_and_count);
     for (size_t first = 0, end = 0; first < list.count; first = end) {
         while (++end < list.count && list.items[end].holes->view == list.items[first].holes->view)
             continue;
-        plan_view(plan, &list.items[first], end - first, detail);
+        plan_view(plan, &list.items[first], end - first);
     }
+    for (size_t i = 0; i < list.count; i++)
+        if (list.items[i].has_ordinates)
+            place_tilted(plan, list.items[i]);
     WF_LIST_FREE(plan->context, &seen);
     WF_LIST_FREE(plan->context, &list);
 }

@@ -22,8 +22,7 @@ static wf_vec3 on_step(const wf_measures *measures, double at, wf_vec3 across, d
     return wf_add(wf_along(&measures->spindle, at), wf_scale(across, radius));
 }
 
-static void add_diameter(wf_plan *plan, wf_elevation *view, size_t index, wf_vec3 across,
-                         wf_detail detail) {
+static void add_diameter(wf_plan *plan, wf_elevation *view, size_t index, wf_vec3 across) {
     const wf_measures *measures = plan->measures;
     const wf_barrel *step = &measures->steps.items[index];
     const char *text = wf_printed(plan->context, WF_SIGN_DIAMETER "%s",
@@ -36,7 +35,7 @@ static void add_diameter(wf_plan *plan, wf_elevation *view, size_t index, wf_vec
                              wf_project(view, on_step(measures, at, across, -step->radius))},
                             text};
         (void)WF_PUSH(plan->context, &view->linears, linear);
-    } else if (view->callouts.count < detail.callouts) {
+    } else if (view->callouts.count < plan->detail.callouts) {
         double middle = (step->ends[0].at + step->ends[1].at) / 2;
         wf_vec2 tip = wf_project(view, on_step(measures, middle, across, step->radius));
         wf_plan_callout(plan, view, text);
@@ -46,27 +45,83 @@ static void add_diameter(wf_plan *plan, wf_elevation *view, size_t index, wf_vec
     }
 }
 
-static void add_shoulders(wf_plan *plan, wf_elevation *view, const wf_barrel *step, wf_side side) {
+static void add_shoulder(wf_plan *plan, wf_elevation *view, wf_side side, double at,
+                         double radius) {
     const wf_measures *measures = plan->measures;
-    wf_box bounds = measures->overall.bounds;
-    for (int end = 0; end < 2; end++) {
-        wf_vec3 point =
-            on_step(measures, step->ends[end].face, wf_measured_on(view, side ^ 1), -step->radius);
-        double from_end =
-            wf_dot(wf_sub(point, end ? bounds.high : bounds.low), measures->spindle.direction);
-        if (fabs(from_end) > 2 * measures->tolerance)
-            wf_plan_ordinate(plan, view, side, point, 0);
+    wf_vec3 point = on_step(measures, at, wf_measured_on(view, side ^ 1), -radius);
+    wf_vec3 way = measures->spindle.direction;
+    if (wf_dot(wf_sub(point, measures->overall.bounds.low), way) > 2 * measures->tolerance &&
+        wf_dot(wf_sub(measures->overall.bounds.high, point), way) > 2 * measures->tolerance)
+        wf_plan_ordinate(plan, view, side, point, 0);
+}
+
+/* Whether a step's end runs on over the cone, as wf_find_barrels lets it over a short one. */
+static bool is_chamfer(const wf_measures *measures, const wf_cone *cone) {
+    for (size_t i = 0; i < measures->steps.count; i++)
+        for (int end = 0; end < 2; end++) {
+            const wf_barrel_end *own = &measures->steps.items[i].ends[end];
+            if (own->face != own->at && fabs(own->face - cone->ends[end]) < measures->tolerance &&
+                fabs(own->at - cone->ends[!end]) < 2 * measures->tolerance)
+                return true;
+        }
+    return false;
+}
+
+static const char *cone_text(const wf_plan *plan, const wf_cone *cone, bool chamfer) {
+    double millimetres = plan->measures->millimetres, length = cone->ends[1] - cone->ends[0];
+    double narrow = wf_min(cone->radii[0], cone->radii[1]);
+    double wide = wf_max(cone->radii[0], cone->radii[1]);
+    double degrees = round(atan2(wide - narrow, length) * 1800 / WF_PI) / 10;
+    return chamfer ? wf_printed(plan->context, "%s × %s°", wf_figure_of(length * millimetres).text,
+                                wf_figure_of(degrees).text)
+                   : wf_printed(plan->context, "TAPER Ø%s TO Ø%s",
+                                wf_figure_of(2 * wide * millimetres).text,
+                                wf_figure_of(2 * narrow * millimetres).text);
+}
+
+/* Chamfers that read the same have one callout. */
+static void add_cones(wf_plan *plan, wf_elevation *view, wf_side side) {
+    enum { MOST_CONES = 24 };
+    const wf_measures *measures = plan->measures;
+    const char *texts[MOST_CONES];
+    size_t count = wf_min_size(measures->tapers.count, MOST_CONES);
+    for (size_t i = 0; i < count; i++)
+        texts[i] = cone_text(plan, &measures->tapers.items[i],
+                             is_chamfer(measures, &measures->tapers.items[i]));
+    for (size_t i = 0; i < count; i++) {
+        const wf_cone *cone = &measures->tapers.items[i];
+        bool chamfer = is_chamfer(measures, cone), last = true;
+        size_t alike = 0;
+        for (size_t j = 0; j < count && chamfer; j++)
+            if (strcmp(texts[i], texts[j]) == 0) {
+                alike++;
+                last &= j <= i;
+            }
+        if (!last || (cone->ends[1] - cone->ends[0]) * measures->millimetres < WF_LEAST_SIZE)
+            continue;
+        if (view->callouts.count >= (chamfer ? plan->detail.extras : plan->detail.callouts)) {
+            plan->left_out += !chamfer;
+            continue;
+        }
+        wf_vec3 middle =
+            on_step(measures, (cone->ends[0] + cone->ends[1]) / 2, wf_measured_on(view, side ^ 1),
+                    (cone->radii[0] + cone->radii[1]) / 2);
+        wf_plan_callout(plan, view,
+                        wf_printed(plan->context, "%s%s", texts[i], alike > 1 ? " TYP" : ""));
+        wf_plan_target(plan, view, (wf_target){.centre = wf_project(view, middle)});
+        for (int end = 0; end < 2 && !chamfer; end++)
+            add_shoulder(plan, view, side, cone->ends[end], cone->radii[end]);
     }
 }
 
-void wf_plan_steps(wf_plan *plan, wf_detail detail) {
+void wf_plan_steps(wf_plan *plan) {
     const wf_measures *measures = plan->measures;
     wf_barrels steps = measures->steps;
     wf_elevation *view = plan->views;
     if (!steps.count)
         return;
     while (view < plan->views + plan->view_count &&
-           !wf_are_square(view->toward, measures->spindle.direction))
+           (view->is_section || !wf_are_square(view->toward, measures->spindle.direction)))
         view++;
     if (view == plan->views + plan->view_count) {
         plan->left_out += plan->whole ? steps.count - measures->round : 0;
@@ -74,12 +129,14 @@ void wf_plan_steps(wf_plan *plan, wf_detail detail) {
     }
     wf_side side = wf_are_parallel(view->right, measures->spindle.direction) ? WF_BELOW : WF_LEFT;
     double widest = steps.items[steps.count - 1].radius;
-    size_t first = steps.count > detail.callouts ? steps.count - detail.callouts : 0;
+    size_t first = steps.count - wf_min_size(steps.count, plan->detail.callouts);
     plan->left_out += first;
     for (size_t i = first; i < steps.count; i++) {
         bool is_overall = measures->round && steps.items[i].radius > widest - measures->tolerance;
         if (!is_overall && 2 * steps.items[i].radius * measures->millimetres >= WF_LEAST_SIZE)
-            add_diameter(plan, view, i, wf_measured_on(view, side ^ 1), detail);
-        add_shoulders(plan, view, &steps.items[i], side);
+            add_diameter(plan, view, i, wf_measured_on(view, side ^ 1));
+        for (int end = 0; end < 2; end++)
+            add_shoulder(plan, view, side, steps.items[i].ends[end].face, steps.items[i].radius);
     }
+    add_cones(plan, view, side);
 }

@@ -2,6 +2,8 @@
  * The tree is built once there have been more. */
 #include "core/drafting/probe.h"
 
+#include "core/drafting/geometry.h"
+
 enum { CASTS_WITHOUT_TREE = 24 };
 
 typedef struct {
@@ -57,4 +59,13 @@ bool wf_is_clear(wf_context *context, wf_probe *probe, wf_vec3 from, wf_vec3 to)
 bool wf_can_escape(wf_context *context, wf_probe *probe, wf_vec3 from, wf_vec3 direction) {
     double far = wf_box_diagonal(probe->surface->bounds);
     return wf_is_clear(context, probe, from, wf_add(from, wf_scale(direction, far)));
+}
+
+bool wf_is_in_sight(wf_context *context, wf_probe *probe, wf_spot *spot, wf_vec3 toward) {
+    int axis = wf_main_axis(toward);
+    uint8_t bit = (uint8_t)(1U << (2 * axis + (wf_coordinate(toward, axis) < 0)));
+    if (!(spot->tried & bit) && wf_can_escape(context, probe, spot->point, toward))
+        spot->seen |= bit;
+    spot->tried |= bit;
+    return spot->seen & bit;
 }

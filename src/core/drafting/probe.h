@@ -18,4 +18,12 @@ bool wf_is_clear(wf_context *context, wf_probe *probe, wf_vec3 from, wf_vec3 to)
 /* The same, from a point right out of the model. */
 bool wf_can_escape(wf_context *context, wf_probe *probe, wf_vec3 from, wf_vec3 direction);
 
+/* A point that remembers from which of the six straight views it can be seen. */
+typedef struct {
+    wf_vec3 point;
+    uint8_t tried, seen;
+} wf_spot;
+
+bool wf_is_in_sight(wf_context *context, wf_probe *probe, wf_spot *spot, wf_vec3 toward);
+
 #endif

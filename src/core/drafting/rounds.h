@@ -47,6 +47,19 @@ static inline wf_vec3 wf_along(const wf_axis *axis, double distance) {
     return wf_add(axis->origin, wf_scale(axis->direction, distance));
 }
 
+/* For faces in the order that wf_find_barrels leaves them in, of which the first is a cylinder. */
+static inline bool wf_is_same_cylinder(const wf_round *first, const wf_round *later) {
+    return later->primitive->geometry == WF_CYLINDER && first->axis == later->axis &&
+           first->concave == later->concave &&
+           fabs(later->primitive->radius - first->primitive->radius) <
+               WF_SAME_RADIUS * first->primitive->radius;
+}
+
+static inline void wf_add_sectors(wf_sectors *sum, wf_sectors more) {
+    for (int i = 0; i < 4; i++)
+        sum->words[i] |= more.words[i];
+}
+
 /* The share of a whole turn that they cover, to within a few hundredths. It is 1 only for all. */
 static inline double wf_sector_share(wf_sectors sectors) {
     int count = 0;

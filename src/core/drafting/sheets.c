@@ -9,7 +9,6 @@ typedef struct {
     wf_draft draft;
     wf_model *model;
     wf_model cut; /* what the section shows */
-    wf_vec3 cut_point;
     wf_wanted wanted;
     bool circles;
     wf_sheet *sheet;
@@ -51,6 +50,14 @@ static wf_panel *add_panel(composition *job, wf_named_view named, wf_tile tile) 
     return panel;
 }
 
+static wf_elevation *add_elevation(wf_draft *draft, wf_panel *panel) {
+    wf_elevation *view = &draft->plan.views[draft->plan.view_count++];
+    *view = wf_elevation_of(&panel->view, draft->measures.overall.bounds);
+    view->name = panel->name;
+    panel->elevation = view;
+    return view;
+}
+
 static bool add_aligned_views(composition *job, unsigned views) {
     wf_draft *draft = &job->draft;
     int mirror = draft->options->layout == WF_FIRST_ANGLE ? -1 : 1;
@@ -63,11 +70,8 @@ static bool add_aligned_views(composition *job, unsigned views) {
         wf_panel *panel = add_panel(job, aligned_views[i].view, tile);
         if (!panel)
             return false;
-        wf_elevation *view = &draft->plan.views[draft->plan.view_count++];
-        *view = wf_elevation_of(&panel->view, draft->measures.overall.bounds);
-        view->name = panel->name;
+        wf_elevation *view = add_elevation(draft, panel);
         view->shows_hidden = panel->options.hidden != WF_HIDDEN_REMOVE;
-        panel->elevation = view;
         draft->front.x = tile.row ? view->size.x : draft->front.x;
         draft->front.y = tile.column ? view->size.y : draft->front.y;
     }
@@ -106,8 +110,10 @@ static bool add_section(composition *job, wf_axial wish) {
     panel->name = "section";
     wf_plane plane = wf_plane_facing(draft->options, job->model, wish, panel->view.toward);
     job->cut = *job->model;
-    job->cut_point = wf_scale(wf_axis_direction(plane.axis), plane.at);
-    wf_plan_cutting_line(&draft->plan, job->cut_point, panel->view.toward);
+    wf_elevation *view = add_elevation(draft, panel);
+    view->is_section = true;
+    view->plane = wf_scale(wf_axis_direction(plane.axis), plane.at);
+    wf_plan_cutting_line(&draft->plan, view->plane, view->toward);
     return wf_cut_model(draft->context, draft->options, plane, &job->cut);
 }
 
@@ -159,11 +165,8 @@ static bool draw_panel(composition *job, wf_panel *panel, wf_vec2 origin, wf_pla
     double zoom = draft->scale * draft->measures.millimetres;
     wf_box box =
         wf_box_moved(wf_flat_box(0, 0, panel->size.x * zoom, panel->size.y * zoom), origin);
-    wf_elevation section = wf_elevation_of(&panel->view, draft->measures.overall.bounds);
-    if (panel->tile.role != WF_TILE_PICTURE && draft->options->lines != WF_LINES_OUTLINE)
-        wf_mark_centres(panel->markup, &draft->measures,
-                        panel->elevation ? panel->elevation : &section, zoom,
-                        panel->elevation ? NULL : &job->cut_point);
+    if (panel->elevation && draft->options->lines != WF_LINES_OUTLINE)
+        wf_mark_centres(panel->markup, &draft->measures, panel->elevation, zoom);
     wf_placed_view placed = {panel->name, draft->scale, box.low.x,
                              box.low.y,   box.high.x,   box.high.y};
     return draw_model(job, panel, box) && wf_markup_place(panel->markup, origin, job->sheet) &&

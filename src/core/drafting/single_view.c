@@ -60,10 +60,11 @@ static double largest_zoom(job *work, wf_side callouts, double least, double mos
 /* Leaves the markup at the zoom that it returns, which is 0 if nothing fits. */
 static double fit(job *work, double zoom, bool shrinks, wf_vec2 room, wf_box *all) {
     double area = wf_min(room.x * room.y / (work->letter * work->letter), 40000);
-    for (int level = 0; level < WF_DETAIL_LEVELS; level++) {
-        if (!wf_plan_dimensions(&work->plan, work->options, wf_detail_at(level, area)))
+    for (int level = 0; level <= WF_BARE; level++) {
+        if (!wf_plan_dimensions(&work->plan, work->options, wf_detail_at(level, area),
+                                work->letter / (zoom * (shrinks ? 0.7 : 1))))
             return 0;
-        double least = !shrinks ? zoom : zoom * (level + 1 < WF_DETAIL_LEVELS ? 0.4 : 0.05);
+        double least = !shrinks ? zoom : zoom * (level < WF_BARE ? 0.4 : 0.05);
         double right = largest_zoom(work, WF_RIGHT, least, zoom, room);
         double above = largest_zoom(work, WF_ABOVE, least, zoom, room);
         if (right > 0 || above > 0) {
@@ -151,8 +152,7 @@ bool wf_dimension_view(wf_context *context, const wf_options *options, wf_model 
     if (!make_room(&work, view, &origin))
         return false;
     if (options->dimensions == WF_DIMENSIONS_ALL)
-        wf_mark_centres(&work.markup, &measures, elevation, view->camera.d / view->camera.rho,
-                        NULL);
+        wf_mark_centres(&work.markup, &measures, elevation, view->camera.d / view->camera.rho);
     wf_sheet sheet = wf_blank_sheet(options, view->width, view->height);
     bool placed = wf_markup_place(&work.markup, origin, &sheet) &&
                   wf_markup_place(&work.table, wf_step(origin, work.table_origin, 1), &sheet);

@@ -29,3 +29,7 @@ const char *wf_printed(wf_context *context, const char *format, ...) {
     va_end(arguments);
     return text;
 }
+
+const char *wf_counted(wf_context *context, size_t count, const char *text) {
+    return count > 1 ? wf_printed(context, "%zu× %s", count, text) : text;
+}

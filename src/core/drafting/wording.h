@@ -21,4 +21,7 @@ double wf_hundredths(double value);
 __attribute__((format(printf, 2, 3))) const char *wf_printed(wf_context *context,
                                                              const char *format, ...);
 
+/* With "4× " before it, or as it is for one. */
+const char *wf_counted(wf_context *context, size_t count, const char *text);
+
 #endif
