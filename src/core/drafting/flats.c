@@ -2,12 +2,15 @@
  * a step, the walls and the floor of a pocket. Faces in one plane count together. A slope that has
  * sharp ends, such as a cut corner, is given by where those are. */
 #include "core/drafting/measures.h"
+#include "core/drafting/wording.h"
 
 #include <stdlib.h>
 
 /* Shares of the model's outline across the axis. A face below the least is a detail. */
-#define LEAST_AREA 0.0015
-#define LARGE_AREA 0.01
+#define LEAST_AREA 0.003
+#define LARGE_AREA 0.02
+/* Of the model's size. A slope that rises less is a chamfer or a draft. */
+#define LEAST_RISE 0.04
 
 typedef struct {
     wf_flat flat;
@@ -83,8 +86,9 @@ static double outline_across(const wf_measures *measures, int axis) {
 
 static bool add_if_inner(wf_context *context, const wf_measures *measures, face own, faces *list) {
     wf_box all = measures->overall.bounds;
-    return level_of(&own) <= wf_coordinate(all.low, own.flat.axis) + measures->tolerance ||
-           level_of(&own) >= wf_coordinate(all.high, own.flat.axis) - measures->tolerance ||
+    double margin = wf_max(measures->tolerance, 2 * WF_LEAST_SIZE / measures->millimetres);
+    return level_of(&own) <= wf_coordinate(all.low, own.flat.axis) + margin ||
+           level_of(&own) >= wf_coordinate(all.high, own.flat.axis) - margin ||
            WF_PUSH(context, list, own);
 }
 
@@ -99,7 +103,9 @@ static bool add_ends(wf_context *context, const wf_measures *measures, face slop
     bool falls = wf_coordinate(slope.flat.normal, u) * wf_coordinate(slope.flat.normal, v) > 0;
     const wf_vec3 ends[2] = {falls ? wf_add(box.low, along_u) : box.low,
                              wf_add(falls ? box.low : wf_add(box.low, along_u), along_v)};
-    /* It comes after the flats that matter as much. */
+    /* Only a slope that is large both ways counts, and it comes after flats of its size. */
+    if (wf_min(wf_length(along_u), wf_length(along_v)) < LEAST_RISE * wf_box_diagonal(measures->overall.bounds))
+        return true;
     slope.area /= 4;
     for (int i = 0; i < 4; i++) {
         slope.flat.axis = i % 2 ? u : v;

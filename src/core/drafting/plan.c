@@ -42,7 +42,7 @@ void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 p
 bool wf_has_room_for(const wf_plan *plan, const wf_elevation *view, wf_side side, wf_vec3 point,
                      double gap) {
     /* In letters: the length of side that each ordinate needs for the row to look uncrowded. */
-    const double share = 2.2;
+    const double share = 2.8;
     wf_ordinate own = ordinate_of(plan, view, side, point);
     wf_ordinates list = view->ordinates[side];
     if (view->table.count)

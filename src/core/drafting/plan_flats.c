@@ -3,9 +3,9 @@
 #include "core/drafting/plan.h"
 
 /* In letters. An ordinate must be this far from others for the eye to follow it to its line, which
- * is harder among dashes. */
-#define GAP_IN_SIGHT 0.2
-#define GAP_IF_HIDDEN 1.0
+ * is harder among dashes. Only a large face in full view is worth less, as a thin wall's is. */
+#define LEAST_GAP 0.15
+#define EASY_GAP 0.9
 
 enum { UNFIT, HIDDEN, HIDDEN_BESIDE_OTHERS, CUT, IN_SIGHT, IN_SIGHT_BESIDE_OTHERS };
 
@@ -20,14 +20,14 @@ static int merit_of(wf_plan *plan, wf_elevation *view, wf_side side, wf_flat *fl
     bool beside_others = view->ordinates[side].count > 0;
     if (wf_main_axis(wf_measured_on(view, side)) != flat->axis ||
         !wf_are_square(flat->normal, view->toward) || best >= IN_SIGHT + beside_others ||
-        !wf_has_room_for(plan, view, side, flat->box.low, GAP_IN_SIGHT))
+        !wf_has_room_for(plan, view, side, flat->box.low, flat->large ? LEAST_GAP : EASY_GAP))
         return UNFIT;
     if (view->is_section)
         return is_cut(plan, view, flat) ? CUT : UNFIT;
     if (wf_is_in_sight(plan->context, &plan->measures->probe, &flat->beside, view->toward))
         return IN_SIGHT + beside_others;
     return view->shows_hidden && flat->large &&
-                   wf_has_room_for(plan, view, side, flat->box.low, GAP_IF_HIDDEN)
+                   wf_has_room_for(plan, view, side, flat->box.low, EASY_GAP)
                ? HIDDEN + beside_others
                : UNFIT;
 }

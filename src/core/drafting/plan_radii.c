@@ -137,11 +137,14 @@ static void plan_centred(wf_plan *plan, const wf_radius *radius, size_t most_cal
     }
 }
 
-/* Where three fillets meet they make a sphere, which needs no dimension of its own. */
-static bool is_corner_blend(const wf_measures *measures, const wf_radius *sphere) {
+/* Where three fillets meet they make a sphere, and two make a rounded edge. Neither needs a
+ * dimension of its own. */
+static bool is_made_of_fillets(const wf_measures *measures, const wf_radius *own) {
+    if (own->kind != WF_RADIUS_SPHERE && (own->kind != WF_RADIUS_CENTRED || own->arcs.items->concave))
+        return false;
     for (size_t i = 0; i < measures->radius_count; i++)
-        if (measures->radii[i].kind != WF_RADIUS_SPHERE &&
-            fabs(measures->radii[i].size - sphere->size) < WF_SAME_RADIUS * sphere->size)
+        if (measures->radii[i].kind == WF_RADIUS_PLAIN && measures->radii[i].count > 1 &&
+            fabs(measures->radii[i].size - own->size) < WF_SAME_RADIUS * own->size)
             return true;
     return false;
 }
@@ -153,7 +156,7 @@ void wf_plan_radii(wf_plan *plan) {
         bool owed = i == 0 && measures->has_fillets;
         if (radius->size * measures->millimetres < WF_LEAST_SIZE ||
             (!owed && radius->size < SMALLEST_ARC * plan->letter) ||
-            (radius->kind == WF_RADIUS_SPHERE && is_corner_blend(measures, radius)))
+            is_made_of_fillets(measures, radius))
             continue;
         if (radius->kind == WF_RADIUS_CENTRED || radius->kind == WF_RADIUS_BOSS)
             plan_centred(plan, radius, plan->detail.extras);

@@ -1,10 +1,11 @@
-/* Ray casting. Most parts need a few rays, and trying every triangle costs less than a BVH would.
- * The tree is built once there have been more. */
+/* Ray casting. Most parts need a few dozen rays, nearly all along an axis. For those it is enough to
+ * keep a box around each short run of triangles, since neighbours in a file are mostly neighbours
+ * in space. A BVH costs much more to build, and is built only once there have been many. */
 #include "core/drafting/probe.h"
 
 #include "core/drafting/geometry.h"
 
-enum { CASTS_WITHOUT_TREE = 24 };
+enum { CASTS_WITHOUT_TREE = 100, RUN = 8 };
 
 typedef struct {
     wf_search search;
@@ -37,15 +38,42 @@ static bool visit(wf_search *search, const uint32_t *triangles, size_t count) {
     return !ray->hit;
 }
 
+static bool box_runs(wf_context *context, wf_probe *probe) {
+    const wf_surface *surface = probe->surface;
+    size_t corners = surface->corners.count;
+    if (!(probe->runs = WF_NEW(context, wf_box, corners / 3 / RUN + 1)))
+        return false;
+    for (size_t first = 0; first < corners; first += (size_t)3 * RUN) {
+        wf_box box = wf_box_empty();
+        for (size_t i = first; i < wf_min_size(first + (size_t)3 * RUN, corners); i++)
+            box = wf_box_with(box, wf_surface_corner(surface, i));
+        probe->runs[first / 3 / RUN] = box;
+    }
+    return true;
+}
+
+static bool meets_any(const wf_probe *probe, const cast *ray) {
+    size_t count = wf_surface_triangle_count(probe->surface);
+    wf_box reach = wf_box_around(ray->search.start, ray->search.end, ray->search.end);
+    for (size_t first = 0; first < count; first += RUN) {
+        const wf_box *box = &probe->runs[first / RUN];
+        if (box->low.x > reach.high.x || box->high.x < reach.low.x || box->low.y > reach.high.y ||
+            box->high.y < reach.low.y || box->low.z > reach.high.z || box->high.z < reach.low.z)
+            continue;
+        for (size_t triangle = first; triangle < wf_min_size(first + RUN, count); triangle++)
+            if (meets(ray, triangle))
+                return true;
+    }
+    return false;
+}
+
 bool wf_is_clear(wf_context *context, wf_probe *probe, wf_vec3 from, wf_vec3 to) {
     const wf_surface *surface = probe->surface;
     size_t count = wf_surface_triangle_count(surface);
     cast ray = {{from, to, {0, 1}, wf_reach_around(surface->tolerance), 0, visit}, surface, false};
-    if (probe->casts++ < CASTS_WITHOUT_TREE) {
-        for (size_t triangle = 0; triangle < count && !ray.hit; triangle++)
-            ray.hit = meets(&ray, triangle);
-        return wf_poll(context, count / 8) && !ray.hit;
-    }
+    if (probe->casts++ < CASTS_WITHOUT_TREE)
+        return (probe->runs || box_runs(context, probe)) && wf_poll(context, count / RUN) &&
+               !meets_any(probe, &ray);
     if (!probe->tree.points) {
         probe->tree =
             (wf_bvh){surface->vertices, surface->corners.items, 3, .region = surface->bounds};

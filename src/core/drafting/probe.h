@@ -9,6 +9,7 @@
 typedef struct {
     const wf_surface *surface;
     size_t casts;
+    wf_box *runs; /* around each run of triangles */
     wf_bvh tree;
 } wf_probe;
 
