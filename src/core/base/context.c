@@ -74,6 +74,8 @@ bool wf_report_progress(wf_context *context) {
 }
 
 bool wf_begin_stage(wf_context *context, wf_stage stage) {
+    wf_heap_lock(&context->shared->heap);
     context->shared->stage = stage;
+    wf_heap_unlock(&context->shared->heap);
     return wf_report_progress(context);
 }

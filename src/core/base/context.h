@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     wf_settings settings;
     wf_shared *shared;
-    size_t work; /* done since the last progress call */
+    size_t work;  /* done since the last progress call */
+    uint8_t seat; /* in a task of wf_parallel, the number of its thread from 1; else 0 */
     wf_error error;
 } wf_context;
 

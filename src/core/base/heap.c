@@ -27,7 +27,7 @@ void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
 }
 
 void wf_heap_finish(wf_heap *heap) {
-    wf_heap_free_since(heap, 0, NULL);
+    wf_heap_free_since(heap, 0, 0, NULL);
     if (heap->charged)
         wf_heap_refund(heap, heap->charged);
     if (heap->pool == &heap->own_pool)
@@ -55,7 +55,7 @@ static wf_block *obtain_block(wf_pool *pool, size_t size) {
     return block;
 }
 
-static wf_status allocate_locked(wf_heap *heap, size_t size, void **memory) {
+static wf_status allocate_locked(wf_heap *heap, uint8_t seat, size_t size, void **memory) {
     if (++heap->serial == heap->failing_serial)
         return WF_ERROR_BUSY;
     if (size < ARENA_ALLOCATION_MAX && size < WF_HEAP_ARENA_SIZE - heap->arena_used) {
@@ -70,7 +70,8 @@ static wf_status allocate_locked(wf_heap *heap, size_t size, void **memory) {
     wf_block *block = obtain_block(heap->pool, block_size(size));
     if (!block)
         return WF_ERROR_BUSY;
-    *block = (wf_block){heap->blocks.older, &heap->blocks, block_size(size), heap->serial};
+    *block = (wf_block){heap->blocks.older, &heap->blocks, block_size(size),
+                        heap->serial & SIZE_MAX >> 8, seat};
     block->older->newer = block;
     heap->blocks.older = block;
     heap->held += block->size;
@@ -78,9 +79,9 @@ static wf_status allocate_locked(wf_heap *heap, size_t size, void **memory) {
     return WF_OK;
 }
 
-wf_status wf_heap_allocate(wf_heap *heap, size_t size, void **memory) {
+wf_status wf_heap_allocate(wf_heap *heap, uint8_t seat, size_t size, void **memory) {
     wf_heap_lock(heap);
-    wf_status status = allocate_locked(heap, size, memory);
+    wf_status status = allocate_locked(heap, seat, size, memory);
     wf_heap_unlock(heap);
     return status;
 }
@@ -115,22 +116,31 @@ static wf_block *block_of(const wf_heap *heap, const void *memory) {
     return !memory || in_arena ? NULL : (wf_block *)memory - 1;
 }
 
+/* Under the lock. */
+static void unlink_block(wf_heap *heap, const wf_block *block) {
+    block->older->newer = block->newer;
+    block->newer->older = block->older;
+    heap->held -= block->size;
+}
+
+static void release_block(wf_pool *pool, wf_block *block) {
+    size_t size = block->size;
+    if (size >= POOLED_MIN) {
+        wf_pool_give(pool, block, size);
+    } else {
+        free(block);
+        wf_pool_release(pool, size);
+    }
+}
+
 void wf_heap_free(wf_heap *heap, const void *memory) {
     wf_block *block = block_of(heap, memory);
     if (!block)
         return;
-    size_t size = block->size;
     wf_heap_lock(heap);
-    block->older->newer = block->newer;
-    block->newer->older = block->older;
-    heap->held -= size;
+    unlink_block(heap, block);
     wf_heap_unlock(heap);
-    if (size >= POOLED_MIN) {
-        wf_pool_give(heap->pool, block, size);
-    } else {
-        free(block);
-        wf_pool_release(heap->pool, size);
-    }
+    release_block(heap->pool, block);
 }
 
 void wf_heap_shrink(wf_heap *heap, void *memory, size_t size) {
@@ -145,12 +155,14 @@ void wf_heap_shrink(wf_heap *heap, void *memory, size_t size) {
     wf_heap_unlock(heap);
 }
 
-void wf_heap_free_since(wf_heap *heap, size_t serial, const void *kept) {
-    wf_block *block = heap->blocks.older;
-    while (block->serial > serial) {
-        wf_block *older = block->older;
-        if (block + 1 != kept)
-            wf_heap_free(heap, block + 1);
-        block = older;
+void wf_heap_free_since(wf_heap *heap, uint8_t seat, size_t serial, const void *kept) {
+    wf_heap_lock(heap);
+    for (wf_block *block = heap->blocks.older, *older; block->serial > serial; block = older) {
+        older = block->older;
+        if (block + 1 != kept && (seat == 0 || block->seat == seat)) {
+            unlink_block(heap, block);
+            release_block(heap->pool, block);
+        }
     }
+    wf_heap_unlock(heap);
 }

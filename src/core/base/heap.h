@@ -5,11 +5,13 @@
 #include "core/base/pool.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 
 typedef struct wf_block {
     struct wf_block *older, *newer;
-    size_t size;   /* counted against the budget, this header included */
-    size_t serial; /* which allocation of the job this was, from 1 */
+    size_t size;        /* counted against the budget, this header included */
+    size_t serial : 56; /* which allocation of the job this was, from 1 */
+    size_t seat : 8;    /* see wf_context */
 } wf_block;
 
 enum { WF_HEAP_ARENA_SIZE = 12 << 10 };
@@ -43,12 +45,13 @@ void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit);
 void wf_heap_finish(wf_heap *heap);
 
 /* These fail with WF_ERROR_LIMIT past the job's own limit, else with WF_ERROR_BUSY. */
-wf_status wf_heap_allocate(wf_heap *heap, size_t size, void **memory);
+wf_status wf_heap_allocate(wf_heap *heap, uint8_t seat, size_t size, void **memory);
 wf_status wf_heap_charge(wf_heap *heap, size_t size);
 
 void wf_heap_refund(wf_heap *heap, size_t size);
 void wf_heap_free(wf_heap *heap, const void *memory);
 void wf_heap_shrink(wf_heap *heap, void *memory, size_t size);
-void wf_heap_free_since(wf_heap *heap, size_t serial, const void *kept);
+/* Any seat but 0 frees only its own blocks. */
+void wf_heap_free_since(wf_heap *heap, uint8_t seat, size_t serial, const void *kept);
 
 #endif

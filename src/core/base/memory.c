@@ -14,7 +14,7 @@ void *wf_allocate(wf_context *context, size_t count, size_t item_size) {
     if (__builtin_mul_overflow(count, item_size, &size))
         size = SIZE_MAX;
     void *memory = NULL;
-    succeeded(context, wf_heap_allocate(&context->shared->heap, size, &memory));
+    succeeded(context, wf_heap_allocate(&context->shared->heap, context->seat, size, &memory));
     return memory;
 }
 
@@ -40,11 +40,15 @@ void wf_refund(wf_context *context, size_t size) {
 }
 
 size_t wf_memory_mark(const wf_context *context) {
-    return context->shared->heap.serial;
+    wf_heap *heap = &context->shared->heap;
+    wf_heap_lock(heap);
+    size_t serial = heap->serial;
+    wf_heap_unlock(heap);
+    return serial;
 }
 
 void wf_free_since(wf_context *context, size_t mark, const void *kept) {
-    wf_heap_free_since(&context->shared->heap, mark, kept);
+    wf_heap_free_since(&context->shared->heap, context->seat, mark, kept);
 }
 
 /* Every list has a buffer's layout. */

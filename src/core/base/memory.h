@@ -23,7 +23,8 @@ void wf_shrink(wf_context *context, void *memory, size_t size);
 bool wf_charge(wf_context *context, size_t size);
 void wf_refund(wf_context *context, size_t size);
 
-/* wf_free_since frees all that was allocated after the mark, but for `kept`, which may be NULL. */
+/* wf_free_since frees all that was allocated after the mark, but for `kept`, which may be NULL.
+ * In a task of wf_parallel, it leaves alone what other threads have allocated. */
 size_t wf_memory_mark(const wf_context *context);
 void wf_free_since(wf_context *context, size_t mark, const void *kept);
 

@@ -67,6 +67,7 @@ static void run_stretch(wf_context *context, team *crew, loop *work, stretch *ow
 
 static void run_slices(team *crew, loop *work, size_t seat) {
     wf_context context = work->context;
+    context.seat = (uint8_t)(seat + 1);
     for (size_t i = 0; i <= crew->helper_count; i++)
         run_stretch(&context, crew, work, &work->stretches[(seat + i) % (crew->helper_count + 1)]);
 }

@@ -14,7 +14,7 @@ static body_block *allocate(request_body *body, size_t capacity, problem *fault)
     void *memory = NULL;
     wf_status status;
     do
-        status = wf_heap_allocate(body->heap, sizeof(body_block) + capacity, &memory);
+        status = wf_heap_allocate(body->heap, 0, sizeof(body_block) + capacity, &memory);
     while (status == WF_ERROR_BUSY && cache_evict_one(body->memory->models, body->allowed));
     if (status == WF_OK)
         *(body_block *)memory = (body_block){.capacity = capacity};
