@@ -18,6 +18,8 @@ typedef struct {
     wf_markup markups[2]; /* with its callouts to the right, and above */
     bool best_markup;     /* the one that looks better */
     wf_markup *markup;    /* the one that is chosen */
+    wf_box box;           /* of the model, on the canvas */
+    const wf_drawing *drawing;
 } wf_panel;
 
 typedef struct {

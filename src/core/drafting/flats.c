@@ -104,7 +104,8 @@ static bool add_ends(wf_context *context, const wf_measures *measures, face slop
     const wf_vec3 ends[2] = {falls ? wf_add(box.low, along_u) : box.low,
                              wf_add(falls ? box.low : wf_add(box.low, along_u), along_v)};
     /* Only a slope that is large both ways counts, and it comes after flats of its size. */
-    if (wf_min(wf_length(along_u), wf_length(along_v)) < LEAST_RISE * wf_box_diagonal(measures->overall.bounds))
+    if (wf_min(wf_length(along_u), wf_length(along_v)) <
+        LEAST_RISE * wf_box_diagonal(measures->overall.bounds))
         return true;
     slope.area /= 4;
     for (int i = 0; i < 4; i++) {

@@ -140,7 +140,8 @@ static void plan_centred(wf_plan *plan, const wf_radius *radius, size_t most_cal
 /* Where three fillets meet they make a sphere, and two make a rounded edge. Neither needs a
  * dimension of its own. */
 static bool is_made_of_fillets(const wf_measures *measures, const wf_radius *own) {
-    if (own->kind != WF_RADIUS_SPHERE && (own->kind != WF_RADIUS_CENTRED || own->arcs.items->concave))
+    if (own->kind != WF_RADIUS_SPHERE &&
+        (own->kind != WF_RADIUS_CENTRED || own->arcs.items->concave))
         return false;
     for (size_t i = 0; i < measures->radius_count; i++)
         if (measures->radii[i].kind == WF_RADIUS_PLAIN && measures->radii[i].count > 1 &&

@@ -1,6 +1,7 @@
-/* Ray casting. Most parts need a few dozen rays, nearly all along an axis. For those it is enough to
- * keep a box around each short run of triangles, since neighbours in a file are mostly neighbours
- * in space. A BVH costs much more to build, and is built only once there have been many. */
+/* Ray casting. Most parts need a few dozen rays, nearly all along an axis. For those it is enough
+ * to keep a box around each short run of triangles, since neighbours in a file are mostly
+ * neighbours in space. A BVH costs much more to build, and is built only once there have been many.
+ */
 #include "core/drafting/probe.h"
 
 #include "core/drafting/geometry.h"

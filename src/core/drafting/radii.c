@@ -188,7 +188,8 @@ static bool add_arc(wf_context *context, wf_radius *radius, wf_arc arc) {
 
 static bool add_radius(wf_context *context, const group *alike, wf_measures *measures) {
     wf_radius *radius = &measures->radii[measures->radius_count++];
-    *radius = (wf_radius){alike->first->kind, alike->first[alike->count / 2].radius, .count = alike->count};
+    *radius = (wf_radius){alike->first->kind, alike->first[alike->count / 2].radius,
+                          .count = alike->count};
     for (const sample *own = alike->first; own < alike->first + alike->count; own++) {
         int arcs = !own->ring ? 1 : shows_profile(own->ring) ? 4 : 0;
         for (int i = 0; i < arcs; i++)

@@ -1,5 +1,6 @@
 /* Composes a drawing sheet: measures the model, fits the views and their dimensions to the page,
  * and only then draws each view, once. */
+#include "core/base/parallel.h"
 #include "core/drafting/dimensions.h"
 #include "core/drafting/draft.h"
 #include "core/drafting/drafting.h"
@@ -9,6 +10,7 @@ typedef struct {
     wf_draft draft;
     wf_model *model;
     wf_model cut; /* what the section shows */
+    wf_plane plane;
     wf_wanted wanted;
     bool circles;
     wf_sheet *sheet;
@@ -108,13 +110,13 @@ static bool add_section(composition *job, wf_axial wish) {
     if (!panel)
         return false;
     panel->name = "section";
-    wf_plane plane = wf_plane_facing(draft->options, job->model, wish, panel->view.toward);
+    job->plane = wf_plane_facing(draft->options, job->model, wish, panel->view.toward);
     job->cut = *job->model;
     wf_elevation *view = add_elevation(draft, panel);
     view->is_section = true;
-    view->plane = wf_scale(wf_axis_direction(plane.axis), plane.at);
+    view->plane = wf_scale(wf_axis_direction(job->plane.axis), job->plane.at);
     wf_plan_cutting_line(&draft->plan, view->plane, view->toward);
-    return wf_cut_model(draft->context, draft->options, plane, &job->cut);
+    return true;
 }
 
 static bool add_panels(composition *job) {
@@ -138,39 +140,77 @@ static bool add_panels(composition *job) {
     return !cuts || add_section(job, wish);
 }
 
-static bool draw_model(composition *job, wf_panel *panel, wf_box box) {
-    wf_context *context = job->draft.context;
-    const wf_options *options = &panel->options;
-    wf_model *model = panel->tile.role == WF_TILE_SECTION ? &job->cut : job->model;
-    double room = wf_max(panel->balloon_room, job->draft.page.clearance);
-    wf_box port = wf_box_padded(box, room, room);
+/* The canvas that a view is drawn on. */
+static wf_box viewport_of(const wf_draft *draft, const wf_panel *panel) {
+    double room = wf_max(panel->balloon_room, draft->page.clearance);
+    return wf_box_padded(panel->box, room, room);
+}
+
+static void aim_panel(const wf_draft *draft, wf_panel *panel, wf_vec2 origin) {
+    double zoom = draft->scale * draft->measures.millimetres;
+    panel->box =
+        wf_box_moved(wf_flat_box(0, 0, panel->size.x * zoom, panel->size.y * zoom), origin);
+    wf_vec2 size = wf_box_size(viewport_of(draft, panel));
     wf_view *view = &panel->view;
-    wf_vec2 origin = {port.low.x, port.low.y}, size = wf_box_size(port);
     view->width = size.x;
     view->height = size.y;
     view->camera.center = wf_times(size, 0.5);
-    view->camera.d = job->draft.scale * job->draft.measures.millimetres * view->camera.rho;
-    wf_wanted wanted = job->wanted;
-    wanted.paths |= panel->balloon_room > 0;
-    wanted.regions |= panel->balloon_room > 0;
-    const wf_drawing *drawing = wf_draw(context, options, wanted, model, view);
-    return drawing && wf_place_drawing(context, drawing, origin, job->sheet) &&
-           (!job->circles || wf_add_circles(context, job->model, view, origin, job->sheet)) &&
-           (panel->balloon_room == 0 ||
-            wf_add_balloons(context, options, model->arrangement, drawing, origin, job->sheet));
+    view->camera.d = zoom * view->camera.rho;
 }
 
-static bool draw_panel(composition *job, wf_panel *panel, wf_vec2 origin, wf_placed_views *views) {
+static wf_model *model_in(composition *job, const wf_panel *panel) {
+    return panel->tile.role == WF_TILE_SECTION ? &job->cut : job->model;
+}
+
+/* From the last, since that is the section, which takes longest. */
+static bool draw_panels(wf_context *context, void *shared, wf_slice slice) {
+    composition *job = shared;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        wf_panel *panel = &job->draft.panels[job->draft.panel_count - 1 - i];
+        wf_wanted wanted = job->wanted;
+        wanted.paths |= panel->balloon_room > 0;
+        wanted.regions |= panel->balloon_room > 0;
+        if (panel->tile.role == WF_TILE_SECTION &&
+            !wf_cut_model(context, job->draft.options, job->plane, &job->cut))
+            return false;
+        panel->drawing =
+            wf_draw(context, &panel->options, wanted, model_in(job, panel), &panel->view);
+        if (!panel->drawing)
+            return false;
+    }
+    return true;
+}
+
+/* A small model's views are drawn side by side, since each is too little work to share out. A
+ * large one's take turns, and so need the memory of only one. */
+static bool draw_views(composition *job) {
+    enum { MOST_TRIANGLES_SIDE_BY_SIDE = 100000 };
     wf_draft *draft = &job->draft;
-    double zoom = draft->scale * draft->measures.millimetres;
-    wf_box box =
-        wf_box_moved(wf_flat_box(0, 0, panel->size.x * zoom, panel->size.y * zoom), origin);
+    for (size_t i = 0; i < draft->panel_count; i++)
+        aim_panel(draft, &draft->panels[i], draft->page.tiles[i].origin);
+    bool small = wf_surface_triangle_count(&job->model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE;
+    return wf_parallel(draft->context, draft->panel_count, small ? 1 : draft->panel_count,
+                       draw_panels, job);
+}
+
+static bool place_panel(composition *job, const wf_panel *panel, wf_placed_views *views) {
+    wf_draft *draft = &job->draft;
+    wf_context *context = draft->context;
+    const wf_box box = panel->box, port = viewport_of(draft, panel);
+    const wf_vec2 corner = {port.low.x, port.low.y};
     if (panel->elevation && draft->options->lines != WF_LINES_OUTLINE)
-        wf_mark_centres(panel->markup, &draft->measures, panel->elevation, zoom);
+        wf_mark_centres(panel->markup, &draft->measures, panel->elevation,
+                        draft->scale * draft->measures.millimetres);
     wf_placed_view placed = {panel->name, draft->scale, box.low.x,
                              box.low.y,   box.high.x,   box.high.y};
-    return draw_model(job, panel, box) && wf_markup_place(panel->markup, origin, job->sheet) &&
-           WF_PUSH(draft->context, views, placed);
+    return wf_place_drawing(context, panel->drawing, corner, job->sheet) &&
+           (!job->circles ||
+            wf_add_circles(context, job->model, &panel->view, corner, job->sheet)) &&
+           (panel->balloon_room == 0 ||
+            wf_add_balloons(context, &panel->options, model_in(job, panel)->arrangement,
+                            panel->drawing, corner, job->sheet)) &&
+           wf_markup_place(panel->markup, (wf_vec2){box.low.x, box.low.y}, job->sheet) &&
+           WF_PUSH(context, views, placed);
 }
 
 /* With the centring marks of ISO 5457. */
@@ -223,12 +263,12 @@ bool wf_compose_sheet(wf_context *context, const wf_options *options, wf_wanted 
     /* ISO 128 has two widths of line, and the thin one is half the thick. */
     sheet->styles[WF_LINE_HIDDEN].width = sheet->styles[WF_LINE_CENTER].width;
     if (!set_frame(draft) || !wf_measure(context, options, model, &draft->measures) ||
-        !add_panels(job) || !wf_fit_draft(draft))
+        !add_panels(job) || !wf_fit_draft(draft) || !draw_views(job))
         return false;
     for (size_t i = 0; i < draft->page.count; i++) {
         wf_vec2 origin = draft->page.tiles[i].origin;
         if (i < draft->panel_count
-                ? !draw_panel(job, &draft->panels[i], origin, views)
+                ? !place_panel(job, &draft->panels[i], views)
                 : !wf_markup_place(&draft->tables[i - draft->panel_count], origin, sheet))
             return false;
     }
