@@ -1,6 +1,7 @@
 #include "core/compose.h"
 
 #include "core/annotate/annotate.h"
+#include "core/arrange/balloons.h"
 #include "core/options/table.h"
 #include "core/sheet/style.h"
 
@@ -8,6 +9,7 @@ typedef struct {
     const wf_options *options;
     const wf_writer *writer;
     wf_model *model;
+    wf_model *whole; /* before a section, for what is measured */
     wf_wanted wanted;
     wf_annotations annotations;
     wf_view view; /* of the first frame */
@@ -18,7 +20,10 @@ static wf_wanted wanted_for_data(const wf_options *options, const wf_model *mode
     bool dashes = options->hidden == WF_HIDDEN_DASH || model->mesh.ghosts;
     unsigned drawn =
         WF_FIELD_PATHS | WF_FIELD_LAYERS | WF_FIELD_TEXTS | (dashes ? WF_FIELD_HIDDEN_PATHS : 0);
-    return (wf_wanted){.paths = fields & drawn,
+    bool regions =
+        !options->views && (fields & WF_FIELD_PARTS || (options->balloons && fields & drawn));
+    return (wf_wanted){.paths = fields & drawn || regions,
+                       .regions = regions,
                        .edges = fields & WF_FIELD_EDGES,
                        .vertex_visibility = fields & WF_FIELD_VISIBLE,
                        .outlines = fields & WF_FIELD_LAYERS,
@@ -27,12 +32,13 @@ static wf_wanted wanted_for_data(const wf_options *options, const wf_model *mode
 
 static wf_wanted wanted_by(const wf_options *options, const wf_model *model,
                            const wf_writer *writer) {
-    bool filled = options->fill.alpha || model->run_fills;
+    bool filled = options->fill.alpha || options->highlight.data;
     wf_wanted wanted =
         !writer->write ? wanted_for_data(options, model)
                        : (wf_wanted){.paths = true,
                                      .shading = filled && writer->is_raster,
-                                     .regions = filled && !writer->is_raster,
+                                     .regions = (filled && !writer->is_raster) ||
+                                                (options->balloons && !options->views),
                                      .outlines = options->outline_width != options->stroke_width};
     wanted.faces = wf_annotations_need_faces(options);
     wanted.vertex_visibility |= options->labels.data && options->hidden != WF_HIDDEN_SHOW;
@@ -42,9 +48,13 @@ static wf_wanted wanted_by(const wf_options *options, const wf_model *model,
 /* NULL on failure. */
 static const wf_drawing *draw_view(wf_context *context, composition *job, const wf_view *view,
                                    wf_sheet *sheet) {
+    const wf_vec2 origin = {0, 0};
     const wf_drawing *drawing = wf_draw(context, job->options, job->wanted, job->model, view);
-    bool drawn = drawing && wf_place_drawing(context, drawing, (wf_vec2){0, 0}, sheet) &&
-                 wf_annotate(context, job->options, &job->annotations, drawing, sheet);
+    bool drawn =
+        drawing && wf_place_drawing(context, drawing, origin, sheet) &&
+        (!job->options->balloons ||
+         wf_add_balloons(context, job->options, job->model->arrangement, drawing, origin, sheet)) &&
+        wf_annotate(context, job->options, &job->annotations, drawing, sheet);
     return drawn ? drawing : NULL;
 }
 
@@ -89,32 +99,86 @@ static bool report_view(wf_context *context, const wf_options *options, const wf
     return WF_PUSH(context, views, view);
 }
 
-static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
-                         wf_report *report) {
+/* The camera keeps its aim, so that the eye stays on the side that is cut away. */
+static bool cut_model(wf_context *context, composition *job) {
     const wf_options *options = job->options;
-    if (!wf_plan_annotations(context, options, job->model, &job->annotations) ||
-        !wf_view_choose_with(context, options, &job->model->mesh, job->annotations.around,
-                             &job->view) ||
-        !begin_sheet(context, job, job->view.width, job->view.height, sheet))
+    wf_view view = {{.theta = options->theta, .phi = options->phi}, .up_axis = options->up};
+    wf_view_aim(&view);
+    if (!(job->whole = WF_NEW(context, wf_model, 1)))
         return false;
-    const wf_drawing *drawing = draw_view(context, job, &job->view, sheet);
-    if (!drawing)
-        return false;
+    *job->whole = *job->model;
+    wf_plane plane = wf_plane_facing(options, job->model, options->section, view.toward);
+    return wf_cut_model(context, options, plane, job->model);
+}
+
+/* The fit takes in what is written around the model, and all that dimensions measure. */
+static bool choose_view(wf_context *context, composition *job, wf_layers *dimensions) {
+    const wf_options *options = job->options;
+    wf_points notes = job->annotations.around.points;
+    wf_points trails =
+        job->model->arrangement ? job->model->arrangement->trail_ends : (wf_points){0};
+    wf_surroundings around = {.clearance =
+                                  wf_max(job->annotations.around.clearance,
+                                         options->balloons ? wf_balloon_room(options) : 0)};
+    bool measured = options->dimensions != WF_DIMENSIONS_NONE;
+    return WF_APPEND(context, &around.points, notes.items, notes.count) &&
+           WF_APPEND(context, &around.points, trails.items, trails.count) &&
+           wf_view_choose_with(context, options, &(measured ? job->whole : job->model)->mesh,
+                               around, &job->view) &&
+           (!measured || wf_dimension_view(context, options, job->whole, &job->view, dimensions));
+}
+
+static bool report_drawing(wf_context *context, const composition *job, const wf_drawing *drawing,
+                           wf_report *report) {
     report->scene = drawing->scene;
     report->edges = drawing->edges;
     report->vertex_visible = drawing->vertex_visible;
     report->marks = job->annotations.marks;
+    if (report->fields & WF_FIELD_PARTS &&
+        !(report->anchors =
+              wf_find_anchors(context, drawing->regions, job->model->arrangement->parts.count)))
+        return false;
     return !(report->fields & WF_FIELD_VIEWS) ||
-           report_view(context, options, &drawing->scene, &report->views);
+           report_view(context, job->options, &drawing->scene, &report->views);
+}
+
+static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
+                         wf_report *report) {
+    const wf_options *options = job->options;
+    wf_layers dimensions = {0};
+    if ((wf_option_given(options, WF_OPTION_SECTION) && !cut_model(context, job)) ||
+        !wf_plan_annotations(context, options, job->model, &job->annotations) ||
+        !choose_view(context, job, &dimensions) ||
+        !begin_sheet(context, job, job->view.width, job->view.height, sheet))
+        return false;
+    const wf_vec2 origin = {0, 0};
+    const wf_drawing *drawing = draw_view(context, job, &job->view, sheet);
+    return drawing && wf_sheet_place(context, sheet, dimensions, (wf_regions){0}, origin) &&
+           (!job->writer->has_arcs ||
+            wf_add_circles(context, job->whole, &job->view, origin, sheet)) &&
+           report_drawing(context, job, drawing, report);
+}
+
+static bool compose_sheet(wf_context *context, composition *job, wf_sheet *sheet,
+                          wf_report *report) {
+    const wf_options *options = job->options;
+    return begin_sheet(context, job, options->width, options->height, sheet) &&
+           wf_compose_sheet(context, options, job->wanted, job->writer->has_arcs, job->model, sheet,
+                            &report->views);
 }
 
 bool wf_compose_answer(wf_context *context, const wf_options *options, const wf_writer *writer,
                        wf_model *model, wf_sheet *sheet, wf_report *report) {
-    composition job = {options, writer, model, .wanted = wanted_by(options, model, writer)};
+    composition job = {options, writer, model, model, .wanted = wanted_by(options, model, writer)};
     *report = (wf_report){writer->write ? 0 : options->fields, .scene.mesh = &model->mesh};
     if (options->spin && !writer->write)
         return wf_fail_option(context, "spin",
                               "spin cannot go with JSON: ask for an SVG or a PNG, or for each "
                               "theta in turn with d=orbit");
-    return compose_view(context, &job, sheet, report);
+    if (!wf_check_drafting(context, options) ||
+        (report->fields & WF_FIELD_HOLES && !wf_list_holes(context, model, &report->holes)) ||
+        !(options->views ? compose_sheet : compose_view)(context, &job, sheet, report))
+        return false;
+    report->arrangement = model->arrangement;
+    return true;
 }

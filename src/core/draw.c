@@ -1,5 +1,6 @@
 #include "core/draw.h"
 
+#include "core/arrange/arrange.h"
 #include "core/hide/occlude.h"
 #include "core/lines/ghosts.h"
 #include "core/lines/seam_lines.h"
@@ -12,6 +13,7 @@
 typedef struct {
     const wf_options *options;
     const wf_model *model;
+    const wf_section *section; /* NULL if the model is whole */
     wf_wanted wanted;
     wf_drawing *drawing;
     wf_scene *scene; /* the drawing's */
@@ -27,6 +29,24 @@ static bool has_areas(const job *work) {
     return work->plan.regions.count || work->shadow || work->hatches;
 }
 
+/* Drops the edges of a cut model that lie in the section's plane. */
+static void drop_edges_in_plane(job *work) {
+    const wf_vec3 *vertices = work->model->mesh.vertices.items;
+    wf_lines *lines = &work->lines;
+    uint32_t *ends = lines->ends.items;
+    size_t kept = 0, tagged = 0;
+    for (size_t i = 0; i < wf_line_count(lines); i++) {
+        if (wf_lies_in_plane(work->section->plane, vertices[ends[2 * i]],
+                             vertices[ends[2 * i + 1]]))
+            continue;
+        if (i < lines->tags.count)
+            lines->tags.items[tagged++] = lines->tags.items[i];
+        memmove(&ends[2 * kept++], &ends[2 * i], 2 * sizeof *ends);
+    }
+    lines->ends.count = 2 * kept;
+    lines->tags.count = tagged;
+}
+
 static bool select_lines(wf_context *context, job *work) {
     const wf_options *options = work->options;
     const wf_scene *scene = work->scene;
@@ -37,6 +57,8 @@ static bool select_lines(wf_context *context, job *work) {
     if ((wanted.edges || (wanted.paths && !by_surface && !work->shadow)) &&
         !wf_select_edges(context, options->lines, &work->rule, &work->lines))
         return false;
+    if (work->section)
+        drop_edges_in_plane(work);
     wf_indices ends = work->lines.ends;
     if (wanted.edges && !WF_APPEND(context, &work->drawing->edges, ends.items, ends.count))
         return false;
@@ -45,19 +67,32 @@ static bool select_lines(wf_context *context, job *work) {
     return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
 }
 
+/* A section's caps cut nothing, and are left out of the search. */
+static bool add_seams(wf_context *context, job *work, wf_edge_rule rule) {
+    wf_scene walls = *work->scene;
+    wf_surface surface = *walls.surface;
+    if (work->section && !walls.reaches_behind_eye) {
+        walls.corners.count = surface.corners.count = 3 * work->section->first_triangle;
+        walls.surface = &surface;
+        rule.scene = &walls;
+    }
+    bool visible_only = work->options->hidden == WF_HIDDEN_REMOVE || !work->features;
+    return wf_add_seam_lines(context, &rule, visible_only, work->scene, &work->lines);
+}
+
 /* Adds the seams, and the other lines at which regions, hatching or the shadow may end. */
 static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hides) {
     bool fills = work->plan.regions.count > 0 || work->hatches;
     size_t first = wf_line_count(&work->lines);
     wf_edge_rule bounds = {work->scene, .crease = fills ? WF_PI / 6 : WF_PI};
-    if ((!work->features && (fills || work->shadow) &&
-         !wf_add_features(context, &bounds, &work->lines)) ||
-        (hides && !wf_cover_find(context, work->scene, wf_line_count(&work->lines), cover)))
+    if (!work->features && (fills || work->shadow) &&
+        !wf_add_features(context, &bounds, &work->lines))
         return false;
-    bool visible_only = work->options->hidden == WF_HIDDEN_REMOVE || !work->features;
-    if ((work->features || work->plan.of_face || work->hatches) &&
-        !wf_add_seam_lines(context, work->features ? &work->rule : &bounds, visible_only,
-                           work->scene, &work->lines))
+    if (work->section && !work->features)
+        drop_edges_in_plane(work);
+    if ((hides && !wf_cover_find(context, work->scene, wf_line_count(&work->lines), cover)) ||
+        ((work->features || work->plan.of_face || work->hatches) &&
+         !add_seams(context, work, work->features ? work->rule : bounds)))
         return false;
     return (work->features ||
             wf_retag_lines(context, &work->lines, first, wf_tag_for(WF_LINE_UNDRAWN, 0))) &&
@@ -77,6 +112,20 @@ static bool add_overlay(wf_context *context, job *work, const wf_overlay *overla
     return overlay->points.count == 0 || wf_scene_add_points(context, work->scene, overlay->points);
 }
 
+/* Unless features are drawn, only undrawn lines bound areas: see draw_areas. */
+static bool add_section(wf_context *context, const job *work, wf_overlay *overlay) {
+    const wf_view *view = work->scene->view;
+    wf_line_kind contour = work->wanted.outlines ? WF_LINE_OUTLINE : WF_LINE_EDGE;
+    if (!work->features && has_areas(work) &&
+        !wf_add_section_lines(context, work->section, view, WF_LINE_UNDRAWN, WF_LINE_UNDRAWN,
+                              overlay))
+        return false;
+    return work->shadow ||
+           (wf_add_section_lines(context, work->section, view, WF_LINE_EDGE, contour, overlay) &&
+            wf_add_section_hatching(context, work->section, view, work->options->stroke_width,
+                                    overlay));
+}
+
 static bool add_overlays(wf_context *context, job *work) {
     const wf_mesh *ghosts = work->model->mesh.ghosts;
     const wf_options *options = work->options;
@@ -87,7 +136,8 @@ static bool add_overlays(wf_context *context, job *work) {
          wf_add_ghost_lines(context, ghosts, work->scene->view, work->rule.crease, &own)) &&
         (!slices || wf_add_slices(context, &work->rule, options->slices,
                                   options->hidden == WF_HIDDEN_REMOVE, &own)) &&
-        add_overlay(context, work, &own) && add_overlay(context, work, &work->model->overlay);
+        (!work->section || add_section(context, work, &own)) && add_overlay(context, work, &own) &&
+        add_overlay(context, work, &work->model->overlay);
     WF_LIST_FREE(context, &own.points);
     wf_lines_free(context, &own.lines);
     return added;
@@ -235,6 +285,7 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
                                                      : (wf_vec3){0, 0, 0}};
     job work = {options,
                 model,
+                wf_section_of(model),
                 wanted,
                 drawing,
                 scene,

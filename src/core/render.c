@@ -1,5 +1,6 @@
 #include "core/render.h"
 
+#include "core/arrange/arrange.h"
 #include "core/compose.h"
 
 /* A blank picture would pass for a right one. */
@@ -24,9 +25,12 @@ bool wf_render(wf_context *context, const wf_model *model, wf_options options, w
     wf_model own = *model;
     wf_sheet sheet;
     wf_report report;
-    return wf_options_resolve(context, &options, &model->options, &own.mesh,
-                              writer->is_raster ? WF_FOR_RASTER : writer->medium) &&
-           (!writer->write || check_drawable(context, &own.mesh, &options)) &&
+    if (!wf_options_resolve(context, &options, &model->options, &own.mesh,
+                            writer->is_raster ? WF_FOR_RASTER : writer->medium) ||
+        !wf_arrange(context, &options, writer->write ? 0 : options.fields, writer->has_arcs, &own))
+        return false;
+    wf_options_aim(&options, &own.mesh);
+    return (!writer->write || check_drawable(context, &own.mesh, &options)) &&
            wf_begin_stage(context, WF_STAGE_DRAW) &&
            wf_compose_answer(context, &options, writer, &own, &sheet, &report) &&
            wf_write(context, writer, &sheet, &report, answer);

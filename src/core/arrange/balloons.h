@@ -5,22 +5,11 @@
 #include "core/arrange/arrange.h"
 #include "core/draw.h"
 
-/* A point of a part that shows on the canvas, well inside what shows of it. */
-typedef struct {
-    bool visible;
-    wf_vec2 point;
-    double clearance; /* from the nearest border */
-} wf_anchor;
-
-/* One for each part of the arrangement, from a drawing that has regions. NULL on failure. */
-wf_anchor *wf_find_anchors(wf_context *context, const wf_arrangement *arrangement,
-                           const wf_drawing *drawing);
-
 /* How much the fit must leave free on each side of the model, inside the margin. */
 double wf_balloon_room(const wf_options *options);
 
 /* Adds them as annotations, for a drawing that has regions and its viewport's corner at `origin`.
- * They stay inside that viewport. */
+ * They stay inside that viewport, and shrink if there are many. */
 bool wf_add_balloons(wf_context *context, const wf_options *options,
                      const wf_arrangement *arrangement, const wf_drawing *drawing, wf_vec2 origin,
                      wf_sheet *sheet);

@@ -55,6 +55,12 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
  * allows only for the rounding of doubles. */
 #define WF_SELF_SEAM_TOLERANCES 1e-3
 
+/* ---- Sections ---- */
+
+/* Of the size: solids that overlap by no more than a few times this only touch. It is a float's
+ * step or two, and well below a speck, so that a cap's borders still join. */
+#define WF_TOUCHING 2e-7
+
 /* ---- Projecting ---- */
 
 /* Of the mesh's size, or of the eye's distance if that is less: the near plane's gap to the eye. */

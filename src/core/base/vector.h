@@ -30,6 +30,11 @@ static inline size_t wf_max_size(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+/* The axes are 0 to 2 for x to z. */
+static inline double wf_coordinate(wf_vec3 point, int axis) {
+    return axis == 0 ? point.x : axis == 1 ? point.y : point.z;
+}
+
 static inline wf_vec3 wf_add(wf_vec3 a, wf_vec3 b) {
     return (wf_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -67,6 +72,12 @@ static inline wf_vec3 wf_lerp(wf_vec3 a, wf_vec3 b, double t) {
 /* The distance in x and y alone, as seen on the canvas. */
 static inline double wf_flat_distance(wf_vec3 a, wf_vec3 b) {
     return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+}
+
+static inline double wf_distance_to_segment(wf_vec2 point, wf_vec2 a, wf_vec2 b) {
+    double x = point.x - a.x, y = point.y - a.y, dx = b.x - a.x, dy = b.y - a.y;
+    double t = wf_clamp((x * dx + y * dy) / (dx * dx + dy * dy), 0, 1);
+    return sqrt((x - t * dx) * (x - t * dx) + (y - t * dy) * (y - t * dy));
 }
 
 typedef struct {

@@ -11,10 +11,6 @@
 /* In radians: an axis this close to a direction lies along it. Six digits give no better. */
 #define WF_SAME_DIRECTION 2e-4
 
-static inline double wf_coordinate(wf_vec3 point, int axis) {
-    return axis == 0 ? point.x : axis == 1 ? point.y : point.z;
-}
-
 static inline wf_vec3 wf_axis_direction(int axis) {
     return (wf_vec3){axis == 0, axis == 1, axis == 2};
 }

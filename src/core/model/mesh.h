@@ -71,6 +71,12 @@ static inline wf_run wf_mesh_next_run(const wf_mesh *mesh, wf_rgba colour) {
                     (uint32_t)mesh->parts.list.count - 1, colour};
 }
 
+/* Where a run ends: its first face and edge are the first that are not in that run. */
+static inline wf_run wf_mesh_run_end(const wf_mesh *mesh, size_t run) {
+    return run + 1 < mesh->parts.runs.count ? mesh->parts.runs.items[run + 1]
+                                            : wf_mesh_next_run(mesh, (wf_rgba){0});
+}
+
 /* After reading one model file: drops the parts that hold nothing, and gives a mesh without parts
  * one. A part with no name is called `stem`, or "part" if that is empty; several are numbered. */
 bool wf_mesh_finish_parts(wf_context *context, wf_mesh *mesh, wf_text stem);

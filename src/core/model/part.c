@@ -29,7 +29,7 @@ bool wf_part_name(wf_context *context, wf_text given, wf_text *name) {
     return copy || !size;
 }
 
-static bool numbered_name(wf_context *context, wf_text stem, size_t number, wf_text *name) {
+bool wf_numbered_name(wf_context *context, wf_text stem, size_t number, wf_text *name) {
     char text[WF_LONGEST_PART_NAME + 24];
     int size = snprintf(text, sizeof text, "%.*s.%zu", (int)stem.size, stem.data, number);
     char *copy = WF_NEW(context, char, (size_t)size);
@@ -49,7 +49,7 @@ static bool name_the_nameless(wf_context *context, wf_parts *parts, wf_text stem
             continue;
         list[i].name = list[i].original == i ? stem : list[list[i].original].name;
         if (list[i].original == i && nameless > 1 &&
-            !numbered_name(context, stem, ++number, &list[i].name))
+            !wf_numbered_name(context, stem, ++number, &list[i].name))
             return false;
         if (!wf_poll(context, 1))
             return false;

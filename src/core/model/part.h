@@ -37,6 +37,9 @@ enum { WF_LONGEST_PART_NAME = 200 }; /* bytes, before any number is added */
  * It may come out empty, which is allowed until wf_mesh_finish_parts. */
 bool wf_part_name(wf_context *context, wf_text given, wf_text *name);
 
+/* STEM.NUMBER, for a stem that comes from wf_part_name. */
+bool wf_numbered_name(wf_context *context, wf_text stem, size_t number, wf_text *name);
+
 /* `name` comes from wf_part_name. `original` is WF_NONE if the part is the first of its kind. */
 bool wf_parts_add(wf_context *context, wf_parts *parts, wf_text name, uint32_t original);
 

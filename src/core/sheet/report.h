@@ -3,6 +3,8 @@
 #define WF_SHEET_REPORT_H
 
 #include "core/annotate/marks.h"
+#include "core/arrange/anchors.h"
+#include "core/arrange/arrange.h"
 #include "core/drafting/drafting.h"
 
 typedef struct wf_report {
@@ -11,6 +13,8 @@ typedef struct wf_report {
     wf_indices edges; /* the selected ones, as pairs of vertices */
     const uint8_t *vertex_visible; /* for each vertex */
     wf_marks marks;
+    const wf_arrangement *arrangement; /* NULL unless parts matter */
+    const wf_anchor *anchors;          /* for each part; NULL with `views` */
     wf_holes holes;
     wf_placed_views views;
 } wf_report;

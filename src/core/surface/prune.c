@@ -107,6 +107,22 @@ bool wf_remove_fillers(wf_context *context, wf_mending *mending, wf_indices thin
     return remove_where(context, mending, thin, is_filler);
 }
 
+/* The list may name a triangle once for each of its edges. */
+static bool keep_duplicates(wf_context *context, wf_surface *surface, wf_indices doomed) {
+    bool *kept =
+        WF_NEW_ZEROED(context, bool, doomed.count ? wf_surface_triangle_count(surface) : 0);
+    for (size_t i = 0; kept && i < doomed.count; i++) {
+        size_t triangle = doomed.items[i];
+        wf_duplicate own = {.face = surface->face_of[triangle], surface->normals[triangle]};
+        memcpy(own.corners, &surface->corners.items[3 * triangle], sizeof own.corners);
+        if (!kept[triangle] && !WF_PUSH(context, &surface->duplicates, own))
+            return false;
+        kept[triangle] = true;
+    }
+    wf_free(context, kept);
+    return kept != NULL;
+}
+
 /* Two half-edges of one edge with the same opposite vertex belong to copies of one triangle. */
 bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
@@ -131,7 +147,8 @@ bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices l
         }
     }
     wf_free(context, last_facing);
-    return remove_listed(context, mending, doomed);
+    return keep_duplicates(context, mending->surface, doomed) &&
+           remove_listed(context, mending, doomed);
 }
 
 typedef struct {

@@ -11,6 +11,12 @@ typedef struct {
     float x, y, z;
 } wf_normal;
 
+/* A triangle that mending removed, since another has the same corners. */
+typedef struct {
+    uint32_t corners[3], face;
+    wf_normal normal;
+} wf_duplicate;
+
 typedef struct {
     const wf_vec3 *vertices; /* the mesh's */
     size_t vertex_count;
@@ -19,6 +25,7 @@ typedef struct {
     wf_normal *normals; /* of each triangle's polygon: unit length, by the winding as given */
     uint32_t *face_of;  /* the mesh's face that each triangle came from */
     wf_box bounds;      /* the mesh's */
+    WF_LIST(wf_duplicate) duplicates; /* solids that share a wall need them to come apart */
     wf_precision precision;
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */

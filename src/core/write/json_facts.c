@@ -2,6 +2,43 @@
 
 #include "core/sheet/font.h"
 
+#include <stdio.h>
+
+static void put_part(const wf_json *json, const wf_part_facts *part, wf_anchor anchor) {
+    char colour[8];
+    snprintf(colour, sizeof colour, "#%02x%02x%02x", part->colour.red, part->colour.green,
+             part->colour.blue);
+    wf_json_string(json, "{\"name\":", part->name);
+    wf_json_number(json, ",\"triangles\":", (double)part->triangles);
+    wf_json_vector(json, ",\"bounds\":[", part->bounds.low);
+    wf_json_vector(json, ",", part->bounds.high);
+    wf_json_string(json, "],\"color\":", part->colour.alpha ? wf_text_of(colour) : (wf_text){0});
+    wf_json_number(json, ",\"number\":", part->number);
+    wf_json_coordinates(json, ",\"anchor\":",
+                        (double[]){anchor.clearance > 0 ? anchor.point.x : NAN, anchor.point.y}, 2);
+    wf_json_raw(json, "},");
+}
+
+static void put_parts(const wf_json *json, const wf_report *report) {
+    wf_json_raw(json, ",\"parts\":[");
+    for (size_t i = 0; i < report->arrangement->parts.count; i++)
+        if (report->arrangement->parts.items[i].drawn)
+            put_part(json, &report->arrangement->parts.items[i],
+                     report->anchors ? report->anchors[i] : (wf_anchor){0});
+    wf_json_end_list(json);
+}
+
+static void put_section(const wf_json *json, const wf_section *section) {
+    if (!section) {
+        wf_json_raw(json, ",\"section\":null");
+        return;
+    }
+    wf_json_string(json, ",\"section\":{\"axis\":", (wf_text){&"xyz"[section->plane.axis], 1});
+    wf_json_number(json, ",\"at\":", section->plane.at);
+    wf_json_number(json, ",\"area\":", section->area);
+    wf_json_raw(json, "}");
+}
+
 static void put_marks(const wf_json *json, wf_marks marks) {
     wf_json_raw(json, ",\"marks\":[");
     for (size_t i = 0; i < marks.count; i++) {
@@ -55,6 +92,10 @@ static void put_texts(const wf_json *json, wf_layers layers) {
 }
 
 void wf_json_facts(const wf_json *json, const wf_sheet *sheet, const wf_report *report) {
+    if (report->fields & WF_FIELD_PARTS)
+        put_parts(json, report);
+    if (report->fields & WF_FIELD_SECTION)
+        put_section(json, report->arrangement ? report->arrangement->section : NULL);
     if (report->fields & WF_FIELD_MARKS)
         put_marks(json, report->marks);
     if (report->fields & WF_FIELD_HOLES)

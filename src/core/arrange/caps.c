@@ -1,0 +1,344 @@
+/* Trapezoidal decomposition by a plane sweep, after Bentley and Ottmann.
+ *
+ * The sweep line keeps the edges that it crosses in order. The gap to the right of each belongs to
+ * a solid or to none, by the non-zero winding rule for each shell. Two neighbours change places
+ * only if they are clearly the wrong way round where the first of them ends. So each pair does it
+ * at most once, and rounding can cost a sliver but never derail the sweep. */
+#include "core/arrange/caps.h"
+
+#include "core/surface/polygon.h"
+
+#include <stdlib.h>
+
+/* The sweep runs at an odd angle, so that no side of a designed part lies along it. */
+static const wf_vec2 TURN = {0.9928086358538663, 0.11971220728891936};
+
+typedef struct {
+    wf_vec2 low, high;
+    double slope; /* of x against y */
+    uint32_t triangle, shell;
+    int opens;       /* 1 if the material is to its right, else -1 */
+    uint32_t onward; /* the edge that goes on from `high`, or WF_NONE */
+    bool continues;  /* it is the `onward` of another */
+
+    /* While the sweep line crosses it. */
+    uint32_t place;         /* in the order */
+    uint32_t right;         /* the next edge, or WF_NONE */
+    uint32_t before, after; /* the solids to its left and right */
+    uint32_t neighbour;     /* the last solid to its left, as last reported */
+    double gap_since, border_since, crosses_right_at;
+} edge;
+
+typedef struct {
+    double y;
+    uint32_t edge;
+    bool ends;
+} event;
+
+typedef struct {
+    wf_context *context;
+    const wf_shell *shells;
+    double slack, y;
+    double next_crossing;
+    WF_LIST(edge) edges;
+    WF_LIST(event) events;
+    wf_indices order;
+    int *windings, *hollows; /* for each shell; and for each solid, how many cavities are open */
+    wf_indices entered;      /* the solids whose winding is not 0 */
+    wf_caps *caps;
+} sweep;
+
+static wf_vec2 turned(wf_vec2 p) {
+    return (wf_vec2){p.x * TURN.x - p.y * TURN.y, p.x * TURN.y + p.y * TURN.x};
+}
+
+static double x_at(const edge *own, double y) {
+    return y >= own->high.y ? own->high.x : own->low.x + (y - own->low.y) * own->slope;
+}
+
+/* In the plane's own axes again. */
+static wf_vec2 point_at(const edge *own, double y) {
+    double x = x_at(own, y);
+    return (wf_vec2){x * TURN.x + y * TURN.y, y * TURN.x - x * TURN.y};
+}
+
+/* ---- Edges and events ---- */
+
+static void join(edge *edges, uint32_t earlier, uint32_t later) {
+    if (edges[earlier].opens != edges[later].opens)
+        return;
+    bool rises = edges[earlier].opens < 0;
+    edges[rises ? earlier : later].onward = rises ? later : earlier;
+    edges[rises ? later : earlier].continues = true;
+}
+
+static bool add_loop(sweep *job, const wf_chord *chords, size_t count, uint32_t shell) {
+    uint32_t first = (uint32_t)job->edges.count;
+    for (const wf_chord *chord = chords; chord < chords + count; chord++) {
+        wf_vec2 from = turned(chord->from), to = turned(chord->to);
+        bool rises = from.y < to.y;
+        if (from.y != to.y &&
+            !WF_PUSH(job->context, &job->edges,
+                     (edge){rises ? from : to, rises ? to : from, (to.x - from.x) / (to.y - from.y),
+                            chord->triangle, shell, rises ? -1 : 1, .onward = WF_NONE}))
+            return false;
+    }
+    for (uint32_t i = first; i < job->edges.count; i++)
+        join(job->edges.items, i, i + 1 < job->edges.count ? i + 1 : first);
+    return true;
+}
+
+static int by_height(const void *first, const void *second) {
+    const event *a = first, *b = second;
+    return a->y != b->y ? (a->y < b->y ? -1 : 1) : (a->edge > b->edge) - (a->edge < b->edge);
+}
+
+static bool list_events(sweep *job, const wf_solids *solids, wf_chord_list chords) {
+    for (size_t first = 0, end; first < chords.count; first = end) {
+        for (end = first + 1; end < chords.count && !chords.items[end].starts_loop;)
+            end++;
+        if (!add_loop(job, &chords.items[first], end - first,
+                      solids->shell_of[chords.items[first].triangle]))
+            return false;
+    }
+    for (uint32_t i = 0; i < job->edges.count; i++) {
+        const edge *own = &job->edges.items[i];
+        if (!WF_PUSH(job->context, &job->events, (event){own->high.y, i, true}) ||
+            (!own->continues &&
+             !WF_PUSH(job->context, &job->events, (event){own->low.y, i, false})))
+            return false;
+    }
+    if (job->events.count > 1)
+        qsort(job->events.items, job->events.count, sizeof(event), by_height);
+    return true;
+}
+
+/* ---- Output ---- */
+
+static bool add_triangle(sweep *job, uint32_t solid, wf_vec2 a, wf_vec2 b, wf_vec2 c) {
+    double area = wf_polygon_area(a, b, c) / 2;
+    if (area <= job->slack * job->slack)
+        return true;
+    job->caps->area += area;
+    return WF_PUSH(job->context, &job->caps->triangles, (wf_cap_triangle){{a, b, c}, solid});
+}
+
+/* Ends the trapezoid to the right of the edge at the sweep line, where the next one begins. */
+static bool close_gap(sweep *job, edge *own) {
+    double since = own->gap_since;
+    own->gap_since = job->y;
+    if (own->after == WF_NONE || own->right == WF_NONE || since == job->y)
+        return true;
+    const edge *right = &job->edges.items[own->right];
+    wf_vec2 a = point_at(own, since), c = point_at(right, job->y);
+    return add_triangle(job, own->after, a, point_at(right, since), c) &&
+           add_triangle(job, own->after, a, c, point_at(own, job->y));
+}
+
+static bool close_border(sweep *job, edge *own) {
+    double since = own->border_since;
+    own->border_since = job->y;
+    return own->before == own->after || since == job->y ||
+           WF_PUSH(job->context, &job->caps->borders,
+                   (wf_cap_border){point_at(own, since), point_at(own, job->y), own->before,
+                                   own->after, own->triangle});
+}
+
+/* ---- The order ---- */
+
+/* How far `b` is to the right of `a`. Shells are taken to be a little thinner than they are, so
+ * that two which touch never count as overlapping. */
+static double lead(const sweep *job, const edge *a, const edge *b, double y) {
+    return x_at(b, y) - x_at(a, y) + (a->shell == b->shell ? 0 : b->opens - a->opens) * job->slack;
+}
+
+static double crossing_of(const sweep *job, const edge *a, const edge *b) {
+    double end = wf_min(a->high.y, b->high.y), last = lead(job, a, b, end);
+    if (last >= -job->slack / 2)
+        return INFINITY;
+    double now = lead(job, a, b, job->y);
+    return now <= 0 ? job->y : wf_min(job->y + (end - job->y) * now / (now - last), end);
+}
+
+static void set_right(sweep *job, edge *own, uint32_t right) {
+    own->right = right;
+    own->crosses_right_at =
+        right == WF_NONE ? INFINITY : crossing_of(job, own, &job->edges.items[right]);
+    job->next_crossing = wf_min(job->next_crossing, own->crosses_right_at);
+}
+
+static bool insert(sweep *job, uint32_t index) {
+    edge *own = &job->edges.items[index];
+    size_t place = 0;
+    for (size_t end = job->order.count; place < end;) {
+        size_t middle = (place + end) / 2;
+        if (lead(job, &job->edges.items[job->order.items[middle]], own, job->y) > 0)
+            place = middle + 1;
+        else
+            end = middle;
+    }
+    if (!WF_RESERVE(job->context, &job->order, 1))
+        return false;
+    uint32_t *slot = &job->order.items[place];
+    memmove(slot + 1, slot, (job->order.count++ - place) * sizeof *slot);
+    *slot = index;
+    own->right = own->before = own->after = own->neighbour = WF_NONE;
+    own->gap_since = own->border_since = job->y;
+    own->crosses_right_at = INFINITY;
+    return true;
+}
+
+/* At most vertices a contour just goes on, and only the two gaps beside it change. */
+static bool go_onward(sweep *job, edge *own) {
+    edge *edges = job->edges.items, *next = &edges[own->onward];
+    edge *left = own->place > 0 ? &edges[job->order.items[own->place - 1]] : NULL;
+    if (!close_gap(job, own) || !close_border(job, own) || (left && !close_gap(job, left)))
+        return false;
+    job->order.items[own->place] = own->onward;
+    next->place = own->place;
+    next->before = own->before;
+    next->after = own->after;
+    next->neighbour = own->neighbour;
+    next->gap_since = next->border_since = job->y;
+    set_right(job, next, own->right);
+    if (left)
+        set_right(job, left, own->onward);
+    return true;
+}
+
+/* ---- Which solid each gap belongs to ---- */
+
+/* Of two that are alike, the later in the file counts as smaller, as it is drawn on top. */
+static bool is_smaller(const wf_shell *shells, uint32_t a, uint32_t b) {
+    float own = (float)fabs(shells[a].volume / shells[b].volume);
+    return own < 1 || (!(own > 1) && shells[a].face > shells[b].face);
+}
+
+/* Steps over an edge, and returns the solid beyond it. `entered` has room for every shell. */
+static uint32_t step_over(sweep *job, const edge *own) {
+    int *winding = &job->windings[own->shell];
+    int change = (*winding == 0) - (*winding + own->opens == 0);
+    *winding += own->opens;
+    uint32_t solid = job->shells[own->shell].outer, *entered = job->entered.items, best = WF_NONE;
+    if (solid != own->shell)
+        job->hollows[solid] += change;
+    else if (change > 0)
+        entered[job->entered.count++] = solid;
+    for (size_t i = job->entered.count; i-- > 0;) {
+        uint32_t other = entered[i];
+        if (job->windings[other] == 0)
+            entered[i] = entered[--job->entered.count];
+        else if (job->hollows[other] == 0 &&
+                 (best == WF_NONE || is_smaller(job->shells, other, best)))
+            best = other;
+    }
+    return best;
+}
+
+/* `last` is the edge at which the latest solid to the left ends, or NULL. */
+static bool note_neighbours(sweep *job, const edge *last, edge *own) {
+    uint32_t known = own->neighbour;
+    own->neighbour = last ? last->before : WF_NONE;
+    return !last || own->neighbour == known || own->neighbour == own->after ||
+           WF_PUSH(job->context, &job->caps->neighbours,
+                   (wf_cap_neighbours){{own->neighbour, own->after}, lead(job, last, own, job->y)});
+}
+
+/* After the order has changed: closes the gaps and borders that are no longer as they were. */
+static bool settle(sweep *job) {
+    uint32_t before = WF_NONE;
+    const edge *last = NULL;
+    job->next_crossing = INFINITY;
+    for (uint32_t place = 0; place < job->order.count; place++) {
+        edge *own = &job->edges.items[job->order.items[place]];
+        uint32_t right = place + 1 < job->order.count ? job->order.items[place + 1] : WF_NONE;
+        uint32_t after = step_over(job, own);
+        if (((right != own->right || after != own->after) && !close_gap(job, own)) ||
+            ((before != own->before || after != own->after) && !close_border(job, own)))
+            return false;
+        own->place = place;
+        own->before = before;
+        own->after = after;
+        if (right != own->right)
+            set_right(job, own, right);
+        job->next_crossing = wf_min(job->next_crossing, own->crosses_right_at);
+        last = before != WF_NONE ? own : last;
+        if ((after != WF_NONE && after != before && !note_neighbours(job, last, own)) ||
+            !wf_poll(job->context, 1 + job->entered.count / 16))
+            return false;
+        before = after;
+    }
+    return true;
+}
+
+/* Swaps the neighbours that cross by that height. */
+static bool cross_until(sweep *job, double y) {
+    while (job->next_crossing <= y) {
+        job->y = job->next_crossing;
+        uint32_t *order = job->order.items;
+        for (size_t place = 0; place + 1 < job->order.count; place++) {
+            uint32_t own = order[place];
+            if (job->edges.items[own].crosses_right_at <= job->y) {
+                order[place] = order[place + 1];
+                order[++place] = own;
+            }
+        }
+        if (!settle(job))
+            return false;
+    }
+    job->y = y;
+    return true;
+}
+
+/* All the events at one height. Edges start and end in pairs, so windings add up only after all. */
+static bool pass_vertices(sweep *job, const event *events, size_t count) {
+    edge *edges = job->edges.items;
+    bool changes = false;
+    for (const event *own = events; own < events + count; own++) {
+        bool goes_on = own->ends && edges[own->edge].onward != WF_NONE;
+        if (goes_on && !go_onward(job, &edges[own->edge]))
+            return false;
+        changes |= !goes_on;
+    }
+    if (!changes)
+        return wf_poll(job->context, count);
+    size_t kept = 0;
+    for (size_t place = 0; place < job->order.count; place++) {
+        edge *own = &edges[job->order.items[place]];
+        if (own->high.y > job->y)
+            job->order.items[kept++] = job->order.items[place];
+        else if (!close_gap(job, own) || !close_border(job, own))
+            return false;
+    }
+    job->order.count = kept;
+    for (const event *own = events; own < events + count; own++)
+        if (!own->ends && !insert(job, own->edge))
+            return false;
+    return settle(job);
+}
+
+bool wf_find_caps(wf_context *context, const wf_solids *solids, wf_chord_list chords, double slack,
+                  wf_caps *caps) {
+    size_t shells = solids->shells.count;
+    sweep job = {context,
+                 solids->shells.items,
+                 slack,
+                 .next_crossing = INFINITY,
+                 .windings = WF_NEW_ZEROED(context, int, shells),
+                 .hollows = WF_NEW_ZEROED(context, int, shells),
+                 .caps = caps};
+    if (wf_failed(context) || !WF_RESERVE(context, &job.entered, shells) ||
+        !list_events(&job, solids, chords))
+        return false;
+    const event *events = job.events.items;
+    for (size_t first = 0, end; first < job.events.count; first = end) {
+        for (end = first + 1; end < job.events.count && events[end].y == events[first].y;)
+            end++;
+        if (!cross_until(&job, events[first].y) ||
+            !pass_vertices(&job, events + first, end - first))
+            return false;
+    }
+    WF_LIST_FREE(context, &job.edges);
+    WF_LIST_FREE(context, &job.events);
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Patterns of part names: names with commas between, where * matches anything, in any case. */
+#ifndef WF_ARRANGE_PATTERN_H
+#define WF_ARRANGE_PATTERN_H
+
+#include "core/model/part.h"
+
+/* For each part, whether the pattern matches it. NULL on failure, and it is one if a name in the
+ * pattern matches nothing: that is a slip which would leave a part out of a manual unnoticed. */
+bool *wf_match_parts(wf_context *context, const char *option, wf_text pattern,
+                     const wf_parts *parts);
+
+#endif

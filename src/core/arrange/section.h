@@ -1,0 +1,52 @@
+/* Sections: a model cut by a plane, with its cut faces capped and hatched. */
+#ifndef WF_ARRANGE_SECTION_H
+#define WF_ARRANGE_SECTION_H
+
+#include "core/prepare.h"
+#include "core/view/view.h"
+
+/* The plane at `at` along one of the mesh's axes, and the side of it that is cut away. */
+typedef struct {
+    int axis; /* 0 to 2 for x to z */
+    double at;
+    int side; /* 1 if what lies beyond `at` goes, else -1 */
+} wf_plane;
+
+/* A border of the caps, or the cut through a surface that does not close. */
+typedef struct {
+    wf_vec3 from, to;
+    uint32_t part;
+    uint32_t left, right; /* the parts that are capped on either side, or WF_NONE */
+    wf_normal wall;       /* of the face that was cut, out of the material */
+} wf_section_line;
+
+/* Two directions, each with three spacings. */
+enum { WF_HATCH_PATTERNS = 6 };
+
+typedef struct wf_section {
+    wf_plane plane;
+    double area;           /* of the caps, in mesh units */
+    size_t first_triangle; /* of the caps, which are the last of the surface */
+    WF_LIST(wf_section_line) lines;
+    uint8_t *pattern_of_part; /* neighbours differ */
+} wf_section;
+
+/* Edges of the mesh that lie in the plane are not to be drawn: they are inside a cap, or the
+ * section's own lines stand for them. */
+static inline bool wf_lies_in_plane(wf_plane plane, wf_vec3 a, wf_vec3 b) {
+    return wf_coordinate(a, plane.axis) == plane.at && wf_coordinate(b, plane.axis) == plane.at;
+}
+
+/* Replaces the model by what is left of it, and fills in the section for its plane. A face that
+ * lies in the plane becomes a cap if there is material behind it. */
+bool wf_take_section(wf_context *context, wf_model *model, wf_section *section);
+
+/* Adds the section's lines as edges, and those that are contours in this view as `contour`. */
+bool wf_add_section_lines(wf_context *context, const wf_section *section, const wf_view *view,
+                          wf_line_kind edge, wf_line_kind contour, wf_overlay *overlay);
+
+/* The strokes are at 45 degrees on the canvas, and evenly spaced there, in any view. */
+bool wf_add_section_hatching(wf_context *context, const wf_section *section, const wf_view *view,
+                             double stroke_width, wf_overlay *overlay);
+
+#endif

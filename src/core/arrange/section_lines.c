@@ -1,0 +1,147 @@
+/* A section's lines in one view. Each hatch line is a plane through the eye, so it cuts the caps'
+ * borders rightly even where they reach behind the eye. */
+#include "core/arrange/section.h"
+
+#include <stdlib.h>
+
+static bool add_line(wf_context *context, wf_vec3 from, wf_vec3 to, wf_tag tag,
+                     wf_overlay *overlay) {
+    uint32_t first = (uint32_t)overlay->points.count;
+    return WF_PUSH(context, &overlay->points, from) && WF_PUSH(context, &overlay->points, to) &&
+           wf_add_line(context, &overlay->lines, first, first + 1, tag);
+}
+
+static wf_vec3 toward_eye(const wf_view *view, wf_vec3 point) {
+    wf_vec3 eye = wf_add(view->camera.target, wf_scale(view->toward, view->camera.rho));
+    return view->camera.orthographic ? view->toward : wf_unit(wf_sub(eye, point));
+}
+
+static bool caps_face_eye(const wf_section *section, const wf_view *view) {
+    wf_vec3 sight = toward_eye(view, section->lines.items[0].from);
+    return section->plane.side * wf_coordinate(sight, section->plane.axis) > WF_LEAST_ROUNDING;
+}
+
+bool wf_add_section_lines(wf_context *context, const wf_section *section, const wf_view *view,
+                          wf_line_kind edge, wf_line_kind contour, wf_overlay *overlay) {
+    bool caps_show = section->lines.count && caps_face_eye(section, view);
+    for (size_t i = 0; i < section->lines.count; i++) {
+        const wf_section_line *line = &section->lines.items[i];
+        wf_vec3 wall = {line->wall.x, line->wall.y, line->wall.z};
+        bool wall_shows = wf_dot(wall, toward_eye(view, line->from)) > WF_LEAST_ROUNDING;
+        int capped = (line->left != WF_NONE) + (line->right != WF_NONE);
+        bool is_contour = capped == 0 || (capped == 1 && !(wall_shows && caps_show));
+        if (!add_line(context, line->from, line->to,
+                      wf_tag_for(is_contour ? contour : edge, line->part), overlay))
+            return false;
+    }
+    return true;
+}
+
+/* ---- Hatching ---- */
+
+/* Where a hatch line crosses a border of a part's cap. */
+typedef struct {
+    uint32_t part;
+    int32_t line;
+    double place; /* along the line */
+    int enters;   /* 1 or -1 */
+    wf_vec3 point;
+} crossing;
+
+typedef struct {
+    const wf_section *section;
+    const wf_view *view;
+    double spacing;
+    WF_LIST(crossing) crossings;
+} hatcher;
+
+/* Fine for small caps and coarser for large ones, as ISO 128 has it. */
+static double choose_spacing(const wf_section *section, const wf_view *view, double stroke_width) {
+    enum { STROKES_ACROSS = 20, MOST_STROKES = 1000 };
+    double side = sqrt(section->area) * view->camera.d / view->camera.rho;
+    return wf_max(wf_clamp(side / STROKES_ACROSS, 5 * stroke_width, 9 * stroke_width),
+                  (view->width + view->height) / MOST_STROKES);
+}
+
+/* A point's homogeneous coordinate across the hatch lines: it is on line n if x = n * y. */
+static wf_vec2 across(const hatcher *job, wf_vec3 point, double slant, double step) {
+    const double phase = 0.3719; /* keeps the lines off the corners of a symmetrical model */
+    const wf_camera *camera = &job->view->camera;
+    wf_vec3 eye = wf_view_to_eye(job->view, point);
+    double depth = camera->orthographic ? 1 : 1 - eye.z / camera->rho;
+    double offset = (camera->center.x + slant * camera->center.y) / step + phase;
+    return (wf_vec2){(eye.x - slant * eye.y) * camera->d / camera->rho / step + offset * depth,
+                     depth};
+}
+
+/* `hand` is 1 if the part's cap is to the border's left, else -1. */
+static bool add_crossings(wf_context *context, hatcher *job, const wf_section_line *border,
+                          uint32_t part, int hand) {
+    static const double spacings[WF_HATCH_PATTERNS / 2] = {1, 0.62, 1.5};
+    uint8_t pattern = job->section->pattern_of_part[part];
+    double slant = pattern % 2 ? -1 : 1, step = job->spacing * spacings[pattern / 2] * sqrt(2);
+    wf_vec2 a = across(job, border->from, slant, step), b = across(job, border->to, slant, step);
+    double low = wf_min(0, slant * job->view->height) / step;
+    double high = low + (job->view->width + job->view->height) / step + 1;
+    if (a.y > 0 && b.y > 0) {
+        low = wf_clamp(wf_min(a.x / a.y, b.x / b.y) - 1, low, high);
+        high = wf_clamp(wf_max(a.x / a.y, b.x / b.y) + 1, low, high);
+    }
+    for (int32_t line = (int32_t)ceil(low); line <= high; line++) {
+        double from = a.x - line * a.y, to = b.x - line * b.y;
+        if ((from < 0) == (to < 0))
+            continue;
+        wf_vec3 point = wf_lerp(border->from, border->to, from / (from - to));
+        /* An odd direction, so that no hatch line is square to it. */
+        double place = wf_dot(point, (wf_vec3){0.8713, 0.3391, 0.5477});
+        if (!WF_PUSH(context, &job->crossings,
+                     (crossing){part, line, place, from < 0 ? hand : -hand, point}))
+            return false;
+    }
+    return wf_poll(context, 1 + (size_t)(high - low) / 8);
+}
+
+static int by_place(const void *first, const void *second) {
+    const crossing *a = first, *b = second;
+    if (a->part != b->part)
+        return a->part < b->part ? -1 : 1;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return a->place != b->place ? (a->place < b->place ? -1 : 1) : a->enters - b->enters;
+}
+
+/* By the non-zero winding rule. */
+static bool add_strokes(wf_context *context, const hatcher *job, wf_overlay *overlay) {
+    const crossing *start = job->crossings.items, *end = start + job->crossings.count;
+    int winding = 0;
+    for (const crossing *at = start; at < end; at++) {
+        if (winding == 0 || at->part != start->part || at->line != start->line) {
+            start = at;
+            winding = 0;
+        }
+        winding += at->enters;
+        if (winding == 0 && !add_line(context, start->point, at->point,
+                                      wf_tag_for(WF_LINE_HATCH, at->part), overlay))
+            return false;
+    }
+    return true;
+}
+
+bool wf_add_section_hatching(wf_context *context, const wf_section *section, const wf_view *view,
+                             double stroke_width, wf_overlay *overlay) {
+    if (!section->lines.count || !caps_face_eye(section, view))
+        return true;
+    hatcher job = {section, view, .spacing = choose_spacing(section, view, stroke_width)};
+    for (size_t i = 0; i < section->lines.count; i++) {
+        const wf_section_line *line = &section->lines.items[i];
+        if ((line->left != WF_NONE && !add_crossings(context, &job, line, line->left, 1)) ||
+            (line->right != WF_NONE && !add_crossings(context, &job, line, line->right, -1)))
+            return false;
+    }
+    if (!job.crossings.count)
+        return true;
+    qsort(job.crossings.items, job.crossings.count, sizeof(crossing), by_place);
+    bool added = add_strokes(context, &job, overlay);
+    WF_LIST_FREE(context, &job.crossings);
+    return added;
+}

@@ -1,0 +1,222 @@
+/* A shell is a cavity if it lies wholly in the material of another shell of its part, and is wound
+ * the other way. Any other shell is a solid, however it is wound and whatever it overlaps. */
+#include "core/arrange/solids.h"
+
+#include "core/arrange/separate.h"
+#include "core/drafting/outward.h"
+#include "core/spatial/kd_tree.h"
+#include "core/surface/shells.h"
+
+#include <stdlib.h>
+
+/* ---- Shells ---- */
+
+static bool measure_shells(wf_context *context, const wf_surface *surface, wf_solids *solids) {
+    long *votes = WF_NEW_ZEROED(context, long, solids->shells.capacity);
+    wf_vec3 *origins = WF_NEW(context, wf_vec3, solids->shells.capacity);
+    if (!votes || !origins)
+        return false;
+    const uint32_t *radial = surface->radial;
+    for (uint32_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
+        uint32_t first = solids->shell_of[triangle], edge = 3 * triangle;
+        uint32_t index =
+            first == triangle ? (uint32_t)solids->shells.count++ : solids->shell_of[first];
+        wf_shell *shell = &solids->shells.items[index];
+        wf_vec3 a = wf_surface_corner(surface, edge), b = wf_surface_corner(surface, edge + 1),
+                c = wf_surface_corner(surface, edge + 2);
+        if (first == triangle) {
+            *shell = (wf_shell){index, WF_NONE, .bounds = {a, a}};
+            origins[index] = a;
+        }
+        solids->shell_of[triangle] = index;
+        shell->face = (uint32_t)wf_min_size(shell->face, surface->face_of[triangle]);
+        shell->bounds = wf_box_join(shell->bounds, wf_box_around(a, b, c));
+        shell->volume += solids->turns[triangle] *
+                         wf_dot(wf_sub(a, origins[index]), wf_cross(wf_sub(b, a), wf_sub(c, a)));
+        shell->open |= (radial[edge] == edge) | (radial[edge + 1] == edge + 1) |
+                       (radial[edge + 2] == edge + 2);
+        votes[index] += solids->turns[triangle];
+    }
+    for (size_t i = 0; i < solids->shells.count; i++) {
+        wf_shell *shell = &solids->shells.items[i];
+        shell->sign = shell->volume < 0 ? -1 : 1;
+        shell->volume /= votes[i] < 0 ? -6 : 6;
+    }
+    wf_free(context, votes);
+    wf_free(context, origins);
+    return wf_poll(context, wf_surface_triangle_count(surface));
+}
+
+/* ---- Which shell lies in which: rays go up from some points of each ---- */
+
+enum { PROBES = 8 }; /* for each shell */
+
+/* One crossing of a shell by a probe's ray. The probe's shell is probe / PROBES. */
+typedef struct {
+    uint32_t probe, shell;
+} crossing;
+
+typedef struct {
+    wf_context *context;
+    const wf_model *model;
+    wf_solids *solids;
+    wf_vec3 *probes;
+    wf_vec3 corners[3]; /* of the triangle at hand */
+    uint32_t shell;     /* and its shell */
+    WF_LIST(crossing) crossings;
+} nesting;
+
+static bool may_hold(const nesting *job, uint32_t outer, uint32_t inner) {
+    const wf_shell *a = &job->solids->shells.items[outer], *b = &job->solids->shells.items[inner];
+    const wf_parts *parts = &job->model->mesh.parts;
+    wf_box both = wf_box_join(a->bounds, b->bounds);
+    return fabs(b->volume) < fabs(a->volume) * (1 - WF_LEAST_ROUNDING) &&
+           wf_box_diagonal(both) <= wf_box_diagonal(a->bounds) + job->model->surface.tolerance &&
+           wf_run_of_face(parts, a->face)->part == wf_run_of_face(parts, b->face)->part;
+}
+
+/* Near the shell's farthest corner toward each corner of its box. They lie at odd places inside
+ * triangles, so that a ray does not go through an edge. */
+static bool place_probes(wf_context *context, nesting *job) {
+    const wf_surface *surface = &job->model->surface;
+    size_t count = PROBES * job->solids->shells.count;
+    double *reach = WF_NEW(context, double, count);
+    if (!reach || !(job->probes = WF_NEW(context, wf_vec3, count)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        reach[i] = -INFINITY;
+    for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
+        wf_vec3 side = wf_lerp(wf_surface_corner(surface, 3 * triangle),
+                               wf_surface_corner(surface, 3 * triangle + 1), 0.4142135);
+        wf_vec3 p = wf_lerp(side, wf_surface_corner(surface, 3 * triangle + 2), 0.3183098);
+        for (size_t i = 0, at = PROBES * (size_t)job->solids->shell_of[triangle]; i < PROBES; i++) {
+            double own = (i & 1 ? p.x : -p.x) + (i & 2 ? p.y : -p.y) + (i & 4 ? p.z : -p.z);
+            if (own > reach[at + i]) {
+                reach[at + i] = own;
+                job->probes[at + i] = p;
+            }
+        }
+    }
+    wf_free(context, reach);
+    return wf_poll(context, wf_surface_triangle_count(surface));
+}
+
+/* True only to stop the search, on failure. */
+static bool note_crossing(const void *user, uint32_t probe) {
+    nesting *job = *(nesting *const *)user;
+    wf_vec3 p = job->probes[probe];
+    wf_vec3 a = wf_sub(job->corners[0], p), b = wf_sub(job->corners[1], p),
+            c = wf_sub(job->corners[2], p);
+    double u = wf_cross(b, c).z, v = wf_cross(c, a).z, w = wf_cross(a, b).z;
+    return probe / PROBES != job->shell && u > 0 && v > 0 && w > 0 &&
+           u * a.z + v * b.z + w * c.z > 0 && may_hold(job, job->shell, probe / PROBES) &&
+           !WF_PUSH(job->context, &job->crossings, (crossing){probe, job->shell});
+}
+
+static bool cast_rays(wf_context *context, nesting *job) {
+    const wf_surface *surface = &job->model->surface;
+    size_t count = PROBES * job->solids->shells.count;
+    wf_vec2 *feet = WF_NEW(context, wf_vec2, count);
+    for (size_t i = 0; feet && i < count; i++)
+        feet[i] = (wf_vec2){job->probes[i].x, job->probes[i].y};
+    wf_kd_tree tree;
+    if (!feet || !wf_kd_tree_build(context, &tree, feet, count))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        wf_kd_tree_set(&tree, i, true);
+    for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
+        double area = wf_surface_area(surface, triangle).z;
+        wf_kd_search search = {.accepts = note_crossing, .user = &job};
+        for (size_t i = 0; i < 3; i++) {
+            job->corners[i] = wf_surface_corner(surface, 3 * triangle + (area < 0 ? 2 - i : i));
+            search.corners[i] = (wf_vec2){job->corners[i].x, job->corners[i].y};
+        }
+        job->shell = job->solids->shell_of[triangle];
+        if ((area != 0 && wf_kd_tree_find(&tree, &search)) || !wf_poll(context, 1 + search.work))
+            return false;
+    }
+    wf_kd_tree_free(context, &tree);
+    return true;
+}
+
+static int by_shells(const void *first, const void *second) {
+    const crossing *a = first, *b = second;
+    if (a->probe / PROBES != b->probe / PROBES)
+        return a->probe < b->probe ? -1 : 1;
+    return (a->shell > b->shell) - (a->shell < b->shell);
+}
+
+/* Sets each shell's `outer` to the smallest shell that holds it. Rays may leave an open shell by
+ * its holes, so there it is enough that one does not. */
+static void find_holders(const nesting *job) {
+    wf_shell *shells = job->solids->shells.items;
+    const crossing *at = job->crossings.items, *end = at + job->crossings.count;
+    while (at < end) {
+        const crossing *first = at;
+        unsigned inside = 0;
+        for (; at < end && by_shells(first, at) == 0; at++)
+            inside ^= 1U << at->probe % PROBES;
+        uint32_t inner = first->probe / PROBES;
+        const wf_shell *holder = &shells[first->shell];
+        if ((holder->open ? inside != 0 : inside == (1U << PROBES) - 1) &&
+            (shells[inner].outer == inner ||
+             fabs(holder->volume) < fabs(shells[shells[inner].outer].volume)))
+            shells[inner].outer = first->shell;
+    }
+}
+
+/* A shell in a cavity is a solid again, so holders are settled first. They are always larger. */
+static bool keep_cavities(wf_context *context, wf_solids *solids) {
+    wf_shell *shells = solids->shells.items;
+    bool *settled = WF_NEW_ZEROED(context, bool, solids->shells.count);
+    uint32_t *chain = WF_NEW(context, uint32_t, solids->shells.count);
+    for (uint32_t i = 0; settled && chain && i < solids->shells.count; i++) {
+        size_t depth = 0;
+        for (uint32_t at = i; !settled[at]; at = shells[at].outer) {
+            settled[at] = true;
+            chain[depth++] = at;
+        }
+        while (depth > 0) {
+            wf_shell *own = &shells[chain[--depth]];
+            const wf_shell *holder = &shells[own->outer];
+            if (holder->outer == own->outer && (holder->volume < 0) != (own->volume < 0))
+                own->sign = (int8_t)-own->sign;
+            else
+                own->outer = chain[depth];
+        }
+    }
+    return settled && chain;
+}
+
+static bool find_cavities(wf_context *context, const wf_model *model, wf_solids *solids) {
+    size_t inside_out = 0, mark = wf_memory_mark(context);
+    for (size_t i = 0; i < solids->shells.count; i++)
+        inside_out += solids->shells.items[i].volume < 0;
+    if (inside_out == 0 || inside_out == solids->shells.count)
+        return true;
+    nesting job = {context, model, .solids = solids};
+    if (!place_probes(context, &job) || !cast_rays(context, &job))
+        return false;
+    if (job.crossings.count > 0) {
+        qsort(job.crossings.items, job.crossings.count, sizeof(crossing), by_shells);
+        find_holders(&job);
+    }
+    bool kept = keep_cavities(context, solids);
+    wf_free_since(context, mark, NULL);
+    return kept;
+}
+
+bool wf_need_solids(wf_context *context, wf_model *model) {
+    if (model->solids)
+        return true;
+    wf_solids *solids = WF_NEW_ZEROED(context, wf_solids, 1);
+    size_t count;
+    bool found = solids && wf_need_surface(context, model) && wf_separate_solids(context, model) &&
+                 (solids->shell_of = wf_label_shells(context, &model->surface, &count)) &&
+                 (solids->turns = wf_find_outward(context, &model->surface)) &&
+                 WF_RESERVE(context, &solids->shells, count) &&
+                 measure_shells(context, &model->surface, solids) &&
+                 find_cavities(context, model, solids);
+    model->solids = found ? solids : NULL;
+    return found;
+}

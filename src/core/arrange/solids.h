@@ -1,0 +1,30 @@
+/* The solids of a surface. Each is an outer shell, less the shells of its cavities. */
+#ifndef WF_ARRANGE_SOLIDS_H
+#define WF_ARRANGE_SOLIDS_H
+
+#include "core/prepare.h"
+
+typedef struct {
+    uint32_t outer; /* the outer shell of its solid: itself, unless it is a cavity */
+    uint32_t face;  /* its first in the mesh */
+    double volume;  /* negative if the file winds it inside out */
+    wf_box bounds;
+    bool open;
+    int8_t sign; /* turns the triangles' `turns` outward */
+} wf_shell;
+
+typedef struct wf_solids {
+    WF_LIST(wf_shell) shells;
+    uint32_t *shell_of;  /* for each triangle */
+    const int8_t *turns; /* for each triangle: 1 or -1, which winds each shell alike */
+} wf_solids;
+
+/* Separates the model's solids, and sets its `solids`, unless they are there already. */
+bool wf_need_solids(wf_context *context, wf_model *model);
+
+/* 1 if the triangle's normal points out of the material, else -1. */
+static inline int wf_outward_sign(const wf_solids *solids, uint32_t triangle) {
+    return solids->turns[triangle] * solids->shells.items[solids->shell_of[triangle]].sign;
+}
+
+#endif
