@@ -37,6 +37,18 @@ static const struct {
     {"width=48&hidden=dash&background=none", WF_OUTPUT_PNG},
     {"width=40&height=70&fill=tan", WF_OUTPUT_PNG},
     {"width=32&lines=all&hidden=show&stroke_width=5", WF_OUTPUT_PNG},
+    {"width=200&crease=auto&outline_width=2&fill=model&merge=3&min_length=4", WF_OUTPUT_SVG},
+    {"width=200&explode=0.6&balloons=true&highlight=*", WF_OUTPUT_SVG},
+    {"width=200&section=y&hidden=dash&fill=tan", WF_OUTPUT_PDF},
+    {"section=z&move=*:1,0,0&fields=parts,section,holes,layers,vertices,depth", WF_OUTPUT_JSON},
+    {"width=48&section=x:1&fill=model&explode=1", WF_OUTPUT_PNG},
+    {"width=100&hatch=5&slices=7&light=1,1", WF_OUTPUT_SVG},
+    {"width=200&lines=outline", WF_OUTPUT_DXF},
+    {"width=200&labels=index&axes=2&marks=0,0,0:Here&hidden=dash", WF_OUTPUT_DXF},
+    {"width=40&spin=2&fill=red", WF_OUTPUT_PNG},
+    {"page=a5&spin=3&labels=a,b", WF_OUTPUT_SVG},
+    {"views=auto&balloons=true&title=Part", WF_OUTPUT_PDF},
+    {"views=front,top&section=y&layout=first&fields=views,texts,holes", WF_OUTPUT_JSON},
 };
 
 _Static_assert(WF_COUNT_OF(VIEWS) * WF_COUNT_OF(DRAWINGS) == DRIVE_VARIANTS, "one for each pair");
@@ -55,11 +67,17 @@ static void check_attributes(void *user, const char *name, const char **attribut
             *(bool *)user = false; /* "nan" or "inf" */
 }
 
+static bool has_near_end(wf_bytes answer, const char *word) {
+    enum { REACH = 8 };
+    return answer.size > REACH &&
+           memmem(answer.data + answer.size - REACH, REACH, word, strlen(word));
+}
+
 static const char *check_answer(wf_bytes answer, wf_output output) {
-    if (output == WF_OUTPUT_PNG)
-        return answer.size > 8 && memcmp(answer.data + answer.size - 8, "IEND", 4) == 0
+    if (output == WF_OUTPUT_PNG || output == WF_OUTPUT_PDF || output == WF_OUTPUT_DXF)
+        return has_near_end(answer, output == WF_OUTPUT_PNG ? "IEND" : "EOF")
                    ? NULL
-                   : "the PNG is unfinished";
+                   : "the file is unfinished";
     if (output == WF_OUTPUT_JSON) {
         cJSON *root = cJSON_ParseWithLength(answer.data, answer.size);
         const char *fault = root ? NULL : "the answer is not JSON";
@@ -140,8 +158,10 @@ static wf_bytes render(wf_job *job, drive_plan plan, wf_bytes input, wf_output o
     }
     /* A JSON request brings its own options, and these would override them. */
     if (strcmp(plan.target, "json") != 0) {
-        set_query(job, wf_text_of(VIEWS[plan.variant % WF_COUNT_OF(VIEWS)]));
-        set_query(job, wf_text_of(DRAWINGS[plan.variant % WF_COUNT_OF(DRAWINGS)].options));
+        const char *drawing = DRAWINGS[plan.variant % WF_COUNT_OF(DRAWINGS)].options;
+        if (!strstr(drawing, "views=")) /* a sheet chooses its own cameras */
+            set_query(job, wf_text_of(VIEWS[plan.variant % WF_COUNT_OF(VIEWS)]));
+        set_query(job, wf_text_of(drawing));
     }
     if (strstr(plan.target, "_answer"))
         return render_answer(job, strcmp(plan.target, "cad_answer") == 0, input, output);

@@ -6,7 +6,7 @@
 #include "wireframe.h"
 
 /* Each is a different mix of view, options and output. */
-enum { DRIVE_VARIANTS = 7 * 11 };
+enum { DRIVE_VARIANTS = 7 * 23 };
 
 typedef struct {
     /* A format's name, "query", or what a converter sends: "cad_answer" or "draco_answer". For

@@ -140,9 +140,11 @@ typedef WF_LIST(interval) stroke_list;
 
 /* A pen is not lifted for less than `gap`. */
 static bool add_stroke(wf_context *context, interval stroke, double gap, stroke_list *strokes) {
-    interval *last = strokes->count ? &strokes->items[strokes->count - 1] : NULL;
-    if (!last || last->start.direction != stroke.start.direction ||
-        last->start.line != stroke.start.line || stroke.start.place > last->end + gap)
+    if (!strokes->count)
+        return WF_PUSH(context, strokes, stroke);
+    interval *last = &strokes->items[strokes->count - 1];
+    if (last->start.direction != stroke.start.direction || last->start.line != stroke.start.line ||
+        stroke.start.place > last->end + gap)
         return WF_PUSH(context, strokes, stroke);
     last->end = stroke.end;
     return true;

@@ -170,8 +170,8 @@ static void prepare(reply_headers *head, request *call) {
         add_header(head, "X-Request-Id", head->id.text);
 }
 
-static ssize_t no_content(void *unused, uint64_t position, char *buffer,
-                          size_t size) { // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter)
+static ssize_t no_content(void *unused, uint64_t position, char *buffer, size_t size) {
     (void)unused, (void)position, (void)buffer, (void)size;
     return MHD_CONTENT_READER_END_OF_STREAM;
 }

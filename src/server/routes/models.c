@@ -145,7 +145,7 @@ static bool load_upload(request *call, cached_model *entry, wf_bytes body) {
     wf_job *owner = create_owner(call, entry);
     if (!owner)
         return false;
-    request_files found;
+    request_files found = {0};
     if (inputs_read_query(call, owner) && inputs_read_body(call, body, owner, &found) &&
         (found.files.count > 0 || inputs_fail_for_no_file(owner)))
         entry->model = wf_model_load_files(owner, found.files.items, found.files.count);
