@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+/* In radians. The fit to a short hole in a file of few digits can lean this much. */
+#define LEAST_TILT 0.005
+
 typedef struct {
     double key;
     uint32_t primitive;
@@ -26,7 +29,7 @@ static wf_vec3 foot(const wf_primitive *face, wf_vec3 point) {
 static wf_axis axis_of(const wf_primitive *face, wf_vec3 centre) {
     wf_vec3 direction = face->axis;
     int main = wf_main_axis(direction);
-    if (wf_are_parallel(direction, wf_axis_direction(main)))
+    if (wf_length(wf_cross(direction, wf_axis_direction(main))) < LEAST_TILT)
         direction = wf_axis_direction(main);
     else if (wf_coordinate(direction, main) < 0)
         direction = wf_scale(direction, -1);

@@ -5,7 +5,7 @@
 
 /* In letters. */
 #define LINE_PITCH 1.7
-#define SHELF_DROP 0.45 /* from a baseline to the line under it */
+#define SHELF_DROP 0.56 /* from a baseline to the line under it, which must clear a bracket */
 
 typedef struct {
     const char *text;
@@ -131,7 +131,7 @@ static void mark_note(wf_markup *markup, const note *own, wf_side side) {
     wf_mark_line(markup, WF_LINE_DIMENSION, own->elbow, (wf_vec2){start.x + own->width, start.y});
     int above = side == WF_ABOVE ? own->lines : 1, line = 0;
     for (wf_text rest = wf_text_of(own->text); rest.data; line++) {
-        double drop = (line + 1 - above) * LINE_PITCH - SHELF_DROP + (line < above ? 0 : 0.3);
+        double drop = (line + 1 - above) * LINE_PITCH - SHELF_DROP + (line < above ? 0 : 0.35);
         wf_label label = {
             wf_next_item(&rest, '\n'), {start.x, start.y + drop * letter}, letter, false};
         wf_mark_label(markup, WF_LINE_DIMENSION, label);

@@ -7,7 +7,7 @@
 #define FOOT_GAP 0.4 /* between the model and an extension line */
 #define TEXT_GAP 0.4
 #define FIRST_ROW 3.2
-#define ORDINATE_PITCH 1.6
+#define ORDINATE_PITCH 1.45
 
 /* Pool adjacent violators: a run that overlaps the one before it joins that, and the joined run
  * goes to the mean of its wishes. */

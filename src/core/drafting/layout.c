@@ -14,7 +14,6 @@ typedef struct {
     wf_vec2 padding; /* of views, besides the clearance */
     wf_box taken[WF_MOST_TILES + 1];
     size_t count;
-
 } packing;
 
 static wf_box room_for(const packing *work, const wf_tile *tile) {
@@ -110,6 +109,8 @@ static bool place_freely(packing *work, wf_tile *tile, bool level) {
             }
         }
     work->taken[work->count++] = wf_box_moved(room, tile->origin);
+    if (tile->role == WF_TILE_PICTURE)
+        work->page->miss = least;
     return least < INFINITY;
 }
 
@@ -118,7 +119,6 @@ static bool pack_from(packing *work, int corner, manner way) {
     wf_box group = align(work), frame = page->frame;
     wf_vec2 shift = {corner == 2 ? frame.high.x - group.high.x : frame.low.x - group.low.x,
                      corner == 1 ? frame.high.y - group.high.y : frame.low.y - group.low.y};
-
     work->taken[0] = page->title_block;
     work->count = 1;
     size_t aligned = 0;
@@ -158,10 +158,11 @@ void wf_loosen(wf_page *page) {
     enum { HALVINGS = 7 };
     static const wf_vec2 ways[] = {{1, 1}, {1, 0}, {0, 1}};
     wf_vec2 padding = {0, 0}, size = wf_box_size(page->frame);
+    double most_miss = page->miss > 0 ? INFINITY : 0;
     for (size_t i = 0; i < WF_COUNT_OF(ways); i++)
         for (int halving = 0; halving < HALVINGS; halving++) {
             wf_vec2 more = wf_step(padding, ways[i], wf_max(size.x, size.y) / (4 << halving));
-            if (pack_padded(page, more))
+            if (pack_padded(page, more) && page->miss <= most_miss)
                 padding = more;
         }
     pack_padded(page, padding);

@@ -27,6 +27,7 @@ typedef struct {
     wf_tile tiles[WF_MOST_TILES]; /* the aligned ones first */
     size_t count;
     int packing; /* which way of packing them succeeded */
+    double miss; /* how far the picture is from the top right corner */
 } wf_page;
 
 /* Places the tiles close together. False if they do not fit. */

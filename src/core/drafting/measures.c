@@ -13,6 +13,19 @@ static bool spans_model(const wf_measures *measures, const wf_axis *axis, double
            fabs(fabs(wf_dot(size, axis->across[1])) - 2 * radius) < 4 * measures->tolerance;
 }
 
+/* Whether a step can be seen from the side, as a shaft in a housing cannot. */
+static bool is_outside(wf_context *context, wf_measures *measures, double radius, double at) {
+    const wf_axis *spindle = &measures->spindle;
+    for (int i = 0; i < 4; i++) {
+        wf_vec3 out = wf_scale(spindle->across[i / 2], i % 2 ? -1 : 1);
+        wf_vec3 beside =
+            wf_add(wf_along(spindle, at), wf_scale(out, radius + 2 * measures->tolerance));
+        if (wf_can_escape(context, &measures->probe, beside, out))
+            return true;
+    }
+    return false;
+}
+
 static bool find_steps(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
                        wf_cones cones, wf_measures *measures) {
     const wf_barrel *widest = NULL;
@@ -28,6 +41,9 @@ static bool find_steps(wf_context *context, const wf_rounds *rounds, wf_barrels 
     measures->round = spans_model(measures, &measures->spindle, widest->radius);
     for (size_t i = 0; i < barrels.count; i++)
         if (barrels.items[i].axis == widest->axis && !barrels.items[i].concave &&
+            (&barrels.items[i] == widest ||
+             is_outside(context, measures, barrels.items[i].radius,
+                        (barrels.items[i].ends[0].at + barrels.items[i].ends[1].at) / 2)) &&
             !WF_PUSH(context, &measures->steps, barrels.items[i]))
             return false;
     for (size_t i = 0; i < cones.count; i++)

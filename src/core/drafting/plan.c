@@ -45,8 +45,6 @@ bool wf_has_room_for(const wf_plan *plan, const wf_elevation *view, wf_side side
     const double share = 2.8;
     wf_ordinate own = ordinate_of(plan, view, side, point);
     wf_ordinates list = view->ordinates[side];
-    if (view->table.count)
-        return false;
     if (find_same(plan, list, own))
         return true;
     for (size_t i = 0; i < list.count; i++)

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-/* Circles whose radii are closer than this share cannot be told apart by eye. */
+/* Circles cannot be told apart by eye if their radii are closer than this share, or than this many
+ * letters. */
 #define LOOKS_ALIKE 0.08
 
 /* A hole as one view sees it. */
@@ -18,11 +19,13 @@ typedef struct {
     wf_vec3 centre;
     double rim;
     wf_vec2 at;
+    double column; /* its x, rounded as it is written */
 } sighting;
 
 typedef struct {
     const sighting *holes;
     size_t count;
+    size_t rows;   /* of the grid that they make, or 0 */
     double pitch;  /* the radius of the circle that they are evenly spaced on, or 0 */
     bool mirrored; /* as many again are drilled from behind, in the same places */
     bool has_ordinates;
@@ -45,6 +48,21 @@ static double merit(const wf_plan *plan, const wf_elevation *view, const wf_dril
            0.2 * in_sight;
 }
 
+/* A tilted hole's mouth is level with the top of its rim, and may be outside the model. This moves
+ * it along the axis to where that enters the bounds. */
+static wf_vec3 within_bounds(const wf_plan *plan, wf_vec3 mouth, wf_vec3 far) {
+    wf_box bounds = plan->measures->overall.bounds;
+    wf_vec3 way = wf_sub(far, mouth);
+    double share = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double at = wf_coordinate(mouth, axis), step = wf_coordinate(way, axis);
+        double to = wf_clamp(at, wf_coordinate(bounds.low, axis), wf_coordinate(bounds.high, axis));
+        if (fabs(to - at) < fabs(step))
+            share = wf_max(share, (to - at) / step);
+    }
+    return wf_add(mouth, wf_scale(way, share));
+}
+
 static bool sight(const wf_plan *plan, const wf_drilling *hole, sighting *found) {
     double most = 0;
     for (size_t i = 0; i < plan->view_count; i++) {
@@ -56,15 +74,20 @@ static bool sight(const wf_plan *plan, const wf_drilling *hole, sighting *found)
         double facing = wf_dot(hole->out, view->toward);
         bool away = facing < -0.5, reads_back = away && hole->far_text;
         int end = away && (hole->in_sight[1] || hole->reversible);
-        double tilt = fabs(facing) < 0.5 ? 0 : acos(wf_min(1, fabs(facing))) * 180 / WF_PI;
+        double tilt =
+            fabs(facing) < 0.5 ? 0 : round(acos(wf_min(1, fabs(facing))) * 1800 / WF_PI) / 10;
+        wf_vec3 centre =
+            tilt > 0 ? within_bounds(plan, hole->ends[end], hole->ends[!end]) : hole->ends[end];
+        wf_vec2 at = wf_project(view, centre);
         *found = (sighting){hole,
                             i,
                             reads_back ? hole->far_text : hole->text,
-                            round(10 * tilt) / 10,
+                            tilt,
                             away && !hole->reversible && !reads_back,
-                            hole->ends[end],
+                            centre,
                             hole->rims[end],
-                            wf_project(view, hole->ends[end])};
+                            at,
+                            wf_hundredths(at.x * plan->measures->millimetres)};
     }
     return most > 0 && 2 * hole->radius * plan->measures->millimetres >= WF_LEAST_SIZE;
 }
@@ -83,7 +106,7 @@ static int compare_kinds(const sighting *a, const sighting *b) {
 static int by_kind_and_place(const void *left, const void *right) {
     const sighting *a = left, *b = right;
     int order = compare_kinds(a, b);
-    order = order ? order : wf_order((float)a->at.x, (float)b->at.x);
+    order = order ? order : wf_order(a->column, b->column);
     return order ? order : wf_order(b->at.y, a->at.y);
 }
 
@@ -95,13 +118,19 @@ static int by_view_and_count(const void *left, const void *right) {
                : wf_order((double)b->count, (double)a->count);
 }
 
-static bool are_confusable(const kind *list, size_t count) {
+static bool look_alike(const wf_plan *plan, double radius, double other) {
+    return fabs(radius - other) < LOOKS_ALIKE * wf_max(radius, plan->letter);
+}
+
+/* A leader points out a single hole, but only one of several. */
+static bool are_confusable(const wf_plan *plan, const kind *list, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < i; j++) {
             const sighting *a = list[i].holes, *b = list[j].holes;
             if (list[i].count > 1 && list[j].count > 1 && list[i].pitch + list[j].pitch == 0 &&
-                a->from_behind == b->from_behind && fabs(a->rim - b->rim) < LOOKS_ALIKE * a->rim &&
-                fabs(a->hole->radius - b->hole->radius) < LOOKS_ALIKE * a->hole->radius)
+                !list[i].rows && !list[j].rows && a->from_behind == b->from_behind &&
+                look_alike(plan, a->rim, b->rim) &&
+                look_alike(plan, a->hole->radius, b->hole->radius))
                 return true;
         }
     return false;
@@ -133,6 +162,37 @@ static double pitch_radius(const wf_plan *plan, const wf_elevation *view, kind h
     return on_centre_line && radius > holes.holes->rim ? radius : 0;
 }
 
+/* They come column by column, each from the bottom. */
+static wf_vec2 grid_step(kind holes, size_t rows) {
+    wf_vec2 first = holes.holes->at, last = holes.holes[holes.count - 1].at;
+    size_t columns = holes.count / rows;
+    return (wf_vec2){columns > 1 ? (last.x - first.x) / (double)(columns - 1) : 0,
+                     rows > 1 ? (first.y - last.y) / (double)(rows - 1) : 0};
+}
+
+/* A long row or a large grid of evenly spaced holes is placed by its first and last. Returns how
+ * many rows it has, or 0 if it is none. */
+static size_t grid_rows(const wf_plan *plan, kind holes) {
+    enum { SHORTEST_SIDE = 7 };
+    const sighting *first = holes.holes;
+    size_t rows = 1;
+    while (rows < holes.count && first[rows].column == first->column)
+        rows++;
+    size_t columns = holes.count / rows;
+    if (rows * columns != holes.count || wf_max_size(rows, columns) < SHORTEST_SIDE ||
+        first->tilt > 0)
+        return 0;
+    wf_vec2 step = grid_step(holes, rows);
+    for (size_t i = 0; i < holes.count; i++) {
+        size_t column = i / rows, row = i % rows;
+        wf_vec2 wanted = {first->at.x + step.x * (double)column,
+                          first->at.y - step.y * (double)row};
+        if (wf_span_of(first[i].at, wanted) * plan->measures->millimetres > WF_LEAST_SIZE)
+            return 0;
+    }
+    return rows == 1 || step.y > first->hole->radius ? rows : 0;
+}
+
 /* The view that sees a tilted hole from the side gives the depth of its mouth. False if none does,
  * as for a compound angle. */
 static bool add_third_ordinate(wf_plan *plan, const wf_elevation *own, const sighting *tilted) {
@@ -148,19 +208,24 @@ static bool add_third_ordinate(wf_plan *plan, const wf_elevation *own, const sig
     return false;
 }
 
-static bool is_crowded(const wf_elevation *view) {
-    return wf_max_size(view->stations[0], view->stations[1]) > WF_MOST_ORDINATES;
+static bool is_crowded(const wf_plan *plan, const wf_elevation *view) {
+    const double share = 2.5 * plan->letter; /* of a side, for each ordinate beyond the usual */
+    return (double)view->stations[WF_BELOW] >
+               wf_clamp(view->size.x / share, WF_MOST_ORDINATES, 40) ||
+           (double)view->stations[WF_LEFT] > wf_clamp(view->size.y / share, WF_MOST_ORDINATES, 40);
 }
 
 static bool needs_place(const wf_plan *plan, kind holes, const sighting *own) {
-    return holes.pitch == 0 && !wf_is_on_spindle(plan->measures, own->hole);
+    bool implied =
+        holes.pitch > 0 || (holes.rows && own > holes.holes && own < holes.holes + holes.count - 1);
+    return !implied && !wf_is_on_spindle(plan->measures, own->hole);
 }
 
 static void add_ordinates(wf_plan *plan, wf_elevation *view, kind holes) {
     for (const sighting *own = holes.holes; own < holes.holes + holes.count; own++) {
         bool end_on = wf_are_parallel(own->hole->out, view->toward);
         for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
-            if (needs_place(plan, holes, own) && !is_crowded(view) &&
+            if (needs_place(plan, holes, own) && !is_crowded(plan, view) &&
                 (own->tilt > 0 || wf_are_square(own->hole->out, wf_measured_on(view, side))))
                 wf_plan_ordinate(plan, view, side, own->centre, end_on ? own->rim : 0);
     }
@@ -168,10 +233,15 @@ static void add_ordinates(wf_plan *plan, wf_elevation *view, kind holes) {
 
 /* Returns how many of the holes have no row. */
 static size_t add_rows(wf_plan *plan, wf_elevation *view, kind holes, char name) {
-    size_t rows = 0, most_rows = plan->detail.table_rows;
-    for (size_t i = 0; i < holes.count && view->table.count < 3 * most_rows; i++) {
-        if (!wf_are_parallel(holes.holes[i].hole->out, view->toward))
+    size_t rows = 0, unplaced = 0, most_rows = plan->detail.table_rows;
+    for (size_t i = 0; i < holes.count; i++) {
+        if (!needs_place(plan, holes, &holes.holes[i]))
             continue;
+        if (view->table.count >= 3 * most_rows ||
+            !wf_are_parallel(holes.holes[i].hole->out, view->toward)) {
+            unplaced++;
+            continue;
+        }
         wf_vec3 offset =
             wf_scale(wf_sub(holes.holes[i].centre, plan->datum), plan->measures->millimetres);
         const char *cells[3] = {wf_printed(plan->context, "%c%zu", name, ++rows)};
@@ -183,7 +253,16 @@ static size_t add_rows(wf_plan *plan, wf_elevation *view, kind holes, char name)
         }
         (void)WF_APPEND(plan->context, &view->table, cells, 3);
     }
-    return holes.count - rows;
+    return unplaced;
+}
+
+static const char *grid_text(const wf_plan *plan, kind holes) {
+    wf_vec2 step = wf_times(grid_step(holes, holes.rows), plan->measures->millimetres);
+    if (holes.rows == 1 || holes.rows == holes.count)
+        return wf_printed(plan->context, "\nEQUISPACED, PITCH %s",
+                          wf_figure_of(step.x + step.y).text);
+    return wf_printed(plan->context, "\n%zu × %zu GRID, PITCH %s × %s", holes.count / holes.rows,
+                      holes.rows, wf_figure_of(step.x).text, wf_figure_of(step.y).text);
 }
 
 /* `name` is its letter in the table, or 0. */
@@ -191,7 +270,7 @@ static void add_callout(wf_plan *plan, wf_elevation *view, kind holes, char name
     wf_context *context = plan->context;
     const char *text = holes.holes->text;
     int first_line = (int)strcspn(text, "\n");
-    const char *spacing = "";
+    const char *spacing = holes.rows ? grid_text(plan, holes) : "";
     const char *side = holes.mirrored ? wf_printed(context, "\n%zu EACH SIDE", holes.count)
                        : holes.holes->from_behind ? "\nFROM FAR SIDE"
                                                   : "";
@@ -220,17 +299,21 @@ static void plan_view(wf_plan *plan, kind *list, size_t count) {
     wf_elevation *view = &plan->views[list->holes->view];
     for (; count > plan->detail.callouts; count--)
         plan->left_out += 1 + list[count - 1].count;
+    size_t holes = 0;
     for (size_t i = 0; i < count; i++) {
+        holes += list[i].count;
         list[i].pitch = pitch_radius(plan, view, list[i]);
+        list[i].rows = grid_rows(plan, list[i]);
         add_ordinates(plan, view, list[i]);
     }
-    bool tabled = is_crowded(view) || are_confusable(list, count);
+    bool tabled = is_crowded(plan, view) ||
+                  (holes <= plan->detail.table_rows && are_confusable(plan, list, count));
     if (tabled)
         wf_clear_ordinates(view);
     char name = 'A';
     for (size_t i = 0; i < count; i++) {
         size_t before = view->table.count;
-        if (tabled && list[i].pitch == 0)
+        if (tabled)
             plan->left_out += add_rows(plan, view, list[i], name);
         list[i].has_ordinates = !tabled;
         add_callout(plan, view, list[i], (char)(view->table.count > before ? name++ : 0));

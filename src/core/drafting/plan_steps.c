@@ -3,11 +3,12 @@
  * ordinates along the axis. */
 #include "core/drafting/plan.h"
 
-/* Whether a wider step lies toward that end of the spindle. */
+/* Whether a step that is as wide or wider lies toward that end of the spindle. */
 static bool is_blocked(const wf_measures *measures, size_t step, int end) {
     const wf_barrel *steps = measures->steps.items;
-    for (size_t i = step + 1; i < measures->steps.count; i++)
-        if ((steps[i].ends[0].at > steps[step].ends[0].at) == end)
+    for (size_t i = 0; i < measures->steps.count; i++)
+        if (i != step && steps[i].radius > steps[step].radius - measures->tolerance &&
+            (steps[i].ends[0].at > steps[step].ends[0].at) == end)
             return true;
     return false;
 }

@@ -60,6 +60,12 @@ bool wf_sheet_place(wf_context *context, wf_sheet *sheet, wf_layers layers, wf_r
         wf_layer *layer = wf_sheet_layer(context, sheet, placed->kind, placed->part);
         if (!layer || !place_paths(context, &layer->paths, &placed->paths, origin))
             return false;
+        for (size_t j = 0; j < placed->labels.count; j++) {
+            wf_label label = placed->labels.items[j];
+            label.start = (wf_vec2){label.start.x + origin.x, label.start.y + origin.y};
+            if (!WF_PUSH(context, &layer->labels, label))
+                return false;
+        }
     }
     for (size_t i = 0; i < regions.count; i++) {
         wf_region region = {regions.items[i].part, .colour = regions.items[i].colour};
