@@ -3,8 +3,8 @@
 #include "core/arrange/solids.h"
 
 #include "core/arrange/separate.h"
-#include "core/drafting/outward.h"
 #include "core/spatial/kd_tree.h"
+#include "core/surface/outward.h"
 #include "core/surface/shells.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Measures each face of revolution from its triangles, in cylindrical coordinates. */
 #include "core/drafting/axes.h"
-#include "core/drafting/outward.h"
+#include "core/surface/outward.h"
 
 /* The sine of the least angle by which a floor turns away from a bore's wall. The first facet of a
  * fillet turns by more. */

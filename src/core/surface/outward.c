@@ -1,6 +1,6 @@
 /* A flood fill winds each shell alike, and the sign of its volume then tells its outside. A shell
  * with much of a border has no volume to go by, and keeps the winding that most of it has. */
-#include "core/drafting/outward.h"
+#include "core/surface/outward.h"
 
 typedef struct {
     double volume;

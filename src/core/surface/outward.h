@@ -1,6 +1,6 @@
 /* Which side of each triangle is outside the material, however the file winds them. */
-#ifndef WF_DRAFTING_OUTWARD_H
-#define WF_DRAFTING_OUTWARD_H
+#ifndef WF_SURFACE_OUTWARD_H
+#define WF_SURFACE_OUTWARD_H
 
 #include "core/surface/surface.h"
 
