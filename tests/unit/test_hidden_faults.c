@@ -25,7 +25,7 @@ static void flush_open_boxes_keep_their_inside_corners(void **state) {
 
 static void a_bar_that_passes_through_itself_has_seams(void **state) {
     (void)state;
-    expect_length("self_crossing.stl", "theta=-50deg phi=60deg", 2935.85);
+    expect_length("self_crossing.stl", "theta=-50deg phi=60deg crease=30deg", 2935.85);
 }
 
 static void a_flush_panel_survives_six_digits(void **state) {
