@@ -50,6 +50,8 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* In radians: an angle this close to `crease` is no crease. Otherwise a twelve-sided prism, whose
  * faces meet at just 30 degrees, would show creases at the whim of rounding. */
 #define WF_CREASE_SLACK 2e-4
+/* As wf_bend measures it: a face within a quarter of a degree of another doubles it. */
+#define WF_DOUBLED 3.99998F
 
 /* Of a mesh's rounding: a corner this close to a face of its own shell is in that face's plane. It
  * allows only for the rounding of doubles. */
@@ -84,6 +86,12 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 #define WF_MOST_ON_LINE 4e-6
 /* Of the drawing's size: a shorter gap or stub is rounding, and is closed or dropped. */
 #define WF_SPECK 6e-6
+/* In radians: lines that cross at a smaller angle coincide for as long as they are that close. */
+#define WF_SHALLOW_CROSSING 1e-3
+/* In radians: a line that enters a face at a smaller angle grazes it, and rounding decides where.
+ * It is then drawn on until it is this share of the least rounding below the face. */
+#define WF_GRAZING_ANGLE 4e-3
+#define WF_GRAZING_DEPTH 0.125
 /* A face seen nearly edge-on spreads its tolerance over much depth, but by no more than this
  * factor. Without a bound, such a face would hide nothing. */
 #define WF_MAX_SLOPE 1000.0

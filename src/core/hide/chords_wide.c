@@ -50,13 +50,16 @@ static inline chord with_crossing(chord own, measured a, measured b) {
         wf_choose(last, place, own.last_place), wf_choose(last, nearness, own.last_nearness)};
 }
 
-/* Whether a gap in nearness at this place is more than the tolerance, measured along the face's
- * normal. */
-static inline wf_mask is_clear(const wf_sight *sight, const corners p[3], wf_doubles gap,
-                               wf_doubles place) {
+static inline corners normal_of(const corners p[3]) {
     corners u = {p[1].x - p[0].x, p[1].y - p[0].y, p[1].z - p[0].z};
     corners v = {p[2].x - p[0].x, p[2].y - p[0].y, p[2].z - p[0].z};
-    corners normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+    return (corners){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+}
+
+/* Whether a gap in nearness at this place is more than the tolerance, measured along the face's
+ * normal. */
+static inline wf_mask is_clear(const wf_sight *sight, corners normal, wf_doubles gap,
+                               wf_doubles place) {
     wf_doubles magnification =
         1 + (sight->start.z + place * sight->rise) * sight->tolerances.inverse_d;
     wf_doubles sideways = sight->tolerances.on_face * magnification,
@@ -64,6 +67,18 @@ static inline wf_mask is_clear(const wf_sight *sight, const corners p[3], wf_dou
     wf_doubles rise = (gap - inward) * normal.z, tilt = normal.x * normal.x + normal.y * normal.y;
     return (gap > inward) &
            ((rise * rise > sideways * sideways * tilt) | (gap > WF_MAX_SLOPE * inward));
+}
+
+/* For the lanes in which the line passes through the face. */
+static void allow_for_grazing(const wf_sight *sight, corners normal, unsigned entering, size_t lane,
+                              wf_doubles length, wf_chords *chords) {
+    for (; entering; entering &= entering - 1) {
+        size_t i = (size_t)__builtin_ctz(entering), at = lane + i;
+        double first = chords->first_gap[at], last = chords->last_gap[at];
+        double *end = first < 0 ? &chords->from[at] : &chords->to[at];
+        *end += wf_grazing_shift(sight, (wf_vec3){normal.x[i], normal.y[i], normal.z[i]}, *end,
+                                 (last - first) / length[i]);
+    }
 }
 
 static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span window,
@@ -86,15 +101,19 @@ static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span
 
     if (!wf_mask_bits(in_front))
         return;
+    corners normal = normal_of(p);
     wf_doubles level = from + (to - from) * first_gap / (first_gap - last_gap);
     chords->in_front |= wf_mask_bits(in_front) << lane;
     chords->hiding |=
-        wf_mask_bits(in_front & is_clear(sight, p, gap, wf_choose(first_gap > last_gap, from, to)))
+        wf_mask_bits(in_front & is_clear(sight, normal, gap, wf_choose(first_gap > last_gap, from, to)))
         << lane;
     wf_doubles_put(&chords->from[lane], wf_choose(first_gap < 0, level, from));
     wf_doubles_put(&chords->to[lane], wf_choose(last_gap < 0, level, to));
     wf_doubles_put(&chords->first_gap[lane], first_gap);
     wf_doubles_put(&chords->last_gap[lane], last_gap);
+    wf_mask entering = in_front & (wf_doubles_min(first_gap, last_gap) < -sight->tolerances.rounding);
+    if (wf_mask_bits(entering))
+        allow_for_grazing(sight, normal, wf_mask_bits(entering), lane, to - from, chords);
 }
 
 void WF_WIDE_NAME(wf_sight_chords)(const wf_sight *restrict sight, const wf_bvh *tree,

@@ -13,6 +13,7 @@ wf_tolerances wf_tolerances_of(const wf_scene *scene) {
         .on_face = wf_max(on_face, rounding),
         .inverse_d = view->camera.orthographic ? 0 : 1 / view->camera.d,
         .on_line = on_line,
+        .grazing = WF_GRAZING_DEPTH * WF_LEAST_ROUNDING * zoom * wf_box_diagonal(scene->mesh->bounds),
         .speck = wf_max(on_line, WF_SPECK * size),
     };
 }
@@ -36,6 +37,16 @@ wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *toleran
         .least_gap = wf_least_gap(tolerances, wf_min(start.z, end.z)),
         .tolerances = *tolerances,
     };
+}
+
+double wf_grazing_shift(const wf_sight *sight, wf_vec3 normal, double place, double rate) {
+    const wf_tolerances *tolerances = &sight->tolerances;
+    double magnification = 1 + (sight->start.z + place * sight->rise) * tolerances->inverse_d;
+    double slope = sqrt(normal.x * normal.x + normal.y * normal.y) / fabs(normal.z);
+    double depth = wf_min(tolerances->grazing, tolerances->on_face) * magnification;
+    double shift = depth * wf_min(magnification + slope, WF_MAX_SLOPE) / rate;
+    double per_pixel = sqrt(sight->along.x * sight->along.x + sight->along.y * sight->along.y);
+    return fabs(shift) * WF_GRAZING_ANGLE > depth * per_pixel ? shift : 0;
 }
 
 static bool visit_over_point(wf_search *search, const uint32_t *triangles, size_t count) {

@@ -17,6 +17,7 @@ typedef struct {
     double on_face;   /* at the target's depth: a line this close to a face is not hidden by it */
     double inverse_d; /* how magnification grows with nearness; 0 if orthographic */
     double on_line;   /* lines this close together coincide */
+    double grazing;   /* how deep a line that grazes a face is still drawn */
     double speck;     /* a shorter stretch of a line, hidden or visible, is not worth telling */
 } wf_tolerances;
 
@@ -42,6 +43,10 @@ typedef struct {
 
 /* The ends must differ on the canvas. */
 wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *tolerances);
+
+/* How far along the line to move the place at which it enters a face: 0 unless it grazes the face.
+ * `rate` is how much the gap between them grows over the whole line. */
+double wf_grazing_shift(const wf_sight *sight, wf_vec3 normal, double place, double rate);
 
 /* Where a search must look for triangles that hide the line. */
 static inline wf_box wf_sight_reach(const wf_sight *sight) {

@@ -48,14 +48,17 @@ static bool is_crease(const selector *select, uint32_t leader) {
     const wf_surface *surface = &select->surface;
     if (select->edge_kinds && has_two_faces(select, leader))
         return select->edge_kinds[leader] == WF_EDGE_SHARP;
-    bool goes_on = false, branches = false;
+    uint32_t second = WF_NONE;
     for (uint32_t other = surface->radial[leader]; other != leader;
          other = surface->radial[other]) {
-        float bend = wf_bend(surface, leader, other);
-        goes_on |= bend <= select->crease_bend;
-        branches |= bend > select->crease_bend && 4 - bend > select->crease_bend;
+        if (wf_bend(surface, leader, other) > WF_DOUBLED)
+            continue;
+        if (second == WF_NONE)
+            second = other;
+        else if (wf_bend(surface, second, other) <= WF_DOUBLED)
+            return true;
     }
-    return !goes_on || branches;
+    return second == WF_NONE || wf_bend(surface, leader, second) > select->crease_bend;
 }
 
 static bool is_tangent(const selector *select, uint32_t leader) {

@@ -3,6 +3,7 @@
 #include "core/paths/overlap.h"
 
 #include "core/base/parallel.h"
+#include "core/base/tolerance.h"
 
 enum { SLICE = 512 };
 
@@ -38,7 +39,8 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         wf_piece piece = job.pieces.items[i];
         wf_vec3 start = job.points[piece.ends[0]], end = job.points[piece.ends[1]];
         double direction = direction_of(wf_sub(end, start));
-        double doubt = wf_min(job.distance / wf_flat_distance(start, end), 0.25);
+        double doubt = 
+            wf_clamp(job.distance / wf_flat_distance(start, end), WF_SHALLOW_CROSSING, 0.25);
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
         job.ranks[i] = rank_of((uint32_t)i, wf_piece_precedence(job.lines, &piece));
@@ -68,10 +70,15 @@ static bool cut_under(piece_search *own, uint32_t other) {
     if (shared.from >= shared.to)
         return true;
     double drift = (offs[1] - offs[0]) / (places[1] - places[0]);
-    if (fabs(offs[0] + drift * (shared.from - places[0])) > own->job->distance ||
-        fabs(offs[0] + drift * (shared.to - places[0])) > own->job->distance)
+    double distance = own->job->distance;
+    if (fabs(offs[0] + drift * (shared.from - places[0])) <= distance &&
+        fabs(offs[0] + drift * (shared.to - places[0])) <= distance)
+        return wf_cut(&own->cutter, shared);
+    if (drift == 0 || fabs(drift) > WF_SHALLOW_CROSSING * own->length)
         return true;
-    return wf_cut(&own->cutter, shared);
+    double crossing = places[0] - offs[0] / drift, half = distance / fabs(drift);
+    return wf_cut(&own->cutter, (wf_span){wf_max(shared.from, crossing - half),
+                                          wf_min(shared.to, crossing + half)});
 }
 
 static bool visit_pieces(wf_search *search, const uint32_t *pieces, size_t count) {

@@ -109,6 +109,12 @@ typedef struct {
     plane own_plane, other_plane;
 } pair;
 
+static inline bool goes_through(const wf_surface *surface, const standing *own) {
+    const double *heights = own->heights;
+    return wf_min(heights[0], wf_min(heights[1], heights[2])) < -surface->tolerance &&
+           wf_max(heights[0], wf_max(heights[1], heights[2])) > surface->tolerance;
+}
+
 /* How thick the planes are taken to be. Between shells the thickness forgives rounding, so that one
  * which rests on another makes no seam. Where they meet at a shallow angle, a thick plane would
  * shift the seam a long way, so it is thinner there. Within a shell it is next to nothing, or
@@ -117,6 +123,8 @@ static double thickness_for(const wf_surface *surface, const pair *both, bool in
     if (in_one_shell)
         return WF_SELF_SEAM_TOLERANCES * surface->precision.rounding;
     double sine = wf_length(wf_cross(both->own_plane.normal, both->other_plane.normal));
+    if (goes_through(surface, &both->own) && goes_through(surface, &both->other))
+        return sine * surface->tolerance;
     return wf_max(surface->precision.rounding, sine * surface->tolerance);
 }
 

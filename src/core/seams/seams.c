@@ -8,8 +8,6 @@
 #include "core/surface/shells.h"
 
 enum {
-    /* A mesh this small is searched in full, since clearing its shells would save little. */
-    MOST_TRIANGLES_UNCLEARED = 1000,
     /* An edge with more faces than this gets a group for them. */
     MOST_FACES_UNGROUPED = 8,
 };
@@ -18,11 +16,9 @@ enum {
 static uint32_t *group_triangles(wf_context *context, const wf_scene *scene, const uint32_t *shells,
                                  size_t *group_count) {
     size_t count = wf_surface_triangle_count(scene->surface);
-    /* Rays from an eye among the faces start inside some shells, and cannot judge those. */
-    bool all = count <= MOST_TRIANGLES_UNCLEARED || scene->reaches_behind_eye;
-    bool *suspect = wf_allocate_filled(context, count, sizeof *suspect, all);
+    bool *suspect = WF_NEW_ZEROED(context, bool, count);
     uint32_t *groups = WF_NEW(context, uint32_t, count);
-    if (wf_failed(context) || !(all || wf_suspect_shells(context, scene, shells, suspect)))
+    if (wf_failed(context) || !wf_suspect_shells(context, scene, shells, suspect))
         return NULL;
     *group_count = 0;
     for (uint32_t triangle = 0; triangle < count; triangle++) {

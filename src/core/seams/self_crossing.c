@@ -10,8 +10,15 @@
 #include "core/hide/survey.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { SLICE = 1 << 13 };
+enum {
+    SLICE = 1 << 13,
+    /* Up to these numbers of triangles, a mesh is spared the rays and gets the exact search. */
+    MOST_OF_ANY = 2000,
+    MOST_EVENLY_CUT = 20000,
+    MOST_WITH_BORDERS = 50000,
+};
 
 typedef struct {
     double z;
@@ -191,8 +198,36 @@ static bool judge_rays(wf_context *context, const ray_grid *grid, hit_list hits,
     return true;
 }
 
+/* Sweeps and sculptures have even, plump triangles. They often graze themselves between two rays,
+ * and are quick to search. Neither holds for what a CAD kernel exports. Judged from a sample. */
+static bool is_evenly_cut(const wf_surface *surface) {
+    enum { SAMPLES = 250, UNEVEN = 4, SLENDER = 60 };
+    double areas = 0, squared_areas = 0, squared_lengths = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        size_t triangle = wf_one_of_group(i, wf_surface_triangle_count(surface) / SAMPLES);
+        wf_vec3 base = wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
+        double area = wf_length(wf_surface_area(surface, triangle));
+        areas += area;
+        squared_areas += area * area;
+        squared_lengths += wf_dot(base, base);
+    }
+    return SAMPLES * squared_areas < UNEVEN * areas * areas && squared_lengths < SLENDER * areas;
+}
+
 bool wf_suspect_shells(wf_context *context, const wf_scene *scene, const uint32_t *shells,
                        bool *suspect) {
+    const wf_surface *surface = scene->surface;
+    size_t count = wf_surface_triangle_count(surface);
+    /* Rays from an eye among the faces start inside some shells, and cannot judge those. */
+    if (count <= MOST_OF_ANY || scene->reaches_behind_eye ||
+        (count <= MOST_EVENLY_CUT && is_evenly_cut(surface))) {
+        memset(suspect, true, count);
+        return true;
+    }
+    /* Nor can they judge a sheet, which has no inside. */
+    for (uint32_t half_edge = 0; count <= MOST_WITH_BORDERS && half_edge < 3 * count; half_edge++)
+        if (surface->radial[half_edge] == half_edge)
+            suspect[shells[half_edge / 3]] = true;
     size_t mark = wf_memory_mark(context);
     ray_grid grid = {scene, shells, .cells = WF_NEW(context, uint32_t, scene->points.count)};
     choose_grid(&grid);

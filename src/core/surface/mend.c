@@ -3,6 +3,7 @@
 #include "core/surface/mend.h"
 
 #include "core/base/parallel.h"
+#include "core/surface/inner_edges.h"
 #include "core/surface/prune.h"
 #include "core/surface/t_junction.h"
 #include "core/surface/weld.h"
@@ -75,24 +76,60 @@ static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loos
     return true;
 }
 
+/* An edge between two faces that runs from one loose vertex to another is searched too. A third
+ * face may end along it, and whether that is joined must not hang on a stray copy of a triangle. */
+static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
+    const wf_surface *surface = mending->surface;
+    bool *is_end = WF_NEW_ZEROED(context, bool, surface->vertex_count);
+    wf_indices searched = {0};
+    if (!is_end || !WF_RESERVE(context, &searched, loose.count))
+        return false;
+    for (size_t end = 0; end < 2 * loose.count; end++)
+        is_end[wf_end_of_half_edges(surface, loose, end)] = true;
+    const uint32_t *corners = surface->corners.items;
+    for (uint32_t own = 0, next = 0; own < surface->corners.count; own++) {
+        if (!is_end[corners[own]] || !is_end[corners[wf_next_half_edge(own)]])
+            continue;
+        bool is_loose = next < loose.count && loose.items[next] == own;
+        next += is_loose;
+        if ((is_loose || surface->face_of[own / 3] != surface->face_of[surface->radial[own] / 3]) &&
+            !WF_PUSH(context, &searched, own))
+            return false;
+    }
+    wf_free(context, is_end);
+    bool split = wf_split_t_junctions(context, mending, searched);
+    WF_LIST_FREE(context, &searched);
+    return split;
+}
+
+typedef bool mending_step(wf_context *context, wf_mending *mending, wf_indices loose);
+
+/* Runs a step if anything is loose, and brings the links and the list up to date. */
+static bool take_step(wf_context *context, wf_mending *mending, mending_step *step,
+                      wf_indices *loose) {
+    if (loose->count > 0 && !step(context, mending, *loose))
+        return false;
+    return !mending->touched ||
+           (wf_relink(context, mending) && find_loose_half_edges(context, mending->surface, loose));
+}
+
 /* A face that is there twice because two solids share it needs both copies until its neighbours
  * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
 static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
-    static bool (*const steps[])(wf_context *, wf_mending *, wf_indices) = {
-        wf_remove_duplicates, close_gaps, wf_split_t_junctions, wf_remove_duplicates};
     wf_indices loose = {0};
-    if (!find_loose_half_edges(context, surface, &loose))
+    wf_edge_keys borders = {0};
+    if (!find_loose_half_edges(context, surface, &loose) ||
+        (loose.count == surface->corners.count &&
+         !take_step(context, mending, wf_remove_duplicates, &loose)) ||
+        !take_step(context, mending, close_gaps, &loose) ||
+        !take_step(context, mending, split_t_junctions, &loose) ||
+        !wf_find_swallowed_borders(context, surface, loose, &borders) ||
+        (loose.count > 0 && !wf_remove_duplicates(context, mending, loose)) ||
+        !wf_relink(context, mending))
         return false;
-    bool doubled = loose.count == surface->corners.count;
-    for (size_t i = doubled ? 0 : 1; i < WF_COUNT_OF(steps) && loose.count > 0; i++) {
-        if (!steps[i](context, mending, loose))
-            return false;
-        bool outdated = mending->touched && i + 1 < WF_COUNT_OF(steps);
-        if (!wf_relink(context, mending) ||
-            (outdated && !find_loose_half_edges(context, surface, &loose)))
-            return false;
-    }
+    wf_reopen_borders(surface, borders);
+    WF_LIST_FREE(context, &borders);
     WF_LIST_FREE(context, &loose);
     return true;
 }

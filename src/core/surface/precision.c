@@ -55,7 +55,8 @@ static double size_of(const wf_mesh *mesh, const sample *taken) {
 
 /* Whether a coordinate is neither close to a float nor a decimal of as few digits as one prints. */
 static bool is_finer_than_float(double value, double tolerance) {
-    if (fabs(value) > FLT_MAX || fabs(value - (float)value) <= tolerance)
+    double close = wf_min(tolerance, fabs(value) * FLT_EPSILON / 16);
+    if (fabs(value) > FLT_MAX || fabs(value - (float)value) <= close)
         return fabs(value) > FLT_MAX;
     double digits = value / pow(10, floor(log10(fabs(value))) - 8);
     return fabs(digits - round(digits)) > 1e-3;
