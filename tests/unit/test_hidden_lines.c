@@ -1,7 +1,8 @@
 /* Hidden lines of random scenes, against a ray caster.
  *
  * EFFORT=50 draws fifty times as many scenes. A fault named lattice-17-dirt5-feature comes alone
- * with ONLY=lattice SEED=17 SCENES=1; DIRT=4 then narrows the dirt down to those bits of specimen.h. */
+ * with ONLY=lattice SEED=17 SCENES=1; DIRT=4 then narrows the dirt down to those bits of
+ * specimen.h. */
 #include "families.h"
 #include "trial.h"
 
@@ -262,13 +263,26 @@ static void test_audit_notices_a_spoiled_drawing(void **state) {
 
 int main(void) {
     static family families[] = {
-        {"solids", build_solids, 40, 2, 5, {5932, 6417}},    {"shards", build_shards, 40, 1, 5, {0}},
-        {"sheets", build_sheets, 40, 2, 5, {5384, 5471, 5709, 5787, 5819, 6011, 6611}},    {"concave", build_concave, 40, 4, 5, {5644, 6727}},
-        {"lattice", build_lattice, 120, 7, 5, {5066, 5702, 5857, 5884, 6328, 7407, 7453, 7470, 7673, 8136, 9153, 9596, 9825, 10182, 10646, 12045}}, {"slivers", build_slivers, 6, 5, 5, {0}},
-        {"crowd", build_crowd, 2, 2, 3, {0}},       {"boulder", build_boulder, 1, 2, 0, {0}},
-        {"pile", build_pile, 6, 2, 3, {1023, 5033, 5057, 5078, 5133}},         {"cage", build_cage, 2, 0, 0, {0}},
-        {"everted", build_everted, 6, 2, 3, {1067, 5062, 5170, 5248, 5263, 5266, 5314}},   {"town", build_town, 60, 4, 3, {0}},
-        {"knot", build_knot, 8, 2, 3, {5069, 5070, 5123, 5268, 5271, 5276, 5291, 5315, 5410, 5414, 5436, 5454}},         {"heap", build_heap, 3, 2, 3, {1008, 1011, 1012, 1014, 1021, 1029, 5004, 5008, 5009, 5012, 5022, 5025, 5029, 5032, 5034, 5040, 5044, 5049}},
+        {"solids", build_solids, 40, 2, 5, {5932, 6417}},
+        {"shards", build_shards, 40, 1, 5, {0}},
+        {"sheets", build_sheets, 40, 2, 5, {5384, 5471, 5709, 5787, 5819, 6011, 6611}},
+        {"concave", build_concave, 40, 4, 5, {5644, 6727}},
+        {"lattice",
+         build_lattice,
+         120,
+         7,
+         5,
+         {5066, 5702, 5857, 5884, 6328, 7407, 7453, 7470, 7673, 8136, 9153, 9596, 9825, 10646,
+          12045}},
+        {"slivers", build_slivers, 6, 5, 5, {0}},
+        {"crowd", build_crowd, 2, 2, 3, {0}},
+        {"boulder", build_boulder, 1, 2, 0, {0}},
+        {"pile", build_pile, 6, 2, 3, {1023, 5033, 5057, 5078, 5133}},
+        {"cage", build_cage, 2, 0, 0, {0}},
+        {"everted", build_everted, 6, 2, 3, {1067, 5170, 5248, 5314}},
+        {"town", build_town, 60, 4, 3, {0}},
+        {"knot", build_knot, 8, 2, 3, {5069, 5070, 5123, 5268, 5271, 5276, 5291, 5414, 5436, 5454}},
+        {"heap", build_heap, 3, 2, 3, {1008, 1012, 1014, 1021, 1029}},
     };
     struct CMUnitTest tests[WF_COUNT_OF(families) + 2] = {
         cmocka_unit_test(test_a_thin_lens_is_not_drawn_twice),

@@ -104,14 +104,15 @@ static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span
     corners normal = normal_of(p);
     wf_doubles level = from + (to - from) * first_gap / (first_gap - last_gap);
     chords->in_front |= wf_mask_bits(in_front) << lane;
-    chords->hiding |=
-        wf_mask_bits(in_front & is_clear(sight, normal, gap, wf_choose(first_gap > last_gap, from, to)))
-        << lane;
+    chords->hiding |= wf_mask_bits(in_front & is_clear(sight, normal, gap,
+                                                       wf_choose(first_gap > last_gap, from, to)))
+                      << lane;
     wf_doubles_put(&chords->from[lane], wf_choose(first_gap < 0, level, from));
     wf_doubles_put(&chords->to[lane], wf_choose(last_gap < 0, level, to));
     wf_doubles_put(&chords->first_gap[lane], first_gap);
     wf_doubles_put(&chords->last_gap[lane], last_gap);
-    wf_mask entering = in_front & (wf_doubles_min(first_gap, last_gap) < -sight->tolerances.rounding);
+    wf_mask entering =
+        in_front & (wf_doubles_min(first_gap, last_gap) < -sight->tolerances.rounding);
     if (wf_mask_bits(entering))
         allow_for_grazing(sight, normal, wf_mask_bits(entering), lane, to - from, chords);
 }

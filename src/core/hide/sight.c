@@ -13,7 +13,8 @@ wf_tolerances wf_tolerances_of(const wf_scene *scene) {
         .on_face = wf_max(on_face, rounding),
         .inverse_d = view->camera.orthographic ? 0 : 1 / view->camera.d,
         .on_line = on_line,
-        .grazing = WF_GRAZING_DEPTH * WF_LEAST_ROUNDING * zoom * wf_box_diagonal(scene->mesh->bounds),
+        .grazing =
+            WF_GRAZING_DEPTH * WF_LEAST_ROUNDING * zoom * wf_box_diagonal(scene->mesh->bounds),
         .speck = wf_max(on_line, WF_SPECK * size),
     };
 }

@@ -39,7 +39,7 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         wf_piece piece = job.pieces.items[i];
         wf_vec3 start = job.points[piece.ends[0]], end = job.points[piece.ends[1]];
         double direction = direction_of(wf_sub(end, start));
-        double doubt = 
+        double doubt =
             wf_clamp(job.distance / wf_flat_distance(start, end), WF_SHALLOW_CROSSING, 0.25);
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};

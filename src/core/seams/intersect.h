@@ -4,7 +4,7 @@
 
 #include "core/surface/surface.h"
 
-typedef struct {
+typedef struct wf_seam {
     wf_vec3 ends[2];
     uint32_t triangles[2];
     uint32_t along[2]; /* the half-edges, if any, that the seam runs along; else WF_NONE */

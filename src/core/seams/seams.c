@@ -57,6 +57,9 @@ static bool find_near_pairs(wf_context *context, const bool *skipped, wf_near_pa
 
 bool wf_find_seams(wf_context *context, const wf_scene *scene, bool visible_only, wf_seams *seams) {
     const wf_surface *surface = scene->surface;
+    if (surface->seams)
+        return surface->seam_count == 0 ||
+               WF_APPEND(context, seams, surface->seams, surface->seam_count);
     const bool *skipped = visible_only ? scene->covered : NULL;
     size_t mark = wf_memory_mark(context), count;
     const uint32_t *shells = wf_label_shells(context, surface, &count);
@@ -74,5 +77,14 @@ bool wf_find_seams(wf_context *context, const wf_scene *scene, bool visible_only
               : wf_intersect_near_pairs(context, &pairs, seams)))
         return false;
     wf_free_since(context, mark, seams->items);
+    return true;
+}
+
+bool wf_keep_seams(wf_context *context, const wf_scene *scene, wf_surface *surface) {
+    wf_seams seams = {0};
+    if (!wf_find_seams(context, scene, false, &seams) || !WF_RESERVE(context, &seams, 1))
+        return false;
+    surface->seams = seams.items;
+    surface->seam_count = seams.count;
     return true;
 }

@@ -10,4 +10,8 @@
 /* Fills an empty list. With `visible_only`, seams that are surely hidden may be left out. */
 bool wf_find_seams(wf_context *context, const wf_scene *scene, bool visible_only, wf_seams *seams);
 
+/* Finds all the seams once, and leaves them in `surface`, which must be the scene's. Any later view
+ * of it then only copies them. */
+bool wf_keep_seams(wf_context *context, const wf_scene *scene, wf_surface *surface);
+
 #endif

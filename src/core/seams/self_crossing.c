@@ -15,7 +15,7 @@
 enum {
     SLICE = 1 << 13,
     /* Up to these numbers of triangles, a mesh is spared the rays and gets the exact search. */
-    MOST_OF_ANY = 2000,
+    MOST_OF_ANY = 1000,
     MOST_EVENLY_CUT = 20000,
     MOST_WITH_BORDERS = 50000,
 };
@@ -205,7 +205,8 @@ static bool is_evenly_cut(const wf_surface *surface) {
     double areas = 0, squared_areas = 0, squared_lengths = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
         size_t triangle = wf_one_of_group(i, wf_surface_triangle_count(surface) / SAMPLES);
-        wf_vec3 base = wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
+        wf_vec3 base =
+            wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
         double area = wf_length(wf_surface_area(surface, triangle));
         areas += area;
         squared_areas += area * area;
