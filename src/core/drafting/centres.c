@@ -67,7 +67,7 @@ static int by_line(const void *left, const void *right) {
 
 static bool shows(const wf_measures *measures, const wf_elevation *view, const wf_drilling *hole) {
     if (view->is_section)
-        return wf_hole_lies_in(measures, hole, view->plane, view->toward);
+        return wf_hole_is_cut(measures, hole, view->plane, view->toward);
     return view->shows_hidden || (wf_are_parallel(hole->out, view->toward) &&
                                   hole->in_sight[wf_dot(hole->out, view->toward) < 0]);
 }

@@ -66,8 +66,10 @@ static const char *text_of(const job *work, const wf_barrel *drill, const mouth 
     /* A plain THRU would send the drill on into whatever lies beyond. */
     const char *length = floors == 2   ? wf_printed(context, "× %s LONG", depth.text)
                          : floors == 1 ? wf_printed(context, WF_SIGN_DEPTH "%s", depth.text)
-                         : hole->in_sight[0] && hole->in_sight[1] ? "THRU"
-                                                                  : "THRU WALL";
+                         : hole->in_sight[0] && hole->in_sight[1] &&
+                                 drill->radius < work->bores->radius * (1 + WF_SAME_RADIUS)
+                             ? "THRU"
+                             : "THRU WALL";
     bool both = *mouths[1].text && hole->reversible;
     return wf_printed(context, "Ø%s %s%s%s%s", in_mm(work, 2 * drill->radius).text, length,
                       mouths[0].text,
@@ -78,16 +80,28 @@ static const char *text_of(const job *work, const wf_barrel *drill, const mouth 
 }
 
 static void look_into(const job *work, wf_drilling *hole, bool mouth_open, bool end_open) {
+    const wf_vec3 *ends = hole->ends;
     /* Most holes are clear from end to end, and one ray shows it. */
     wf_probe *probe = &work->measures->probe;
     wf_vec3 far = wf_scale(hole->out, wf_box_diagonal(probe->surface->bounds));
-    bool clear =
-        mouth_open && end_open &&
-        wf_is_clear(work->context, probe, wf_add(hole->ends[0], far), wf_sub(hole->ends[1], far));
+    bool clear = mouth_open && end_open &&
+                 wf_is_clear(work->context, probe, wf_add(ends[0], far), wf_sub(ends[1], far));
     for (int end = 0; end < 2; end++)
         hole->in_sight[end] = clear || ((end ? end_open : mouth_open) &&
-                                        wf_can_escape(work->context, probe, hole->ends[end],
+                                        wf_can_escape(work->context, probe, ends[end],
                                                       wf_scale(hole->out, end ? -1 : 1)));
+}
+
+/* A bore that opens into an undercut has no floor of its own. Yet if a narrower one lies beyond, a
+ * drill must stop there, as it does at a floor. */
+static void close_at_narrower(wf_barrel *bores, size_t count, double tolerance) {
+    for (wf_barrel *bore = bores; bore < bores + count; bore++)
+        for (const wf_barrel *other = bores; other < bore; other++)
+            for (int end = 0; end < 2; end++) {
+                double gap = (other->ends[!end].face - bore->ends[end].face) * (end ? 1 : -1);
+                bore->ends[end].closed |= other->radius < bore->radius * (1 - WF_SAME_RADIUS) &&
+                                          gap > -tolerance && gap < bore->radius;
+            }
 }
 
 static bool add_drilling(const job *work, const wf_barrel *drill) {
@@ -138,12 +152,14 @@ bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels 
     if (!taken)
         return false;
     for (size_t first = 0, end = 0; first < barrels.count; first = end) {
-        const wf_barrel *bores = &barrels.items[first];
+        wf_barrel *bores = &barrels.items[first];
         while (++end < barrels.count && barrels.items[end].axis == bores->axis &&
                barrels.items[end].concave == bores->concave)
             continue;
         job work = {context, measures,      &rounds->axes.items[bores->axis],
                     bores,   taken + first, end - first};
+        if (bores->concave)
+            close_at_narrower(bores, work.count, measures->tolerance);
         for (size_t i = 0; bores->concave && i < work.count; i++)
             if (!work.taken[i] && !add_drilling(&work, &bores[i]))
                 return false;

@@ -87,3 +87,12 @@ bool wf_hole_lies_in(const wf_measures *measures, const wf_drilling *hole, wf_ve
     return wf_are_square(hole->out, normal) &&
            fabs(wf_dot(wf_sub(hole->ends[0], point), normal)) < 4 * measures->tolerance;
 }
+
+bool wf_hole_is_cut(const wf_measures *measures, const wf_drilling *hole, wf_vec3 point,
+                    wf_vec3 normal) {
+    return wf_hole_lies_in(measures, hole, point, normal) ||
+           (wf_are_parallel(hole->out, normal) &&
+            wf_dot(wf_sub(hole->ends[0], point), normal) *
+                    wf_dot(wf_sub(hole->ends[1], point), normal) <
+                0);
+}

@@ -79,6 +79,10 @@ bool wf_is_on_spindle(const wf_measures *measures, const wf_drilling *hole);
 bool wf_hole_lies_in(const wf_measures *measures, const wf_drilling *hole, wf_vec3 point,
                      wf_vec3 normal);
 
+/* Whether it does that, or goes squarely through the plane. */
+bool wf_hole_is_cut(const wf_measures *measures, const wf_drilling *hole, wf_vec3 point,
+                    wf_vec3 normal);
+
 /* The steps of wf_measure. */
 bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
                        wf_cones cones, wf_measures *measures);

@@ -45,6 +45,8 @@ bool wf_has_room_for(const wf_plan *plan, const wf_elevation *view, wf_side side
     const double share = 2.8;
     wf_ordinate own = ordinate_of(plan, view, side, point);
     wf_ordinates list = view->ordinates[side];
+    if (view->lacks_datum[side])
+        return false;
     if (find_same(plan, list, own))
         return true;
     for (size_t i = 0; i < list.count; i++)
@@ -123,7 +125,7 @@ static void plan_overall(wf_plan *plan, int axis, const char *sign) {
     wf_side best_side = WF_BELOW;
     for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
         for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
-            if (wf_main_axis(wf_measured_on(view, side)) == axis && !view->is_section &&
+            if (wf_main_axis(wf_measured_on(view, side)) == axis && !wf_is_aside(plan, view) &&
                 (!best || (best->ordinates[best_side].count && !view->ordinates[side].count))) {
                 best = view;
                 best_side = side;
@@ -149,7 +151,7 @@ static void plan_overalls(wf_plan *plan) {
     for (size_t i = plan->view_count; measures->round && i-- > 0;) {
         const wf_elevation *view = &plan->views[i];
         int level = wf_main_axis(view->right);
-        if (!view->is_section && (across < 0 || wf_main_axis(view->toward) != spindle))
+        if (!wf_is_aside(plan, view) && (across < 0 || wf_main_axis(view->toward) != spindle))
             across = level != spindle ? level : wf_main_axis(view->up);
     }
     for (int axis = 0; axis < 3; axis++)
@@ -168,6 +170,18 @@ static wf_vec3 datum_of(const wf_measures *measures, wf_up up) {
     return measures->round ? wf_add(wf_reject(measures->spindle.origin, way),
                                     wf_scale(way, wf_dot(corner, way)))
                            : corner;
+}
+
+void wf_make_section(wf_elevation *view, wf_vec3 plane, wf_box whole, wf_box rest) {
+    view->is_section = true;
+    view->plane = plane;
+    double slack = WF_SAME_RADIUS * wf_box_diagonal(whole);
+    for (wf_side side = WF_BELOW; side <= WF_LEFT; side++) {
+        wf_vec3 way = wf_measured_on(view, side);
+        view->lacks_datum[side] = fabs(wf_dot(wf_sub(wf_nearest_corner(view, side ^ 1, rest),
+                                                     wf_nearest_corner(view, side ^ 1, whole)),
+                                              way)) > slack;
+    }
 }
 
 wf_detail wf_detail_at(int level, double area) {

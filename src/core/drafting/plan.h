@@ -56,7 +56,8 @@ typedef struct {
     wf_vec3 right, up, toward, corner;
     wf_vec2 size;
     bool shows_hidden, is_section;
-    wf_vec3 plane; /* a point on that of a section */
+    wf_vec3 plane;       /* a point on that of a section */
+    bool lacks_datum[2]; /* for ordinates below and to the left: it is cut away */
 
     WF_LIST(wf_linear) linears; /* from the innermost */
     wf_ordinates ordinates[2];  /* below and to the left, in order along the side */
@@ -96,6 +97,15 @@ wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds);
 static inline wf_vec2 wf_project(const wf_elevation *view, wf_vec3 point) {
     wf_vec3 offset = wf_sub(point, view->corner);
     return (wf_vec2){wf_dot(offset, view->right), -wf_dot(offset, view->up)};
+}
+
+/* For a view that looks like the front, the right or the top. `rest` is around what is not cut
+ * away. */
+void wf_make_section(wf_elevation *view, wf_vec3 plane, wf_box whole, wf_box rest);
+
+/* A sheet's section gets only what no other view shows. */
+static inline bool wf_is_aside(const wf_plan *plan, const wf_elevation *view) {
+    return view->is_section && plan->whole;
 }
 
 /* The direction in the mesh that is measured on that side. */

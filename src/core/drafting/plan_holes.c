@@ -39,7 +39,8 @@ static double merit(const wf_plan *plan, const wf_elevation *view, const wf_dril
     double facing = wf_dot(hole->out, view->toward);
     bool near = facing > 0 || hole->reversible, in_sight = hole->in_sight[facing < 0];
     if (view->is_section)
-        return 0;
+        return !wf_is_aside(plan, view) &&
+               wf_hole_is_cut(plan->measures, hole, view->plane, view->toward);
     if (fabs(facing) < 0.5)
         return view->shows_hidden && plan->whole ? 0.1 + fabs(facing) : 0;
     if (!in_sight && !view->shows_hidden)

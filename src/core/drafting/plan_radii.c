@@ -51,14 +51,25 @@ static choice next_best(wf_plan *plan, const wf_radius *radius, unsigned views, 
     return best;
 }
 
+/* A face may span the plane at one side only, so a short ray feels for it where the arrow goes. */
+static bool shows_in_section(wf_plan *plan, const wf_radius *radius, choice chosen) {
+    wf_vec3 toward = chosen.view->toward, way = chosen.arc->way;
+    wf_vec3 centre = wf_add(wf_reject(chosen.arc->centre, toward),
+                            wf_scale(toward, wf_dot(chosen.view->plane, toward)));
+    return !wf_is_clear(plan->context, &plan->measures->probe,
+                        wf_add(centre, wf_scale(way, 0.9 * radius->size)),
+                        wf_add(centre, wf_scale(way, 1.1 * radius->size)));
+}
+
 static choice best_in_sight(wf_plan *plan, const wf_radius *radius, unsigned views) {
     enum { MOST_TRIES = 6 };
     choice best = {.merit = INFINITY};
     for (int try = 0; try < MOST_TRIES; try++) {
         best = next_best(plan, radius, views, best.merit);
-        if (!best.view || best.view->is_section ||
-            wf_is_in_sight(plan->context, &plan->measures->probe, &best.arc->beside,
-                           best.view->toward))
+        if (!best.view ||
+            (best.view->is_section ? shows_in_section(plan, radius, best)
+                                   : wf_is_in_sight(plan->context, &plan->measures->probe,
+                                                    &best.arc->beside, best.view->toward)))
             return best;
     }
     return (choice){0};
@@ -116,7 +127,8 @@ static void plan_centre(wf_plan *plan, wf_elevation *view, const wf_radius *radi
     double arm = wf_max(plan->measures->tolerance, wf_min(to_edge, radius->size));
     (void)WF_PUSH(plan->context, &view->centres, (wf_target){at, .radius = arm});
     for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
-        if (wf_has_room_for(plan, view, side, arc->centre, 0))
+        if ((side == WF_BELOW ? view->size.x - at.x : at.y) > plan->measures->tolerance &&
+            wf_has_room_for(plan, view, side, arc->centre, 0))
             wf_plan_ordinate(plan, view, side, arc->centre, arm);
 }
 

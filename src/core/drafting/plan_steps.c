@@ -122,7 +122,7 @@ void wf_plan_steps(wf_plan *plan) {
     if (!steps.count)
         return;
     while (view < plan->views + plan->view_count &&
-           (view->is_section || !wf_are_square(view->toward, measures->spindle.direction)))
+           (wf_is_aside(plan, view) || !wf_are_square(view->toward, measures->spindle.direction)))
         view++;
     if (view == plan->views + plan->view_count) {
         plan->left_out += plan->whole ? steps.count - measures->round : 0;

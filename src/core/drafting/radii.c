@@ -211,8 +211,9 @@ static size_t group_samples(const wf_measures *measures, samples list, group *gr
     group *last = groups;
     last->first = list.items;
     for (const sample *own = list.items; own < list.items + list.count; own++) {
-        if (own->kind != last->first->kind ||
-            !read_alike(measures, last->first->radius, own->radius))
+        /* Fits to narrow fillets scatter, so theirs may chain. Others are counted, and may not. */
+        const sample *like = own->kind == WF_RADIUS_PLAIN && last->count ? own - 1 : last->first;
+        if (own->kind != last->first->kind || !read_alike(measures, like->radius, own->radius))
             (++last)->first = own;
         last->count++;
         last->fillets += own->fillet;

@@ -10,7 +10,6 @@ typedef struct {
     wf_draft draft;
     wf_model *model;
     wf_model cut; /* what the section shows */
-    wf_plane plane;
     wf_wanted wanted;
     bool circles;
     wf_sheet *sheet;
@@ -90,11 +89,25 @@ static bool add_picture(composition *job) {
     for (size_t i = 0; i < mesh->vertices.count; i++)
         if (!mesh->used || mesh->used[i])
             seen = wf_box_with(seen, wf_view_to_eye(view, mesh->vertices.items[i]));
+    wf_points trails = job->model->arrangement->trail_ends;
+    for (size_t i = 0; i < trails.count; i++)
+        seen = wf_box_with(seen, wf_view_to_eye(view, trails.items[i]));
     wf_vec3 middle = wf_box_middle(seen);
     view->camera.target = wf_add(
         view->camera.target, wf_add(wf_scale(view->right, middle.x), wf_scale(view->up, middle.y)));
     panel->size = wf_box_size(seen);
     return wf_poll(job->draft.context, mesh->vertices.count);
+}
+
+/* Takes off the width that is cut away. It keeps its height, so that it can stand level with the
+ * other views. */
+static void trim_section(wf_panel *panel, wf_elevation *view, wf_box whole, wf_box rest) {
+    double low = wf_dot(wf_sub(rest.low, whole.low), view->right);
+    double high = wf_dot(wf_sub(rest.high, whole.high), view->right);
+    wf_vec3 *target = &panel->view.camera.target;
+    *target = wf_add(*target, wf_scale(view->right, (low + high) / 2));
+    view->corner = wf_add(view->corner, wf_scale(view->right, wf_max(low, high)));
+    panel->size.x = view->size.x -= fabs(high - low);
 }
 
 static bool add_section(composition *job, wf_axial wish) {
@@ -110,11 +123,14 @@ static bool add_section(composition *job, wf_axial wish) {
     if (!panel)
         return false;
     panel->name = "section";
-    job->plane = wf_plane_facing(draft->options, job->model, wish, panel->view.toward);
+    wf_plane plane = wf_plane_facing(draft->options, job->model, wish, panel->view.toward);
     job->cut = *job->model;
+    if (!wf_cut_model(draft->context, draft->options, plane, &job->cut))
+        return false;
     wf_elevation *view = add_elevation(draft, panel);
-    view->is_section = true;
-    view->plane = wf_scale(wf_axis_direction(job->plane.axis), job->plane.at);
+    wf_make_section(view, wf_scale(wf_axis_direction(plane.axis), plane.at),
+                    job->model->mesh.bounds, job->cut.mesh.bounds);
+    trim_section(panel, view, job->model->mesh.bounds, job->cut.mesh.bounds);
     wf_plan_cutting_line(&draft->plan, view->plane, view->toward);
     return true;
 }
@@ -162,17 +178,13 @@ static wf_model *model_in(composition *job, const wf_panel *panel) {
     return panel->tile.role == WF_TILE_SECTION ? &job->cut : job->model;
 }
 
-/* From the last, since that is the section, which takes longest. */
 static bool draw_panels(wf_context *context, void *shared, wf_slice slice) {
     composition *job = shared;
     for (size_t i = slice.begin; i < slice.end; i++) {
-        wf_panel *panel = &job->draft.panels[job->draft.panel_count - 1 - i];
+        wf_panel *panel = &job->draft.panels[i];
         wf_wanted wanted = job->wanted;
         wanted.paths |= panel->balloon_room > 0;
         wanted.regions |= panel->balloon_room > 0;
-        if (panel->tile.role == WF_TILE_SECTION &&
-            !wf_cut_model(context, job->draft.options, job->plane, &job->cut))
-            return false;
         panel->drawing =
             wf_draw(context, &panel->options, wanted, model_in(job, panel), &panel->view);
         if (!panel->drawing)

@@ -1,5 +1,6 @@
 /* Dimensions on an ordinary drawing of one view. They need room whatever the scale, so a view that
  * was fitted to its canvas is shrunk until they fit too. */
+#include "core/arrange/arrange.h"
 #include "core/drafting/dimensions.h"
 #include "core/drafting/drafting.h"
 #include "core/drafting/tables.h"
@@ -138,6 +139,18 @@ static bool check_view(wf_context *context, const wf_options *options, const wf_
                           view->camera.orthographic ? other : "projection=perspective");
 }
 
+static bool cut_view(wf_context *context, const wf_options *options, const wf_model *model,
+                     wf_elevation *view) {
+    wf_plane plane = wf_plane_facing(options, model, options->section, view->toward);
+    if (wf_main_axis(view->toward) != plane.axis)
+        return wf_fail_option(context, "dimensions",
+                              "dimensions cannot go with a section that is seen edge-on: look at "
+                              "the cut, or use views=auto");
+    view->is_section = true;
+    view->plane = wf_scale(wf_axis_direction(plane.axis), plane.at);
+    return true;
+}
+
 bool wf_dimension_view(wf_context *context, const wf_options *options, wf_model *model,
                        wf_view *view, wf_layers *layers) {
     wf_measures measures;
@@ -149,7 +162,9 @@ bool wf_dimension_view(wf_context *context, const wf_options *options, wf_model 
     *elevation = wf_elevation_of(view, measures.overall.bounds);
     elevation->shows_hidden = options->hidden != WF_HIDDEN_REMOVE;
     wf_vec2 origin;
-    if (!make_room(&work, view, &origin))
+    if ((wf_option_given(options, WF_OPTION_SECTION) &&
+         !cut_view(context, options, model, elevation)) ||
+        !make_room(&work, view, &origin))
         return false;
     if (options->dimensions == WF_DIMENSIONS_ALL)
         wf_mark_centres(&work.markup, &measures, elevation, view->camera.d / view->camera.rho);
