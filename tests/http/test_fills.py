@@ -6,7 +6,7 @@ import random
 import subprocess
 import unittest
 
-import harness
+import pictures
 import scenes
 from pictures import BRACKET, Picture
 
@@ -15,19 +15,7 @@ COLOURS = [colour for colour in itertools.product((0, 1), repeat=3) if sum(colou
 
 
 def render(model, kind, options):
-    done = harness.run_program(
-        "render",
-        "-",
-        "--type",
-        kind,
-        "--up=z",
-        f"--width={SIZE}",
-        *(f"--{option}" for option in options.split()),
-        input=model,
-    )
-    if done.returncode != 0:
-        raise AssertionError(done.stderr.decode())
-    return done.stdout
+    return pictures.render(model, kind, f"up=z width={SIZE} {options}")
 
 
 class FillTest(unittest.TestCase):
@@ -36,7 +24,8 @@ class FillTest(unittest.TestCase):
         model = scenes.gltf(solids, colours)
         camera = json.loads(render(model, "json", options + " fields=camera"))["camera"]
         seen = scenes.depth_buffer(solids, camera, SIZE, SIZE)
-        svg = render(model, "svg", options + " fill=model stroke=none stroke_width=0.2")
+        # Ink that is all but clear shows what lies under the lines.
+        svg = render(model, "svg", options + " fill=model stroke=#80808004 stroke_width=0.2")
         picture = Picture(
             subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True).stdout
         )
