@@ -23,6 +23,8 @@ typedef struct {
     bool hatches;
     wf_lines lines;
     wf_region_plan plan; /* has no regions if none are wanted */
+    wf_surface walls;    /* these two are for without_caps */
+    wf_scene uncapped;
 } job;
 
 static bool has_areas(const job *work) {
@@ -67,16 +69,24 @@ static bool select_lines(wf_context *context, job *work) {
     return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
 }
 
-/* A section's caps cut nothing, and are left out of the search. */
+/* The rule for a scene that lacks a section's caps, which have their hatching and no other lines.
+ */
+static wf_edge_rule without_caps(job *work, wf_edge_rule rule) {
+    if (!work->section || !work->scene->surface)
+        return rule;
+    work->walls = *work->scene->surface;
+    work->walls.corners.count = 3 * work->section->first_triangle;
+    work->uncapped = *work->scene;
+    work->uncapped.surface = &work->walls;
+    if (!work->scene->reaches_behind_eye) /* else nothing that takes the rule reads these */
+        work->uncapped.corners = work->walls.corners;
+    rule.scene = &work->uncapped;
+    return rule;
+}
+
 static bool add_seams(wf_context *context, job *work, wf_edge_rule rule) {
-    wf_scene walls = *work->scene;
-    wf_surface surface = *walls.surface;
-    if (work->section && !walls.reaches_behind_eye) {
-        walls.corners.count = surface.corners.count = 3 * work->section->first_triangle;
-        walls.surface = &surface;
-        rule.scene = &walls;
-    }
     bool visible_only = work->options->hidden == WF_HIDDEN_REMOVE || !work->features;
+    rule = without_caps(work, rule);
     return wf_add_seam_lines(context, &rule, visible_only, work->scene, &work->lines);
 }
 
@@ -131,10 +141,11 @@ static bool add_overlays(wf_context *context, job *work) {
     const wf_options *options = work->options;
     wf_overlay own = {0};
     bool slices = options->slices.number > 0 && work->scene->surface;
+    wf_edge_rule rule = without_caps(work, work->rule);
     bool added =
         (!ghosts || work->shadow ||
          wf_add_ghost_lines(context, ghosts, work->scene->view, work->rule.crease, &own)) &&
-        (!slices || wf_add_slices(context, &work->rule, options->slices,
+        (!slices || wf_add_slices(context, &rule, options->slices,
                                   options->hidden == WF_HIDDEN_REMOVE, &own)) &&
         (!work->section || add_section(context, work, &own)) && add_overlay(context, work, &own) &&
         add_overlay(context, work, &work->model->overlay);
@@ -166,8 +177,10 @@ static bool draw_areas(wf_context *context, job *work, wf_pieces pieces) {
                            wf_trace_regions(context, work->scene, bounding, &shadow))))
         return false;
     wf_paths strokes = {0};
-    if (work->hatches && !(wf_hatch(context, work->options, work->scene, bounding, &strokes) &&
-                           add_layer(context, work, WF_LINE_HATCH, strokes)))
+    size_t shaded = work->section ? work->section->first_triangle : WF_NONE;
+    if (work->hatches &&
+        !(wf_hatch(context, work->options, work->scene, bounding, shaded, &strokes) &&
+          add_layer(context, work, WF_LINE_HATCH, strokes)))
         return false;
     WF_LIST_FREE(context, &bounding);
     work->drawing->regions = work->plan.regions;

@@ -11,6 +11,7 @@ import scenes
 from pictures import BRACKET, Picture
 
 SIZE = 120
+FINER = 5
 COLOURS = [colour for colour in itertools.product((0, 1), repeat=3) if sum(colour) < 3]
 
 
@@ -29,17 +30,22 @@ class FillTest(unittest.TestCase):
         picture = Picture(
             subprocess.run(["rsvg-convert"], input=svg, capture_output=True, check=True).stdout
         )
-        checked = 0
+        center = [FINER * value for value in camera["center"]]
+        magnified = {**camera, "d": FINER * camera["d"], "center": center}
+        checked, fine = 0, None
         for x, y in itertools.product(range(1, SIZE - 1), repeat=2):
             around = {seen.get((x + dx, y + dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
             if len(around) > 1:
                 continue
             (number,) = around
             expected = (1, 1, 1) if number is None else colours[number]
-            # A sliver that falls between the samples may tint a pixel, but not take it over.
-            self.assertEqual(
-                tuple(round(value / 255) for value in picture.at(x, y)[:3]), expected, (x, y)
-            )
+            found = tuple(round(value / 255) for value in picture.at(x, y)[:3])
+            if found != expected:
+                # Only a sliver that falls between the samples can excuse it.
+                fine = fine or scenes.depth_buffer(solids, magnified, FINER * SIZE, FINER * SIZE)
+                within = itertools.product(*(range(FINER * v, FINER * (v + 1)) for v in (x, y)))
+                slivers = {fine.get(sample) for sample in within} - {number}
+                self.assertTrue(slivers, f"{found} is not {expected} at {x}, {y}")
             checked += number is not None
         self.assertGreater(checked, 200)
         return svg

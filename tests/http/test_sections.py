@@ -198,7 +198,7 @@ class DrawingTest(unittest.TestCase):
         """Seen through each stroke's ends and middle, the plane is inside the material."""
         triangles = scenes.read_stl(BRACKET)
         cut = chords(triangles, 1, -1e-4)
-        for view in ("view=front", "view=iso", "rho=90 target=0,0,25 hidden=dash lines=all"):
+        for view in ("view=front", "view=iso", "rho=90 target=0,0,25 hidden=dash merge=0"):
             answer = ask(BRACKET, view + " section=y fields=layers,camera")
             project = scenes.projector(answer["camera"])
             border = [[project((x, 0, z))[:2] for z, x in chord] for chord in cut]

@@ -1,9 +1,11 @@
 #include "core/arrange/arrange.h"
 
 #include "core/arrange/facts.h"
+#include "core/arrange/ghosts.h"
 #include "core/arrange/pattern.h"
 #include "core/arrange/place.h"
 #include "core/arrange/split.h"
+#include "core/arrange/trails.h"
 #include "core/base/print.h"
 #include "core/options/value.h"
 #include "core/surface/weld.h"
@@ -54,24 +56,12 @@ static bool add_move(wf_context *context, const job *work, wf_text item) {
     const bool *moved =
         wf_match_parts(context, "move", (wf_text){item.data, after - 1}, &work->model->mesh.parts);
     for (size_t i = 0; moved && i < work->arrangement->parts.count; i++) {
-        wf_vec3 *offset = &work->arrangement->parts.items[i].offset;
+        wf_vec3 *move = &work->arrangement->parts.items[i].move;
         if (moved[i])
-            *offset =
-                wf_add(*offset, (wf_vec3){value.numbers[0], value.numbers[1], value.numbers[2]});
+            *move = wf_add(*move, (wf_vec3){value.numbers[0], value.numbers[1], value.numbers[2]});
     }
     wf_free(context, moved);
     return !wf_failed(context);
-}
-
-/* From the middle of the moved part, so the part itself hides the first stretch. */
-static bool add_trail(wf_context *context, const job *work, uint32_t part, wf_vec3 home,
-                      wf_vec3 offset) {
-    wf_overlay *overlay = &work->model->overlay;
-    uint32_t first = (uint32_t)overlay->points.count;
-    return WF_PUSH(context, &overlay->points, wf_add(home, offset)) &&
-           WF_PUSH(context, &overlay->points, home) &&
-           WF_PUSH(context, &work->arrangement->trail_ends, home) &&
-           wf_add_line(context, &overlay->lines, first, first + 1, wf_tag_for(WF_LINE_TRAIL, part));
 }
 
 /* The centre is that of the whole model, so that a part keeps its place from step to step. */
@@ -85,18 +75,14 @@ static bool move_parts(wf_context *context, const job *work) {
     wf_vec3 centre = wf_box_middle(work->model->mesh.bounds);
     for (uint32_t i = 0; i < work->arrangement->parts.count; i++) {
         wf_part_facts *part = &work->arrangement->parts.items[i];
-        wf_vec3 middle = wf_box_middle(part->bounds);
-        wf_vec3 spread = wf_scale(wf_sub(middle, centre), options->explode);
-        if (part->drawn && !wf_same_point(part->offset, (wf_vec3){0, 0, 0}) &&
-            !add_trail(context, work, i, wf_add(middle, spread), part->offset))
-            return false;
-        part->offset = wf_add(part->offset, spread);
+        wf_vec3 outward = wf_sub(wf_box_middle(part->bounds), centre);
+        part->offset = wf_add(part->move, wf_scale(outward, options->explode));
         if (!wf_is_coordinate(wf_length(part->offset)))
             return wf_fail_option(context, options->move.data ? "move" : "explode",
                                   "%s takes a part too far to compute",
                                   options->move.data ? "move" : "explode");
     }
-    return true;
+    return !options->move.data || wf_add_trails(context, work->arrangement, work->model);
 }
 
 static bool is_disturbed(const wf_arrangement *arrangement) {
@@ -105,6 +91,13 @@ static bool is_disturbed(const wf_arrangement *arrangement) {
             !wf_same_point(arrangement->parts.items[i].offset, (wf_vec3){0, 0, 0}))
             return true;
     return false;
+}
+
+static bool place_parts(wf_context *context, const job *work) {
+    wf_mesh *mesh = &work->model->mesh;
+    return !is_disturbed(work->arrangement) ||
+           (wf_place_parts(context, work->arrangement->parts.items, work->model) &&
+            (!mesh->ghosts || wf_place_ghosts(context, work->arrangement, mesh)));
 }
 
 /* ---- Colouring ---- */
@@ -166,9 +159,7 @@ bool wf_arrange(wf_context *context, const wf_options *options, unsigned fields,
         return false;
     model->arrangement = work.arrangement;
     return wf_list_parts(context, mesh, work.arrangement) && choose_parts(context, &work) &&
-           move_parts(context, &work) &&
-           (!is_disturbed(work.arrangement) ||
-            wf_place_parts(context, work.arrangement->parts.items, model)) &&
+           move_parts(context, &work) && place_parts(context, &work) &&
            (!fills || fill_runs(context, options, model));
 }
 
@@ -203,7 +194,8 @@ bool wf_cut_model(wf_context *context, const wf_options *options, wf_plane plane
     model->arrangement = arrangement;
     section->plane = plane;
     wf_box whole = model->mesh.bounds;
-    if (!wf_take_section(context, model, section))
+    if (!wf_take_section(context, model, section) ||
+        (model->mesh.ghosts && !wf_cut_ghosts(context, plane, &model->mesh)))
         return false;
     if (!model->mesh.corners.count && !model->mesh.edges.count)
         return fail_for_nothing_left(context, plane, whole);

@@ -162,10 +162,24 @@ static bool add_circle(wf_context *context, wf_vec2 center, double radius, size_
     return true;
 }
 
+/* Rings within each other, since a pen cannot fill. */
+static bool add_dot(wf_context *context, wf_vec2 center, double radius, const wf_sheet *sheet,
+                    wf_layer *layer) {
+    enum { RINGS = 3, SIDES = 12 };
+    radius = wf_min(radius, wf_min(wf_min(center.x, sheet->width - center.x),
+                                   wf_min(center.y, sheet->height - center.y)));
+    int rings = (int)wf_clamp(ceil(radius / layer->style.width - 0.5), 1, RINGS);
+    for (int i = 0; i < rings; i++)
+        if (!add_circle(context, center, radius * (rings - i) / (rings + 0.5), SIDES,
+                        &layer->paths))
+            return false;
+    return true;
+}
+
 /* A leader that ends inside an outline ends in a dot, as ISO 128 has it. */
 static bool draw_balloon(wf_context *context, const layout *job, const balloon *own, wf_vec2 origin,
                          wf_sheet *sheet) {
-    enum { SIDES = 48, DOT_SIDES = 8 };
+    enum { SIDES = 48 };
     wf_vec2 place = job->places.items[own->place];
     wf_vec2 center = {origin.x + place.x, origin.y + place.y},
             tip = {origin.x + own->anchor.x, origin.y + own->anchor.y};
@@ -182,10 +196,7 @@ static bool draw_balloon(wf_context *context, const layout *job, const balloon *
                                   center.y + (tip.y - center.y) * share) &&
                        wf_line_to(context, &layer->paths, tip.x, tip.y)))
         return false;
-    const wf_vec2 far = {sheet->width - tip.x, sheet->height - tip.y};
-    double dot = wf_min(wf_min(1.2 * layer->style.width, radius / 6),
-                        wf_min(wf_min(tip.x, tip.y), wf_min(far.x, far.y)));
-    return add_circle(context, tip, dot, DOT_SIDES, &layer->paths) &&
+    return add_dot(context, tip, radius / 8, sheet, layer) &&
            wf_sheet_add_label(context, sheet, WF_LINE_ANNOTATION,
                               wf_label_around(text, center, height, false));
 }

@@ -45,7 +45,8 @@ bool wf_take_section(wf_context *context, wf_model *model, wf_section *section);
 bool wf_add_section_lines(wf_context *context, const wf_section *section, const wf_view *view,
                           wf_line_kind edge, wf_line_kind contour, wf_overlay *overlay);
 
-/* The strokes are at 45 degrees on the canvas, and evenly spaced there, in any view. */
+/* The strokes are evenly spaced on the canvas, and at 45 degrees there unless the cap's edges are.
+ */
 bool wf_add_section_hatching(wf_context *context, const wf_section *section, const wf_view *view,
                              double stroke_width, wf_overlay *overlay);
 

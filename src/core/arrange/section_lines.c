@@ -2,14 +2,9 @@
  * borders rightly even where they reach behind the eye. */
 #include "core/arrange/section.h"
 
-#include <stdlib.h>
+#include "core/base/angle.h"
 
-static bool add_line(wf_context *context, wf_vec3 from, wf_vec3 to, wf_tag tag,
-                     wf_overlay *overlay) {
-    uint32_t first = (uint32_t)overlay->points.count;
-    return WF_PUSH(context, &overlay->points, from) && WF_PUSH(context, &overlay->points, to) &&
-           wf_add_line(context, &overlay->lines, first, first + 1, tag);
-}
+#include <stdlib.h>
 
 static wf_vec3 toward_eye(const wf_view *view, wf_vec3 point) {
     wf_vec3 eye = wf_add(view->camera.target, wf_scale(view->toward, view->camera.rho));
@@ -30,8 +25,8 @@ bool wf_add_section_lines(wf_context *context, const wf_section *section, const 
         bool wall_shows = wf_dot(wall, toward_eye(view, line->from)) > WF_LEAST_ROUNDING;
         int capped = (line->left != WF_NONE) + (line->right != WF_NONE);
         bool is_contour = capped == 0 || (capped == 1 && !(wall_shows && caps_show));
-        if (!add_line(context, line->from, line->to,
-                      wf_tag_for(is_contour ? contour : edge, line->part), overlay))
+        if (!wf_overlay_add(context, overlay, line->from, line->to,
+                            wf_tag_for(is_contour ? contour : edge, line->part)))
             return false;
     }
     return true;
@@ -52,6 +47,7 @@ typedef struct {
     const wf_section *section;
     const wf_view *view;
     double spacing;
+    wf_vec2 normals[2]; /* of the two directions, on the canvas */
     WF_LIST(crossing) crossings;
 } hatcher;
 
@@ -63,15 +59,31 @@ static double choose_spacing(const wf_section *section, const wf_view *view, dou
                   (view->width + view->height) / MOST_STROKES);
 }
 
-/* A point's homogeneous coordinate across the hatch lines: it is on line n if x = n * y. */
-static wf_vec2 across(const hatcher *job, wf_vec3 point, double slant, double step) {
+/* From the canvas's x axis, anticlockwise. Strokes that ran along the cap's edges would be taken
+ * for edges, so in such a view they bisect the plane's two axes instead. */
+static double choose_angle(const wf_section *section, const wf_view *view) {
+    const double least_apart = WF_PI / 15;
+    double sum = 0;
+    bool clear = true;
+    for (int i = 1; i <= 2; i++) {
+        int axis = (section->plane.axis + i) % 3;
+        double angle = atan2(wf_coordinate(view->up, axis), wf_coordinate(view->right, axis));
+        clear &= fabs(remainder(angle - WF_PI / 4, WF_PI / 2)) > least_apart;
+        sum += angle;
+    }
+    return WF_PI / 4 + (clear ? 0 : remainder(sum / 2 - WF_PI / 4, WF_PI / 2));
+}
+
+/* A point's homogeneous coordinate across the hatch lines: it is on line n if x = n * y. The lines
+ * are one apart along `gradient`. */
+static wf_vec2 across(const wf_view *view, wf_vec3 point, wf_vec2 gradient) {
     const double phase = 0.3719; /* keeps the lines off the corners of a symmetrical model */
-    const wf_camera *camera = &job->view->camera;
-    wf_vec3 eye = wf_view_to_eye(job->view, point);
+    const wf_camera *camera = &view->camera;
+    wf_vec3 eye = wf_view_to_eye(view, point);
     double depth = camera->orthographic ? 1 : 1 - eye.z / camera->rho;
-    double offset = (camera->center.x + slant * camera->center.y) / step + phase;
-    return (wf_vec2){(eye.x - slant * eye.y) * camera->d / camera->rho / step + offset * depth,
-                     depth};
+    double offset = gradient.x * camera->center.x + gradient.y * camera->center.y + phase;
+    double zoom = camera->d / camera->rho;
+    return (wf_vec2){zoom * (gradient.x * eye.x - gradient.y * eye.y) + offset * depth, depth};
 }
 
 /* `hand` is 1 if the part's cap is to the border's left, else -1. */
@@ -79,10 +91,11 @@ static bool add_crossings(wf_context *context, hatcher *job, const wf_section_li
                           uint32_t part, int hand) {
     static const double spacings[WF_HATCH_PATTERNS / 2] = {1, 0.62, 1.5};
     uint8_t pattern = job->section->pattern_of_part[part];
-    double slant = pattern % 2 ? -1 : 1, step = job->spacing * spacings[pattern / 2] * sqrt(2);
-    wf_vec2 a = across(job, border->from, slant, step), b = across(job, border->to, slant, step);
-    double low = wf_min(0, slant * job->view->height) / step;
-    double high = low + (job->view->width + job->view->height) / step + 1;
+    double step = job->spacing * spacings[pattern / 2];
+    wf_vec2 gradient = {job->normals[pattern % 2].x / step, job->normals[pattern % 2].y / step};
+    wf_vec2 a = across(job->view, border->from, gradient),
+            b = across(job->view, border->to, gradient);
+    double high = (job->view->width + job->view->height) / step + 1, low = -high;
     if (a.y > 0 && b.y > 0) {
         low = wf_clamp(wf_min(a.x / a.y, b.x / b.y) - 1, low, high);
         high = wf_clamp(wf_max(a.x / a.y, b.x / b.y) + 1, low, high);
@@ -120,8 +133,8 @@ static bool add_strokes(wf_context *context, const hatcher *job, wf_overlay *ove
             winding = 0;
         }
         winding += at->enters;
-        if (winding == 0 && !add_line(context, start->point, at->point,
-                                      wf_tag_for(WF_LINE_HATCH, at->part), overlay))
+        if (winding == 0 && !wf_overlay_add(context, overlay, start->point, at->point,
+                                            wf_tag_for(WF_LINE_HATCH, at->part)))
             return false;
     }
     return true;
@@ -131,7 +144,9 @@ bool wf_add_section_hatching(wf_context *context, const wf_section *section, con
                              double stroke_width, wf_overlay *overlay) {
     if (!section->lines.count || !caps_face_eye(section, view))
         return true;
-    hatcher job = {section, view, .spacing = choose_spacing(section, view, stroke_width)};
+    wf_vec2 along = wf_direction(choose_angle(section, view));
+    hatcher job = {section, view, choose_spacing(section, view, stroke_width),
+                   .normals = {{along.y, along.x}, {along.x, -along.y}}};
     for (size_t i = 0; i < section->lines.count; i++) {
         const wf_section_line *line = &section->lines.items[i];
         if ((line->left != WF_NONE && !add_crossings(context, &job, line, line->left, 1)) ||

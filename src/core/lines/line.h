@@ -75,4 +75,11 @@ typedef struct {
     wf_lines lines;
 } wf_overlay;
 
+static inline bool wf_overlay_add(wf_context *context, wf_overlay *overlay, wf_vec3 from,
+                                  wf_vec3 to, wf_tag tag) {
+    uint32_t first = (uint32_t)overlay->points.count;
+    return WF_PUSH(context, &overlay->points, from) && WF_PUSH(context, &overlay->points, to) &&
+           wf_add_line(context, &overlay->lines, first, first + 1, tag);
+}
+
 #endif

@@ -42,6 +42,7 @@ typedef struct {
     wf_lit_surface lit;
     WF_LIST(interval) intervals;
     uint32_t *triangles; /* that shows in each interval */
+    size_t first_bare;
 } hatcher;
 
 static wf_canvas_line line_of(const hatcher *job, cut at) {
@@ -175,7 +176,7 @@ static bool stroke_intervals(wf_context *context, void *shared, wf_slice slice, 
     wf_profile profile = {0};
     for (size_t i = slice.begin; i < slice.end; i++) {
         interval own = job->intervals.items[i];
-        if (job->triangles[i] != WF_NONE &&
+        if (job->triangles[i] < job->first_bare &&
             !(wf_trace_profile(context, &job->lit, line_of(job, own.start),
                                (wf_span){own.start.place, own.end}, job->triangles[i], &profile) &&
               add_dark_stretches(context, job, own.start, profile, strokes)))
@@ -200,7 +201,7 @@ static bool write_strokes(wf_context *context, const hatcher *job, stroke_list a
 }
 
 bool wf_hatch(wf_context *context, const wf_options *options, const wf_scene *scene,
-              wf_pieces pieces, wf_paths *strokes) {
+              wf_pieces pieces, size_t first_bare, wf_paths *strokes) {
     double reach = scene->view->width + scene->view->height;
     if (reach / options->hatch > MAX_LINES)
         return wf_fail_option(context, "hatch",
@@ -208,7 +209,8 @@ bool wf_hatch(wf_context *context, const wf_options *options, const wf_scene *sc
                               "larger spacing",
                               MAX_LINES);
     /* The odd start keeps the lines off the corners of a model with round coordinates. */
-    hatcher job = {options->hatch, .start = -reach - 0.3719 * options->hatch};
+    hatcher job = {options->hatch, .start = -reach - 0.3719 * options->hatch,
+                   .first_bare = first_bare};
     stroke_list all = {0};
     bool hatched = wf_light_surface(context, scene, wf_crease_angle(options),
                                     wf_view_light(scene->view, options), &job.lit) &&
