@@ -84,10 +84,11 @@ static wf_edge_rule without_caps(job *work, wf_edge_rule rule) {
     return rule;
 }
 
-static bool add_seams(wf_context *context, job *work, wf_edge_rule rule) {
+static bool add_seams(wf_context *context, job *work, const wf_hi_z *cover, wf_edge_rule rule) {
     bool visible_only = work->options->hidden == WF_HIDDEN_REMOVE || !work->features;
     rule = without_caps(work, rule);
-    return wf_add_seam_lines(context, &rule, visible_only, work->scene, &work->lines);
+    return wf_add_seam_lines(context, &rule, visible_only ? cover : NULL, work->scene,
+                             &work->lines);
 }
 
 /* Adds the seams, and the other lines at which regions, hatching or the shadow may end. */
@@ -102,7 +103,7 @@ static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hide
         drop_edges_in_plane(work);
     if ((hides && !wf_cover_find(context, work->scene, wf_line_count(&work->lines), cover)) ||
         ((work->features || work->plan.of_face || work->hatches) &&
-         !add_seams(context, work, work->features ? work->rule : bounds)))
+         !add_seams(context, work, cover, work->features ? work->rule : bounds)))
         return false;
     return (work->features ||
             wf_retag_lines(context, &work->lines, first, wf_tag_for(WF_LINE_UNDRAWN, 0))) &&

@@ -317,6 +317,21 @@ void build_knot(specimen *mesh, uint64_t *seed) {
     toss(mesh, first, 1, 0, seed);
 }
 
+static void add_block(specimen *mesh, wf_vec3 middle, const wf_vec3 edges[3]) {
+    static const size_t faces[][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
+                                      {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    size_t first = mesh->vertices.count;
+    for (unsigned corner = 0; corner < 8; corner++) {
+        wf_vec3 point = middle;
+        for (int axis = 0; axis < 3; axis++)
+            point = wf_add(point, wf_scale(edges[axis], corner >> axis & 1 ? 0.5 : -0.5));
+        add_vertex(mesh, point);
+    }
+    for (size_t i = 0; i < WF_COUNT_OF(faces); i++)
+        add_quad(mesh, first + faces[i][0], first + faces[i][1], first + faces[i][2],
+                 first + faces[i][3], true);
+}
+
 void build_heap(specimen *mesh, uint64_t *seed) {
     bool hub = one_in(seed, 2);
     double jog = pow(10, random_between(seed, -2.5, -1));
@@ -325,21 +340,40 @@ void build_heap(specimen *mesh, uint64_t *seed) {
         wf_vec3 edges[] = {{hub ? 0.15 : 1.5, 0, 0}, {0, hub ? 0.15 : 1, 0}, {0, 0, 2}};
         for (int i = 0; i < 3; i++)
             edges[i] = wf_add(edges[i], random_point(seed, jog));
-        wf_vec3 middle = random_point(seed, jog);
-        for (unsigned corner = 0; corner < 8; corner++) {
-            wf_vec3 point = middle;
-            for (int axis = 0; axis < 3; axis++)
-                point = wf_add(point, wf_scale(edges[axis], corner >> axis & 1 ? 0.5 : -0.5));
-            add_vertex(mesh, point);
-        }
-        static const size_t faces[][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
-                                          {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
-        for (size_t i = 0; i < WF_COUNT_OF(faces); i++)
-            add_quad(mesh, first + faces[i][0], first + faces[i][1], first + faces[i][2],
-                     first + faces[i][3], true);
+        add_block(mesh, random_point(seed, jog), edges);
         if (hub)
             toss(mesh, first, 1, 0, seed);
     }
+}
+
+void build_thicket(specimen *mesh, uint64_t *seed) {
+    enum { SIDE = 6 };
+    const wf_vec3 axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}, {0, 1, 0}};
+    for (size_t rod = 0; rod < (size_t)3 * SIDE * SIDE; rod++) {
+        const wf_vec3 *own = &axes[rod % 3];
+        size_t row = rod / 3 / SIDE, column = rod / 3 % SIDE;
+        double width = random_between(seed, 0.5, 0.8) * 2 / SIDE;
+        wf_vec3 middle = wf_add(wf_scale(own[0], (2.0 * (double)row + 1) / SIDE - 1),
+                                wf_scale(own[1], (2.0 * (double)column + 1) / SIDE - 1));
+        add_block(
+            mesh, middle,
+            (wf_vec3[]){wf_scale(own[0], width), wf_scale(own[1], width), wf_scale(own[2], 2)});
+    }
+    toss(mesh, 0, 1, 0, seed);
+}
+
+void build_fans(specimen *mesh, uint64_t *seed) {
+    bool one_tip = one_in(seed, 2);
+    for (int cones = 0; cones < 2; cones++) {
+        size_t first = mesh->vertices.count;
+        wf_vec2 outline[] = {{0, -1}, {random_between(seed, 0.7, 1), -1}, {0, 1}};
+        add_turned(mesh, outline, 3, false, random_count(seed, 260, 320), true);
+        wf_vec3 shift = random_point(seed, 0.4);
+        shift.z = 0;
+        for (size_t i = first; i < mesh->vertices.count - one_tip; i++)
+            mesh->vertices.items[i] = wf_add(mesh->vertices.items[i], shift);
+    }
+    toss(mesh, 0, 1, 0, seed);
 }
 
 /* ---- Sheets ---- */
@@ -394,6 +428,12 @@ void build_sheets(specimen *mesh, uint64_t *seed) {
         toss(mesh, first, random_between(seed, 0.6, 1.4), 0.7, seed);
     }
     add_loose_lines(mesh, seed);
+}
+
+void build_tome(specimen *mesh, uint64_t *seed) {
+    add_book(mesh, random_count(seed, 150, 200), seed);
+    add_solid(mesh, 0.6, 1, seed);
+    toss(mesh, 0, 1, 0, seed);
 }
 
 /* ---- Concave polygons ---- */

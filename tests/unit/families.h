@@ -33,5 +33,11 @@ void build_town(specimen *mesh, uint64_t *seed);
 void build_knot(specimen *mesh, uint64_t *seed);
 /* Boxes that all cut each other: nearly the same box, or bars through one point. */
 void build_heap(specimen *mesh, uint64_t *seed);
+/* A lattice of long, thick rods, nearly all of whose crossings are hidden. */
+void build_thicket(specimen *mesh, uint64_t *seed);
+/* Two cones of slivers whose bases overlap in one plane, and which may share their tip. */
+void build_fans(specimen *mesh, uint64_t *seed);
+/* Very many pages on one spine, and a solid among them. */
+void build_tome(specimen *mesh, uint64_t *seed);
 
 #endif

@@ -283,6 +283,9 @@ int main(void) {
         {"town", build_town, 60, 4, 3, {0}},
         {"knot", build_knot, 8, 2, 3, {5069, 5070, 5123, 5268, 5271, 5276, 5291, 5414, 5436, 5454}},
         {"heap", build_heap, 3, 2, 3, {1008, 1012, 1014, 1021, 1029}},
+        {"thicket", build_thicket, 2, 2, 2, {0}},
+        {"fans", build_fans, 2, 2, 2, {0}},
+        {"tome", build_tome, 2, 2, 2, {0}},
     };
     struct CMUnitTest tests[WF_COUNT_OF(families) + 2] = {
         cmocka_unit_test(test_a_thin_lens_is_not_drawn_twice),

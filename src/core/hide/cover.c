@@ -4,6 +4,7 @@
 #include "core/hide/patches.h"
 #include "core/hide/sight.h"
 #include "core/hide/survey.h"
+#include "core/hide/trim.h"
 
 enum {
     SLICE = 1 << 12,
@@ -17,6 +18,7 @@ enum {
     FULL_EFFORT_TRIANGLES_PER_LINE = 5,
     MOST_TRIANGLES_PER_LINE = 15,
     UNEVEN = 4,
+    MANY_LAYERS = 6,
 };
 
 /* The value of a cell that nothing covers. */
@@ -70,6 +72,18 @@ static bool covers_many_triangles(const wf_scene *scene, const wf_hi_z *cover) {
     return covered >= MANY;
 }
 
+/* Bars cover nothing unless the cells are narrower, but then they are very many cells long. That
+ * pays in a thicket of them, where most crossings are hidden. Returns 0 for anything else. */
+static double cells_per_unit_for_bars(const wf_scene *scene, wf_survey survey) {
+    const double wanted_width = 2.5, least_width = 0.6; /* of a triangle, in cells */
+    double width = 2 * survey.area / survey.extent, length = survey.extent / survey.count;
+    double chosen = wf_min(wanted_width / width,
+                           WF_MAX_CELLS_ACROSS / wf_max(scene->view->width, scene->view->height));
+    bool pays = survey.area > MANY_LAYERS * survey.spread && chosen * width > least_width &&
+                2 * chosen * length > WF_LONG_IN_CELLS;
+    return pays ? chosen : 0;
+}
+
 /* Finer cells rule out more, and cost more to fill. The more layers there are, the more that is
  * worth. Returns 0 if the cells would be too few to be of use. */
 static double choose_cells_per_unit(const wf_scene *scene, wf_survey survey, double lines) {
@@ -96,7 +110,8 @@ bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *
     /* With few lines, it pays only if a few large triangles hide many small ones, as a housing does
      * a fine mechanism. Then the large ones alone make the patches. */
     bool few_lines = lines < triangles / MOST_TRIANGLES_PER_LINE;
-    double cells_per_unit = choose_cells_per_unit(scene, survey, (double)lines);
+    double cells_per_unit = wf_max(few_lines ? 0 : cells_per_unit_for_bars(scene, survey),
+                                   choose_cells_per_unit(scene, survey, (double)lines));
     if (cells_per_unit == 0 || (few_lines && survey.unevenness < UNEVEN))
         return true;
     double least_area = few_lines ? survey.area / survey.count : 0;
@@ -120,13 +135,22 @@ static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *
     const cull_job job = *(cull_job *)shared;
     const wf_vec3 *points = job.scene->points.items;
     wf_pieces *pieces = found;
-    if (!WF_RESERVE(context, pieces, slice.end - slice.begin))
-        return false;
+    wf_span spans[WF_MAX_STRETCHES];
     for (size_t i = slice.begin; i < slice.end; i++) {
         const uint32_t *ends = job.lines + 2 * i;
         wf_triangle line = {&points[ends[0]], &points[ends[1]], &points[ends[1]]};
-        pieces->items[pieces->count] = (wf_piece){{ends[0], ends[1]}, {0, 1}, .line = (uint32_t)i};
-        pieces->count += wf_hi_z_reaches_closely(job.cover, line, FINER_FOR_LINES);
+        wf_piece piece = {{ends[0], ends[1]}, {0, 1}, .line = (uint32_t)i};
+        if (!WF_RESERVE(context, pieces, slice.end - i))
+            return false;
+        if (!wf_is_long(job.cover, *line.a, *line.b)) {
+            pieces->items[pieces->count] = piece;
+            pieces->count += wf_hi_z_reaches_closely(job.cover, line, FINER_FOR_LINES);
+        } else if (!wf_add_pieces(
+                       context, piece,
+                       (wf_spans){spans, .count = wf_trim_line(job.cover, *line.a, *line.b, spans)},
+                       pieces)) {
+            return false;
+        }
     }
     return true;
 }

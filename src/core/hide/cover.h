@@ -11,7 +11,7 @@
  * `covered`. It leaves either alone where that would not pay for so many lines. */
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover);
 
-/* Fills an empty list with the clipped lines that may be visible. */
+/* Fills an empty list with the pieces of the clipped lines that may be visible. */
 bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
                          wf_indices lines, wf_pieces *pieces);
 

@@ -8,7 +8,9 @@
 enum {
     MIN_SLICE = 1 << 12,
     MAX_SLICES = 16,
-    CELLS_PER_TRIANGLE = 128, /* far more than a well-chosen grid needs */
+    /* Both are far more than a well-chosen grid needs. */
+    CELLS_PER_TRIANGLE = 128,
+    ROWS_PER_TRIANGLE = 4,
 };
 
 /* A triangle's state. Masking with TAKEN turns WAITING into TAKEN, and leaves the others alone. */
@@ -23,9 +25,12 @@ typedef struct {
     uint8_t *states; /* of the slice's triangles, then one LEFT_OUT for all outside it */
     wf_indices triangles, outline; /* of the patch in hand; the outline is a list of half-edges */
     wf_grid farthest;              /* a window on the cover */
-    WF_LIST(float) window_values;
-    WF_LIST(int) crossings; /* for each cell of the window, how the winding number changes */
-    size_t cells_left;      /* bounds the work where the survey missed a few huge triangles */
+    int *crossings;                /* for each of its cells, how the winding number changes */
+    size_t window_room;            /* in cells */
+    /* For each row, the columns from the first crossing to the last. Only those are filled and
+     * read, since a slanting bar has very few of its window's cells. */
+    WF_LIST(wf_cells) rows;
+    size_t cells_left; /* bounds the work where the survey missed a few huge triangles */
 } patcher;
 
 /* A flood fill across the edges that have just two faces, wound alike. Branches would be
@@ -81,29 +86,28 @@ static bool frame_patch(patcher *work) {
         fabs(twice_area) <= 2 * length)
         return false;
     wf_grid_set_cells(&work->farthest, wf_grid_cells_under(work->cover, diagonal));
-    size_t cells = wf_grid_size(&work->farthest) + (size_t)(fabs(twice_area) / 2 + length);
+    size_t cells = (size_t)(fabs(twice_area) / 2 + length);
     if (cells > work->cells_left)
         return false;
     work->cells_left -= cells;
     return true;
 }
 
-/* Adds an edge of the outline to the winding numbers at the middle of each row that it crosses.
- * The cells that it touches are only partly covered, so they are set to hide nothing. */
-static void add_outline_edge(patcher *work, wf_vec3 from, wf_vec3 to) {
+/* Adds an edge of the outline to the winding numbers at the middle of each row that it crosses. */
+static void add_crossings(patcher *work, wf_vec3 from, wf_vec3 to) {
     const wf_grid *window = &work->farthest;
     const wf_cells all = window->cells;
-    from.z = to.z = -(double)FLT_MAX;
-    wf_grid_lower(window, (wf_triangle){&from, &to, &to});
     from = wf_grid_place(window, from);
     to = wf_grid_place(window, to);
     int first = wf_cell_within(wf_min(from.y, to.y) + 0.5, all.top, all.bottom + 1);
     int end = wf_cell_within(wf_max(from.y, to.y) + 0.5, all.top, all.bottom + 1);
+    double slope = (to.x - from.x) / (to.y - from.y);
     for (int row = first; row < end; row++) {
-        double x =
-            from.x + (to.x - from.x) * wf_clamp((row + 0.5 - from.y) / (to.y - from.y), 0, 1);
-        float *cell = wf_grid_at(window, wf_cell_within(x, all.left, all.right), row);
-        work->crossings.items[cell - window->values] += from.y < to.y ? 1 : -1;
+        int column = wf_cell_within(from.x + slope * (row + 0.5 - from.y), all.left, all.right);
+        work->crossings[wf_grid_at(window, column, row) - window->values] += from.y < to.y ? 1 : -1;
+        wf_cells *own = &work->rows.items[row - all.top];
+        own->left = column < own->left ? column : own->left;
+        own->right = column > own->right ? column : own->right;
     }
 }
 
@@ -114,37 +118,66 @@ static void raise_to(float *shared_value, float value) {
         continue;
 }
 
+/* Leaves the crossings at 0 again. */
 static void merge_window(const patcher *work) {
     const wf_grid window = work->farthest;
     for (int row = window.cells.top; row <= window.cells.bottom; row++) {
-        const float *values = wf_grid_at(&window, window.cells.left, row);
-        const int *crossings = &work->crossings.items[values - window.values];
-        float *cover = wf_grid_at(work->cover, window.cells.left, row);
-        for (int i = 0, winding = 0; i <= window.cells.right - window.cells.left; i++)
-            if ((winding += crossings[i]) != 0)
+        wf_cells own = work->rows.items[row - window.cells.top];
+        const float *values = wf_grid_at(&window, own.left, row);
+        int *crossings = &work->crossings[values - window.values];
+        float *cover = wf_grid_at(work->cover, own.left, row);
+        for (int i = 0, winding = 0; i <= own.right - own.left; i++) {
+            winding += crossings[i];
+            crossings[i] = 0;
+            if (winding != 0)
                 raise_to(&cover[i], values[i]);
+        }
     }
+}
+
+static bool make_window(wf_context *context, patcher *work) {
+    const wf_cells all = work->farthest.cells;
+    size_t size = wf_grid_size(&work->farthest), rows = (size_t)(all.bottom - all.top) + 1;
+    if (size > work->window_room) {
+        wf_free(context, work->farthest.values);
+        wf_free(context, work->crossings);
+        work->window_room = wf_min_size(size + size / 2, wf_grid_size(work->cover));
+        work->farthest.values = WF_NEW_ZEROED(context, float, work->window_room);
+        work->crossings = WF_NEW_ZEROED(context, int, work->window_room);
+    }
+    if (wf_failed(context) || !WF_RESERVE(context, &work->rows, rows))
+        return false;
+    for (size_t row = 0; row < rows; row++)
+        work->rows.items[row] = (wf_cells){.left = all.right, .right = all.left - 1};
+    return true;
 }
 
 static bool add_patch(wf_context *context, patcher *work) {
     const wf_scene *scene = work->scene;
-    size_t size = wf_grid_size(&work->farthest);
-    if (!WF_RESERVE(context, &work->window_values, size) ||
-        !WF_RESERVE(context, &work->crossings, size))
+    if (!make_window(context, work))
         return false;
-    work->farthest.values = work->window_values.items;
     const wf_grid window = work->farthest;
-    wf_grid_fill(&window, INFINITY);
-    memset(work->crossings.items, 0, size * sizeof *work->crossings.items);
-    for (size_t i = 0; i < work->outline.count; i++) {
-        uint32_t half_edge = work->outline.items[i];
-        add_outline_edge(work, corner_of(scene, half_edge),
-                         corner_of(scene, wf_next_half_edge(half_edge)));
+    const wf_indices outline = work->outline;
+    for (size_t i = 0; i < outline.count; i++)
+        add_crossings(work, corner_of(scene, outline.items[i]),
+                      corner_of(scene, wf_next_half_edge(outline.items[i])));
+    for (int row = window.cells.top; row <= window.cells.bottom; row++) {
+        wf_cells own = work->rows.items[row - window.cells.top];
+        for (int column = own.left; column <= own.right; column++)
+            *wf_grid_at(&window, column, row) = INFINITY;
+    }
+    /* The cells that the outline touches are only partly covered, so they hide nothing. */
+    for (size_t i = 0; i < outline.count; i++) {
+        wf_vec3 from = corner_of(scene, outline.items[i]),
+                to = corner_of(scene, wf_next_half_edge(outline.items[i]));
+        from.z = to.z = -(double)FLT_MAX;
+        wf_grid_lower(&window, (wf_triangle){&from, &to, &to});
     }
     for (size_t i = 0; i < work->triangles.count; i++)
         wf_grid_lower(&window, wf_scene_triangle(scene, work->triangles.items[i]));
     merge_window(work);
-    return wf_poll(context, work->triangles.count);
+    return wf_poll(context,
+                   work->triangles.count + (size_t)(window.cells.bottom - window.cells.top));
 }
 
 static void choose_members(const patcher *work) {
@@ -179,8 +212,9 @@ static bool add_patches(wf_context *context, void *shared, wf_slice slice) {
     wf_free(context, work.states);
     WF_LIST_FREE(context, &work.triangles);
     WF_LIST_FREE(context, &work.outline);
-    WF_LIST_FREE(context, &work.window_values);
-    WF_LIST_FREE(context, &work.crossings);
+    WF_LIST_FREE(context, &work.rows);
+    wf_free(context, work.farthest.values);
+    wf_free(context, work.crossings);
     return true;
 }
 
@@ -189,6 +223,8 @@ bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_are
     size_t triangles = scene->corners.count / 3;
     size_t slice = wf_max_size(MIN_SLICE, triangles / MAX_SLICES + 1);
     patcher work = {scene, cover, least_area, .farthest = *cover,
-                    .cells_left = CELLS_PER_TRIANGLE * slice};
+                    .cells_left =
+                        (CELLS_PER_TRIANGLE + ROWS_PER_TRIANGLE * (size_t)cover->stride) * slice};
+    work.farthest.values = NULL;
     return wf_parallel(context, triangles, slice, add_patches, &work);
 }

@@ -9,10 +9,10 @@ static bool is_drawn_as_edge(const wf_edge_rule *rule, const wf_seam *seam) {
 }
 
 /* Lists two ends and a tag for each seam. */
-static bool list_seams(wf_context *context, const wf_edge_rule *rule, bool visible_only,
+static bool list_seams(wf_context *context, const wf_edge_rule *rule, const wf_hi_z *cover,
                        wf_points *ends, wf_indices *tags) {
     wf_seams seams = {0};
-    if (!wf_find_seams(context, rule->scene, visible_only, &seams))
+    if (!wf_find_seams(context, rule->scene, cover, &seams))
         return false;
     for (size_t i = 0; i < seams.count; i++) {
         const wf_seam *seam = &seams.items[i];
@@ -28,11 +28,11 @@ static bool list_seams(wf_context *context, const wf_edge_rule *rule, bool visib
 }
 
 /* Seams that meet get the same end point, so that they chain. */
-bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, bool visible_only,
+bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, const wf_hi_z *cover,
                        wf_scene *scene, wf_lines *lines) {
     wf_points points = {0};
     wf_indices tags = {0};
-    if (!list_seams(context, rule, visible_only, &points, &tags))
+    if (!list_seams(context, rule, cover, &points, &tags))
         return false;
     if (tags.count == 0)
         return true;

@@ -3,10 +3,10 @@
 #define WF_LINES_SEAM_LINES_H
 
 #include "core/lines/features.h"
+#include "core/spatial/hi_z.h"
 
-/* Adds the seams, and their points to the scene. Those that are surely hidden may be left out if
- * `visible_only` is set. */
-bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, bool visible_only,
+/* Adds the seams, and their points to the scene. `cover` is as for wf_find_seams. */
+bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, const wf_hi_z *cover,
                        wf_scene *scene, wf_lines *lines);
 
 #endif

@@ -5,10 +5,13 @@
 #define WF_SEAMS_SEAMS_H
 
 #include "core/seams/intersect.h"
+#include "core/spatial/hi_z.h"
 #include "core/view/scene.h"
 
-/* Fills an empty list. With `visible_only`, seams that are surely hidden may be left out. */
-bool wf_find_seams(wf_context *context, const wf_scene *scene, bool visible_only, wf_seams *seams);
+/* Fills an empty list. With a `cover`, even an empty one, seams that are surely hidden may be left
+ * out. With NULL, all are found. */
+bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
+                   wf_seams *seams);
 
 /* Finds all the seams once, and leaves them in `surface`, which must be the scene's. Any later view
  * of it then only copies them. */

@@ -139,7 +139,7 @@ static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *k
 typedef WF_LIST(uint64_t) pair_list; /* two triangles in each */
 
 static bool add_touching(fragment_search *own, void *found) {
-    const uint32_t *groups = own->job->pairs->groups;
+    const uint32_t *groups = own->job->pairs->groups.of;
     uint32_t triangle = own->fragment->triangle;
     for (size_t i = 0; i < own->met.count; i++) {
         uint32_t other = own->job->sample.items[own->met.items[i]];
@@ -167,7 +167,8 @@ static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, v
         uint32_t triangle = (uint32_t)(touching.items[i] >> 32),
                  other = (uint32_t)touching.items[i];
         if ((i == 0 || touching.items[i] != touching.items[i - 1]) &&
-            !wf_intersect(context, pairs->surface, pairs->shells, triangle, &other, 1, seams))
+            !wf_intersect(context, pairs->scene->surface, pairs->groups.shells, triangle, &other, 1,
+                          seams))
             return false;
     }
     WF_LIST_FREE(context, &touching);
@@ -220,8 +221,8 @@ static bool list_whole_triangles(wf_context *context, round_job *job) {
     return true;
 }
 
-bool wf_intersect_visible_pairs(wf_context *context, const wf_scene *scene,
-                                const wf_near_pairs *pairs, wf_seams *seams) {
+bool wf_intersect_visible_pairs(wf_context *context, const wf_near_pairs *pairs, wf_seams *seams) {
+    const wf_scene *scene = pairs->scene;
     size_t mark = wf_memory_mark(context);
     round_job job = {scene, pairs, .tolerances = wf_tolerances_of(scene)};
     if (!list_whole_triangles(context, &job))

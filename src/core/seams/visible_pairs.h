@@ -4,10 +4,8 @@
 #define WF_SEAMS_VISIBLE_PAIRS_H
 
 #include "core/seams/near_pairs.h"
-#include "core/view/scene.h"
 
 /* Fills an empty list. The scene must not reach behind the eye. */
-bool wf_intersect_visible_pairs(wf_context *context, const wf_scene *scene,
-                                const wf_near_pairs *pairs, wf_seams *seams);
+bool wf_intersect_visible_pairs(wf_context *context, const wf_near_pairs *pairs, wf_seams *seams);
 
 #endif

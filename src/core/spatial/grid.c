@@ -111,6 +111,16 @@ void wf_grid_lower_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const w
     }
 }
 
+/* The cells from `column` to `last`, up to a vector's worth, that the triangle may be as near as.
+ */
+static inline unsigned lanes_reached(const wf_grid *grid, const rows *own, slope tilt, int column,
+                                     int last, int row) {
+    wf_floats there = wf_floats_min(along_row(tilt, tilt.high, column, row),
+                                    wf_floats_of(wf_grid_value(own->box.high.z)));
+    return wf_float_mask_bits((wf_floats_at(wf_grid_at(grid, column, row)) <= there) &
+                              wf_lanes_up_to(column, last));
+}
+
 bool wf_grid_reaches_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const wf_vec3 *b,
                              const wf_vec3 *c) {
     const wf_grid grid = *shared_grid;
@@ -118,15 +128,40 @@ bool wf_grid_reaches_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const
     if (!wf_within_guard_band(own.box))
         return true;
     slope tilt = slope_of(&own);
-    wf_floats nearest = wf_floats_of(wf_grid_value(own.box.high.z));
+    for (int row = own.cells.top; row <= own.cells.bottom; row++) {
+        wf_cells span = next_row(&own, row);
+        for (int column = span.left; column <= span.right; column += WF_BLOCK)
+            if (lanes_reached(&grid, &own, tilt, column, span.right, row))
+                return true;
+    }
+    return false;
+}
+
+uint64_t wf_grid_reaches_where(const wf_grid *shared_grid, const wf_vec3 *a, const wf_vec3 *b,
+                               const wf_vec3 *c) {
+    enum { BITS = 64 };
+    const wf_grid grid = *shared_grid;
+    rows own = rows_of(&grid, (wf_triangle){a, b, c});
+    wf_vec3 start = wf_grid_place(&grid, *a), step = wf_sub(wf_grid_place(&grid, *b), start);
+    if (!wf_within_guard_band(own.box) || fabs(step.x) + fabs(step.y) < 1)
+        return UINT64_MAX;
+    step = wf_scale(step, BITS / (step.x * step.x + step.y * step.y));
+    double half_cell = 0.501 * (fabs(step.x) + fabs(step.y));
+    slope tilt = slope_of(&own);
+    uint64_t reached = 0;
     for (int row = own.cells.top; row <= own.cells.bottom; row++) {
         wf_cells span = next_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK) {
-            wf_floats there = wf_floats_min(along_row(tilt, tilt.high, column, row), nearest);
-            if (wf_float_mask_bits((wf_floats_at(wf_grid_at(&grid, column, row)) <= there) &
-                                   wf_lanes_up_to(column, span.right)))
-                return true;
+            unsigned lanes = lanes_reached(&grid, &own, tilt, column, span.right, row);
+            if (!lanes)
+                continue;
+            double base = (column + 0.5 - start.x) * step.x + (row + 0.5 - start.y) * step.y;
+            double one = base + __builtin_ctz(lanes) * step.x,
+                   other = base + (31 - __builtin_clz(lanes)) * step.x;
+            int first = wf_cell_within(wf_min(one, other) - half_cell, 0, BITS - 1);
+            int last = wf_cell_within(wf_max(one, other) + half_cell, 0, BITS - 1);
+            reached |= UINT64_MAX << first & UINT64_MAX >> (BITS - 1 - last);
         }
     }
-    return false;
+    return reached;
 }

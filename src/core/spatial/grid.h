@@ -104,7 +104,7 @@ static inline void wf_lower_lanes(float *values, wf_float_mask lanes, wf_floats 
     memcpy(values, &lowered, sizeof lowered);
 }
 
-/* These two rasterise the triangle row by row, with its own outline and slope. */
+/* These three rasterise the triangle row by row, with its own outline and slope. */
 
 /* Leaves no cell that the triangle touches nearer than the triangle's farthest there. It
  * must be within the guard band. */
@@ -114,6 +114,11 @@ void wf_grid_lower_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 
 /* Whether the triangle may be as near as some cell that it touches. */
 bool wf_grid_reaches_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
                              const wf_vec3 *c);
+
+/* The same, with a bit for each 64th of the way from `a` to `b` beside which it may be. The first
+ * and last bits also stand for what lies beyond. */
+uint64_t wf_grid_reaches_where(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
+                               const wf_vec3 *c);
 
 /* As wf_grid_lower_by_rows, but a small triangle is taken as its box. */
 static inline void wf_grid_lower(const wf_grid *grid, wf_triangle corners) {
