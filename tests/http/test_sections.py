@@ -1,5 +1,6 @@
 """Sections: their areas against sums over the mesh, and their caps and hatching against rays."""
 
+import collections
 import itertools
 import json
 import math
@@ -49,6 +50,13 @@ def chords(triangles, axis, at):
     return found
 
 
+def skin_of(triangles):
+    """One of the real parts has a stray rectangle, which would upset the sum."""
+    sides = collections.Counter(frozenset((t[i - 1], t[i])) for t in triangles for i in range(3))
+    return [t for t in triangles if sum(sides[frozenset((t[i - 1], t[i]))] % 2 for i in range(3)) < 2
+            or t[0][0] != t[1][0] or t[0][0] != t[2][0]]
+
+
 def shoelace(triangles, axis, at):
     return sum(a[0] * b[1] - a[1] * b[0] for a, b in chords(triangles, axis, at)) / 2
 
@@ -92,7 +100,7 @@ class AreaTest(unittest.TestCase):
     def test_real_parts(self):
         rng = random.Random(1)
         for part, axis in itertools.product([BRACKET, *scenes.CAD_PARTS], range(3)):
-            triangles = scenes.read_stl(part)
+            triangles = skin_of(scenes.read_stl(part))
             levels = sorted(point[axis] for triangle in triangles for point in triangle)
             hair = 3e-6 * max(max(point) - min(point) for point in zip(*sum(triangles[::9], [])))
             # The middle, anywhere, and two places where there are vertices, and most often faces.
@@ -182,6 +190,23 @@ class AreaTest(unittest.TestCase):
         joined = [triangle for triangle in other if any(point[0] != 1 for point in triangle)]
         for extra, expected in ((fin, 1), (flipped(fin), 1), (joined, 2)):
             self.assert_area(area(stl(extra + cube), "section=z"), expected)
+
+    def test_cracks_too_fine_to_see_are_bridged(self):
+        rng = random.Random(5)
+        shell = hollow((0, 0, 0), (10, 10, 10), 1)
+        for crack, expected in ((0.002, 36), (0.2, 0)):
+            # One side of each triangle gets a vertex of its own, a little way in.
+            cracked = []
+            for a, b, c in shell:
+                share = rng.uniform(0.3, 0.7)
+                on = [p + share * (q - p) for p, q in zip(a, c)]
+                within = [p + crack * (q - p) / math.dist(on, b) for p, q in zip(on, b)]
+                cracked += [[a, b, within], [within, b, c]]
+            self.assert_area(area(stl(cracked), "section=z"), expected, 0.005)
+
+    def test_a_pipe_with_no_end_faces_is_hollow(self):
+        outer, inner = (cylinder(radius, 0, 5, 4)[:8] for radius in (3, 2))
+        self.assert_area(area(stl(outer + flipped(inner)), "section=z"), 18 - 8)
 
     def test_shapes_and_lists(self):
         self.assert_area(area("cube", "section=x"), 4)

@@ -2,16 +2,8 @@
 #ifndef WF_ARRANGE_CAPS_H
 #define WF_ARRANGE_CAPS_H
 
+#include "core/arrange/contours.h"
 #include "core/arrange/solids.h"
-
-/* A side of a closed contour, with the material on its left. */
-typedef struct {
-    wf_vec2 from, to;
-    uint32_t triangle; /* that it was cut from */
-    bool starts_loop;
-} wf_chord;
-
-typedef WF_LIST(wf_chord) wf_chord_list;
 
 /* Here a solid is named by its outer shell, and WF_NONE is empty space. */
 
@@ -39,8 +31,8 @@ typedef struct {
     double area;
 } wf_caps;
 
-/* Fills empty caps. Where solids overlap, the smaller has the cap. Sides within `slack` of each
- * other touch. */
+/* Fills empty caps, from closed contours. Where solids overlap, the smaller has the cap. Sides
+ * within `slack` of each other touch. */
 bool wf_find_caps(wf_context *context, const wf_solids *solids, wf_chord_list chords, double slack,
                   wf_caps *caps);
 

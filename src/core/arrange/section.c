@@ -1,6 +1,4 @@
-/* A vertex on the plane counts as cut away. So each triangle that is cut has just one side that
- * leads out of the half that stays and one that leads back, and contours follow from adjacency
- * alone, wherever the plane lies. */
+/* Finds the caps, clips the model, and puts the two together. */
 #include "core/arrange/section.h"
 
 #include "core/arrange/caps.h"
@@ -12,22 +10,9 @@ typedef struct {
     const wf_model *model;
     wf_knife knife;
     wf_section *section;
-    size_t cut_count; /* of triangles */
-    wf_chord_list chords;
+    wf_contours contours;
     wf_caps caps;
 } cutter;
-
-/* The plane's own axes go anticlockwise, as seen from beyond `at`. */
-static wf_vec2 flatten(wf_plane plane, wf_vec3 point) {
-    return (wf_vec2){wf_coordinate(point, (plane.axis + 1) % 3),
-                     wf_coordinate(point, (plane.axis + 2) % 3)};
-}
-
-static wf_vec3 lift(wf_plane plane, wf_vec2 p) {
-    return plane.axis == 0   ? (wf_vec3){plane.at, p.x, p.y}
-           : plane.axis == 1 ? (wf_vec3){p.y, plane.at, p.x}
-                             : (wf_vec3){p.x, p.y, plane.at};
-}
 
 static const wf_run *run_of_solid(const cutter *job, uint32_t solid) {
     return wf_run_of_face(&job->model->mesh.parts, job->model->solids->shells.items[solid].face);
@@ -37,90 +22,19 @@ static uint32_t part_of_solid(const cutter *job, uint32_t solid) {
     return solid == WF_NONE ? WF_NONE : run_of_solid(job, solid)->part;
 }
 
-/* ---- Contours ---- */
-
-static inline bool stays(const cutter *job, uint32_t corner) {
-    return job->knife.sides[job->model->surface.corners.items[corner]] < 0;
-}
-
-/* The other side of its triangle that the plane cuts. */
-static uint32_t other_cut_side(const cutter *job, uint32_t side) {
-    uint32_t next = wf_next_half_edge(side), last = wf_opposite_corner(side);
-    return stays(job, next) != stays(job, last) ? next : last;
-}
-
-static wf_vec2 crossing_on(const cutter *job, uint32_t side) {
-    const uint32_t *corners = job->model->surface.corners.items;
-    uint32_t a = corners[side], b = corners[wf_next_half_edge(side)];
-    bool leaves = stays(job, side);
-    return flatten(job->knife.plane,
-                   wf_knife_crossing(&job->knife, leaves ? a : b, leaves ? b : a));
-}
-
 static bool add_line(wf_context *context, const cutter *job, wf_cap_border border) {
     const wf_surface *surface = &job->model->surface;
     wf_normal normal = surface->normals[border.triangle];
     float sign = (float)wf_outward_sign(job->model->solids, border.triangle);
     wf_section_line line = {
-        lift(job->knife.plane, border.from),
-        lift(job->knife.plane, border.to),
+        wf_lift(job->knife.plane, border.from),
+        wf_lift(job->knife.plane, border.to),
         wf_run_of_face(&job->model->mesh.parts, surface->face_of[border.triangle])->part,
         part_of_solid(job, border.left),
         part_of_solid(job, border.right),
         {sign * normal.x, sign * normal.y, sign * normal.z}};
     return (line.left == line.right && line.left != WF_NONE) ||
            WF_PUSH(context, &job->section->lines, line);
-}
-
-/* Adds a chord for each triangle from the one that `entry` leads into, until the contour ends or
- * comes to a triangle that is done. Sets `entry` to WF_NONE if it ends. */
-static bool follow(wf_context *context, cutter *job, uint32_t *entry, bool *done) {
-    const uint32_t *radial = job->model->surface.radial;
-    while (*entry != WF_NONE && !done[*entry / 3]) {
-        uint32_t exit = other_cut_side(job, *entry);
-        wf_chord chord = {crossing_on(job, *entry), crossing_on(job, exit), exit / 3, false};
-        done[exit / 3] = true;
-        job->cut_count++;
-        if (!WF_PUSH(context, &job->chords, chord) || !wf_poll(context, 1))
-            return false;
-        *entry = radial[exit] == exit ? WF_NONE : radial[exit];
-    }
-    return true;
-}
-
-/* Keeps the chords of a closed contour for the caps. One that is open is only drawn. */
-static bool trace_contour(wf_context *context, cutter *job, uint32_t triangle, bool *done) {
-    bool leaves = wf_outward_sign(job->model->solids, triangle) * job->knife.plane.side < 0;
-    uint32_t start = 3 * triangle;
-    while (stays(job, start) != leaves || stays(job, wf_next_half_edge(start)) == leaves)
-        start++;
-    size_t first = job->chords.count;
-    uint32_t entry = start;
-    if (!follow(context, job, &entry, done))
-        return false;
-    job->chords.items[first].starts_loop = true;
-    if (entry == start)
-        return true;
-    for (size_t i = first; i < job->chords.count; i++) {
-        wf_chord own = job->chords.items[i];
-        if (!add_line(context, job,
-                      (wf_cap_border){own.from, own.to, WF_NONE, WF_NONE, own.triangle}))
-            return false;
-    }
-    job->chords.count = first;
-    return true;
-}
-
-static bool trace_contours(wf_context *context, cutter *job) {
-    size_t count = wf_surface_triangle_count(&job->model->surface);
-    bool *done = WF_NEW_ZEROED(context, bool, count);
-    for (uint32_t i = 0; done && i < count; i++) {
-        int staying = stays(job, 3 * i) + stays(job, 3 * i + 1) + stays(job, 3 * i + 2);
-        if (staying != 0 && staying != 3 && !done[i] && !trace_contour(context, job, i, done))
-            return false;
-    }
-    wf_free(context, done);
-    return !wf_failed(context);
 }
 
 /* ---- Hatch patterns ---- */
@@ -185,8 +99,8 @@ static bool add_caps(wf_context *context, const cutter *job, wf_rebuild *built) 
         const wf_cap_triangle *own = &job->caps.triangles.items[i];
         uint32_t first = (uint32_t)mesh->vertices.count;
         const uint32_t corners[] = {first, first + 1 + (side < 0), first + 2 - (side < 0)};
-        const wf_vec3 points[] = {lift(plane, own->corners[0]), lift(plane, own->corners[1]),
-                                  lift(plane, own->corners[2])};
+        const wf_vec3 points[] = {wf_lift(plane, own->corners[0]), wf_lift(plane, own->corners[1]),
+                                  wf_lift(plane, own->corners[2])};
         wf_rebuild_triangle(built, corners, normal, (uint32_t)wf_mesh_face_count(mesh));
         if (!wf_rebuild_run(context, built, *run_of_solid(job, own->solid)) ||
             !WF_APPEND(context, &mesh->vertices, points, 3) ||
@@ -198,10 +112,15 @@ static bool add_caps(wf_context *context, const cutter *job, wf_rebuild *built) 
 
 static bool find_caps(wf_context *context, cutter *job) {
     double slack = WF_TOUCHING * wf_box_diagonal(job->model->mesh.bounds);
-    if (!trace_contours(context, job) ||
-        !wf_find_caps(context, job->model->solids, job->chords, slack, &job->caps))
+    if (!wf_trace_contours(context, job->model, &job->knife, &job->contours) ||
+        !wf_find_caps(context, job->model->solids, job->contours.closed, slack, &job->caps))
         return false;
-    WF_LIST_FREE(context, &job->chords);
+    for (size_t i = 0; i < job->contours.open.count; i++) {
+        wf_chord own = job->contours.open.items[i];
+        if (!add_line(context, job,
+                      (wf_cap_border){own.from, own.to, WF_NONE, WF_NONE, own.triangle}))
+            return false;
+    }
     job->section->area = job->caps.area;
     for (size_t i = 0; i < job->caps.borders.count; i++)
         if (!add_line(context, job, job->caps.borders.items[i]))
@@ -216,8 +135,8 @@ bool wf_take_section(wf_context *context, wf_model *model, wf_section *section) 
         !wf_knife_for(context, model, section->plane, &job.knife) ||
         (has_faces && !find_caps(context, &job)))
         return false;
-    size_t triangles =
-        wf_surface_triangle_count(&model->surface) + job.cut_count + job.caps.triangles.count;
+    size_t triangles = wf_surface_triangle_count(&model->surface) + job.contours.closed.count +
+                       job.contours.open.count + job.caps.triangles.count;
     wf_rebuild built;
     return wf_rebuild_begin(context, model, triangles, &built) &&
            wf_clip_model(context, &job.knife, &built) && add_caps(context, &job, &built) &&

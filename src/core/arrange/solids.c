@@ -11,6 +11,32 @@
 
 /* ---- Shells ---- */
 
+static uint32_t root_of(uint32_t *labels, uint32_t triangle) {
+    while (labels[triangle] != triangle)
+        triangle = labels[triangle] = labels[labels[triangle]];
+    return triangle;
+}
+
+/* Faces that were meshed apart have cracks between them, but their borders share corners. */
+static bool join_at_borders(wf_context *context, const wf_surface *surface, uint32_t *labels) {
+    uint32_t *first_at = NULL; /* for each vertex, a triangle that has a border there */
+    for (uint32_t half_edge = 0; half_edge < surface->corners.count; half_edge++) {
+        if (surface->radial[half_edge] != half_edge)
+            continue;
+        if (!first_at && !(first_at = wf_allocate_filled(context, surface->vertex_count,
+                                                         sizeof *first_at, 0xFF)))
+            return false;
+        uint32_t *first = &first_at[surface->corners.items[half_edge]];
+        *first = *first == WF_NONE ? half_edge / 3 : *first;
+        uint32_t a = root_of(labels, *first), b = root_of(labels, half_edge / 3);
+        labels[a < b ? b : a] = a < b ? a : b;
+    }
+    wf_free(context, first_at);
+    return true;
+}
+
+/* Each triangle's label is an earlier one of its shell, or itself. It becomes the shell's number.
+ */
 static bool measure_shells(wf_context *context, const wf_surface *surface, wf_solids *solids) {
     long *votes = WF_NEW_ZEROED(context, long, solids->shells.capacity);
     wf_vec3 *origins = WF_NEW(context, wf_vec3, solids->shells.capacity);
@@ -69,9 +95,8 @@ typedef struct {
 static bool may_hold(const nesting *job, uint32_t outer, uint32_t inner) {
     const wf_shell *a = &job->solids->shells.items[outer], *b = &job->solids->shells.items[inner];
     const wf_parts *parts = &job->model->mesh.parts;
-    wf_box both = wf_box_join(a->bounds, b->bounds);
-    return fabs(b->volume) < fabs(a->volume) * (1 - WF_LEAST_ROUNDING) &&
-           wf_box_diagonal(both) <= wf_box_diagonal(a->bounds) + job->model->surface.tolerance &&
+
+    return fabs(b->volume) < fabs(a->volume) * (1 - WF_LEAST_ROUNDING) && wf_is_in_box_of(a, b) &&
            wf_run_of_face(parts, a->face)->part == wf_run_of_face(parts, b->face)->part;
 }
 
@@ -146,8 +171,14 @@ static int by_shells(const void *first, const void *second) {
     return (a->shell > b->shell) - (a->shell < b->shell);
 }
 
-/* Sets each shell's `outer` to the smallest shell that holds it. Rays may leave an open shell by
- * its holes, so there it is enough that one does not. */
+/* Each shell's `outer` becomes the smallest shell that holds it. */
+static void offer_holder(wf_shell *shells, uint32_t holder, uint32_t inner) {
+    if (shells[inner].outer == inner ||
+        fabs(shells[holder].volume) < fabs(shells[shells[inner].outer].volume))
+        shells[inner].outer = holder;
+}
+
+/* Rays may leave an open shell by its holes, so there it is enough that one does not. */
 static void find_holders(const nesting *job) {
     wf_shell *shells = job->solids->shells.items;
     const crossing *at = job->crossings.items, *end = at + job->crossings.count;
@@ -156,12 +187,24 @@ static void find_holders(const nesting *job) {
         unsigned inside = 0;
         for (; at < end && by_shells(first, at) == 0; at++)
             inside ^= 1U << at->probe % PROBES;
-        uint32_t inner = first->probe / PROBES;
-        const wf_shell *holder = &shells[first->shell];
-        if ((holder->open ? inside != 0 : inside == (1U << PROBES) - 1) &&
-            (shells[inner].outer == inner ||
-             fabs(holder->volume) < fabs(shells[shells[inner].outer].volume)))
-            shells[inner].outer = first->shell;
+        if (shells[first->shell].open ? inside != 0 : inside == (1U << PROBES) - 1)
+            offer_holder(shells, first->shell, first->probe / PROBES);
+    }
+}
+
+/* No ray need find the outer wall of a pipe that has no end faces, so open shells go by their
+ * boxes too. Few files have many that are not flat, and the limit keeps the time linear. */
+static void find_open_holders(const nesting *job) {
+    enum { MOST_HOLDERS = 64 };
+    wf_shell *shells = job->solids->shells.items;
+    size_t count = job->solids->shells.count;
+    for (uint32_t holder = 0, tried = 0; holder < count && tried < MOST_HOLDERS; holder++) {
+        if (!shells[holder].open || wf_is_sheet(&shells[holder]))
+            continue;
+        tried++;
+        for (uint32_t inner = 0; inner < count; inner++)
+            if (shells[inner].open && may_hold(job, holder, inner))
+                offer_holder(shells, holder, inner);
     }
 }
 
@@ -201,6 +244,7 @@ static bool find_cavities(wf_context *context, const wf_model *model, wf_solids 
         qsort(job.crossings.items, job.crossings.count, sizeof(crossing), by_shells);
         find_holders(&job);
     }
+    find_open_holders(&job);
     bool kept = keep_cavities(context, solids);
     wf_free_since(context, mark, NULL);
     return kept;
@@ -213,6 +257,7 @@ bool wf_need_solids(wf_context *context, wf_model *model) {
     size_t count;
     bool found = solids && wf_need_surface(context, model) && wf_separate_solids(context, model) &&
                  (solids->shell_of = wf_label_shells(context, &model->surface, &count)) &&
+                 join_at_borders(context, &model->surface, solids->shell_of) &&
                  (solids->turns = wf_find_outward(context, &model->surface)) &&
                  WF_RESERVE(context, &solids->shells, count) &&
                  measure_shells(context, &model->surface, solids) &&

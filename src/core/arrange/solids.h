@@ -19,6 +19,17 @@ typedef struct wf_solids {
     const int8_t *turns; /* for each triangle: 1 or -1, which winds each shell alike */
 } wf_solids;
 
+/* Whether it is open and flat. */
+static inline bool wf_is_sheet(const wf_shell *shell) {
+    double size = wf_box_diagonal(shell->bounds);
+    return shell->open && fabs(shell->volume) <= WF_LEAST_ROUNDING * size * size * size;
+}
+
+static inline bool wf_is_in_box_of(const wf_shell *outer, const wf_shell *inner) {
+    return wf_box_diagonal(wf_box_join(outer->bounds, inner->bounds)) <=
+           wf_box_diagonal(outer->bounds) * (1 + WF_LEAST_ROUNDING);
+}
+
 /* Separates the model's solids, and sets its `solids`, unless they are there already. */
 bool wf_need_solids(wf_context *context, wf_model *model);
 

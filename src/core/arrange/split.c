@@ -48,28 +48,43 @@ static bool add_runs(wf_context *context, splitter *job) {
     return wf_poll(context, faces / 8);
 }
 
+/* For each shell, the solid that it goes with. A flat scrap on the largest is no thing of its own.
+ * NULL on failure. */
+static uint32_t *assign_shells(wf_context *context, const wf_solids *solids, size_t *count) {
+    const wf_shell *shells = solids->shells.items;
+    uint32_t *owners = WF_NEW(context, uint32_t, solids->shells.count), largest = 0;
+    for (uint32_t i = 0; i < solids->shells.count; i++)
+        largest = fabs(shells[i].volume) > fabs(shells[largest].volume) ? i : largest;
+    for (uint32_t i = 0; owners && i < solids->shells.count; i++) {
+        const wf_shell *outer = &shells[shells[i].outer];
+        bool scrap = wf_is_sheet(outer) && !wf_is_sheet(&shells[largest]) &&
+                     wf_is_in_box_of(&shells[largest], outer);
+        owners[i] = scrap ? largest : shells[i].outer;
+        *count += owners[i] == i;
+    }
+    return owners;
+}
+
 bool wf_split_into_solids(wf_context *context, wf_model *model) {
     if (!wf_need_solids(context, model))
         return false;
     const wf_solids *solids = model->solids;
     const wf_surface *surface = &model->surface;
     size_t count = 0, index = sizeof(uint32_t);
-    for (size_t i = 0; i < solids->shells.count; i++)
-        count += solids->shells.items[i].outer == i;
-    if (count < 2)
-        return true;
-    splitter job = {&model->mesh,
-                    wf_allocate_filled(context, wf_mesh_face_count(&model->mesh), index, 0xFF),
-                    wf_allocate_filled(context, model->mesh.vertices.count, index, 0xFF),
-                    wf_allocate_filled(context, solids->shells.count, index, 0xFF),
-                    .latest = solids->shells.items[0].outer};
+    const uint32_t *owners = assign_shells(context, solids, &count);
+    if (!owners || count < 2)
+        return owners != NULL;
+    splitter job = {
+        &model->mesh, wf_allocate_filled(context, wf_mesh_face_count(&model->mesh), index, 0xFF),
+        wf_allocate_filled(context, model->mesh.vertices.count, index, 0xFF),
+        wf_allocate_filled(context, solids->shells.count, index, 0xFF), .latest = owners[0]};
     if (!job.of_face || !job.of_vertex || !job.part_of_shell)
         return false;
     for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
         const uint32_t *corners = &surface->corners.items[3 * triangle];
         job.of_face[surface->face_of[triangle]] = job.of_vertex[corners[0]] =
             job.of_vertex[corners[1]] = job.of_vertex[corners[2]] =
-                solids->shells.items[solids->shell_of[triangle]].outer;
+                owners[solids->shell_of[triangle]];
     }
     if (!add_runs(context, &job))
         return false;

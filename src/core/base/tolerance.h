@@ -62,6 +62,9 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Of the size: solids that overlap by no more than a few times this only touch. It is a float's
  * step or two, and well below a speck, so that a cap's borders still join. */
 #define WF_TOUCHING 2e-7
+/* Of the size: a contour still closes across a crack this wide, as between faces that were meshed
+ * apart. It is a pixel in 1000, so a hole that can be seen is left open. */
+#define WF_CRACK 1e-3
 
 /* ---- Projecting ---- */
 
