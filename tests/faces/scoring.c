@@ -1,11 +1,49 @@
 #include "scoring.h"
 
+#include "core/read/read.h"
+#include "core/surface/build.h"
+
+#include <cjson/cJSON.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A point on an edge, which stands for a length of it. */
+typedef struct {
+    wf_vec3 point;
+    double length;
+    wf_edge_kind kind;
+    bool matched; /* the other set has a point within reach */
+} edge_point;
+
+typedef WF_LIST(edge_point) edge_points;
 
 static wf_vec3 point_of(const cJSON *list) {
     const cJSON *x = list->child;
     return (wf_vec3){x->valuedouble, x->next->valuedouble, x->next->next->valuedouble};
+}
+
+truth read_truth(wf_context *context, wf_bytes json) {
+    cJSON *root = cJSON_ParseWithLength(json.data, json.size);
+    const cJSON *bounds = cJSON_GetObjectItem(root, "bounds")->child, *item;
+    truth read = {.size = wf_length(wf_sub(point_of(bounds), point_of(bounds->next)))};
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(root, "edges")) {
+        bool is_sharp = !strcmp(cJSON_GetObjectItem(item, "kind")->valuestring, "sharp");
+        for (const cJSON *a = cJSON_GetObjectItem(item, "points")->child; a->next; a = a->next) {
+            true_edge edge = {point_of(a), point_of(a->next),
+                              is_sharp ? WF_EDGE_SHARP : WF_EDGE_TANGENT};
+            if (!WF_PUSH(context, &read.edges, edge))
+                abort();
+        }
+    }
+    cJSON_ArrayForEach(item, cJSON_GetObjectItem(root, "bores")) {
+        wf_primitive bore = {WF_CYLINDER, point_of(cJSON_GetObjectItem(item, "point")),
+                             point_of(cJSON_GetObjectItem(item, "axis")),
+                             .radius = cJSON_GetObjectItem(item, "diameter")->valuedouble / 2};
+        if (!WF_PUSH(context, &read.bores, bore))
+            abort();
+    }
+    cJSON_Delete(root);
+    return read;
 }
 
 static void add_points(wf_context *context, wf_vec3 a, wf_vec3 b, wf_edge_kind kind, double step,
@@ -18,7 +56,7 @@ static void add_points(wf_context *context, wf_vec3 a, wf_vec3 b, wf_edge_kind k
     }
 }
 
-enum { BUCKETS = 1 << 18 };
+enum { BUCKETS = 1 << 16 };
 
 /* `neighbour` counts through the 27 cells around the point's, from that one. */
 static size_t bucket_of(wf_vec3 point, double reach, int neighbour) {
@@ -56,15 +94,13 @@ static double length_of(edge_points points, wf_edge_kind kind, bool matched_only
     return sum;
 }
 
-static bool has_bore(const wf_faces *faces, const cJSON *bore) {
-    double radius = cJSON_GetObjectItem(bore, "diameter")->valuedouble / 2;
-    wf_vec3 point = point_of(cJSON_GetObjectItem(bore, "point"));
-    wf_vec3 axis = point_of(cJSON_GetObjectItem(bore, "axis"));
+static bool has_bore(const wf_faces *faces, wf_primitive bore) {
     for (size_t i = 0; i < faces->primitives.count; i++) {
         const wf_primitive *found = &faces->primitives.items[i];
-        if (found->geometry == WF_CYLINDER && fabs(found->radius - radius) < 0.005 * radius &&
-            wf_length(wf_cross(found->axis, axis)) < 0.005 &&
-            wf_length(wf_cross(wf_sub(found->origin, point), axis)) < 0.02 * radius)
+        if (found->geometry == WF_CYLINDER &&
+            fabs(found->radius - bore.radius) < 0.005 * bore.radius &&
+            wf_length(wf_cross(found->axis, bore.axis)) < 0.005 &&
+            wf_length(wf_cross(wf_sub(found->origin, bore.origin), bore.axis)) < 0.02 * bore.radius)
             return true;
     }
     return false;
@@ -82,34 +118,59 @@ static void list_drawn(wf_context *context, const wf_surface *surface, const wf_
     }
 }
 
-score score_faces(wf_context *context, const wf_surface *surface, const wf_faces *faces,
-                  const cJSON *truth) {
-    score result = {0};
-    const cJSON *bounds = cJSON_GetObjectItem(truth, "bounds")->child, *item;
-    double reach = wf_length(wf_sub(point_of(bounds), point_of(bounds->next))) / 700;
-    cJSON_ArrayForEach(item, cJSON_GetObjectItem(truth, "edges")) {
-        bool is_sharp = !strcmp(cJSON_GetObjectItem(item, "kind")->valuestring, "sharp");
-        for (const cJSON *a = cJSON_GetObjectItem(item, "points")->child; a->next; a = a->next)
-            add_points(context, point_of(a), point_of(a->next),
-                       is_sharp ? WF_EDGE_SHARP : WF_EDGE_TANGENT, reach / 2, &result.truth);
+static double percent(double part, double whole) {
+    return whole > 0 ? 100 * part / whole : 100;
+}
+
+static score compare(wf_context *context, edge_points wanted, edge_points drawn, double reach) {
+    match(context, wanted, drawn, reach);
+    match(context, drawn, wanted, reach);
+    double sharp = length_of(wanted, WF_EDGE_SHARP, false);
+    double tangent = length_of(wanted, WF_EDGE_TANGENT, false);
+    return (score){
+        percent(length_of(wanted, WF_EDGE_SHARP, true), sharp),
+        tangent > 0.05 * (sharp + tangent)
+            ? percent(length_of(wanted, WF_EDGE_TANGENT, true), tangent)
+            : NAN,
+        percent(length_of(drawn, WF_EDGE_SHARP, true) + length_of(drawn, WF_EDGE_TANGENT, true),
+                length_of(drawn, WF_EDGE_SHARP, false) + length_of(drawn, WF_EDGE_TANGENT, false)),
+        0};
+}
+
+score score_model(wf_context *context, wf_bytes model, const truth *wanted) {
+    wf_mesh mesh = {0};
+    wf_options body = {0};
+    wf_surface surface;
+    wf_faces faces;
+    if (!wf_read(context, (wf_text){model.data, model.size}, WF_FORMAT_DETECT, &mesh, &body) ||
+        !wf_mesh_finish(context, &mesh) || !wf_surface_build(context, &mesh, &surface) ||
+        !wf_recover_faces(context, &mesh, &surface, &faces))
+        abort();
+    double reach = wanted->size / 700;
+    edge_points true_points = {0}, drawn = {0};
+    for (size_t i = 0; i < wanted->edges.count; i++) {
+        true_edge edge = wanted->edges.items[i];
+        add_points(context, edge.from, edge.to, edge.kind, reach / 2, &true_points);
     }
-    cJSON_ArrayForEach(item, cJSON_GetObjectItem(truth, "bores")) {
-        result.bores++;
-        result.bores_found += has_bore(faces, item);
-    }
-    list_drawn(context, surface, faces, reach / 2, &result.drawn);
-    match(context, result.truth, result.drawn, reach);
-    match(context, result.drawn, result.truth, reach);
-    double sharp = length_of(result.truth, WF_EDGE_SHARP, false);
-    double tangent = length_of(result.truth, WF_EDGE_TANGENT, false);
-    result.sharp = 100 * length_of(result.truth, WF_EDGE_SHARP, true) / sharp;
-    result.tangent = tangent > 0.05 * (sharp + tangent)
-                         ? 100 * length_of(result.truth, WF_EDGE_TANGENT, true) / tangent
-                         : NAN;
-    result.right = 100 *
-                   (length_of(result.drawn, WF_EDGE_SHARP, true) +
-                    length_of(result.drawn, WF_EDGE_TANGENT, true)) /
-                   (length_of(result.drawn, WF_EDGE_SHARP, false) +
-                    length_of(result.drawn, WF_EDGE_TANGENT, false));
+    list_drawn(context, &surface, &faces, reach / 2, &drawn);
+    score result = compare(context, true_points, drawn, reach);
+    for (size_t i = 0; i < wanted->bores.count; i++)
+        result.bores_missed += !has_bore(&faces, wanted->bores.items[i]);
     return result;
+}
+
+void add_score(score_sheet *sheet, score part) {
+    sheet->least_right = sheet->parts ? wf_min(sheet->least_right, part.right) : part.right;
+    sheet->parts++;
+    sheet->sharp += part.sharp;
+    sheet->right += part.right;
+    sheet->rounded_parts += !isnan(part.tangent);
+    sheet->tangent += isnan(part.tangent) ? 0 : part.tangent;
+    sheet->bores_missed += part.bores_missed;
+}
+
+score mean_score(const score_sheet *sheet) {
+    return (score){sheet->sharp / (double)sheet->parts,
+                   sheet->tangent / (double)sheet->rounded_parts,
+                   sheet->right / (double)sheet->parts, sheet->bores_missed};
 }

@@ -1,32 +1,40 @@
-/* Compares what is recovered from a mesh with the truth from the CAD model that it was cut from. */
+/* Compares what is recovered from a mesh with the truth about the part that it was cut from. */
 #ifndef TESTS_FACES_SCORING_H
 #define TESTS_FACES_SCORING_H
 
 #include "core/surface/faces/faces.h"
 
-#include <cjson/cJSON.h>
-
-/* A point on an edge, which stands for a length of it. */
 typedef struct {
-    wf_vec3 point;
-    double length;
+    wf_vec3 from, to;
     wf_edge_kind kind;
-    bool matched; /* the other set has a point within reach */
-} edge_point;
-
-typedef WF_LIST(edge_point) edge_points;
+} true_edge;
 
 typedef struct {
-    edge_points truth, drawn;
-    /* Percentages of length; NAN where there is none to measure. `tangent` is NAN too if tangent
-     * edges are under 5% of the part's. */
+    WF_LIST(true_edge) edges;
+    wf_primitives bores;
+    double size; /* the diagonal of the part's box */
+} truth;
+
+/* From JSON with `bounds`, `edges` as {kind, points} and `bores` as {diameter, point, axis}. */
+truth read_truth(wf_context *context, wf_bytes json);
+
+typedef struct {
+    /* Percentages of length: of the sharp and the tangent edges that are found, and of what is
+     * found that is a true edge. `tangent` is NAN if such edges are under 5% of the part's. */
     double sharp, tangent, right;
-    int bores, bores_found;
+    size_t bores_missed;
 } score;
 
-/* `truth` has `bounds`, `edges` as {kind, points} and `bores` as {diameter, point, axis}. Lines
- * match within 1/700 of the diagonal, which is about a pixel, and diameters within 0.5%. */
-score score_faces(wf_context *context, const wf_surface *surface, const wf_faces *faces,
-                  const cJSON *truth);
+/* Lines match within 1/700 of the size, which is about a pixel, and diameters within 0.5%. */
+score score_model(wf_context *context, wf_bytes model, const truth *wanted);
+
+typedef struct {
+    double sharp, tangent, right; /* sums */
+    double least_right;
+    size_t parts, rounded_parts, bores_missed;
+} score_sheet;
+
+void add_score(score_sheet *sheet, score part);
+score mean_score(const score_sheet *sheet);
 
 #endif

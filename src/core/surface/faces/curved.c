@@ -3,18 +3,35 @@
  *
  * Faces are peeled off from the surest to the least sure, so that later seeds are hemmed in by the
  * faces around them and seldom straddle an edge. */
-#include "core/surface/faces/recovery.h"
+#include "core/surface/faces/grow.h"
 
 #include <string.h>
 
-enum { IN_PATCH = 16 };
+/* The searches, in order. */
+typedef enum {
+    LONE_STRIPS,  /* rows of facets that have no inner vertex: most cylinders and cones */
+    PATCHES,      /* spheres and tori */
+    OTHER_STRIPS, /* cylinders and cones that were cut into several rows, or have slivers */
+    LAST_PATCHES, /* smaller ones, in what is left */
+    SHORT_STRIPS, /* see rows.c */
+    ROWS,
+    PASS_COUNT
+} search_pass;
+
+/* A facet's `tried` has a bit for each pass in which it is no seed again, and this one. */
+enum { IN_FAILED_PATCH = 1 << PASS_COUNT };
 
 typedef struct {
     wf_recovery *job;
     bool *on_rim; /* for each vertex: a patch cannot spread around it */
-    int pass;
-    uint8_t mark; /* a facet whose `tried` has this bit is no seed again in this pass */
+    search_pass pass;
 } searcher;
+
+static void mark_tried(const searcher *search, const uint32_t *facets, size_t count,
+                       unsigned also) {
+    for (size_t i = 0; i < count; i++)
+        wf_facet_at(search->job, facets[i])->tried |= (uint8_t)(1U << search->pass | also);
+}
 
 static bool try_as(const wf_recovery *job, const wf_sample *sample, wf_shape guess, double limit,
                    wf_shape *shape) {
@@ -108,15 +125,15 @@ static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
     wf_recovery *job = search->job;
     wf_region region;
     wf_sample sample = {0};
-    simplify(job, &seed->sample, wf_misfit(&seed->shape, &seed->sample), &seed->shape);
+    if (seed->sample.count)
+        simplify(job, &seed->sample, wf_misfit(&seed->shape, &seed->sample), &seed->shape);
     wf_grow(job, seed, &region);
     wf_sample_grown(job, &sample);
     if (job->vertices.count > seed->sample.count)
         simplify(job, &sample, region.misfit, &region.shape);
 
     if (!is_convincing(job, &region, &sample)) {
-        for (size_t i = 0; i < job->members.count; i++)
-            wf_facet_at(job, job->members.items[i])->tried |= search->mark;
+        mark_tried(search, job->members.items, job->members.count, 0);
         return wf_poll(context, job->members.count);
     }
     if (!WF_PUSH(context, &job->regions, region))
@@ -126,7 +143,6 @@ static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
 }
 
 static bool fit_strip(const wf_recovery *job, wf_seed *seed) {
-
     wf_shape guess = seed->shape;
     return (fabs(guess.geodesic) < 1e-3 * fabs(guess.parallel) &&
             try_as(job, &seed->sample, wf_shape_as(&guess, WF_CYLINDER), job->tolerance / 2,
@@ -136,8 +152,7 @@ static bool fit_strip(const wf_recovery *job, wf_seed *seed) {
 
 static bool fit_patch(const wf_recovery *job, wf_seed *seed) {
     wf_shape guess = seed->shape;
-
-    double limit = job->tolerance * 0.5;
+    double limit = job->tolerance / 2;
     if (fabs(guess.parallel - guess.meridian) < 0.3 * fabs(guess.meridian) &&
         try_as(job, &seed->sample, wf_shape_as(&guess, WF_SPHERE), limit, &seed->shape))
         return true;
@@ -184,13 +199,11 @@ static bool touches_face(const wf_recovery *job, const wf_facet *facet) {
 
 static bool find_patch(searcher *search, uint32_t index, uint32_t vertex, wf_seed *seed) {
     wf_recovery *job = search->job;
-    if (!wf_seed_patch(job, index, vertex, search->on_rim,
-                       search->pass == 2 ? (size_t)13 : (size_t)11, seed))
+    if (!wf_seed_patch(job, index, vertex, search->on_rim, search->pass == PATCHES ? 13 : 11, seed))
         return false;
     if (fit_patch(job, seed))
         return true;
-    for (size_t i = 0; i < (size_t)((double)seed->count * 1); i++)
-        wf_facet_at(job, seed->facets[i])->tried |= search->mark | IN_PATCH;
+    mark_tried(search, seed->facets, seed->count, IN_FAILED_PATCH);
     return false;
 }
 
@@ -198,37 +211,54 @@ static bool find_strip(searcher *search, uint32_t index, wf_seed *seed) {
     wf_recovery *job = search->job;
     wf_facet *facet = wf_facet_at(job, index);
     const wf_link *rung = NULL;
-    seed->takes_slivers = search->pass > 1 && 1;
+    seed->takes_slivers = search->pass == OTHER_STRIPS;
     for (int way = 0; way < 2 && (rung = first_rung(job, facet, rung)); way++) {
         if (!wf_seed_strip(job, index, rung, 10, seed))
             continue;
         if (fit_strip(job, seed))
             return true;
-        for (size_t i = 0; i < (size_t)((double)seed->count * 0.5); i++)
-            wf_facet_at(job, seed->facets[i])->tried |= search->mark;
+        mark_tried(search, seed->facets, seed->count / 2, 0); /* its ends may be of other faces */
     }
     return false;
 }
 
+static bool find_even_steps(searcher *search, uint32_t index, wf_seed *seed) {
+    wf_recovery *job = search->job;
+    const wf_facet *facet = wf_facet_at(job, index);
+    seed->takes_slivers = false;
+    for (const wf_link *link = facet->links; link + 1 < facet->links_end; link++) {
+        const wf_link *far = wf_even_steps(job, facet, link);
+        if (far && (search->pass == ROWS
+                        ? wf_seed_rows(job, index, link, far, seed)
+                        : wf_seed_strip(job, index, link, 8, seed) && fit_strip(job, seed)))
+            return true;
+    }
+    return false;
+}
+
+/* Where an earlier pass has failed, a later one tries only beside a face, which hems a seed in. */
 static bool find_seed(searcher *search, uint32_t index, wf_seed *seed) {
     const wf_facet *facet = wf_facet_at(search->job, index);
+    if (search->pass >= SHORT_STRIPS)
+        return wf_facet_size(facet) == 4 && find_even_steps(search, index, seed);
     uint32_t vertex = inner_vertex(search, facet);
-    bool is_inner = vertex != WF_NONE;
+    bool is_inner = vertex != WF_NONE, patch_failed = facet->tried & IN_FAILED_PATCH;
     switch (search->pass) {
-    case 1:
+    case LONE_STRIPS:
         return !is_inner && find_strip(search, index, seed);
-    case 2:
+    case PATCHES:
         return is_inner && find_patch(search, index, vertex, seed);
-    case 3:
-        return !(is_inner && facet->tried & IN_PATCH) &&
-               (!(facet->tried & 1) || touches_face(search->job, facet)) &&
+    case OTHER_STRIPS:
+        return !(is_inner && patch_failed) &&
+               (!(facet->tried & 1U << LONE_STRIPS) || touches_face(search->job, facet)) &&
                find_strip(search, index, seed);
     default:
-        return is_inner && (!(facet->tried & IN_PATCH) || touches_face(search->job, facet)) &&
+        return is_inner && (!patch_failed || touches_face(search->job, facet)) &&
                find_patch(search, index, vertex, seed);
     }
 }
 
+/* A rim is where a free surface ends, or where facets differ in area by more than `alike`. */
 static void mark_rims(const searcher *search, double alike) {
     const wf_recovery *job = search->job;
     memset(search->on_rim, 0, job->surface->vertex_count);
@@ -244,23 +274,31 @@ static void mark_rims(const searcher *search, double alike) {
     }
 }
 
-bool wf_find_curved_faces(wf_context *context, wf_recovery *job) {
-    searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), 0, 0};
+static bool run_pass(wf_context *context, searcher *search) {
+    const wf_recovery *job = search->job;
     wf_seed seed = {0};
+    if (search->pass == LONE_STRIPS || search->pass == LAST_PATCHES)
+        mark_rims(search, search->pass == LONE_STRIPS ? 4 : 30);
+    for (uint32_t index = 0; index < job->facets.count; index++) {
+        const wf_facet *facet = wf_facet_at(job, index);
+        const wf_region *owner = wf_region_of(job, facet);
+        bool is_open = search->pass == ROWS ? owner && wf_is_ruled(owner->shape.geometry) : !owner;
+        if (!is_open || facet->tried & 1U << search->pass)
+            continue;
+        if ((find_seed(search, index, &seed) && !grow_face(context, search, &seed)) ||
+            !wf_poll(context, 8))
+            return false;
+    }
+    return true;
+}
+
+bool wf_find_curved_faces(wf_context *context, wf_recovery *job) {
+    searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), LONE_STRIPS};
     if (!search.on_rim)
         return false;
-    for (search.pass = 1; search.pass <= 4; search.pass++) {
-        search.mark = (uint8_t)(1 << (search.pass - 1));
-        if (search.pass == 1 || search.pass == 4)
-            mark_rims(&search, search.pass == 1 ? 4 : 30);
-        for (uint32_t index = 0; index < job->facets.count; index++) {
-            const wf_facet *facet = wf_facet_at(job, index);
-            if (facet->region != WF_NONE || facet->tried & search.mark)
-                continue;
-            if ((find_seed(&search, index, &seed) && !grow_face(context, &search, &seed)) ||
-                !wf_poll(context, 8))
-                return false;
-        }
+    for (; search.pass < PASS_COUNT; search.pass++) {
+        if (!run_pass(context, &search))
+            return false;
     }
     wf_free(context, search.on_rim);
     return true;

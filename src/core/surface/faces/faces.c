@@ -24,6 +24,17 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
     return true;
 }
 
+/* Dropping a false face frees facets for its neighbours to adopt, and may show that they are false
+ * too. So those stages run more than once. */
+static bool find_regions(wf_context *context, wf_recovery *job) {
+    return wf_find_curved_faces(context, job) && wf_find_planes(context, job) &&
+           wf_adopt_leftovers(context, job) &&
+           wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS) &&
+           wf_adopt_leftovers(context, job) && wf_drop_false_faces(context, job, WF_DOUBT_ALL) &&
+           wf_drop_false_faces(context, job, WF_DOUBT_ALL) && wf_find_planes(context, job) &&
+           wf_find_lone_planes(context, job);
+}
+
 static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
                     wf_faces *faces) {
     wf_recovery job = {.surface = surface, .size = wf_box_diagonal(mesh->bounds)};
@@ -33,7 +44,7 @@ static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *
     job.tolerance = wf_max(2 * job.noise, 1e-6 * job.size);
     if (wf_is_figure(surface, job.noise))
         return wf_find_creases(context, surface, job.size, faces->edge_kinds);
-    job.leeway = wf_max(1 * job.tolerance, 2e-5 * job.size);
+    job.leeway = wf_max(job.tolerance, 2e-5 * job.size);
     if (!wf_find_facets(context, surface, faces->primitive_of, job.noise, &job.facets))
         return false;
     job.vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
@@ -41,12 +52,7 @@ static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *
     return job.vertex_visits && job.hints && WF_RESERVE(context, &job.members, job.facets.count) &&
            WF_RESERVE(context, &job.refused, job.facets.count) &&
            WF_RESERVE(context, &job.vertices, surface->vertex_count) &&
-           wf_find_curved_faces(context, &job) && wf_find_planes(context, &job) &&
-           wf_adopt_leftovers(context, &job) && wf_drop_false_faces(context, &job, true) &&
-           wf_adopt_leftovers(context, &job) && wf_drop_false_faces(context, &job, false) &&
-           wf_drop_false_faces(context, &job, false) && wf_find_planes(context, &job) &&
-           wf_find_lone_planes(context, &job, faces->edge_kinds) &&
-           wf_classify_edges(context, &job, faces->edge_kinds) &&
+           find_regions(context, &job) && wf_classify_edges(context, &job, faces->edge_kinds) &&
            list_primitives(context, &job, faces);
 }
 

@@ -2,121 +2,146 @@
  * cone. Such a region goes on into its neighbours with no edge, where a true face ends at one. */
 #include "core/surface/faces/contact.h"
 
+#define MOST_STEP 0.19f /* 25 degrees, as wf_bend gives it, which spares a chamfer of 30 */
+
+enum { FEW_FACETS = 20 };
+
+/* One end of a cylinder or a cone, where the surface may go on by another step of a curve. */
 typedef struct {
-    double soft;    /* the length of its border that is not a plain crease */
+    uint32_t next; /* the region beyond it, or WF_NONE */
+    int turn;      /* 1 or -1 as that leans toward the normal or away; 0 if it is no step */
+    bool is_fine;  /* such a step sags little more than the region's own facets */
+} row_end;
+
+typedef struct {
+    double soft;    /* the length of a region's border that is not a plain crease */
     double goes_on; /* of that, where there is no edge */
     double blends;  /* and where that is so toward a larger region */
-    double stacked; /* and where it may be a row of the same surface as its neighbour */
-    uint32_t stack; /* a union-find forest of the ruled regions that may be rows of one surface */
-    uint32_t rows;  /* at a root, how many they are */
+    double stepped; /* and where it may be a step to another row */
+    row_end ends[2];
 } border;
 
-static uint32_t root_of(border *borders, uint32_t region) {
-    while (borders[region].stack != region)
-        region = borders[region].stack = borders[borders[region].stack].stack;
-    return region;
-}
-
-static void stack_up(border *borders, uint32_t region, uint32_t other) {
-    uint32_t a = root_of(borders, region), b = root_of(borders, other);
-    if (a != b) {
-        borders[b].stack = a;
-        borders[a].rows += borders[b].rows;
-    }
-}
-
-static bool crosses_rulings(const wf_recovery *job, const wf_shape *shape, const wf_link *link) {
-    if (!wf_is_ruled(shape->geometry))
-        return false;
-    wf_foot foot = wf_shape_foot(shape, job->surface->vertices[link->ends[0]]);
-    wf_vec3 along = wf_unit(wf_link_vector(job->surface, link));
-    return wf_shape_curvature(shape, &foot, along) / wf_foot_curvature(shape, &foot) > 0.5;
-}
-
-static void measure_link(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                         border *borders) {
-    const float most_step = 0.19f; /* 25 degrees, which spares a chamfer of 30 */
+/* Returns whether the link is such a step to a free-form surface. */
+static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
+                      double length, border *sums) {
+    const wf_surface *surface = job->surface;
     const wf_region *region = wf_region_of(job, facet);
-    const wf_facet *next = wf_facet_at(job, link->facet);
-    const wf_region *other = wf_region_of(job, next);
-    border *sums = &borders[facet->region];
+    const wf_shape *shape = &region->shape;
+    wf_foot foot = wf_shape_foot(shape, surface->vertices[link->ends[0]]);
+    wf_vec3 along = wf_scale(wf_link_vector(surface, link), 1 / length);
+    if (!(wf_shape_curvature(shape, &foot, along) / wf_foot_curvature(shape, &foot) > 0.5))
+        return false; /* it runs along a ruling */
+    double sag = wf_step_sag(job, facet, link);
+    bool is_fine = sag < 3 * region->sag;
+    if (!is_fine && !(sag < job->size / 200))
+        return false;
+    wf_vec3 beyond =
+        wf_surface_corner(surface, wf_opposite_corner(surface->radial[link->half_edge]));
+    wf_foot far = wf_shape_foot(shape, beyond);
+    uint32_t next = wf_facet_at(job, link->facet)->region;
+    sums->ends[far.y > foot.y] = (row_end){next, far.distance > 0 ? 1 : -1, is_fine};
+    sums->stepped += length;
+    return next == WF_NONE && is_fine;
+}
+
+static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link *link,
+                         border *sums) {
+    const wf_region *region = wf_region_of(job, facet);
+    const wf_region *other = wf_region_of(job, wf_facet_at(job, link->facet));
     double length = wf_length(wf_link_vector(job->surface, link));
     sums->soft += length;
     if (other && other->shape.geometry == WF_PLANE)
         return;
     wf_edge_kind kind = wf_contact(job, facet, link);
-
-    if (kind != WF_EDGE_SMOOTH && region->facet_count > 20 && !wf_is_ruled(region->shape.geometry))
+    bool goes_on = kind == WF_EDGE_SMOOTH, is_ruled = wf_is_ruled(region->shape.geometry);
+    if (!goes_on && !is_ruled && region->facet_count > FEW_FACETS)
         job->hints[link->half_edge] = job->hints[job->surface->radial[link->half_edge]] = true;
-    bool goes_on = kind == WF_EDGE_SMOOTH;
-    if (!goes_on && link->bend < most_step && crosses_rulings(job, &region->shape, link)) {
-        double sag = wf_step_sag(job, facet, link);
-        if (other && kind == WF_EDGE_SHARP && wf_is_ruled(other->shape.geometry) &&
-            sag < job->size / 200) {
-            stack_up(borders, facet->region, next->region);
-            sums->stacked += length;
-        }
-        goes_on = (!other || kind == WF_EDGE_SHARP) && sag < 3 * region->sag;
-    }
+    if (!goes_on && is_ruled && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
+        goes_on = note_step(job, facet, link, length, sums);
     sums->goes_on += goes_on ? length : 0;
     sums->blends += goes_on && other && other->facet_count >= region->facet_count ? length : 0;
 }
 
-static bool is_false(const wf_recovery *job, border *borders, uint32_t index) {
-    const wf_region *region = &job->regions.items[index];
-    const border *sums = &borders[index];
-    bool is_exact = !region->is_rough;
-    double share = is_exact && region->facet_count > 16 ? 0.3 : 0.05;
-    return (borders[root_of(borders, index)].rows >= 5 && sums->stacked > 0.3 * sums->soft) ||
-           sums->goes_on > share * sums->soft;
+/* The profile turns the same way at both of its ends. That of a taper between two shafts does not.
+ */
+static bool is_inner_row(const border *borders, uint32_t region) {
+    return region != WF_NONE && borders[region].ends[0].turn * borders[region].ends[1].turn > 0 &&
+           borders[region].stepped > 0.3 * borders[region].soft;
 }
 
-bool wf_drop_false_faces(wf_context *context, wf_recovery *job, bool fragments) {
-    border *borders = WF_NEW(context, border, job->regions.count);
-    if (!borders)
+static bool is_row_of_curve(const border *borders, uint32_t region) {
+    if (!is_inner_row(borders, region))
         return false;
+    const row_end *ends = borders[region].ends;
+    return (ends[0].is_fine && ends[1].is_fine) || is_inner_row(borders, ends[0].next) ||
+           is_inner_row(borders, ends[1].next);
+}
+
+static bool is_false(const wf_region *region, const border *borders, uint32_t index) {
+    const border *sums = &borders[index];
+    double share = !region->is_rough && region->facet_count > 16 ? 0.3 : 0.05;
+    return sums->goes_on > share * sums->soft ||
+           (sums->stepped > 0.3 * sums->soft &&
+            (is_row_of_curve(borders, index) || is_row_of_curve(borders, sums->ends[0].next) ||
+             is_row_of_curve(borders, sums->ends[1].next)));
+}
+
+static bool measure_borders(wf_context *context, wf_recovery *job, border *borders) {
+    const wf_facet *facets = job->facets.items;
     for (uint32_t i = 0; i < job->regions.count; i++)
-        borders[i] = (border){.stack = i, .rows = 1};
-    wf_facet *facets = job->facets.items, *end = facets + job->facets.count;
-    for (const wf_facet *facet = facets; facet < end; facet++) {
-        if (facet->region == WF_NONE || wf_region_of(job, facet)->shape.geometry == WF_PLANE ||
-            wf_region_of(job, facet)->is_settled)
+        borders[i] = (border){.ends = {{.next = WF_NONE}, {.next = WF_NONE}}};
+    for (const wf_facet *facet = facets; facet < facets + job->facets.count; facet++) {
+        const wf_region *region = wf_region_of(job, facet);
+        if (!region || region->is_settled || region->shape.geometry == WF_PLANE)
             continue;
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
             if (link->bend <= WF_SOFT_BEND && facets[link->facet].region != facet->region)
-                measure_link(job, facet, link, borders);
+                measure_link(job, facet, link, &borders[facet->region]);
         }
         if (!wf_poll(context, 1))
             return false;
     }
-    for (uint32_t i = 0; i < job->regions.count; i++) {
-        wf_region *region = &job->regions.items[i];
-        if (region->shape.geometry != WF_PLANE &&
-            (region->facet_count < 3 ||
-             (fragments ? borders[i].blends > 0.1 * borders[i].soft ||
-                              (region->facet_count < 20 && is_false(job, borders, i))
-                        : is_false(job, borders, i))))
-            region->facet_count = 0;
-        region->is_settled = !fragments || (!borders[i].goes_on && !borders[i].stacked);
-    }
-    for (wf_facet *facet = facets; facet < end; facet++) {
-        if (facet->region != WF_NONE && !wf_region_of(job, facet)->facet_count)
-            facet->region = WF_NONE;
-        else
+    return true;
+}
+
+/* Its neighbours must be judged again. A small plane may have stood out only because this facet was
+ * taken for another face. */
+static void set_free(wf_recovery *job, wf_facet *facet) {
+    facet->region = WF_NONE;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        wf_facet *next = link->bend <= WF_SOFT_BEND ? wf_facet_at(job, link->facet) : facet;
+        wf_region *beside = wf_region_of(job, next);
+        if (!beside)
             continue;
-        /* A small plane may have stood out only because this neighbour was taken for another face.
-         */
-        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            wf_facet *next = link->bend <= WF_SOFT_BEND ? &facets[link->facet] : facet;
-            wf_region *plane = wf_region_of(job, next);
-            if (plane)
-                plane->is_settled = false;
-            if (plane && plane->shape.geometry == WF_PLANE && wf_facet_size(next) <= 6) {
-                plane->facet_count = 0;
-                next->region = WF_NONE;
-            }
+        beside->is_settled = false;
+        if (beside->shape.geometry == WF_PLANE && wf_facet_size(next) <= 6) {
+            beside->facet_count = 0;
+            next->region = WF_NONE;
         }
     }
+}
+
+bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt) {
+    border *borders = WF_NEW(context, border, job->regions.count);
+    if (!borders || !measure_borders(context, job, borders))
+        return false;
+    bool drops = false;
+    for (uint32_t i = 0; i < job->regions.count; i++) {
+        wf_region *region = &job->regions.items[i];
+        bool is_judged = doubt == WF_DOUBT_ALL || region->facet_count < FEW_FACETS;
+        if (region->shape.geometry != WF_PLANE && region->facet_count &&
+            (region->facet_count < 3 || (is_judged && is_false(region, borders, i)) ||
+             (doubt == WF_DOUBT_FRAGMENTS && borders[i].blends > 0.1 * borders[i].soft))) {
+            region->facet_count = 0;
+            drops = true;
+        }
+        region->is_settled = doubt == WF_DOUBT_ALL || (!borders[i].goes_on && !borders[i].stepped);
+    }
     wf_free(context, borders);
+    for (uint32_t index = 0; drops && index < job->facets.count; index++) {
+        wf_facet *facet = wf_facet_at(job, index);
+        if (facet->region != WF_NONE && !wf_region_of(job, facet)->facet_count)
+            set_free(job, facet);
+    }
     return true;
 }

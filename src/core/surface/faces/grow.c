@@ -1,6 +1,6 @@
 /* Region growing: a face takes each neighbouring facet that is a chord of its shape. A shape that
  * was fitted to a few facets strays further away, so it is fitted again whenever growth stalls. */
-#include "core/surface/faces/recovery.h"
+#include "core/surface/faces/grow.h"
 
 enum { MOST_REFITS = 12 };
 

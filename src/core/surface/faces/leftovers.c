@@ -41,19 +41,36 @@ static double loose_misfit(const wf_recovery *job, const wf_region *region, cons
                                                                                          : INFINITY;
 }
 
+/* A flat face that touches a shape all along a link is its neighbour, and no chord of it. */
+static bool is_tangent_plane(const wf_recovery *job, const wf_shape *shape, const wf_facet *facet,
+                             const wf_link *link) {
+    if (facet->region == WF_NONE || link->bend < 1e-3f)
+        return false;
+    wf_vec3 own = wf_shape_local(shape, wf_triangle_normal(job->surface, facet->triangle));
+    for (int end = 0; end < 2; end++) {
+        wf_foot foot = wf_shape_foot(shape, job->surface->vertices[link->ends[end]]);
+        wf_vec3 across = wf_cross(own, wf_foot_normal(shape, &foot));
+        if (wf_dot(across, across) > 0.01 * link->bend)
+            return false;
+    }
+    return true;
+}
+
 /* The best of the regions that its neighbours have, or are about to have. */
 static uint32_t best_home(const wf_recovery *job, const uint32_t *homes, const wf_facet *facet) {
     uint32_t best = WF_NONE, last = WF_NONE;
     double least = INFINITY;
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-
         uint32_t home = link->bend > 2 * WF_WILD_BEND ? WF_NONE : homes[link->facet];
         if (home == WF_NONE || home == last)
             continue;
         last = home;
         double misfit = loose_misfit(job, &job->regions.items[home], facet);
-        best = misfit < least ? home : best;
-        least = wf_min(misfit, least);
+        if (misfit < least &&
+            !is_tangent_plane(job, &job->regions.items[home].shape, facet, link)) {
+            best = home;
+            least = misfit;
+        }
     }
     return best;
 }

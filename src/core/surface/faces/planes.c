@@ -74,17 +74,24 @@ static size_t small_group(wf_recovery *job, uint32_t first, uint32_t *group, siz
     return count;
 }
 
-/* A few facets are flat faces, unless they are so close to a curve that they may be a short one. */
-static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t count,
-                       double most_sag) {
+/* The steps of a short curve sag little. Those of a coarse one are still equal, or many. */
+static bool may_be_step(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
+                        size_t count) {
+    const wf_facet *next = wf_facet_at(job, link->facet);
+    double own = wf_facet_width(job->surface, facet, link),
+           other = wf_facet_width(job->surface, next, link);
+    bool is_uneven = count <= 3 && wf_facet_size(facet) > 3 && wf_facet_size(next) > 3 &&
+                     fabs(own - other) > 0.005 * (own + other);
+    double most_sag = is_uneven ? wf_min(job->most_sag, job->size / 2000) : job->most_sag;
+    return sqrt(link->bend) * own / 8 < most_sag && sqrt(link->bend) * other / 8 < 3 * most_sag;
+}
+
+/* A few facets are flat faces, unless they may be a short curve. */
+static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const wf_facet *facet = wf_facet_at(job, group[i]);
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            if (wf_leads_to_free(job, link) &&
-                sqrt(link->bend) * wf_facet_width(job->surface, facet, link) / 8 < most_sag &&
-                sqrt(link->bend) *
-                        wf_facet_width(job->surface, wf_facet_at(job, link->facet), link) / 8 <
-                    3 * most_sag)
+            if (wf_leads_to_free(job, link) && may_be_step(job, facet, link, count))
                 return false;
         }
     }
@@ -112,14 +119,13 @@ bool wf_find_planes(wf_context *context, wf_recovery *job) {
     return true;
 }
 
-bool wf_find_lone_planes(wf_context *context, wf_recovery *job, const uint8_t *kinds) {
-    (void)kinds;
+bool wf_find_lone_planes(wf_context *context, wf_recovery *job) {
     for (uint32_t index = 0; index < job->facets.count; index++) {
         uint32_t group[4];
         size_t count = wf_facet_at(job, index)->region == WF_NONE
                            ? small_group(job, index, group, WF_COUNT_OF(group))
                            : 0;
-        if (!are_planes(job, group, count, job->most_sag))
+        if (!are_planes(job, group, count))
             continue;
         for (size_t i = 0; i < count; i++) {
             if (!make_plane(context, job, wf_facet_at(job, group[i])))

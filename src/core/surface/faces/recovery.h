@@ -4,8 +4,7 @@
 
 #include "core/surface/faces/chains.h"
 #include "core/surface/faces/facets.h"
-#include "core/surface/faces/fit.h"
-#include "core/surface/faces/probe.h"
+#include "core/surface/faces/shape.h"
 
 /* Facets that lie on one shape. A facet names its region, or has WF_NONE and is free-form. */
 typedef struct {
@@ -47,43 +46,21 @@ static inline bool wf_leads_to_free(const wf_recovery *job, const wf_link *link)
     return link->bend <= WF_SOFT_BEND && wf_facet_at(job, link->facet)->region == WF_NONE;
 }
 
-/* A few facets that may be of one face, their vertices, and a guess at its shape. */
-enum { WF_SEED_SIZE = 32 };
+typedef enum {
+    WF_DOUBT_FRAGMENTS, /* small regions, and those that blend into a larger one */
+    WF_DOUBT_ALL,
+} wf_doubt;
 
-typedef struct {
-    uint32_t facets[WF_SEED_SIZE];
-    size_t count;
-    bool takes_slivers; /* given: a strip may go on over triangles that are far smaller than its
-                           first facet */
-    wf_sample sample;
-    wf_shape shape;
-} wf_seed;
-
-/* A row of free facets with that many vertices, as on a cylinder or a cone, that starts by crossing
- * a link of `facet`. */
-bool wf_seed_strip(wf_recovery *job, uint32_t facet, const wf_link *link, size_t vertices,
-                   wf_seed *seed);
-
-/* The facets around a vertex of `facet`, and around the next vertices that are not `on_rim`, until
- * they have that many vertices. */
-bool wf_seed_patch(wf_recovery *job, uint32_t facet, uint32_t vertex, const bool *on_rim,
-                   size_t vertices, wf_seed *seed);
-
-/* Grows a seed that fits its shape as far as it goes. The facets are left in `job->members` and
- * their vertices in `job->vertices`. */
-void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region);
-
-/* An even choice from `job->vertices`. */
-void wf_sample_grown(const wf_recovery *job, wf_sample *sample);
-
-/* The stages. */
+/* The stages, each in a file of its own. */
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
-bool wf_drop_false_faces(wf_context *context, wf_recovery *job, bool fragments);
-bool wf_find_lone_planes(wf_context *context, wf_recovery *job, const uint8_t *kinds);
+bool wf_find_planes(wf_context *context, wf_recovery *job);
+bool wf_find_lone_planes(wf_context *context, wf_recovery *job);
+bool wf_adopt_leftovers(wf_context *context, wf_recovery *job);
+bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt);
+bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds);
+
+/* Adds to `candidates` and to `kinds`, which has those found so far. */
 bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8_t *kinds,
                          wf_candidates *candidates);
-bool wf_find_planes(wf_context *context, wf_recovery *job);
-bool wf_adopt_leftovers(wf_context *context, wf_recovery *job);
-bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds);
 
 #endif

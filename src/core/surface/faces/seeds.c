@@ -1,5 +1,5 @@
 /* Gathers the few facets from which a curved face is grown, and guesses their shape. */
-#include "core/surface/faces/recovery.h"
+#include "core/surface/faces/seeds.h"
 
 /* Facets of one face seldom differ more in area than this, and a flat face beside them does. */
 #define ALIKE 3.0

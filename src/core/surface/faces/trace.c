@@ -2,7 +2,7 @@
  * mesh edges, so this is edge tracing with hysteresis: start from the strongest finding, go as
  * straight as the mesh allows, and keep the run if most of it agrees. A run that is kept hides the
  * weaker echoes in the rows beside it. */
-#include "core/surface/faces/chains.h"
+#include "core/surface/faces/probe.h"
 #include "core/surface/faces/recovery.h"
 
 #include <stdlib.h>
