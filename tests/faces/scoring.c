@@ -1,9 +1,11 @@
 #include "scoring.h"
 
+#include "../unit/support.h"
 #include "core/read/read.h"
 #include "core/surface/build.h"
 
 #include <cjson/cJSON.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +24,7 @@ static wf_vec3 point_of(const cJSON *list) {
     return (wf_vec3){x->valuedouble, x->next->valuedouble, x->next->next->valuedouble};
 }
 
-truth read_truth(wf_context *context, wf_bytes json) {
+static truth read_truth(wf_context *context, wf_bytes json) {
     cJSON *root = cJSON_ParseWithLength(json.data, json.size);
     const cJSON *bounds = cJSON_GetObjectItem(root, "bounds")->child, *item;
     truth read = {.size = wf_length(wf_sub(point_of(bounds), point_of(bounds->next)))};
@@ -159,12 +161,26 @@ score score_model(wf_context *context, wf_bytes model, const truth *wanted) {
     return result;
 }
 
+score score_file(const char *path) {
+    char *beside = NULL;
+    assert_true(asprintf(&beside, "%.*s.json", (int)(strrchr(path, '.') - path), path) > 0);
+    wf_bytes model = read_file(path), json = read_file(beside);
+    wf_context *context = wf_context_create(NULL);
+    truth wanted = read_truth(context, json);
+    score result = score_model(context, model, &wanted);
+    wf_context_destroy(context);
+    free_bytes(model);
+    free_bytes(json);
+    free(beside);
+    return result;
+}
+
 void add_score(score_sheet *sheet, score part) {
     sheet->least_right = sheet->parts ? wf_min(sheet->least_right, part.right) : part.right;
     sheet->parts++;
     sheet->sharp += part.sharp;
     sheet->right += part.right;
-    sheet->rounded_parts += !isnan(part.tangent);
+    sheet->rounded_parts += isnan(part.tangent) ? 0U : 1U;
     sheet->tangent += isnan(part.tangent) ? 0 : part.tangent;
     sheet->bores_missed += part.bores_missed;
 }

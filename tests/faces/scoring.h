@@ -15,9 +15,6 @@ typedef struct {
     double size; /* the diagonal of the part's box */
 } truth;
 
-/* From JSON with `bounds`, `edges` as {kind, points} and `bores` as {diameter, point, axis}. */
-truth read_truth(wf_context *context, wf_bytes json);
-
 typedef struct {
     /* Percentages of length: of the sharp and the tangent edges that are found, and of what is
      * found that is a true edge. `tangent` is NAN if such edges are under 5% of the part's. */
@@ -27,6 +24,10 @@ typedef struct {
 
 /* Lines match within 1/700 of the size, which is about a pixel, and diameters within 0.5%. */
 score score_model(wf_context *context, wf_bytes model, const truth *wanted);
+
+/* The same for a model file that has its truth beside it, under the extension .json: `bounds`,
+ * `edges` as {kind, points}, and `bores` as {diameter, point, axis}. */
+score score_file(const char *path);
 
 typedef struct {
     double sharp, tangent, right; /* sums */

@@ -5,7 +5,7 @@
 
 #include "scoring.h"
 
-enum { MOST_CORNERS = 12 };
+enum { MOST_CORNERS = 48 };
 
 typedef struct {
     double out, up; /* from the polygon's border, and along the axis */
@@ -14,8 +14,7 @@ typedef struct {
 } profile_corner;
 
 typedef struct {
-    profile_corner
-        corners[MOST_CORNERS * 4]; /* from the bottom's middle to the top's: `out` is 0 */
+    profile_corner corners[MOST_CORNERS]; /* from the bottom's middle to the top's: `out` is 0 */
     size_t corner_count;
     int sides;       /* of the polygon; 1 for a point, which makes a turned part */
     double core;     /* the polygon's radius */

@@ -60,7 +60,7 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
         rise = wf_shape_distance(shape, corner);
         /* A sliver ends too soon to show anything, so the triangle beyond it is asked. */
         if (fabs(rise) > 4 * job->tolerance || width > 0.1 * wf_length(along) ||
-            shape->geometry != WF_PLANE)
+            (shape->geometry != WF_PLANE && shape->geometry != WF_CYLINDER))
             break;
         wf_vec3 a = wf_surface_vector(surface, next), b = wf_surface_vector(surface, opposite);
         half_edge = wf_dot(a, a) > wf_dot(b, b) ? next : opposite;
@@ -74,10 +74,12 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
     double kink = wf_min(sine, fabs(rise) / width) - LEAST_SHARP;
     if (kink > 0 && kink > roughness(job, other, 0) && kink > 0.8 * roughness(job, other, 1))
         return WF_EDGE_SHARP;
+    /* By how much the circle that is tangent here and meets the corner curves more. */
+    bool is_ruled = wf_is_ruled(shape->geometry);
+    double excess = (2 - (is_ruled ? rise * own.curvature : 0)) * rise / (width * width);
+    double doubt = doubt_of(region, region->facet_count < (is_ruled ? 16 : 200));
     return fabs(rise) > 2 * job->tolerance &&
-                   is_jump(job, own.curvature, own.curvature + 2 * rise / (width * width),
-                           doubt_of(region, region->facet_count <
-                                                (wf_is_ruled(shape->geometry) ? 16 : 200)))
+                   is_jump(job, own.curvature, own.curvature + excess, doubt)
                ? WF_EDGE_TANGENT
                : WF_EDGE_SMOOTH;
 }

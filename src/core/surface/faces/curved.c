@@ -60,33 +60,58 @@ static void simplify(const wf_recovery *job, const wf_sample *sample, double mis
         try_as(job, sample, wf_shape_as(shape, WF_CYLINDER), limit, shape);
 }
 
-/* Any three rings around one axis lie on a torus, and so do the four of a band with two chamfers.
- * Those are not evenly spaced. */
-static bool has_rings_enough(const wf_recovery *job, const wf_shape *shape,
-                             const wf_sample *sample) {
-    wf_vec3 rings[5];
+enum { ENOUGH_RINGS = 5 };
+
+/* The first few circles about a torus's axis that its vertices lie on, as points of its profile. */
+static size_t list_rings(const wf_recovery *job, const wf_shape *shape, const wf_sample *sample,
+                         wf_vec3 rings[ENOUGH_RINGS]) {
     size_t count = 0;
-    for (size_t i = 0; i < sample->count && count < 5; i++) {
+    double apart =
+        wf_max(10 * job->tolerance, 0.02 * sqrt(wf_facet_at(job, job->members.items[0])->area));
+    for (size_t i = 0; i < sample->count && count < ENOUGH_RINGS; i++) {
         wf_foot foot = wf_shape_foot(shape, wf_sample_point(sample, i));
         rings[count] = (wf_vec3){foot.y, foot.z, 0};
         size_t same = 0;
-        while (wf_flat_distance(rings[same], rings[count]) > 10 * job->tolerance)
+        while (wf_flat_distance(rings[same], rings[count]) > apart)
             same++;
         count += same == count;
     }
-    if (count != 4)
-        return count > 4;
+    return count;
+}
+
+/* The gap between fewer than enough rings if they are evenly spaced, or else 0. */
+static double even_gap(const wf_vec3 *rings, size_t count, double slack) {
     double gaps[6], least = INFINITY;
     size_t pairs = 0, even = 0;
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < i; j++, pairs++) {
             gaps[pairs] = wf_flat_distance(rings[i], rings[j]);
             least = wf_min(least, gaps[pairs]);
         }
     }
     for (size_t i = 0; i < pairs; i++)
-        even += gaps[i] < 1.1 * least;
-    return even >= 3;
+        even += gaps[i] < (1 + slack) * least;
+    return even + 1 >= count ? least : 0;
+}
+
+/* Any three rings around one axis lie on a torus, and so do the four of a band with two chamfers.
+ * Those are not evenly spaced. */
+static bool has_rings_enough(const wf_recovery *job, const wf_shape *shape,
+                             const wf_sample *sample) {
+    wf_vec3 rings[ENOUGH_RINGS];
+    size_t count = list_rings(job, shape, sample, rings);
+    return count == ENOUGH_RINGS || (count == 4 && even_gap(rings, count, 0.1) > 0);
+}
+
+/* A modeller that bevels the rim of a prism mitres its corners, and those lie on a torus only
+ * roughly. This is how roughly, if growth stopped at three rings that may be of such a bevel. */
+static double bevel_tolerance(const wf_recovery *job, const wf_shape *shape,
+                              const wf_sample *sample) {
+    wf_vec3 rings[ENOUGH_RINGS];
+    if (shape->geometry != WF_TORUS || job->members.count < 20 ||
+        list_rings(job, shape, sample, rings) != 3)
+        return 0;
+    return 0.02 * even_gap(rings, 3, 0.02);
 }
 
 /* Likewise, the four edges of a flat between two chamfers lie on a cylinder. */
@@ -127,8 +152,14 @@ static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
     wf_sample sample = {0};
     if (seed->sample.count)
         simplify(job, &seed->sample, wf_misfit(&seed->shape, &seed->sample), &seed->shape);
-    wf_grow(job, seed, &region);
+    wf_grow(job, seed, job->tolerance, &region);
     wf_sample_grown(job, &sample);
+    double rough = bevel_tolerance(job, &region.shape, &sample);
+    if (rough > job->tolerance) {
+        seed->shape = region.shape;
+        wf_grow(job, seed, rough, &region);
+        wf_sample_grown(job, &sample);
+    }
     if (job->vertices.count > seed->sample.count)
         simplify(job, &sample, region.misfit, &region.shape);
 

@@ -43,6 +43,22 @@ static inline bool is_parallel(const finder *job, uint32_t triangle, uint32_t ot
     return x * x + y * y + z * z <= slack * slack;
 }
 
+/* The normal of a long sliver is unsure only across it, so its slack may let in the next face. This
+ * asks whether rounding explains the height of the corner beyond a half-edge, by its barycentric
+ * coordinates in that half-edge's triangle. */
+static bool is_level(const finder *job, uint32_t half_edge, uint32_t twin) {
+    const wf_surface *surface = job->surface;
+    wf_vec3 from = wf_surface_corner(surface, half_edge),
+            along = wf_surface_vector(surface, half_edge);
+    wf_vec3 own = wf_sub(wf_surface_corner(surface, wf_opposite_corner(half_edge)), from);
+    wf_vec3 far = wf_sub(wf_surface_corner(surface, wf_opposite_corner(twin)), from);
+    wf_vec3 normal = wf_cross(along, own);
+    double square = wf_dot(normal, normal);
+    double u = wf_dot(wf_cross(far, own), normal), v = wf_dot(wf_cross(along, far), normal);
+    double lever = square + fabs(u) + fabs(v) + fabs(square - u - v);
+    return fabs(wf_dot(far, normal)) * sqrt(square) <= 1.5 * job->noise * lever;
+}
+
 /* Fills the facet, whose lists start where it says. Its links name triangles for now. */
 static void flood(const finder *job, uint32_t seed, uint32_t index, wf_facet *facet) {
     const wf_surface *surface = job->surface;
@@ -64,7 +80,8 @@ static void flood(const finder *job, uint32_t seed, uint32_t index, wf_facet *fa
             if (next != WF_NONE && job->facet_of[next] == index)
                 continue;
             float bend = next == WF_NONE ? WF_NO_BEND : wf_bend(surface, half_edge, twin);
-            if (bend > 0.01f || job->facet_of[next] != WF_NONE || !is_parallel(job, surest, next)) {
+            if (bend > 0.01f || job->facet_of[next] != WF_NONE || !is_parallel(job, surest, next) ||
+                (bend > 1e-7f && !is_level(job, half_edge, twin))) {
                 uint32_t to = corners[3 * queue[at] + (i + 1) % 3];
                 *links++ = (wf_link){half_edge, {corners[half_edge], to}, next, bend};
                 continue;

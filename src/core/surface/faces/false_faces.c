@@ -2,7 +2,7 @@
  * cone. Such a region goes on into its neighbours with no edge, where a true face ends at one. */
 #include "core/surface/faces/contact.h"
 
-#define MOST_STEP 0.19f /* 25 degrees, as wf_bend gives it, which spares a chamfer of 30 */
+#define MOST_STEP 0.26f /* just under 30 degrees, as wf_bend gives it, to spare a chamfer */
 
 enum { FEW_FACETS = 20 };
 
@@ -21,9 +21,29 @@ typedef struct {
     row_end ends[2];
 } border;
 
+/* Whether the facet beyond a link bends nearly as much at another of its own. */
+static bool bends_alike(const wf_recovery *job, const wf_link *link) {
+    const wf_facet *next = wf_facet_at(job, link->facet);
+    for (const wf_link *far = next->links; wf_facet_size(next) <= 4 && far < next->links_end;
+         far++) {
+        if (far->bend <= WF_SOFT_BEND && job->surface->radial[far->half_edge] != link->half_edge &&
+            3 * far->bend > link->bend)
+            return true;
+    }
+    return false;
+}
+
+/* Where a boolean operation cut through a row of a sphere or a torus, what is left is a cone. */
+static bool is_cut_row(const wf_recovery *job, const wf_link *link, const wf_region *other) {
+    wf_vec3 corner = wf_surface_corner(job->surface, wf_opposite_corner(link->half_edge));
+    double rise = wf_shape_distance(&other->shape, corner);
+    return !wf_is_ruled(other->shape.geometry) && rise * other->shape.meridian > 0 &&
+           fabs(rise) < 1.3 * other->sag;
+}
+
 /* Returns whether the link is such a step to a free-form surface. */
 static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                      double length, border *sums) {
+                      double length, bool is_sharp, border *sums) {
     const wf_surface *surface = job->surface;
     const wf_region *region = wf_region_of(job, facet);
     const wf_shape *shape = &region->shape;
@@ -41,7 +61,7 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
     uint32_t next = wf_facet_at(job, link->facet)->region;
     sums->ends[far.y > foot.y] = (row_end){next, far.distance > 0 ? 1 : -1, is_fine};
     sums->stepped += length;
-    return next == WF_NONE && is_fine;
+    return next == WF_NONE && (is_fine || (is_sharp && bends_alike(job, link)));
 }
 
 static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link *link,
@@ -57,7 +77,9 @@ static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link 
     if (!goes_on && !is_ruled && region->facet_count > FEW_FACETS)
         job->hints[link->half_edge] = job->hints[job->surface->radial[link->half_edge]] = true;
     if (!goes_on && is_ruled && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
-        goes_on = note_step(job, facet, link, length, sums);
+        goes_on = note_step(job, facet, link, length, kind == WF_EDGE_SHARP, sums);
+    if (is_ruled && other && kind == WF_EDGE_SHARP)
+        goes_on = is_cut_row(job, link, other);
     sums->goes_on += goes_on ? length : 0;
     sums->blends += goes_on && other && other->facet_count >= region->facet_count ? length : 0;
 }
@@ -79,7 +101,10 @@ static bool is_row_of_curve(const border *borders, uint32_t region) {
 
 static bool is_false(const wf_region *region, const border *borders, uint32_t index) {
     const border *sums = &borders[index];
-    double share = !region->is_rough && region->facet_count > 16 ? 0.3 : 0.05;
+    bool is_sure = region->is_rough
+                       ? region->shape.geometry == WF_CYLINDER && region->facet_count > 100
+                       : region->facet_count > 16;
+    double share = is_sure ? 0.3 : 0.05;
     return sums->goes_on > share * sums->soft ||
            (sums->stepped > 0.3 * sums->soft &&
             (is_row_of_curve(borders, index) || is_row_of_curve(borders, sums->ends[0].next) ||

@@ -7,6 +7,7 @@ enum { MOST_REFITS = 12 };
 typedef struct {
     wf_recovery *job;
     wf_region *region;
+    double tolerance;
     double nearest; /* the least distance for which a facet was refused */
     uint32_t worst; /* the vertex that has the region's misfit */
     float bend;
@@ -21,7 +22,7 @@ static bool is_chord(grower *grow, const wf_facet *facet, bool trusted) {
     wf_region *region = grow->region;
     wf_foot foot = wf_shape_foot(&region->shape, wf_facet_middle(job->surface, facet));
     double sag = fabs(foot.distance);
-    if (!trusted && wf_facet_size(facet) > 3 && sag > 4.5 * region->sag + job->tolerance)
+    if (!trusted && wf_facet_size(facet) > 3 && sag > 4.5 * region->sag + grow->tolerance)
         return false;
     wf_vec3 own = wf_shape_local(&region->shape, wf_triangle_normal(job->surface, facet->triangle));
     wf_vec3 normal = wf_foot_normal(&region->shape, &foot);
@@ -63,7 +64,7 @@ static bool take(grower *grow, uint32_t index, float bend, bool trusted) {
             continue;
         double rise = wf_shape_distance(&region->shape, job->surface->vertices[*vertex]);
         double distance = fabs(rise);
-        if (distance <= job->tolerance || is_near_enough(grow, facet, distance)) {
+        if (distance <= grow->tolerance || is_near_enough(grow, facet, distance)) {
             job->vertex_visits[*vertex] = job->visit;
             job->vertices.items[job->vertices.count++] = *vertex;
             worst = distance > misfit ? *vertex : worst;
@@ -143,7 +144,7 @@ static bool refit(grower *grow) {
     wf_sample_grown(job, &sample);
     if (job->vertices.count > WF_SAMPLE_SIZE)
         wf_sample_put(&sample, 1, job->surface->vertices[grow->worst]);
-    double limit = wf_max(job->tolerance, grow->region->misfit);
+    double limit = wf_max(grow->tolerance, grow->region->misfit);
     if (wf_fit(&shape, &sample, job->noise, limit) > limit)
         return false;
     double misfit = 0;
@@ -162,9 +163,10 @@ static bool refit(grower *grow) {
     return true;
 }
 
-void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
+void wf_grow(wf_recovery *job, const wf_seed *seed, double tolerance, wf_region *region) {
     *region = (wf_region){.shape = seed->shape};
-    grower grow = {job, region, INFINITY, wf_facet_at(job, seed->facets[0])->vertices[0], 0, 0, 0};
+    grower grow = {job, region, tolerance, INFINITY, wf_facet_at(job, seed->facets[0])->vertices[0],
+                   0,   0,      0};
     job->visit++;
     job->members.count = job->vertices.count = job->refused.count = 0;
     for (size_t i = 0; i < seed->count; i++) {
@@ -176,8 +178,8 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
     explore(&grow);
     for (int i = 0; i < MOST_REFITS && job->vertices.count > fitted; i++) {
         fitted = job->vertices.count;
-        bool strays = region->misfit > 0.3 * job->tolerance ||
-                      grow.nearest < 3 * job->tolerance + 30 * region->misfit;
+        bool strays =
+            region->misfit > 0.3 * tolerance || grow.nearest < 3 * tolerance + 30 * region->misfit;
         if (!strays || !refit(&grow))
             break;
         retry_refused(&grow);

@@ -5,6 +5,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/shard.h"
+#include "core/surface/faces/facets.h"
 
 enum { SLICE = 1 << 12 };
 
@@ -44,10 +45,6 @@ static bool is_on_line(wf_vec3 point, wf_vec3 a, wf_vec3 b, double tolerance) {
     return wf_dot(off, off) < tolerance * tolerance * wf_dot(along, along);
 }
 
-static bool is_known(const carrier *job, uint32_t half_edge) {
-    return job->mesh->brep.primitive_of.items[job->surface->face_of[half_edge / 3]] != WF_NONE;
-}
-
 static uint8_t listed_kind(const carrier *job, uint32_t half_edge) {
     const wf_surface *surface = job->surface;
     uint32_t next = wf_next_half_edge(half_edge), face = surface->face_of[half_edge / 3];
@@ -67,6 +64,24 @@ static uint8_t listed_kind(const carrier *job, uint32_t half_edge) {
     return kind;
 }
 
+static uint32_t primitive_at(const carrier *job, uint32_t half_edge) {
+    return job->mesh->brep.primitive_of.items[job->surface->face_of[half_edge / 3]];
+}
+
+static bool is_known(const carrier *job, uint32_t half_edge) {
+    return primitive_at(job, half_edge) != WF_NONE;
+}
+
+/* Where mending took out a sliver, the listed side may be of either triangle, or of neither. */
+static uint8_t known_kind(const carrier *job, uint32_t half_edge, uint32_t other) {
+    bool is_border = primitive_at(job, half_edge) != primitive_at(job, other);
+    uint8_t kind = listed_kind(job, is_known(job, half_edge) ? half_edge : other);
+    if (kind || !is_border || !is_known(job, half_edge) || !is_known(job, other))
+        return kind;
+    kind = listed_kind(job, other);
+    return !kind && wf_bend(job->surface, half_edge, other) > WF_SOFT_BEND ? WF_EDGE_SHARP : kind;
+}
+
 static bool carry_edges(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const carrier *job = shared;
@@ -76,7 +91,7 @@ static bool carry_edges(wf_context *context, void *shared, wf_slice slice) {
         if (other <= half_edge || surface->radial[other] != half_edge ||
             !(is_known(job, half_edge) || is_known(job, other)))
             continue;
-        uint8_t kind = listed_kind(job, is_known(job, half_edge) ? half_edge : other);
+        uint8_t kind = known_kind(job, half_edge, other);
         /* A face that a cut has added is not in the lists, and neither is its border. */
         if (kind || (is_known(job, half_edge) && is_known(job, other)))
             job->kinds[half_edge] = job->kinds[other] = kind;

@@ -74,6 +74,14 @@ static size_t small_group(wf_recovery *job, uint32_t first, uint32_t *group, siz
     return count;
 }
 
+/* Two triangles that share their longest side are a twisted quad. */
+static bool is_diagonal(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
+    uint32_t twin = job->surface->radial[link->half_edge];
+    return wf_facet_size(facet) == 3 && wf_facet_size(wf_facet_at(job, link->facet)) == 3 &&
+           wf_longest_half_edge(job->surface, link->half_edge / 3) == link->half_edge &&
+           wf_longest_half_edge(job->surface, twin / 3) == twin;
+}
+
 /* The steps of a short curve sag little. Those of a coarse one are still equal, or many. */
 static bool may_be_step(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
                         size_t count) {
@@ -91,7 +99,8 @@ static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t cou
     for (size_t i = 0; i < count; i++) {
         const wf_facet *facet = wf_facet_at(job, group[i]);
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            if (wf_leads_to_free(job, link) && may_be_step(job, facet, link, count))
+            if (wf_leads_to_free(job, link) &&
+                (is_diagonal(job, facet, link) || may_be_step(job, facet, link, count)))
                 return false;
         }
     }

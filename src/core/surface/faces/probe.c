@@ -85,18 +85,43 @@ typedef struct {
 
 static trend trend_of(const wf_prober *prober, const profile *side) {
     const double *w = side->widths, *slopes = side->slopes;
-    if (side->count < 2) {
+    /* A far narrower row is of the next face. */
+    if (side->count < 2 || w[0] > 4 * w[1]) {
         double step = wf_min(8 * prober->most_sag / w[0], 0.3);
         return (trend){slopes[0], 0, 0, step, step / w[0]};
     }
     double turn = slopes[1] - slopes[0], near = 2 * turn / (w[0] + w[1]);
-    if (side->count < 3)
+    if (side->count < 3 || w[1] > 4 * w[2])
         return (trend){slopes[0] - near * w[0] / 2, near, 0, wf_max(fabs(turn), fabs(near) * w[0]),
                        0};
     double far = 2 * (slopes[2] - slopes[1]) / (w[1] + w[2]);
     double mean = 2 * (slopes[2] - slopes[0]) / (w[0] + 2 * w[1] + w[2]);
     return (trend){slopes[0] - mean * w[0] / 2, mean, near - far,
                    wf_max(fabs(turn), fabs(mean) * w[0]), 0};
+}
+
+/* The bend at an edge of two faces: above 0 if the other face rises toward this one's normal. */
+static float signed_bend(const wf_surface *surface, uint32_t half_edge) {
+    uint32_t twin = wf_twin(surface, half_edge);
+    if (twin == WF_NONE)
+        return 0;
+    wf_vec3 out = wf_sub(wf_surface_corner(surface, wf_opposite_corner(twin)),
+                         wf_surface_corner(surface, half_edge));
+    float bend = wf_bend(surface, half_edge, twin);
+    return wf_dot(out, wf_triangle_normal(surface, half_edge / 3)) > 0 ? bend : -bend;
+}
+
+/* Whether the triangle folds back about as much at another edge. */
+static bool folds_back(const wf_surface *surface, uint32_t half_edge) {
+    float own = signed_bend(surface, half_edge);
+    float next = signed_bend(surface, wf_next_half_edge(half_edge)) / own;
+    float last = signed_bend(surface, wf_opposite_corner(half_edge)) / own;
+    return (next < -0.5f && next > -2) || (last < -0.5f && last > -2);
+}
+
+/* Twisted quads that are cut along their diagonals fold to and fro like a fan. */
+static bool is_pleat(const wf_surface *surface, uint32_t half_edge) {
+    return folds_back(surface, half_edge) && folds_back(surface, surface->radial[half_edge]);
 }
 
 wf_finding wf_probe(const wf_prober *prober, uint32_t half_edge) {
@@ -112,7 +137,8 @@ wf_finding wf_probe(const wf_prober *prober, uint32_t half_edge) {
     double bend = -wf_dot(wf_cross(left.heading, right.heading), along);
     double kink = fabs(bend + b.slope - a.slope);
     if (wf_min(kink, fabs(bend)) > 0.045 + 0.7 * (a.step + b.step))
-        return (wf_finding){WF_EDGE_SHARP, kink};
+        return is_pleat(surface, half_edge) ? (wf_finding){WF_EDGE_SMOOTH, 0}
+                                            : (wf_finding){WF_EDGE_SHARP, kink};
     bool is_left = fabs(a.curvature) > fabs(b.curvature);
     trend more = is_left ? a : b, less = is_left ? b : a;
     /* Exporters make facets narrower where the surface curves more. */

@@ -1,0 +1,150 @@
+/* The edges that are found in a mesh, against those of the part that it was cut from. */
+#include "../unit/support.h"
+#include "sweep.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static score score_sweep(const sweep *part) {
+    wf_context *context = wf_context_create(NULL);
+    truth wanted;
+    wf_bytes model = mesh_sweep(context, part, &wanted);
+    score result = score_model(context, model, &wanted);
+    wf_context_destroy(context);
+    return result;
+}
+
+/* Along the axes and turned, with few digits and many. */
+static void expect_every_edge_and_no_other(sweep part) {
+    for (part.seed = 0; part.seed < 6; part.seed++) {
+        part.digits = part.seed % 2 ? 6 : 9;
+        score found = score_sweep(&part);
+        if (found.sharp < 99.9 || found.tangent < 99.9 || found.right < 99.9)
+            fail_msg("%.1f sharp, %.1f tangent and %.1f true, at %g degrees with seed %d",
+                     found.sharp, found.tangent, found.right, part.step, (int)part.seed);
+    }
+}
+
+static void expect_floors(const score_sheet *sheet) {
+    score mean = mean_score(sheet);
+    print_message("%zu parts: %.1f sharp, %.1f tangent, %.1f true, and %.1f at the least\n",
+                  sheet->parts, mean.sharp, mean.tangent, mean.right, sheet->least_right);
+    assert_true(mean.sharp >= 99 && mean.tangent >= 93 && mean.right >= 99);
+    assert_true(sheet->least_right >= 90);
+    assert_int_equal(mean.bores_missed, 0);
+}
+
+static void a_cylinder_of_twelve_sides_or_more_shows_no_facets(void **state) {
+    (void)state;
+    for (int sides = 12; sides < 200; sides += sides / 2)
+        expect_every_edge_and_no_other(
+            (sweep){{{.up = 0}, {.out = 5}, {.out = 5, .up = 9}, {.up = 9}},
+                    4,
+                    .sides = 1,
+                    .step = 360.0 / sides});
+}
+
+static void a_shallow_taper_between_two_shafts_has_both_its_rings(void **state) {
+    (void)state;
+    for (int step = 6; step <= 30; step += 8)
+        expect_every_edge_and_no_other((sweep){{{.up = 0},
+                                                {.out = 10},
+                                                {.out = 10, .up = 8},
+                                                {.out = 9, .up = 16},
+                                                {.out = 9, .up = 24},
+                                                {.up = 24}},
+                                               6,
+                                               .sides = 1,
+                                               .step = step});
+}
+
+static void fillets_of_three_rows_or_more_have_their_tangent_edges(void **state) {
+    (void)state;
+    for (int step = 6; step <= 30; step += 8) {
+        for (int sides = 1; sides <= 4; sides += 3)
+            expect_every_edge_and_no_other(
+                (sweep){{{.up = 0}, {.out = 8}, {.out = 8, .up = 6, .radius = 3}, {.up = 6}},
+                        4,
+                        sides,
+                        .core = 12,
+                        step,
+                        step});
+    }
+}
+
+static void a_rounded_box_has_spheres_at_its_corners(void **state) {
+    (void)state;
+    for (int step = 6; step <= 22; step += 8)
+        expect_every_edge_and_no_other(
+            (sweep){{{.up = 0}, {.out = 4}, {.out = 4, .up = 12, .radius = 4}, {.up = 12}},
+                    4,
+                    4,
+                    .core = 12,
+                    step,
+                    step});
+}
+
+/* Each of their rows is an exact cone. */
+static void an_egg_and_a_vase_have_no_rings(void **state) {
+    (void)state;
+    for (int rows = 16; rows <= 40; rows += 12) {
+        sweep egg = {.corner_count = (size_t)rows + 1, .sides = 1, .step = 180.0 / rows},
+              vase = egg;
+        vase.corner_count += 2;
+        for (int i = 0; i <= rows; i++) {
+            double angle = WF_PI * i / rows;
+            egg.corners[i] =
+                (profile_corner){i % rows ? 10 * sin(angle) : 0, -16 * cos(angle), 0, true};
+            vase.corners[i + 1] =
+                (profile_corner){10 + 3 * sin(2 * angle), 12 * angle, 0, i % rows > 0};
+        }
+        vase.corners[rows + 2].up = 12 * WF_PI;
+        expect_every_edge_and_no_other(egg);
+        expect_every_edge_and_no_other(vase);
+    }
+}
+
+static void random_parts_meet_the_floors(void **state) {
+    (void)state;
+    score_sheet sheet = {0};
+    uint64_t seed = 14;
+    for (int i = 0; i < 200; i++) {
+        sweep part = random_sweep(&seed);
+        add_score(&sheet, score_sweep(&part));
+    }
+    expect_floors(&sheet);
+}
+
+static void real_parts_meet_the_floors(void **state) {
+    (void)state;
+    const char *corpus = getenv("CORPUS");
+    if (!corpus || !*corpus)
+        skip();
+    char *pattern = NULL;
+    glob_t truths;
+    assert_true(asprintf(&pattern, "%s/cad/*.json", corpus) > 0);
+    assert_int_equal(glob(pattern, 0, NULL, &truths), 0);
+    score_sheet sheet = {0};
+    for (size_t i = 0; i < truths.gl_pathc; i++) {
+        memcpy(strrchr(truths.gl_pathv[i], '.'), ".stl", sizeof ".stl");
+        add_score(&sheet, score_file(truths.gl_pathv[i]));
+    }
+    globfree(&truths);
+    free(pattern);
+    expect_floors(&sheet);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cylinder_of_twelve_sides_or_more_shows_no_facets),
+        cmocka_unit_test(a_shallow_taper_between_two_shafts_has_both_its_rings),
+        cmocka_unit_test(fillets_of_three_rows_or_more_have_their_tangent_edges),
+        cmocka_unit_test(a_rounded_box_has_spheres_at_its_corners),
+        cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
+        cmocka_unit_test(random_parts_meet_the_floors),
+        cmocka_unit_test(real_parts_meet_the_floors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
