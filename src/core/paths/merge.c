@@ -115,7 +115,8 @@ static bool find_covered(wf_context *context, merger *job, const wf_paths *paths
         for (size_t i = 0; i <= job->overlaps.count; i++) {
             bool last = i == job->overlaps.count;
             wf_span span = last ? (wf_span){length, length} : job->overlaps.items[i];
-            if (span.from > reached &&
+            /* Gaps that note_covered closes are not drawn, and there may be very many. */
+            if (span.from > reached + (job->overlaps.count ? job->distance : 0) &&
                 !keep_stretch(context, job, from, to,
                               (wf_span){reached / length, span.from / length}))
                 return false;

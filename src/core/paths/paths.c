@@ -28,11 +28,13 @@ wf_box wf_paths_box(const wf_paths *paths) {
 
 static bool make_room(wf_context *context, wf_paths *paths, size_t extra) {
     wf_points own = {0};
+    if (!WF_RESERVE(context, &paths->steps, extra))
+        return false;
     if (paths->point_capacity)
         own = (wf_points){(wf_vec3 *)paths->points, paths->point_count, paths->point_capacity};
     else if (!WF_APPEND(context, &own, paths->points, paths->point_count))
         return false;
-    if (!WF_RESERVE(context, &own, extra) || !WF_RESERVE(context, &paths->steps, extra))
+    if (!WF_RESERVE(context, &own, extra))
         return false;
     paths->points = own.items;
     paths->point_capacity = own.capacity;

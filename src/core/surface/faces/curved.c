@@ -111,7 +111,8 @@ static double bevel_tolerance(const wf_recovery *job, const wf_shape *shape,
     if (shape->geometry != WF_TORUS || job->members.count < 20 ||
         list_rings(job, shape, sample, rings) != 3)
         return 0;
-    return 0.02 * even_gap(rings, 3, 0.02);
+    double gap = even_gap(rings, 3, 0.02);
+    return gap * fabs(shape->meridian) > WF_PI / 18 ? 0.02 * gap : 0;
 }
 
 /* Likewise, the four edges of a flat between two chamfers lie on a cylinder. */
@@ -152,12 +153,13 @@ static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
     wf_sample sample = {0};
     if (seed->sample.count)
         simplify(job, &seed->sample, wf_misfit(&seed->shape, &seed->sample), &seed->shape);
-    wf_grow(job, seed, job->tolerance, &region);
+    wf_grow(job, seed, &region);
     wf_sample_grown(job, &sample);
     double rough = bevel_tolerance(job, &region.shape, &sample);
-    if (rough > job->tolerance) {
+    if (rough > seed->tolerance) {
         seed->shape = region.shape;
-        wf_grow(job, seed, rough, &region);
+        seed->tolerance = rough;
+        wf_grow(job, seed, &region);
         wf_sample_grown(job, &sample);
     }
     if (job->vertices.count > seed->sample.count)
@@ -280,7 +282,7 @@ static bool find_seed(searcher *search, uint32_t index, wf_seed *seed) {
     case PATCHES:
         return is_inner && find_patch(search, index, vertex, seed);
     case OTHER_STRIPS:
-        return !(is_inner && patch_failed) &&
+        return !(is_inner && patch_failed && wf_facet_size(facet) == 3) &&
                (!(facet->tried & 1U << LONE_STRIPS) || touches_face(search->job, facet)) &&
                find_strip(search, index, seed);
     default:

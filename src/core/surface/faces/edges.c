@@ -5,7 +5,24 @@
 
 #include <string.h>
 
-#define PLAIN_BEND 0.5f /* 41 degrees: more than two coarse faces that are tangent can show */
+/* As wf_bend gives them. */
+#define FAINT_BEND 5e-4f  /* 1.3 degrees */
+#define FOLD_BEND 0.2682f /* just over 30 degrees */
+#define PLAIN_BEND 0.5f   /* 41 degrees: more than two coarse faces that are tangent can show */
+
+static wf_candidate judge_border(const wf_recovery *job, const wf_prober *prober,
+                                 const wf_facet *facet, const wf_link *link) {
+    const wf_region *region = wf_region_of(job, facet);
+    wf_edge_kind kind = wf_contact(job, facet, link);
+    if (wf_facet_at(job, link->facet)->region != WF_NONE)
+        return (wf_candidate){link->half_edge, WF_BORDER, (uint8_t)kind};
+    /* A shape that fits only roughly may end where nothing happens to the surface. */
+    if (kind && region->is_rough && !wf_is_ruled(region->shape.geometry) &&
+        wf_probe(prober, link->half_edge).is_even)
+        kind = WF_EDGE_SMOOTH;
+    bool is_faint = link->bend < FAINT_BEND && region->shape.geometry == WF_PLANE;
+    return (wf_candidate){link->half_edge, is_faint ? WF_FAINT : WF_BORDER, (uint8_t)kind};
+}
 
 /* False if the link is no candidate, or is listed from its other side. */
 static bool examine(const wf_recovery *job, const wf_prober *prober, uint32_t index,
@@ -17,7 +34,7 @@ static bool examine(const wf_recovery *job, const wf_prober *prober, uint32_t in
                wf_twin(job->surface, link->half_edge) != WF_NONE;
     uint32_t other = wf_facet_at(job, link->facet)->region;
     if (facet->region == other) {
-        if (index > link->facet || link->bend <= (other == WF_NONE ? 0.2682f : 2 * WF_WILD_BEND))
+        if (index > link->facet || link->bend <= (other == WF_NONE ? FOLD_BEND : 2 * WF_WILD_BEND))
             return false;
         *edge = wf_judge_fold(prober, link->half_edge);
         return true;
@@ -25,12 +42,7 @@ static bool examine(const wf_recovery *job, const wf_prober *prober, uint32_t in
     if (facet->region > other)
         return false;
     if (link->bend <= PLAIN_BEND)
-        *edge = (wf_candidate){link->half_edge,
-                               other == WF_NONE && link->bend < 5e-4 &&
-                                       wf_region_of(job, facet)->shape.geometry == WF_PLANE
-                                   ? WF_FAINT
-                                   : WF_BORDER,
-                               (uint8_t)wf_contact(job, facet, link)};
+        *edge = judge_border(job, prober, facet, link);
     return true;
 }
 

@@ -55,9 +55,17 @@ static inline wf_vec3 wf_link_vector(const wf_surface *surface, const wf_link *l
     return wf_sub(surface->vertices[link->ends[1]], surface->vertices[link->ends[0]]);
 }
 
+static inline bool wf_links_touch(const wf_link *a, const wf_link *b) {
+    return a->ends[0] == b->ends[0] || a->ends[0] == b->ends[1] || a->ends[1] == b->ends[0] ||
+           a->ends[1] == b->ends[1];
+}
+
 static inline size_t wf_facet_size(const wf_facet *facet) {
     return (size_t)(facet->vertices_end - facet->vertices);
 }
+
+/* Whether a link is the longest side of two lone triangles, which makes them a twisted quad. */
+bool wf_is_diagonal(const wf_facets *facets, const wf_link *link);
 
 /* A point well inside a small facet. */
 wf_vec3 wf_facet_middle(const wf_surface *surface, const wf_facet *facet);

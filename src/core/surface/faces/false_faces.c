@@ -21,14 +21,14 @@ typedef struct {
     row_end ends[2];
 } border;
 
-/* Whether the facet beyond a link bends nearly as much at another of its own. */
+/* Whether the quad beyond a link bends about as much at its far side. After a tangent edge it would
+ * bend by twice the angle. */
 static bool bends_alike(const wf_recovery *job, const wf_link *link) {
     const wf_facet *next = wf_facet_at(job, link->facet);
-    for (const wf_link *far = next->links; wf_facet_size(next) <= 4 && far < next->links_end;
+    for (const wf_link *far = next->links; wf_facet_size(next) == 4 && far < next->links_end;
          far++) {
-        if (far->bend <= WF_SOFT_BEND && job->surface->radial[far->half_edge] != link->half_edge &&
-            3 * far->bend > link->bend)
-            return true;
+        if (!wf_links_touch(link, far))
+            return 3 * far->bend > link->bend && far->bend < 2 * link->bend;
     }
     return false;
 }
@@ -43,7 +43,7 @@ static bool is_cut_row(const wf_recovery *job, const wf_link *link, const wf_reg
 
 /* Returns whether the link is such a step to a free-form surface. */
 static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                      double length, bool is_sharp, border *sums) {
+                      double length, border *sums) {
     const wf_surface *surface = job->surface;
     const wf_region *region = wf_region_of(job, facet);
     const wf_shape *shape = &region->shape;
@@ -61,7 +61,7 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
     uint32_t next = wf_facet_at(job, link->facet)->region;
     sums->ends[far.y > foot.y] = (row_end){next, far.distance > 0 ? 1 : -1, is_fine};
     sums->stepped += length;
-    return next == WF_NONE && (is_fine || (is_sharp && bends_alike(job, link)));
+    return next == WF_NONE && (is_fine || bends_alike(job, link));
 }
 
 static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link *link,
@@ -77,7 +77,7 @@ static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link 
     if (!goes_on && !is_ruled && region->facet_count > FEW_FACETS)
         job->hints[link->half_edge] = job->hints[job->surface->radial[link->half_edge]] = true;
     if (!goes_on && is_ruled && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
-        goes_on = note_step(job, facet, link, length, kind == WF_EDGE_SHARP, sums);
+        goes_on = note_step(job, facet, link, length, sums);
     if (is_ruled && other && kind == WF_EDGE_SHARP)
         goes_on = is_cut_row(job, link, other);
     sums->goes_on += goes_on ? length : 0;

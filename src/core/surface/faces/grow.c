@@ -15,20 +15,35 @@ typedef struct {
     size_t explored; /* members whose neighbours have been looked at */
 } grower;
 
+static bool faces_alike(const grower *grow, const wf_facet *facet, wf_vec3 normal) {
+    wf_vec3 own = wf_shape_local(&grow->region->shape,
+                                 wf_triangle_normal(grow->job->surface, facet->triangle));
+    double cosine = wf_dot(own, normal), least = facet->area < 0.25 * grow->area ? 0.4 : 0.85;
+    return cosine * cosine > least * wf_dot(normal, normal);
+}
+
+/* The facets of a coarse, thin torus sag so far that the normal at their middles means nothing. */
+static wf_vec3 normal_at_corners(const grower *grow, const wf_facet *facet) {
+    wf_vec3 sum = {0, 0, 0};
+    for (const uint32_t *vertex = facet->vertices; vertex < facet->vertices_end; vertex++) {
+        wf_foot foot = wf_shape_foot(&grow->region->shape, grow->job->surface->vertices[*vertex]);
+        sum = wf_add(sum, wf_foot_normal(&grow->region->shape, &foot));
+    }
+    return sum;
+}
+
 /* The vertices of a flat cap or of a flat on a shaft lie on the shape too, but its middle is far
  * from it, or faces another way. */
 static bool is_chord(grower *grow, const wf_facet *facet, bool trusted) {
-    const wf_recovery *job = grow->job;
     wf_region *region = grow->region;
-    wf_foot foot = wf_shape_foot(&region->shape, wf_facet_middle(job->surface, facet));
+    wf_foot foot = wf_shape_foot(&region->shape, wf_facet_middle(grow->job->surface, facet));
     double sag = fabs(foot.distance);
     if (!trusted && wf_facet_size(facet) > 3 && sag > 4.5 * region->sag + grow->tolerance)
         return false;
-    wf_vec3 own = wf_shape_local(&region->shape, wf_triangle_normal(job->surface, facet->triangle));
-    wf_vec3 normal = wf_foot_normal(&region->shape, &foot);
-    double cosine = wf_dot(own, normal);
-    if (!(cosine * cosine >
-          (facet->area < 0.25 * grow->area ? 0.4 : 0.85) * wf_dot(normal, normal)))
+    bool is_deep = wf_facet_size(facet) == 4 && sag * fabs(region->shape.meridian) > 0.1;
+    if (!faces_alike(grow, facet,
+                     is_deep ? normal_at_corners(grow, facet)
+                             : wf_foot_normal(&region->shape, &foot)))
         return false;
     region->sag = wf_max(sag, region->sag);
     return true;
@@ -163,10 +178,11 @@ static bool refit(grower *grow) {
     return true;
 }
 
-void wf_grow(wf_recovery *job, const wf_seed *seed, double tolerance, wf_region *region) {
+void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
     *region = (wf_region){.shape = seed->shape};
-    grower grow = {job, region, tolerance, INFINITY, wf_facet_at(job, seed->facets[0])->vertices[0],
-                   0,   0,      0};
+    grower grow = {
+        job, region, seed->tolerance, INFINITY, wf_facet_at(job, seed->facets[0])->vertices[0], 0,
+        0,   0};
     job->visit++;
     job->members.count = job->vertices.count = job->refused.count = 0;
     for (size_t i = 0; i < seed->count; i++) {
@@ -178,8 +194,8 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, double tolerance, wf_region 
     explore(&grow);
     for (int i = 0; i < MOST_REFITS && job->vertices.count > fitted; i++) {
         fitted = job->vertices.count;
-        bool strays =
-            region->misfit > 0.3 * tolerance || grow.nearest < 3 * tolerance + 30 * region->misfit;
+        bool strays = region->misfit > 0.3 * seed->tolerance ||
+                      grow.nearest < 3 * seed->tolerance + 30 * region->misfit;
         if (!strays || !refit(&grow))
             break;
         retry_refused(&grow);

@@ -6,7 +6,7 @@
 
 /* Grows a seed that fits its shape as far as it goes. The facets are left in `job->members` and
  * their vertices in `job->vertices`. */
-void wf_grow(wf_recovery *job, const wf_seed *seed, double tolerance, wf_region *region);
+void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region);
 
 /* An even choice from `job->vertices`. */
 void wf_sample_grown(const wf_recovery *job, wf_sample *sample);

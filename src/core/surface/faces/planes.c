@@ -74,12 +74,26 @@ static size_t small_group(wf_recovery *job, uint32_t first, uint32_t *group, siz
     return count;
 }
 
-/* Two triangles that share their longest side are a twisted quad. */
-static bool is_diagonal(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
-    uint32_t twin = job->surface->radial[link->half_edge];
-    return wf_facet_size(facet) == 3 && wf_facet_size(wf_facet_at(job, link->facet)) == 3 &&
-           wf_longest_half_edge(job->surface, link->half_edge / 3) == link->half_edge &&
-           wf_longest_half_edge(job->surface, twin / 3) == twin;
+/* The region that a facet meets gently at a vertex, or WF_NONE. */
+static uint32_t region_at(const wf_recovery *job, const wf_facet *facet, uint32_t vertex) {
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        if ((link->ends[0] == vertex || link->ends[1] == vertex) && link->bend <= WF_SOFT_BEND &&
+            !wf_leads_to_free(job, link))
+            return wf_facet_at(job, link->facet)->region;
+    }
+    return WF_NONE;
+}
+
+/* Whether the edge between two quads goes on at both ends as a border between regions. */
+static bool joins_borders(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
+    const wf_facet *next = wf_facet_at(job, link->facet);
+    bool joins = wf_facet_size(facet) == 4 && wf_facet_size(next) == 4;
+    for (int end = 0; joins && end < 2; end++) {
+        uint32_t own = region_at(job, facet, link->ends[end]),
+                 other = region_at(job, next, link->ends[end]);
+        joins = own != other && own != WF_NONE && other != WF_NONE;
+    }
+    return joins;
 }
 
 /* The steps of a short curve sag little. Those of a coarse one are still equal, or many. */
@@ -100,7 +114,8 @@ static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t cou
         const wf_facet *facet = wf_facet_at(job, group[i]);
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
             if (wf_leads_to_free(job, link) &&
-                (is_diagonal(job, facet, link) || may_be_step(job, facet, link, count)))
+                (wf_is_diagonal(&job->facets, link) ||
+                 (may_be_step(job, facet, link, count) && !joins_borders(job, facet, link))))
                 return false;
         }
     }

@@ -76,6 +76,7 @@ static profile follow(const wf_prober *prober, uint32_t half_edge, wf_vec3 middl
 }
 
 typedef struct {
+    double width;     /* of the first row */
     double slope;     /* at the edge */
     double curvature; /* between the first two rows */
     double drift;     /* how much more that is than between the next two */
@@ -88,16 +89,16 @@ static trend trend_of(const wf_prober *prober, const profile *side) {
     /* A far narrower row is of the next face. */
     if (side->count < 2 || w[0] > 4 * w[1]) {
         double step = wf_min(8 * prober->most_sag / w[0], 0.3);
-        return (trend){slopes[0], 0, 0, step, step / w[0]};
+        return (trend){w[0], slopes[0], 0, 0, step, step / w[0]};
     }
     double turn = slopes[1] - slopes[0], near = 2 * turn / (w[0] + w[1]);
     if (side->count < 3 || w[1] > 4 * w[2])
-        return (trend){slopes[0] - near * w[0] / 2, near, 0, wf_max(fabs(turn), fabs(near) * w[0]),
-                       0};
+        return (trend){w[0], slopes[0] - near * w[0] / 2,           near,
+                       0,    wf_max(fabs(turn), fabs(near) * w[0]), 0};
     double far = 2 * (slopes[2] - slopes[1]) / (w[1] + w[2]);
     double mean = 2 * (slopes[2] - slopes[0]) / (w[0] + 2 * w[1] + w[2]);
-    return (trend){slopes[0] - mean * w[0] / 2, mean, near - far,
-                   wf_max(fabs(turn), fabs(mean) * w[0]), 0};
+    return (trend){w[0],       slopes[0] - mean * w[0] / 2,           mean,
+                   near - far, wf_max(fabs(turn), fabs(mean) * w[0]), 0};
 }
 
 /* The bend at an edge of two faces: above 0 if the other face rises toward this one's normal. */
@@ -124,6 +125,25 @@ static bool is_pleat(const wf_surface *surface, uint32_t half_edge) {
     return folds_back(surface, half_edge) && folds_back(surface, surface->radial[half_edge]);
 }
 
+/* Each side's curvature is measured away from the edge, so on one curve they cancel. */
+static wf_finding judge_curvatures(const wf_prober *prober, uint32_t half_edge, trend more,
+                                   trend less, double kink) {
+    double jump = fabs(more.curvature + less.curvature);
+    /* Exporters make facets narrower where the surface curves more. */
+    double wider = less.width / more.width;
+    double doubt = fabs(less.drift) + more.doubt + 1 / prober->size +
+                   (wider > 2 ? 0.1 * fabs(more.drift) : less.doubt + fabs(more.drift));
+    if (jump > 0.6 * fabs(more.curvature) + doubt && more.step >= 0.015 && wider >= 1.1)
+        return (wf_finding){WF_EDGE_TANGENT,
+                            .strength = jump * wf_min(wider, 3) / (1 + 2 * kink / more.step)};
+    double drift = wf_min(fabs(more.drift), fabs(less.drift));
+    bool is_even = wider < 1.5 && wider > 1 / 1.5 &&
+                   jump < 0.2 * fabs(more.curvature) + 4 * drift + less.doubt;
+    if (!is_even && prober->hints && prober->hints[half_edge])
+        return (wf_finding){WF_EDGE_TANGENT, .strength = jump / 2};
+    return (wf_finding){WF_EDGE_SMOOTH, .is_even = is_even};
+}
+
 wf_finding wf_probe(const wf_prober *prober, uint32_t half_edge) {
     const wf_surface *surface = prober->surface;
     wf_vec3 vector = wf_surface_vector(surface, half_edge), along = wf_unit(vector);
@@ -131,23 +151,14 @@ wf_finding wf_probe(const wf_prober *prober, uint32_t half_edge) {
     profile left = follow(prober, half_edge, middle, along);
     profile right = follow(prober, surface->radial[half_edge], middle, along);
     if (!left.count || !right.count)
-        return (wf_finding){WF_EDGE_SMOOTH, 0};
+        return (wf_finding){.kind = WF_EDGE_SMOOTH};
     trend a = trend_of(prober, &left), b = trend_of(prober, &right);
     /* Seen from left to right, the left side is walked backward. */
     double bend = -wf_dot(wf_cross(left.heading, right.heading), along);
     double kink = fabs(bend + b.slope - a.slope);
     if (wf_min(kink, fabs(bend)) > 0.045 + 0.7 * (a.step + b.step))
-        return is_pleat(surface, half_edge) ? (wf_finding){WF_EDGE_SMOOTH, 0}
-                                            : (wf_finding){WF_EDGE_SHARP, kink};
-    bool is_left = fabs(a.curvature) > fabs(b.curvature);
-    trend more = is_left ? a : b, less = is_left ? b : a;
-    /* Exporters make facets narrower where the surface curves more. */
-    double wider = is_left ? right.widths[0] / left.widths[0] : left.widths[0] / right.widths[0];
-    double jump = fabs(a.curvature + b.curvature);
-    double doubt = fabs(less.drift) + (wider > 2 ? 0 : less.doubt) + more.doubt + 1 / prober->size +
-                   fabs(more.drift) * (wider > 2 ? 0.1 : 1);
-    if (!(jump > 0.6 * fabs(more.curvature) + doubt) || more.step < 0.015 || wider < 1.1)
-        return prober->hints && prober->hints[half_edge] ? (wf_finding){WF_EDGE_TANGENT, jump * 0.5}
-                                                         : (wf_finding){WF_EDGE_SMOOTH, 0};
-    return (wf_finding){WF_EDGE_TANGENT, jump * wf_min(wider, 3) / (1 + 2 * kink / more.step)};
+        return is_pleat(surface, half_edge) ? (wf_finding){.kind = WF_EDGE_SMOOTH}
+                                            : (wf_finding){WF_EDGE_SHARP, .strength = kink};
+    return fabs(a.curvature) > fabs(b.curvature) ? judge_curvatures(prober, half_edge, a, b, kink)
+                                                 : judge_curvatures(prober, half_edge, b, a, kink);
 }

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     wf_edge_kind kind;
+    bool is_even;    /* the same curve runs on across it, so it is surely no edge */
     double strength; /* the kink in radians, or the jump in curvature */
 } wf_finding;
 

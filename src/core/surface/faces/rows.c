@@ -6,8 +6,8 @@
 /* 6 degrees, as wf_bend gives it. Three finer steps of any curve are close to an arc. */
 #define LEAST_STEP 0.011f
 
-static bool is_equal(double a, double b) {
-    return fabs(a - b) < 0.03 * (a + b);
+static bool is_equal(double a, double b, double slack) {
+    return fabs(a - b) < slack * (a + b);
 }
 
 static bool leads_out(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
@@ -20,16 +20,16 @@ static bool leads_out(const wf_recovery *job, const wf_facet *facet, const wf_li
 
 static bool is_as_wide(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
     return is_equal(wf_facet_width(job->surface, facet, link),
-                    wf_facet_width(job->surface, wf_facet_at(job, link->facet), link));
+                    wf_facet_width(job->surface, wf_facet_at(job, link->facet), link), 0.03);
 }
 
 const wf_link *wf_even_steps(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
     if (facet->links_end - facet->links != 4 || !leads_out(job, facet, link))
         return NULL;
     for (const wf_link *far = link + 1; far < facet->links_end; far++) {
-        if (is_equal(far->bend, link->bend) && far->ends[0] != link->ends[1] &&
-            far->ends[1] != link->ends[0] && leads_out(job, facet, far) &&
-            is_as_wide(job, facet, link) && is_as_wide(job, facet, far))
+        if (is_equal(far->bend, link->bend, 0.08) && !wf_links_touch(link, far) &&
+            leads_out(job, facet, far) && is_as_wide(job, facet, link) &&
+            is_as_wide(job, facet, far))
             return far;
     }
     return NULL;
@@ -72,5 +72,7 @@ bool wf_seed_rows(const wf_recovery *job, uint32_t index, const wf_link *link, c
     seed->facets[2] = far->facet;
     seed->count = 3;
     seed->sample.count = 0;
-    return fabs(wf_shape_distance(&seed->shape, surface->vertices[far->ends[0]])) <= job->tolerance;
+    seed->tolerance = 2 * job->tolerance;
+    return fabs(wf_shape_distance(&seed->shape, surface->vertices[far->ends[0]])) <=
+           seed->tolerance;
 }

@@ -7,6 +7,7 @@
 static void begin(wf_recovery *job, wf_seed *seed) {
     job->visit++;
     seed->count = seed->sample.count = 0;
+    seed->tolerance = job->tolerance;
 }
 
 static bool add_facet(wf_recovery *job, uint32_t index, wf_seed *seed) {

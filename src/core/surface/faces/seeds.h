@@ -14,6 +14,7 @@ typedef struct {
     bool takes_slivers; /* given: a strip may go on over triangles far smaller than its first */
     wf_sample sample;
     wf_shape shape;
+    double tolerance; /* how far from it the vertices of its face may be */
 } wf_seed;
 
 /* A row of free facets with that many vertices, as on a cylinder or a cone, that starts by crossing
@@ -30,8 +31,8 @@ bool wf_seed_patch(wf_recovery *job, uint32_t facet, uint32_t vertex, const bool
  * leads to the other. Else NULL. */
 const wf_link *wf_even_steps(const wf_recovery *job, const wf_facet *facet, const wf_link *link);
 
-/* Three such steps, the middle one of a ruled region, if they lie on a torus about its axis. The
- * shape needs no fitting, so the sample is left empty. */
+/* Three such steps, the middle one of a ruled region, if they lie on a torus about its axis. That
+ * axis is only roughly known, so the tolerance is raised. The sample is left empty. */
 bool wf_seed_rows(const wf_recovery *job, uint32_t index, const wf_link *link, const wf_link *far,
                   wf_seed *seed);
 

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     const wf_surface *surface;
+    const wf_facets *facets;
     wf_prober prober;
     uint8_t *kinds;
     WF_LIST(free_edge) edges;
@@ -51,6 +52,9 @@ static wf_finding finding_at(const tracer *job, uint32_t index) {
     return edge->finding;
 }
 
+/* As a chord of the unit circle: the turn that a strong finding makes up for. */
+#define MOST_BONUS 0.35
+
 /* The edge that goes on from `vertex`: the straightest that agrees, or else a very straight one. */
 static uint32_t go_on(const tracer *job, uint32_t last, uint32_t vertex, wf_finding *finding) {
     const wf_vec3 *points = job->surface->vertices;
@@ -63,9 +67,9 @@ static uint32_t go_on(const tracer *job, uint32_t last, uint32_t vertex, wf_find
         const free_edge *edge = &job->edges.items[index];
         wf_vec3 ahead = wf_unit(wf_sub(points[other_end(edge->link, vertex)], points[vertex]));
         double score = -wf_length(wf_sub(heading, ahead));
-        if (score + 0.35 > most) {
+        if (score + MOST_BONUS > most) {
             wf_finding found = finding_at(job, index);
-            score += 0.35 * 1.5 * found.strength / (1.5 * found.strength + 2 * usual);
+            score += MOST_BONUS * 3 * found.strength / (3 * found.strength + 4 * usual);
             if (score > most) {
                 most = score;
                 best = index;
@@ -98,8 +102,7 @@ static bool extend(tracer *job, uint32_t edge, uint32_t vertex) {
         if (edge != WF_NONE && job->edges.items[edge].run == job->run)
             return true;
         if (edge == WF_NONE ||
-            (!kind &&
-             misses >= MOST_MISSES + (size_t)((double)(job->members.count - misses) * 0.4))) {
+            (!kind && misses >= MOST_MISSES + (job->members.count - misses) * 2 / 5)) {
             job->members.count -= misses;
             job->votes[WF_EDGE_SMOOTH] = smooth;
             return false;
@@ -110,6 +113,12 @@ static bool extend(tracer *job, uint32_t edge, uint32_t vertex) {
         vertex = other_end(job->edges.items[edge].link, vertex);
     }
     return true;
+}
+
+/* The fewest edges that make a run more than chance, by how many of its ends meet another edge. */
+static size_t least_run(wf_edge_kind kind, int anchors) {
+    static const size_t sharp[] = {12, 6, 1}, tangent[] = {24, 24, 2};
+    return kind == WF_EDGE_SHARP ? sharp[anchors] : tangent[anchors];
 }
 
 /* Traces the run through an edge. Its strength is 0 if it cannot be kept as it is. */
@@ -126,12 +135,10 @@ static wf_finding trace_from(tracer *job, uint32_t first) {
     anchors += extend(job, first, link->ends[1]);
     double agree = job->votes[WF_EDGE_SHARP] + job->votes[WF_EDGE_TANGENT];
     wf_edge_kind kind = job->votes[WF_EDGE_SHARP] > 0.5 * agree ? WF_EDGE_SHARP : WF_EDGE_TANGENT;
-    size_t least = anchors == 2              ? (kind == WF_EDGE_SHARP ? 1 : (size_t)2)
-                   : kind == WF_EDGE_TANGENT ? (size_t)24
-                   : anchors                 ? (size_t)6
-                                             : (size_t)12;
+    size_t least =
+        least_run(kind, anchors) + (job->members.count == 1 && wf_is_diagonal(job->facets, link));
     bool holds = job->votes[WF_EDGE_SMOOTH] <= 0.5 * agree && job->members.count >= least;
-    return (wf_finding){kind, holds ? job->strength : 0};
+    return (wf_finding){kind, .strength = holds ? job->strength : 0};
 }
 
 static bool keep_run(wf_context *context, tracer *job, uint8_t kind, wf_candidates *candidates) {
@@ -191,6 +198,7 @@ bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8
     const wf_surface *surface = recovery->surface;
     tracer job = {
         .surface = surface,
+        .facets = &recovery->facets,
         .prober = {surface, kinds, recovery->hints, recovery->size, recovery->most_sag},
         .kinds = kinds,
         .first_edge = wf_allocate_filled(context, surface->vertex_count, sizeof(uint32_t), 0xFF),
