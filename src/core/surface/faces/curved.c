@@ -112,7 +112,7 @@ static double bevel_tolerance(const wf_recovery *job, const wf_shape *shape,
         list_rings(job, shape, sample, rings) != 3)
         return 0;
     double gap = even_gap(rings, 3, 0.02);
-    return gap * fabs(shape->meridian) > WF_PI / 18 ? 0.02 * gap : 0;
+    return gap * fabs(shape->meridian) > WF_PI / 18 && gap < job->size / 15 ? 0.02 * gap : 0;
 }
 
 /* Likewise, the four edges of a flat between two chamfers lie on a cylinder. */
@@ -243,7 +243,9 @@ static bool find_patch(searcher *search, uint32_t index, uint32_t vertex, wf_see
 static bool find_strip(searcher *search, uint32_t index, wf_seed *seed) {
     wf_recovery *job = search->job;
     wf_facet *facet = wf_facet_at(job, index);
-    const wf_link *rung = NULL;
+    /* The quads of a thin torus are long in the way that its rows run, so short rungs go first. */
+    bool is_inner_quad = wf_facet_size(facet) == 4 && inner_vertex(search, facet) != WF_NONE;
+    const wf_link *rung = is_inner_quad ? first_rung(job, facet, NULL) : NULL;
     seed->takes_slivers = search->pass == OTHER_STRIPS;
     for (int way = 0; way < 2 && (rung = first_rung(job, facet, rung)); way++) {
         if (!wf_seed_strip(job, index, rung, 10, seed))

@@ -144,16 +144,6 @@ bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32
     return true;
 }
 
-bool wf_is_diagonal(const wf_facets *facets, const wf_link *link) {
-    const uint32_t halves[] = {link->half_edge, facets->surface->radial[link->half_edge]};
-    for (int i = 0; i < 2; i++) {
-        if (wf_facet_size(&facets->items[facets->facet_of[halves[i] / 3]]) != 3 ||
-            wf_longest_half_edge(facets->surface, halves[i] / 3) != halves[i])
-            return false;
-    }
-    return true;
-}
-
 wf_vec3 wf_facet_middle(const wf_surface *surface, const wf_facet *facet) {
     size_t count = wf_facet_size(facet) == 4 ? 4 : 3;
     const uint32_t *vertices =

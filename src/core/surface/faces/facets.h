@@ -64,8 +64,11 @@ static inline size_t wf_facet_size(const wf_facet *facet) {
     return (size_t)(facet->vertices_end - facet->vertices);
 }
 
-/* Whether a link is the longest side of two lone triangles, which makes them a twisted quad. */
-bool wf_is_diagonal(const wf_facets *facets, const wf_link *link);
+/* Whether a link parts two lone triangles, as the diagonal of a twisted quad does. */
+static inline bool wf_is_diagonal(const wf_facets *facets, const wf_link *link) {
+    return wf_facet_size(&facets->items[facets->facet_of[link->half_edge / 3]]) == 3 &&
+           wf_facet_size(&facets->items[link->facet]) == 3;
+}
 
 /* A point well inside a small facet. */
 wf_vec3 wf_facet_middle(const wf_surface *surface, const wf_facet *facet);

@@ -136,9 +136,9 @@ static wf_finding judge_curvatures(const wf_prober *prober, uint32_t half_edge, 
     if (jump > 0.6 * fabs(more.curvature) + doubt && more.step >= 0.015 && wider >= 1.1)
         return (wf_finding){WF_EDGE_TANGENT,
                             .strength = jump * wf_min(wider, 3) / (1 + 2 * kink / more.step)};
-    double drift = wf_min(fabs(more.drift), fabs(less.drift));
-    bool is_even = wider < 1.5 && wider > 1 / 1.5 &&
-                   jump < 0.2 * fabs(more.curvature) + 4 * drift + less.doubt;
+    double drift = wf_min(fabs(more.drift), fabs(less.drift)) * 4 + fabs(less.drift);
+    bool is_even =
+        wider < 1.5 && wider > 1 / 1.5 && jump < 0.2 * fabs(more.curvature) + drift + less.doubt;
     if (!is_even && prober->hints && prober->hints[half_edge])
         return (wf_finding){WF_EDGE_TANGENT, .strength = jump / 2};
     return (wf_finding){WF_EDGE_SMOOTH, .is_even = is_even};

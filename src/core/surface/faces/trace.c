@@ -4,6 +4,7 @@
  * weaker echoes in the rows beside it. */
 #include "core/surface/faces/probe.h"
 #include "core/surface/faces/recovery.h"
+#include <stdlib.h>
 
 #include <stdlib.h>
 
