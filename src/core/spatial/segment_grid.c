@@ -7,8 +7,9 @@ bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box
     wf_vec3 size = wf_sub(box.high, box.low);
     double cells = cells_per_segment * (double)(count + 1), mean = length / (double)(count + 1);
     double uncrowded = length > 0 ? segments_in_cell * size.x * size.y / length : 0;
-    double side = wf_max(wf_max(sqrt(size.x * size.y / cells), (size.x + size.y) / cells),
-                         wf_max(wf_clamp(uncrowded, mean / most_along, mean / fewest_along), 2 * reach));
+    double side =
+        wf_max(wf_max(sqrt(size.x * size.y / cells), (size.x + size.y) / cells),
+               wf_max(wf_clamp(uncrowded, mean / most_along, mean / fewest_along), 2 * reach));
     *grid = (wf_segment_grid){{box.low.x, box.low.y},
                               1 / side,
                               reach,
