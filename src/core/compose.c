@@ -21,7 +21,7 @@ static wf_wanted wanted_for_data(const wf_options *options, const wf_model *mode
     unsigned drawn =
         WF_FIELD_PATHS | WF_FIELD_LAYERS | WF_FIELD_TEXTS | (dashes ? WF_FIELD_HIDDEN_PATHS : 0);
     bool regions =
-        !options->views && (fields & WF_FIELD_PARTS || (options->balloons && fields & drawn));
+        fields & WF_FIELD_PARTS || (options->balloons && !options->views && fields & drawn);
     return (wf_wanted){.paths = fields & drawn || regions,
                        .regions = regions,
                        .edges = fields & WF_FIELD_EDGES,
@@ -95,7 +95,7 @@ static bool report_view(wf_context *context, const wf_options *options, const wf
                            box.low.x < INFINITY ? box.low.x : NAN,
                            box.low.y,
                            box.high.x,
-                           box.high.y};
+                           .bottom = box.high.y};
     return WF_PUSH(context, views, view);
 }
 
@@ -159,12 +159,27 @@ static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
            report_drawing(context, job, drawing, report);
 }
 
+/* In the iso view if there is one, since balloons go there. */
+static bool anchor_on_sheet(wf_context *context, const wf_model *model, wf_report *report) {
+    const wf_placed_view *view = report->views.items;
+    for (size_t i = 0; i < report->views.count; i++)
+        view = strcmp(report->views.items[i].name, "iso") == 0 ? &report->views.items[i] : view;
+    size_t count = model->arrangement->parts.count;
+    wf_anchor *anchors = wf_find_anchors(context, view->drawing->regions, count);
+    for (size_t i = 0; anchors && i < count; i++)
+        anchors[i].point =
+            (wf_vec2){anchors[i].point.x + view->corner.x, anchors[i].point.y + view->corner.y};
+    report->anchors = anchors;
+    return anchors;
+}
+
 static bool compose_sheet(wf_context *context, composition *job, wf_sheet *sheet,
                           wf_report *report) {
     const wf_options *options = job->options;
     return begin_sheet(context, job, options->width, options->height, sheet) &&
            wf_compose_sheet(context, options, job->wanted, job->writer->has_arcs, job->model, sheet,
-                            &report->views);
+                            &report->views) &&
+           (!(report->fields & WF_FIELD_PARTS) || anchor_on_sheet(context, job->model, report));
 }
 
 bool wf_compose_answer(wf_context *context, const wf_options *options, const wf_writer *writer,

@@ -22,6 +22,7 @@ typedef struct {
     bool shadow;   /* its border is drawn, in place of the edges */
     bool hatches;
     wf_lines lines;
+    size_t exposed;      /* so many of the last lines lie where nothing can hide them */
     wf_region_plan plan; /* has no regions if none are wanted */
     wf_surface walls;    /* these two are for without_caps */
     wf_scene uncapped;
@@ -111,12 +112,13 @@ static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hide
             wf_add_region_borders(context, work->scene->surface, &work->plan, &work->lines));
 }
 
-static bool add_overlay(wf_context *context, job *work, const wf_overlay *overlay) {
+static bool add_overlay(wf_context *context, job *work, const wf_overlay *overlay,
+                        wf_lines *lines) {
     uint32_t first = (uint32_t)work->scene->points.count;
     const uint32_t *ends = overlay->lines.ends.items;
     for (size_t i = 0; i < wf_line_count(&overlay->lines); i++) {
         wf_tag tag = wf_line_tag(&overlay->lines, i);
-        if (!wf_add_line(context, &work->lines, first + ends[2 * i], first + ends[2 * i + 1],
+        if (!wf_add_line(context, lines, first + ends[2 * i], first + ends[2 * i + 1],
                          work->wanted.parts ? tag : wf_tag_for(wf_tag_kind(tag), 0)))
             return false;
     }
@@ -124,7 +126,7 @@ static bool add_overlay(wf_context *context, job *work, const wf_overlay *overla
 }
 
 /* Unless features are drawn, only undrawn lines bound areas: see draw_areas. */
-static bool add_section(wf_context *context, const job *work, wf_overlay *overlay) {
+static bool list_section_lines(wf_context *context, const job *work, wf_overlay *overlay) {
     const wf_view *view = work->scene->view;
     wf_line_kind contour = work->wanted.outlines ? WF_LINE_OUTLINE : WF_LINE_EDGE;
     if (!work->features && has_areas(work) &&
@@ -148,11 +150,29 @@ static bool add_overlays(wf_context *context, job *work) {
          wf_add_ghost_lines(context, ghosts, work->scene->view, work->rule.crease, &own)) &&
         (!slices || wf_add_slices(context, &rule, options->slices,
                                   options->hidden == WF_HIDDEN_REMOVE, &own)) &&
-        (!work->section || add_section(context, work, &own)) && add_overlay(context, work, &own) &&
-        add_overlay(context, work, &work->model->overlay);
+        add_overlay(context, work, &own, &work->lines) &&
+        add_overlay(context, work, &work->model->overlay, &work->lines);
     WF_LIST_FREE(context, &own.points);
     wf_lines_free(context, &own.lines);
     return added;
+}
+
+/* A section's lines go last, and are clipped apart so that they can be counted. */
+static bool add_section_and_clip(wf_context *context, job *work) {
+    wf_overlay own = {0};
+    wf_lines lines = {0};
+    if ((work->section &&
+         !(list_section_lines(context, work, &own) && add_overlay(context, work, &own, &lines))) ||
+        !wf_scene_clip_tagged(context, work->scene, &work->lines) ||
+        !wf_scene_clip_tagged(context, work->scene, &lines))
+        return false;
+    if (work->section && wf_section_faces_eye(work->section, work->scene->view))
+        work->exposed = wf_line_count(&lines);
+    for (size_t i = 0; i < wf_line_count(&lines); i++)
+        if (!wf_add_line(context, &work->lines, lines.ends.items[2 * i],
+                         lines.ends.items[2 * i + 1], wf_line_tag(&lines, i)))
+            return false;
+    return true;
 }
 
 /* For lines that belong to the whole model. */
@@ -212,14 +232,28 @@ static bool sift_pieces(wf_context *context, const job *work, wf_pieces *pieces)
     return true;
 }
 
+static bool hide_lines(wf_context *context, const job *work, const wf_hi_z *cover,
+                       wf_pieces *pieces) {
+    wf_indices ends = work->lines.ends;
+    ends.count -= 2 * work->exposed;
+    if (!wf_occlude_lines(context, work->scene, cover, ends,
+                          work->options->hidden != WF_HIDDEN_REMOVE, pieces))
+        return false;
+    for (size_t i = ends.count; i < work->lines.ends.count; i += 2)
+        if (!WF_PUSH(
+                context, pieces,
+                (wf_piece){{ends.items[i], ends.items[i + 1]}, {0, 1}, .line = (uint32_t)(i / 2)}))
+            return false;
+    return true;
+}
+
 /* With every stretch of the canvas drawn once. */
 static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover, bool hides) {
     const wf_options *options = work->options;
     wf_tidiness wish = {wf_tolerances_of(work->scene), options->merge, options->min_length};
     wf_soup soup = {.points = work->scene->points};
     wf_layers layers = {0};
-    bool drawn = (hides ? wf_occlude_lines(context, work->scene, cover, work->lines.ends,
-                                           options->hidden != WF_HIDDEN_REMOVE, &soup.pieces)
+    bool drawn = (hides ? hide_lines(context, work, cover, &soup.pieces)
                         : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
                  (!has_areas(work) || draw_areas(context, work, soup.pieces)) &&
                  sift_pieces(context, work, &soup.pieces) &&
@@ -254,7 +288,7 @@ static bool draw_paths(wf_context *context, job *work) {
     bool hides = scene->surface && (options->hidden != WF_HIDDEN_SHOW || has_areas(work));
     wf_hi_z cover = {0};
     if (!add_bounds(context, work, &cover, hides) || !add_overlays(context, work) ||
-        !wf_scene_clip_tagged(context, scene, &work->lines))
+        !add_section_and_clip(context, work))
         return false;
     /* A pen that goes over a line twice shows it, so paper gets clean lines in any case. */
     bool plain = options->hidden == WF_HIDDEN_SHOW && !hides && options->unit == WF_UNIT_PX &&

@@ -85,19 +85,21 @@ static bool move_parts(wf_context *context, const job *work) {
     return !options->move.data || wf_add_trails(context, work->arrangement, work->model);
 }
 
-static bool is_disturbed(const wf_arrangement *arrangement) {
+static bool moves_any(const wf_arrangement *arrangement) {
     for (size_t i = 0; i < arrangement->parts.count; i++)
-        if (!arrangement->parts.items[i].drawn ||
-            !wf_same_point(arrangement->parts.items[i].offset, (wf_vec3){0, 0, 0}))
+        if (!wf_same_point(arrangement->parts.items[i].offset, (wf_vec3){0, 0, 0}))
             return true;
     return false;
 }
 
-static bool place_parts(wf_context *context, const job *work) {
-    wf_mesh *mesh = &work->model->mesh;
-    return !is_disturbed(work->arrangement) ||
-           (wf_place_parts(context, work->arrangement->parts.items, work->model) &&
-            (!mesh->ghosts || wf_place_ghosts(context, work->arrangement, mesh)));
+static bool place_parts(wf_context *context, wf_model *model) {
+    const wf_arrangement *arrangement = model->arrangement;
+    bool disturbed = moves_any(arrangement);
+    for (size_t i = 0; i < arrangement->parts.count; i++)
+        disturbed |= !arrangement->parts.items[i].drawn;
+    return !disturbed ||
+           (wf_place_parts(context, arrangement->parts.items, model) &&
+            (!model->mesh.ghosts || wf_place_ghosts(context, arrangement, &model->mesh)));
 }
 
 /* ---- Colouring ---- */
@@ -127,6 +129,24 @@ static bool fill_runs(wf_context *context, const wf_options *options, wf_model *
 }
 
 /* ---- All of it ---- */
+
+/* A sheet measures the parts where they belong. */
+static bool keep_assembled(wf_context *context, const job *work, bool fills) {
+    wf_model *model = WF_NEW(context, wf_model, 1);
+    wf_arrangement *own = WF_NEW_ZEROED(context, wf_arrangement, 1);
+    if (!model || !own ||
+        !WF_APPEND(context, &own->parts, work->arrangement->parts.items,
+                   work->arrangement->parts.count))
+        return false;
+    own->kind_count = work->arrangement->kind_count;
+    for (size_t i = 0; i < own->parts.count; i++)
+        own->parts.items[i].offset = own->parts.items[i].move = (wf_vec3){0, 0, 0};
+    *model = *work->model;
+    model->arrangement = own;
+    model->overlay = (wf_overlay){0};
+    work->arrangement->assembled = model;
+    return place_parts(context, model) && (!fills || fill_runs(context, work->options, model));
+}
 
 static bool reshapes(const wf_options *options) {
     return options->only.data || options->omit.data || options->move.data || options->explode > 0 ||
@@ -159,8 +179,10 @@ bool wf_arrange(wf_context *context, const wf_options *options, unsigned fields,
         return false;
     model->arrangement = work.arrangement;
     return wf_list_parts(context, mesh, work.arrangement) && choose_parts(context, &work) &&
-           move_parts(context, &work) && place_parts(context, &work) &&
-           (!fills || fill_runs(context, options, model));
+           move_parts(context, &work) &&
+           (!options->views || !moves_any(work.arrangement) ||
+            keep_assembled(context, &work, fills)) &&
+           place_parts(context, model) && (!fills || fill_runs(context, options, model));
 }
 
 wf_plane wf_plane_facing(const wf_options *options, const wf_model *model, wf_axial wish,

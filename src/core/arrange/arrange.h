@@ -21,7 +21,9 @@ typedef struct {
 typedef struct wf_arrangement {
     WF_LIST(wf_part_facts) parts; /* one for each part of the model's mesh */
     size_t kind_count;
-    wf_points trail_ends;      /* where the moved parts belong; a fit must leave room for them */
+    wf_points trail_ends; /* where the moved parts belong; a fit must leave room for them */
+    /* For a sheet on which parts are moved: the same parts in their places. Else NULL. */
+    const wf_model *assembled;
     const wf_section *section; /* NULL if the model is whole */
 } wf_arrangement;
 

@@ -128,6 +128,13 @@ static bool find_caps(wf_context *context, cutter *job) {
     return choose_patterns(context, job);
 }
 
+static bool is_closed(const wf_solids *solids) {
+    for (size_t i = 0; i < solids->shells.count; i++)
+        if (solids->shells.items[i].open)
+            return false;
+    return true;
+}
+
 bool wf_take_section(wf_context *context, wf_model *model, wf_section *section) {
     bool has_faces = model->mesh.corners.count > 0;
     cutter job = {model, .section = section};
@@ -138,7 +145,9 @@ bool wf_take_section(wf_context *context, wf_model *model, wf_section *section) 
     size_t triangles = wf_surface_triangle_count(&model->surface) + job.contours.closed.count +
                        job.contours.open.count + job.caps.triangles.count;
     wf_rebuild built;
-    return wf_rebuild_begin(context, model, triangles, &built) &&
-           wf_clip_model(context, &job.knife, &built) && add_caps(context, &job, &built) &&
+    if (!wf_rebuild_begin(context, model, triangles, &built))
+        return false;
+    built.surface.cut_open = has_faces && is_closed(model->solids);
+    return wf_clip_model(context, &job.knife, &built) && add_caps(context, &job, &built) &&
            wf_rebuild_finish(context, &built, model);
 }

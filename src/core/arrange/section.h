@@ -41,6 +41,9 @@ static inline bool wf_lies_in_plane(wf_plane plane, wf_vec3 a, wf_vec3 b) {
  * lies in the plane becomes a cap if there is material behind it. */
 bool wf_take_section(wf_context *context, wf_model *model, wf_section *section);
 
+/* If so, nothing can hide its lines. */
+bool wf_section_faces_eye(const wf_section *section, const wf_view *view);
+
 /* Adds the section's lines as edges, and those that are contours in this view as `contour`. */
 bool wf_add_section_lines(wf_context *context, const wf_section *section, const wf_view *view,
                           wf_line_kind edge, wf_line_kind contour, wf_overlay *overlay);

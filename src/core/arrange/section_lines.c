@@ -11,14 +11,16 @@ static wf_vec3 toward_eye(const wf_view *view, wf_vec3 point) {
     return view->camera.orthographic ? view->toward : wf_unit(wf_sub(eye, point));
 }
 
-static bool caps_face_eye(const wf_section *section, const wf_view *view) {
+bool wf_section_faces_eye(const wf_section *section, const wf_view *view) {
+    if (!section->lines.count)
+        return false;
     wf_vec3 sight = toward_eye(view, section->lines.items[0].from);
     return section->plane.side * wf_coordinate(sight, section->plane.axis) > WF_LEAST_ROUNDING;
 }
 
 bool wf_add_section_lines(wf_context *context, const wf_section *section, const wf_view *view,
                           wf_line_kind edge, wf_line_kind contour, wf_overlay *overlay) {
-    bool caps_show = section->lines.count && caps_face_eye(section, view);
+    bool caps_show = wf_section_faces_eye(section, view);
     for (size_t i = 0; i < section->lines.count; i++) {
         const wf_section_line *line = &section->lines.items[i];
         wf_vec3 wall = {line->wall.x, line->wall.y, line->wall.z};
@@ -142,7 +144,7 @@ static bool add_strokes(wf_context *context, const hatcher *job, wf_overlay *ove
 
 bool wf_add_section_hatching(wf_context *context, const wf_section *section, const wf_view *view,
                              double stroke_width, wf_overlay *overlay) {
-    if (!section->lines.count || !caps_face_eye(section, view))
+    if (!wf_section_faces_eye(section, view))
         return true;
     wf_vec2 along = wf_direction(choose_angle(section, view));
     hatcher job = {section, view, choose_spacing(section, view, stroke_width),

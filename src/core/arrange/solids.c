@@ -86,6 +86,7 @@ typedef struct {
     wf_context *context;
     const wf_model *model;
     wf_solids *solids;
+    bool *involved; /* for each shell, whether its part has shells that are wound both ways */
     wf_vec3 *probes;
     wf_vec3 corners[3]; /* of the triangle at hand */
     uint32_t shell;     /* and its shell */
@@ -106,11 +107,13 @@ static bool place_probes(wf_context *context, nesting *job) {
     const wf_surface *surface = &job->model->surface;
     size_t count = PROBES * job->solids->shells.count;
     double *reach = WF_NEW(context, double, count);
-    if (!reach || !(job->probes = WF_NEW(context, wf_vec3, count)))
+    if (!reach || !(job->probes = WF_NEW_ZEROED(context, wf_vec3, count)))
         return false;
     for (size_t i = 0; i < count; i++)
         reach[i] = -INFINITY;
     for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
+        if (!job->involved[job->solids->shell_of[triangle]])
+            continue;
         wf_vec3 side = wf_lerp(wf_surface_corner(surface, 3 * triangle),
                                wf_surface_corner(surface, 3 * triangle + 1), 0.4142135);
         wf_vec3 p = wf_lerp(side, wf_surface_corner(surface, 3 * triangle + 2), 0.3183098);
@@ -148,15 +151,18 @@ static bool cast_rays(wf_context *context, nesting *job) {
     if (!feet || !wf_kd_tree_build(context, &tree, feet, count))
         return false;
     for (uint32_t i = 0; i < count; i++)
-        wf_kd_tree_set(&tree, i, true);
+        if (job->involved[i / PROBES])
+            wf_kd_tree_set(&tree, i, true);
     for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
+        job->shell = job->solids->shell_of[triangle];
+        if (!job->involved[job->shell])
+            continue;
         double area = wf_surface_area(surface, triangle).z;
         wf_kd_search search = {.accepts = note_crossing, .user = &job};
         for (size_t i = 0; i < 3; i++) {
             job->corners[i] = wf_surface_corner(surface, 3 * triangle + (area < 0 ? 2 - i : i));
             search.corners[i] = (wf_vec2){job->corners[i].x, job->corners[i].y};
         }
-        job->shell = job->solids->shell_of[triangle];
         if ((area != 0 && wf_kd_tree_find(&tree, &search)) || !wf_poll(context, 1 + search.work))
             return false;
     }
@@ -231,13 +237,27 @@ static bool keep_cavities(wf_context *context, wf_solids *solids) {
     return settled && chain;
 }
 
+/* Returns whether any shell is. */
+static bool mark_involved(wf_context *context, nesting *job) {
+    const wf_parts *parts = &job->model->mesh.parts;
+    const wf_shell *shells = job->solids->shells.items;
+    size_t count = job->solids->shells.count;
+    uint8_t *windings = WF_NEW_ZEROED(context, uint8_t, parts->list.count);
+    if (!windings || !(job->involved = WF_NEW(context, bool, count)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        windings[wf_run_of_face(parts, shells[i].face)->part] |= shells[i].volume < 0 ? 1 : 2;
+    bool any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= job->involved[i] = windings[wf_run_of_face(parts, shells[i].face)->part] == 3;
+    return any;
+}
+
 static bool find_cavities(wf_context *context, const wf_model *model, wf_solids *solids) {
-    size_t inside_out = 0, mark = wf_memory_mark(context);
-    for (size_t i = 0; i < solids->shells.count; i++)
-        inside_out += solids->shells.items[i].volume < 0;
-    if (inside_out == 0 || inside_out == solids->shells.count)
-        return true;
+    size_t mark = wf_memory_mark(context);
     nesting job = {context, model, .solids = solids};
+    if (!mark_involved(context, &job))
+        return !wf_failed(context);
     if (!place_probes(context, &job) || !cast_rays(context, &job))
         return false;
     if (job.crossings.count > 0) {

@@ -17,6 +17,8 @@ typedef struct {
     const char *name;
     double scale;                    /* as the option `scale` means it */
     double left, top, right, bottom; /* of the model, on the canvas */
+    const wf_drawing *drawing;       /* of a sheet's view, with its viewport's corner */
+    wf_vec2 corner;
 } wf_placed_view;
 
 typedef WF_LIST(wf_placed_view) wf_placed_views;

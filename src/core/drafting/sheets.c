@@ -213,8 +213,8 @@ static bool place_panel(composition *job, const wf_panel *panel, wf_placed_views
     if (panel->elevation && draft->options->lines != WF_LINES_OUTLINE)
         wf_mark_centres(panel->markup, &draft->measures, panel->elevation,
                         draft->scale * draft->measures.millimetres);
-    wf_placed_view placed = {panel->name, draft->scale, box.low.x,
-                             box.low.y,   box.high.x,   box.high.y};
+    wf_placed_view placed = {panel->name, draft->scale, box.low.x,      box.low.y,
+                             box.high.x,  box.high.y,   panel->drawing, corner};
     return wf_place_drawing(context, panel->drawing, corner, job->sheet) &&
            (!job->circles ||
             wf_add_circles(context, job->model, &panel->view, corner, job->sheet)) &&

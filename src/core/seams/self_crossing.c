@@ -226,7 +226,8 @@ bool wf_suspect_shells(wf_context *context, const wf_scene *scene, const uint32_
         return true;
     }
     /* Nor can they judge a sheet, which has no inside. */
-    for (uint32_t half_edge = 0; count <= MOST_WITH_BORDERS && half_edge < 3 * count; half_edge++)
+    bool seeks_borders = count <= MOST_WITH_BORDERS && !surface->cut_open;
+    for (uint32_t half_edge = 0; seeks_borders && half_edge < 3 * count; half_edge++)
         if (surface->radial[half_edge] == half_edge)
             suspect[shells[half_edge / 3]] = true;
     size_t mark = wf_memory_mark(context);

@@ -14,7 +14,7 @@ typedef struct wf_report {
     const uint8_t *vertex_visible; /* for each vertex */
     wf_marks marks;
     const wf_arrangement *arrangement; /* NULL unless parts matter */
-    const wf_anchor *anchors;          /* for each part; NULL with `views` */
+    const wf_anchor *anchors;          /* for each of its parts */
     wf_holes holes;
     wf_placed_views views;
 } wf_report;

@@ -29,6 +29,7 @@ typedef struct {
     wf_precision precision;
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
+    bool cut_open;    /* its only borders are where a section has cut it */
     const struct wf_seam *seams; /* all of them, or NULL if each drawing finds its own */
     size_t seam_count;
 } wf_surface;

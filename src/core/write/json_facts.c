@@ -23,8 +23,7 @@ static void put_parts(const wf_json *json, const wf_report *report) {
     wf_json_raw(json, ",\"parts\":[");
     for (size_t i = 0; i < report->arrangement->parts.count; i++)
         if (report->arrangement->parts.items[i].drawn)
-            put_part(json, &report->arrangement->parts.items[i],
-                     report->anchors ? report->anchors[i] : (wf_anchor){0});
+            put_part(json, &report->arrangement->parts.items[i], report->anchors[i]);
     wf_json_end_list(json);
 }
 
