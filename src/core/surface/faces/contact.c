@@ -2,7 +2,7 @@
 
 #define LEAST_SHARP 0.035 /* the sine of 2 degrees */
 
-enum { MOST_SLIVERS = 12 };
+enum { MOST_SLIVERS = 12, FEW_LINKS = 32 };
 
 typedef struct {
     wf_vec3 normal;
@@ -29,16 +29,25 @@ static bool is_jump(const wf_recovery *job, double a, double b, double doubt) {
     return fabs(a - b) > 0.1 * (fabs(a) + fabs(b)) + 0.1 / job->size + doubt;
 }
 
-/* The largest bend between a free-form facet and the next. */
-static double roughness(const wf_recovery *job, const wf_facet *facet, int depth) {
+/* The largest bend between a free-form facet and the next, as an angle. A large facet is judged by
+ * a few of its links. */
+static double roughness(const wf_recovery *job, const wf_facet *facet) {
+    const wf_link *end =
+        facet->links + wf_min_size((size_t)(facet->links_end - facet->links), FEW_LINKS);
     double most = 0;
-    for (const wf_link *link = facet->links; link < facet->links_end; link++)
-        if (wf_leads_to_free(job, link)) {
-            const wf_facet *next = wf_facet_at(job, link->facet);
-            most = wf_max(most, sqrt(link->bend));
-            if (depth && wf_facet_size(facet) == 3 && wf_facet_size(next) <= 8)
-                most = wf_max(most, roughness(job, next, depth - 1));
-        }
+    for (const wf_link *link = facet->links; link < end; link++)
+        most = wf_leads_to_free(job, link) ? wf_max(most, link->bend) : most;
+    return sqrt(most);
+}
+
+/* The same among a lone triangle's neighbours, since every other edge of a strip may be flat. */
+static double roughness_around(const wf_recovery *job, const wf_facet *facet) {
+    double most = 0;
+    for (const wf_link *link = facet->links; wf_facet_size(facet) == 3 && link < facet->links_end;
+         link++) {
+        if (wf_leads_to_free(job, link) && wf_facet_size(wf_facet_at(job, link->facet)) <= 8)
+            most = wf_max(most, roughness(job, wf_facet_at(job, link->facet)));
+    }
     return most;
 }
 
@@ -72,7 +81,7 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
 
     double sine = wf_length(wf_cross(own.normal, wf_triangle_normal(surface, other->triangle)));
     double kink = wf_min(sine, fabs(rise) / width) - LEAST_SHARP;
-    if (kink > 0 && kink > roughness(job, other, 0) && kink > 0.8 * roughness(job, other, 1))
+    if (kink > 0 && kink > roughness(job, other) && kink > 0.8 * roughness_around(job, other))
         return WF_EDGE_SHARP;
     /* By how much the circle that is tangent here and meets the corner curves more. */
     bool is_ruled = wf_is_ruled(shape->geometry);
@@ -84,12 +93,9 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
                : WF_EDGE_SMOOTH;
 }
 
-wf_edge_kind wf_contact(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
-    const wf_region *region = wf_region_of(job, facet);
+static wf_edge_kind contact_of_shapes(const wf_recovery *job, const wf_region *region,
+                                      const wf_region *other, const wf_link *link) {
     const wf_shape *shape = &region->shape;
-    const wf_region *other = wf_region_of(job, wf_facet_at(job, link->facet));
-    if (!other)
-        return contact_with_free(job, region, link);
     wf_vec3 along = wf_link_vector(job->surface, link);
     wf_vec3 middle = wf_add(job->surface->vertices[link->ends[0]], wf_scale(along, 0.5));
     /* A curved edge leaves its chord, so the normals are compared where it does not. */
@@ -105,6 +111,22 @@ wf_edge_kind wf_contact(const wf_recovery *job, const wf_facet *facet, const wf_
                    doubt_of(region, false) + doubt_of(other, false))
                ? WF_EDGE_TANGENT
                : WF_EDGE_SMOOTH;
+}
+
+/* Two regions meet alike all along a border, so long as the facets bend about as much there. */
+wf_edge_kind wf_contact(wf_recovery *job, const wf_facet *facet, const wf_link *link) {
+    uint32_t own = facet->region, other = wf_facet_at(job, link->facet)->region;
+    const wf_region *regions = job->regions.items;
+    if (other == WF_NONE)
+        return contact_with_free(job, &regions[own], link);
+    uint32_t low = own < other ? own : other, high = own ^ other ^ low;
+    wf_meeting *last = &job->meetings[(low * 37 + high) % WF_MEETINGS];
+    if (last->regions[0] != low || last->regions[1] != high || link->bend > 2 * last->bend ||
+        last->bend > 2 * link->bend)
+        *last = (wf_meeting){{low, high},
+                             link->bend,
+                             (uint8_t)contact_of_shapes(job, &regions[own], &regions[other], link)};
+    return last->kind;
 }
 
 double wf_step_sag(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {

@@ -23,7 +23,8 @@ enum { IN_FAILED_PATCH = 1 << PASS_COUNT };
 
 typedef struct {
     wf_recovery *job;
-    bool *on_rim; /* for each vertex: a patch cannot spread around it */
+    bool *on_rim;    /* for each vertex: a patch cannot spread around it */
+    wf_indices open; /* the facets in which the pass may find a seed */
     search_pass pass;
 } searcher;
 
@@ -297,10 +298,8 @@ static bool find_seed(searcher *search, uint32_t index, wf_seed *seed) {
 static void mark_rims(const searcher *search, double alike) {
     const wf_recovery *job = search->job;
     memset(search->on_rim, 0, job->surface->vertex_count);
-    for (size_t index = 0; index < job->facets.count; index++) {
-        const wf_facet *facet = &job->facets.items[index];
-        if (facet->region != WF_NONE)
-            continue;
+    for (size_t i = 0; i < search->open.count; i++) {
+        const wf_facet *facet = wf_facet_at(job, search->open.items[i]);
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
             if (!wf_leads_to_free(job, link) ||
                 facet->area > alike * wf_facet_at(job, link->facet)->area)
@@ -309,16 +308,44 @@ static void mark_rims(const searcher *search, double alike) {
     }
 }
 
-static bool run_pass(wf_context *context, searcher *search) {
+static inline bool is_open(const searcher *search, const wf_facet *facet) {
+    if (search->pass != ROWS)
+        return facet->region == WF_NONE;
+    return facet->region != WF_NONE &&
+           wf_is_ruled(wf_region_of(search->job, facet)->shape.geometry);
+}
+
+static void list_open_facets(searcher *search) {
     const wf_recovery *job = search->job;
+    const wf_facet *facets = job->facets.items;
+    uint32_t *open = search->open.items;
+    size_t count = 0;
+    if (search->pass == LONE_STRIPS) {
+        for (; count < job->facets.count; count++)
+            open[count] = (uint32_t)count;
+    } else if (search->pass == ROWS) {
+        for (uint32_t i = 0, end = (uint32_t)job->facets.count; i < end; i++) {
+            if (wf_facet_size(&facets[i]) == 4 && is_open(search, &facets[i]))
+                open[count++] = i;
+        }
+    } else {
+        for (size_t i = 0; i < search->open.count; i++) {
+            open[count] = open[i];
+            count += facets[open[i]].region == WF_NONE;
+        }
+    }
+    search->open.count = count;
+}
+
+static bool run_pass(wf_context *context, searcher *search) {
     wf_seed seed = {0};
+    list_open_facets(search);
     if (search->pass == LONE_STRIPS || search->pass == LAST_PATCHES)
         mark_rims(search, search->pass == LONE_STRIPS ? 4 : 30);
-    for (uint32_t index = 0; index < job->facets.count; index++) {
-        const wf_facet *facet = wf_facet_at(job, index);
-        const wf_region *owner = wf_region_of(job, facet);
-        bool is_open = search->pass == ROWS ? owner && wf_is_ruled(owner->shape.geometry) : !owner;
-        if (!is_open || facet->tried & 1U << search->pass)
+    for (size_t i = 0; i < search->open.count; i++) {
+        uint32_t index = search->open.items[i];
+        const wf_facet *facet = wf_facet_at(search->job, index);
+        if (!is_open(search, facet) || facet->tried & 1U << search->pass)
             continue;
         if ((find_seed(search, index, &seed) && !grow_face(context, search, &seed)) ||
             !wf_poll(context, 8))
@@ -328,13 +355,14 @@ static bool run_pass(wf_context *context, searcher *search) {
 }
 
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job) {
-    searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), LONE_STRIPS};
-    if (!search.on_rim)
+    searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), .pass = LONE_STRIPS};
+    if (!search.on_rim || !WF_RESERVE(context, &search.open, job->facets.count))
         return false;
     for (; search.pass < PASS_COUNT; search.pass++) {
         if (!run_pass(context, &search))
             return false;
     }
     wf_free(context, search.on_rim);
+    WF_LIST_FREE(context, &search.open);
     return true;
 }

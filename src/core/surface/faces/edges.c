@@ -10,8 +10,8 @@
 #define FOLD_BEND 0.2682f /* just over 30 degrees */
 #define PLAIN_BEND 0.5f   /* 41 degrees: more than two coarse faces that are tangent can show */
 
-static wf_candidate judge_border(const wf_recovery *job, const wf_prober *prober,
-                                 const wf_facet *facet, const wf_link *link) {
+static wf_candidate judge_border(wf_recovery *job, const wf_prober *prober, const wf_facet *facet,
+                                 const wf_link *link) {
     const wf_region *region = wf_region_of(job, facet);
     wf_edge_kind kind = wf_contact(job, facet, link);
     if (wf_facet_at(job, link->facet)->region != WF_NONE)
@@ -25,8 +25,8 @@ static wf_candidate judge_border(const wf_recovery *job, const wf_prober *prober
 }
 
 /* False if the link is no candidate, or is listed from its other side. */
-static bool examine(const wf_recovery *job, const wf_prober *prober, uint32_t index,
-                    const wf_link *link, wf_candidate *edge) {
+static bool examine(wf_recovery *job, const wf_prober *prober, uint32_t index, const wf_link *link,
+                    wf_candidate *edge) {
     const wf_facet *facet = wf_facet_at(job, index);
     *edge = (wf_candidate){link->half_edge, WF_SURE, WF_EDGE_SHARP};
     if (link->facet == WF_NONE)
@@ -51,6 +51,8 @@ bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds) {
     wf_prober prober = {job->surface, kinds, NULL, job->size, job->most_sag};
     for (uint32_t index = 0; index < job->facets.count; index++) {
         const wf_facet *facet = wf_facet_at(job, index);
+        if (facet->is_inside)
+            continue;
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
             wf_candidate edge;
             if (examine(job, &prober, index, link, &edge) && !WF_PUSH(context, &candidates, edge))

@@ -16,10 +16,12 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
             !WF_PUSH(context, &faces->primitives, wf_shape_primitive(&region->shape)))
             return false;
     }
-    for (size_t triangle = 0; triangle < wf_surface_triangle_count(job->surface); triangle++) {
-        uint32_t facet = job->facets.facet_of[triangle];
-        if (facet != WF_NONE && wf_facet_at(job, facet)->region != WF_NONE)
-            faces->primitive_of[triangle] = numbers[wf_facet_at(job, facet)->region];
+    const wf_facets facets = job->facets;
+    uint32_t *primitive_of = faces->primitive_of;
+    for (size_t i = 0, count = wf_surface_triangle_count(job->surface); i < count; i++) {
+        uint32_t facet = facets.facet_of[i];
+        if (facet != WF_NONE && facets.items[facet].region != WF_NONE)
+            primitive_of[i] = numbers[facets.items[facet].region];
     }
     return true;
 }
@@ -28,9 +30,10 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
  * too. So those stages run more than once. */
 static bool find_regions(wf_context *context, wf_recovery *job) {
     return wf_find_curved_faces(context, job) && wf_find_planes(context, job) &&
-           wf_adopt_leftovers(context, job) &&
+           wf_adopt_leftovers(context, job, false) &&
            wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS) &&
-           wf_adopt_leftovers(context, job) && wf_drop_false_faces(context, job, WF_DOUBT_ALL) &&
+           wf_adopt_leftovers(context, job, true) &&
+           wf_drop_false_faces(context, job, WF_DOUBT_ALL) &&
            wf_drop_false_faces(context, job, WF_DOUBT_ALL) && wf_find_planes(context, job) &&
            wf_find_lone_planes(context, job);
 }

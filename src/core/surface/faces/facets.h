@@ -24,7 +24,9 @@ typedef struct {
     uint32_t triangle;                 /* the one whose normal is surest */
     uint32_t region;                   /* see recovery.h */
     uint32_t visit;
-    uint8_t tried;
+    uint8_t tried;  /* see curved.c */
+    bool was_freed; /* from a false face */
+    bool is_inside; /* each link is known to lead gently to its own region */
     double area;
 } wf_facet;
 

@@ -112,17 +112,23 @@ static bool is_false(const wf_region *region, const border *borders, uint32_t in
 }
 
 static bool measure_borders(wf_context *context, wf_recovery *job, border *borders) {
-    const wf_facet *facets = job->facets.items;
+    wf_facet *facets = job->facets.items;
     for (uint32_t i = 0; i < job->regions.count; i++)
         borders[i] = (border){.ends = {{.next = WF_NONE}, {.next = WF_NONE}}};
-    for (const wf_facet *facet = facets; facet < facets + job->facets.count; facet++) {
-        const wf_region *region = wf_region_of(job, facet);
-        if (!region || region->is_settled || region->shape.geometry == WF_PLANE)
+    for (wf_facet *facet = facets, *end = facets + job->facets.count; facet < end; facet++) {
+        uint32_t own = facet->region;
+        if (facet->is_inside || own == WF_NONE || job->regions.items[own].is_settled ||
+            job->regions.items[own].shape.geometry == WF_PLANE)
             continue;
+        bool is_inside = true;
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            if (link->bend <= WF_SOFT_BEND && facets[link->facet].region != facet->region)
-                measure_link(job, facet, link, &borders[facet->region]);
+            if (link->bend <= WF_SOFT_BEND && facets[link->facet].region == own)
+                continue;
+            is_inside = false;
+            if (link->bend <= WF_SOFT_BEND)
+                measure_link(job, facet, link, &borders[own]);
         }
+        facet->is_inside = is_inside;
         if (!wf_poll(context, 1))
             return false;
     }
@@ -133,6 +139,11 @@ static bool measure_borders(wf_context *context, wf_recovery *job, border *borde
  * taken for another face. */
 static void set_free(wf_recovery *job, wf_facet *facet) {
     facet->region = WF_NONE;
+    facet->was_freed = true;
+    if (facet->is_inside) {
+        facet->is_inside = false;
+        return;
+    }
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         wf_facet *next = link->bend <= WF_SOFT_BEND ? wf_facet_at(job, link->facet) : facet;
         wf_region *beside = wf_region_of(job, next);
@@ -163,9 +174,10 @@ bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt) 
         region->is_settled = doubt == WF_DOUBT_ALL || (!borders[i].goes_on && !borders[i].stepped);
     }
     wf_free(context, borders);
-    for (uint32_t index = 0; drops && index < job->facets.count; index++) {
-        wf_facet *facet = wf_facet_at(job, index);
-        if (facet->region != WF_NONE && !wf_region_of(job, facet)->facet_count)
+    const wf_region *regions = job->regions.items;
+    for (wf_facet *facet = job->facets.items, *end = facet + job->facets.count;
+         drops && facet < end; facet++) {
+        if (facet->region != WF_NONE && !regions[facet->region].facet_count)
             set_free(job, facet);
     }
     return true;

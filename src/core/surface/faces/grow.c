@@ -2,7 +2,7 @@
  * was fitted to a few facets strays further away, so it is fitted again whenever growth stalls. */
 #include "core/surface/faces/grow.h"
 
-enum { MOST_REFITS = 12 };
+enum { MOST_REFITS = 12, MOST_CHECKED = 128 };
 
 typedef struct {
     wf_recovery *job;
@@ -66,6 +66,18 @@ static bool is_on_chord(const wf_region *region, double distance, bool trusted) 
            (trusted || fabs(distance) < 1.2 * region->sag);
 }
 
+/* A facet that is no larger and no more bent than those before it needs no closer look. */
+static inline bool is_usual(const grower *grow, const wf_facet *facet, float bend) {
+    return bend <= 1.2f * grow->bend && facet->area <= 1.1 * grow->area;
+}
+
+/* Whether it is a triangle whose corners have all been taken, as every other one is. */
+static inline bool is_surrounded(const wf_recovery *job, const wf_facet *facet) {
+    const uint32_t *visits = job->vertex_visits, *corners = facet->vertices;
+    return wf_facet_size(facet) == 3 && visits[corners[2]] == job->visit &&
+           visits[corners[1]] == job->visit && visits[corners[0]] == job->visit;
+}
+
 static bool take(grower *grow, uint32_t index, float bend, bool trusted) {
     wf_recovery *job = grow->job;
     wf_region *region = grow->region;
@@ -89,8 +101,7 @@ static bool take(grower *grow, uint32_t index, float bend, bool trusted) {
             grow->nearest = wf_min(distance, grow->nearest);
         }
     }
-    /* A facet that is no larger and no more bent than those before it needs no closer look. */
-    if (fits && (bend > 1.2f * grow->bend || facet->area > 1.1 * grow->area)) {
+    if (fits && !is_usual(grow, facet, bend)) {
         fits = is_chord(grow, facet, trusted);
         grow->bend = fits && bend > grow->bend && bend < 0.08f ? bend : grow->bend;
         grow->area = fits ? wf_max(facet->area, grow->area) : grow->area;
@@ -123,7 +134,10 @@ static void explore(grower *grow) {
             if (next->visit == job->visit)
                 continue;
             next->visit = job->visit;
-            if (!may_take(grow, next) || !take(grow, link->facet, link->bend, false))
+            if (next->region == WF_NONE && is_surrounded(job, next) &&
+                is_usual(grow, next, link->bend))
+                job->members.items[job->members.count++] = link->facet;
+            else if (!may_take(grow, next) || !take(grow, link->facet, link->bend, false))
                 job->refused.items[job->refused.count++] = link->facet;
         }
     }
@@ -164,7 +178,7 @@ static bool refit(grower *grow) {
         return false;
     double misfit = 0;
     uint32_t worst = grow->worst;
-    for (size_t i = 0; i < job->vertices.count; i++) {
+    for (size_t i = 0; i < job->vertices.count; i += 1 + job->vertices.count / MOST_CHECKED) {
         uint32_t vertex = job->vertices.items[i];
         double distance = fabs(wf_shape_distance(&shape, job->surface->vertices[vertex]));
         worst = distance > misfit ? vertex : worst;

@@ -76,11 +76,11 @@ static uint32_t best_home(const wf_recovery *job, const uint32_t *homes, const w
 }
 
 /* Lists in `job->members` the facets that found a home. */
-static bool find_homes(wf_context *context, wf_recovery *job, uint32_t *homes) {
+static bool find_homes(wf_context *context, wf_recovery *job, bool only_freed, uint32_t *homes) {
     wf_indices *homed = &job->members;
     homed->count = 0;
     for (uint32_t index = 0; index < job->facets.count; index++) {
-        if (homes[index] != WF_NONE)
+        if (homes[index] != WF_NONE || (only_freed && !wf_facet_at(job, index)->was_freed))
             continue;
         size_t at = homed->count;
         if ((homes[index] = best_home(job, homes, wf_facet_at(job, index))) != WF_NONE)
@@ -89,8 +89,8 @@ static bool find_homes(wf_context *context, wf_recovery *job, uint32_t *homes) {
             const wf_facet *facet = wf_facet_at(job, homed->items[at]);
             for (const wf_link *link = facet->links; link < facet->links_end; link++) {
                 uint32_t next = link->facet;
-                if (link->bend <= WF_WILD_BEND && next < index && homes[next] == WF_NONE &&
-                    wf_facet_size(wf_facet_at(job, next)) <= 16 &&
+                if (link->bend <= WF_WILD_BEND && (next < index || only_freed) &&
+                    homes[next] == WF_NONE && wf_facet_size(wf_facet_at(job, next)) <= 16 &&
                     (homes[next] = best_home(job, homes, wf_facet_at(job, next))) != WF_NONE)
                     homed->items[homed->count++] = next;
             }
@@ -130,7 +130,7 @@ static bool gather_group(wf_recovery *job, const uint32_t *homes, uint32_t first
     return open <= 0.15 * closed;
 }
 
-bool wf_adopt_leftovers(wf_context *context, wf_recovery *job) {
+bool wf_adopt_leftovers(wf_context *context, wf_recovery *job, bool only_freed) {
     uint32_t *homes = WF_NEW(context, uint32_t, job->facets.count);
     if (!homes)
         return false;
@@ -138,7 +138,7 @@ bool wf_adopt_leftovers(wf_context *context, wf_recovery *job) {
         const wf_facet *facet = wf_facet_at(job, index);
         homes[index] = is_curved(wf_region_of(job, facet)) ? facet->region : WF_NONE;
     }
-    if (!find_homes(context, job, homes))
+    if (!find_homes(context, job, only_freed, homes))
         return false;
     job->visit++;
     for (size_t i = 0; i < job->members.count; i++) {

@@ -65,7 +65,7 @@ static size_t small_group(wf_recovery *job, uint32_t first, uint32_t *group, siz
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
             if (!wf_leads_to_free(job, link) || wf_facet_at(job, link->facet)->visit == job->visit)
                 continue;
-            if (count == most)
+            if (count == most || link->facet < first) /* which was in too large a group */
                 return 0;
             wf_facet_at(job, link->facet)->visit = job->visit;
             group[count++] = link->facet;

@@ -16,6 +16,15 @@ typedef struct {
     bool is_rough;   /* many of them are further from it than rounding explains */
 } wf_region;
 
+/* How two regions last met. See contact.c. */
+typedef struct {
+    uint32_t regions[2];
+    float bend;
+    uint8_t kind;
+} wf_meeting;
+
+enum { WF_MEETINGS = 256 };
+
 typedef struct {
     const wf_surface *surface;
     double size;      /* of the model */
@@ -26,6 +35,8 @@ typedef struct {
     bool *hints;      /* see probe.h */
     wf_facets facets;
     WF_LIST(wf_region) regions;
+
+    wf_meeting meetings[WF_MEETINGS];
 
     /* Room to work in. A facet or a vertex is visited if it holds the number of this visit. */
     uint32_t visit, *vertex_visits;
@@ -55,7 +66,7 @@ typedef enum {
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
 bool wf_find_planes(wf_context *context, wf_recovery *job);
 bool wf_find_lone_planes(wf_context *context, wf_recovery *job);
-bool wf_adopt_leftovers(wf_context *context, wf_recovery *job);
+bool wf_adopt_leftovers(wf_context *context, wf_recovery *job, bool only_freed);
 bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt);
 bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds);
 
