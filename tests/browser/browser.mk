@@ -1,8 +1,12 @@
 # The playground's checks. Their tools come from npm, and are kept under build/.
 # A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
 PACKAGES_web-lint = $(if $(shell command -v npm),,nodejs npm)
-PACKAGES_browser-test = $(PACKAGES_web-lint) chromium curl
+PACKAGES_browser-test = $(PACKAGES_web-lint) chromium firefox-esr nginx curl
 NODE_TOOLS := build/node/node_modules
+
+# `ONLY=token` runs the tests with that in their names.
+BROWSER_TEST = NODE_PATH=$(abspath $(NODE_TOOLS)) node --test-reporter=spec \
+	$(if $(ONLY),--test-name-pattern='$(ONLY)') tests/browser/all.js
 
 .PHONY: browser-test web-lint
 
@@ -12,8 +16,10 @@ $(NODE_TOOLS): tests/package.json tests/package-lock.json | $(AFTER_DEPS)
 	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
-browser-test: $(PROGRAM) $(NODE_TOOLS) ## test the playground in Chromium; screenshots go to build/screenshots/
-	NODE_PATH=$(abspath $(NODE_TOOLS)) node --test-reporter=spec tests/browser/playground.test.js
+browser-test: $(PROGRAM) $(NODE_TOOLS) ## test the playground in Chromium, in Firefox and behind nginx
+	BROWSER=chromium $(BROWSER_TEST)
+	BROWSER=firefox $(BROWSER_TEST)
+	BROWSER=chromium THROUGH=nginx $(BROWSER_TEST)
 
 web-lint: $(NODE_TOOLS) ## type-check the playground's scripts
 	$(NODE_TOOLS)/.bin/tsc --project tests/browser
