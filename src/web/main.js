@@ -4,6 +4,7 @@ import { listModels } from "./server/service.js";
 import { failedWith } from "./server/transport.js";
 import { sceneOf } from "./state/scene.js";
 import { currentWork, startStore } from "./state/store.js";
+import { identityOf } from "./state/work.js";
 import { button, element } from "./view/dom.js";
 import { markFault, showEditor, watchEditor } from "./view/editor.js";
 import { watchGallery } from "./view/gallery.js";
@@ -22,12 +23,14 @@ const preview = new Preview({
     return showPicture(answer, work);
   },
   showError,
-  showFacts: showScene,
+  showFacts,
   beginTask: () => beginTask(element("progress"), "Drawing…"),
   showBusy: (busy) => (element("stage").ariaBusy = String(busy)),
 });
 const panel = makePanel(sceneNow);
 let modelsAsked = false;
+/** Whose parts have been brought into view. */
+let introduced = "";
 
 function sceneNow() {
   return sceneOf(currentWork(), preview.facts);
@@ -40,6 +43,15 @@ function showScene() {
   panel.show();
   showStage(scene);
   showResult(scene);
+}
+
+function showFacts() {
+  const { source, model } = sceneNow();
+  if (model && model.parts.length > 1 && introduced !== identityOf(source)) {
+    introduced = identityOf(source);
+    panel.open("Parts and section");
+  }
+  showScene();
 }
 
 function refresh() {

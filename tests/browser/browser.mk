@@ -8,7 +8,9 @@ NODE_TOOLS := build/node/node_modules
 BROWSER_TEST = NODE_PATH=$(abspath $(NODE_TOOLS)) node --test-reporter=spec \
 	$(if $(ONLY),--test-name-pattern='$(ONLY)') tests/browser/all.js
 
-.PHONY: browser-test web-lint
+PRETTIER = $(NODE_TOOLS)/.bin/prettier --print-width 100 'src/web/**/*.js' 'tests/browser/**/*.js'
+
+.PHONY: browser-test web-lint web-format
 
 $(NODE_TOOLS): tests/package.json tests/package-lock.json | $(AFTER_DEPS)
 	mkdir -p $(@D)
@@ -21,5 +23,9 @@ browser-test: $(PROGRAM) $(NODE_TOOLS) ## test the playground in Chromium, in Fi
 	BROWSER=firefox $(BROWSER_TEST)
 	BROWSER=chromium THROUGH=nginx $(BROWSER_TEST)
 
-web-lint: $(NODE_TOOLS) ## type-check the playground's scripts
+web-lint: $(NODE_TOOLS) ## check the types and the format of the playground's scripts
 	$(NODE_TOOLS)/.bin/tsc --project tests/browser
+	$(PRETTIER) --check
+
+web-format: $(NODE_TOOLS) ## format them in place
+	$(PRETTIER) --write --log-level warn

@@ -18,20 +18,41 @@ function sectionSpan({ options, model }) {
 
 /** @type {Control[]} */
 export const PART_CONTROLS = [
-  { name: "parts", label: "Parts", widget: partList, when: isAssembly, owns: ["only", "omit", "highlight"] },
-  { name: "highlight_fill", label: "Highlight", widget: swatch, when: ({ options }) => options.highlight },
   {
-    name: "explode", label: "Explode", widget: slider, when: isAssembly, range: () => [0, 3],
+    name: "parts",
+    label: "Parts",
+    widget: partList,
+    when: isAssembly,
+    owns: ["only", "omit", "highlight"],
+  },
+  {
+    name: "highlight_fill",
+    label: "Highlight",
+    widget: swatch,
+    when: ({ options }) => options.highlight,
+  },
+  {
+    name: "explode",
+    label: "Explode",
+    widget: slider,
+    when: isAssembly,
+    range: () => [0, 3],
     set: (explode) => ({ explode: Number(explode) ? explode : "" }),
   },
   { name: "balloons", label: "Number the parts", widget: toggle, when: isAssembly },
   {
-    name: "section", label: "Section", widget: segments, when: hasFaces,
+    name: "section",
+    label: "Section",
+    widget: segments,
+    when: hasFaces,
     choices: among({ "": "None", x: "x", y: "y", z: "z" }),
     get: ({ options }) => options.section?.[0],
   },
   {
-    name: "section-at", label: "Cut at", widget: slider, when: ({ options }) => options.section,
+    name: "section-at",
+    label: "Cut at",
+    widget: slider,
+    when: ({ options }) => options.section,
     get(scene) {
       const [low, high] = sectionSpan(scene);
       return scene.options.section.split(":")[1] ?? within((low + high) / 2, extentOf(scene));

@@ -24,7 +24,8 @@ export const oneView = ({ options }) => !options.views;
 /** @param {Scene} scene */
 export const hasFaces = ({ model }) => model?.triangles !== 0;
 /** @param {Scene} scene */
-export const hasOwnSize = ({ options }) => !options.page && !options.views && (options.width || options.height);
+export const hasOwnSize = ({ options }) =>
+  !options.page && !options.views && (options.width || options.height);
 /** @type {NonNullable<Control["hint"]>} */
 export const unitHint = (_, { options }) => (inMillimetres(options) ? "mm" : "px");
 

@@ -22,5 +22,6 @@ export const CONTROL_GROUPS = {
  */
 export function labelOf(option) {
   const all = Object.values(CONTROL_GROUPS).flat();
-  return (all.find(({ name }) => name === option) ?? all.find(({ owns }) => owns?.includes(option)))?.label;
+  return (all.find(({ name }) => name === option) ?? all.find(({ owns }) => owns?.includes(option)))
+    ?.label;
 }

@@ -15,33 +15,55 @@ const penRange = ({ options }) => (inMillimetres(options) ? [0.05, 2, 0.05] : [0
 /** @type {Control[]} */
 export const LINE_CONTROLS = [
   {
-    name: "lines", label: "Edges", widget: menu, when: hasFaces,
+    name: "lines",
+    label: "Edges",
+    widget: menu,
+    when: hasFaces,
     choices: ({ model }) =>
       Object.entries({
-        feature: "Creases and outlines", all: "Every face's sides", outline: "Outline, for cutting",
+        feature: "Creases and outlines",
+        all: "Every face's sides",
+        outline: "Outline, for cutting",
         ...(model?.listsEdges && { listed: "Those that it lists" }),
       }),
   },
   {
-    name: "creases", label: "Creases", widget: segments, owns: ["crease"],
+    name: "creases",
+    label: "Creases",
+    widget: segments,
+    owns: ["crease"],
     when: (scene) => hasFeatures(scene) && isModelFile(scene.source),
     choices: among({ auto: "As designed", "30deg": "By angle" }),
     get: ({ settings }) => (settings.crease === "auto" ? "auto" : "30deg"),
     set: (crease) => ({ crease: crease === "auto" ? "" : crease }),
   },
   {
-    name: "crease", label: "Crease", widget: slider, range: () => [1, 120, 1], hint: () => "degrees",
+    name: "crease",
+    label: "Crease",
+    widget: slider,
+    range: () => [1, 120, 1],
+    hint: () => "degrees",
     when: (scene) => hasFeatures(scene) && scene.settings.crease !== "auto",
     get: ({ settings }) => decimals((numberIn(settings.crease) ?? NaN) / DEGREE, 1),
     set: (degrees) => ({ crease: `${parseFloat(degrees)}deg` }),
   },
   {
-    name: "tangent", label: "Edges of fillets", widget: toggle,
-    when: (scene) => hasFeatures(scene) && isModelFile(scene.source) && scene.settings.crease === "auto",
+    name: "tangent",
+    label: "Edges of fillets",
+    widget: toggle,
+    when: (scene) =>
+      hasFeatures(scene) && isModelFile(scene.source) && scene.settings.crease === "auto",
     get: ({ settings }) => String(settings.tangent === "show"),
     set: (on) => ({ tangent: on ? "" : "remove" }),
   },
   { name: "stroke_width", label: "Line width", widget: slider, range: penRange, hint: unitHint },
-  { name: "outline_width", label: "Outline width", widget: slider, range: penRange, hint: unitHint, when: hasFaces },
+  {
+    name: "outline_width",
+    label: "Outline width",
+    widget: slider,
+    range: penRange,
+    hint: unitHint,
+    when: hasFaces,
+  },
   { name: "stroke", label: "Ink", widget: swatch },
 ];

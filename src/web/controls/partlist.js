@@ -36,10 +36,19 @@ export function partList(_, report) {
     box.onchange = () => change(toggled(parts.shown, name), parts.marked);
     const mark = button("Highlight", () => change(parts.shown, toggled(parts.marked, name)));
     mark.ariaLabel = `Highlight ${name}`;
-    return make("li", {}, make("label", { className: "toggle" }, box, make("span", { title: name }, name)), mark);
+    return make(
+      "li",
+      {},
+      make("label", { className: "toggle" }, box, make("span", { title: name }, name)),
+      mark,
+    );
   };
 
-  const search = make("input", { type: "search", placeholder: "Find a part", ariaLabel: "Find a part" });
+  const search = make("input", {
+    type: "search",
+    placeholder: "Find a part",
+    ariaLabel: "Find a part",
+  });
   search.oninput = () => report(null);
   const list = make("ul", { id: "parts", ariaLabel: "Parts" });
   const count = make("small");

@@ -35,7 +35,12 @@ function showInField(field, text) {
  * @param {(value: string) => void} report
  */
 function textField(properties, report) {
-  const field = make("input", { type: "text", spellcheck: false, autocomplete: "off", ...properties });
+  const field = make("input", {
+    type: "text",
+    spellcheck: false,
+    autocomplete: "off",
+    ...properties,
+  });
   field.oninput = () => (field.dataset.typing = "yes");
   field.onchange = field.onblur = () => {
     const { typing } = field.dataset;
@@ -63,7 +68,8 @@ function watchSliding(range, report) {
     [undecided, held] = [event.pointerType === "touch" ? event : null, ""];
   };
   range.onpointermove = ({ x, y }) => {
-    if (undecided && Math.abs(x - undecided.x) > Math.max(SLIDE_PX, Math.abs(y - undecided.y))) decide();
+    if (undecided && Math.abs(x - undecided.x) > Math.max(SLIDE_PX, Math.abs(y - undecided.y)))
+      decide();
   };
   range.onpointerup = decide;
   range.onkeydown = () => (undecided = null);
@@ -85,7 +91,13 @@ export function slider(control, report) {
   const number = textField({ name: `${name}-number`, ariaLabel: `${label}, as a number` }, typed);
   const hint = make("small");
   const title = make("label", { htmlFor: range.id }, label);
-  const row = make("div", { className: "row slider" }, make("span", {}, title, hint), range, number);
+  const row = make(
+    "div",
+    { className: "row slider" },
+    make("span", {}, title, hint),
+    range,
+    number,
+  );
   return {
     row,
     show(text, scene) {
@@ -119,7 +131,12 @@ export function segments(control, report) {
   const group = make("div", { className: "segments", role: "radiogroup", ariaLabel: label });
   /** @param {string[]} choice */
   const segment = ([value, text]) =>
-    make("label", {}, make("input", { type: "radio", name, value, onchange: () => report(value) }), text);
+    make(
+      "label",
+      {},
+      make("input", { type: "radio", name, value, onchange: () => report(value) }),
+      text,
+    );
   return {
     row: make("div", { className: "row" }, make("span", {}, label), group),
     show(value, scene) {
@@ -134,7 +151,11 @@ export function segments(control, report) {
  * @type {MakeWidget}
  */
 export function toggle({ name, label }, report) {
-  const box = make("input", { type: "checkbox", name, onchange: () => report(box.checked ? "true" : "") });
+  const box = make("input", {
+    type: "checkbox",
+    name,
+    onchange: () => report(box.checked ? "true" : ""),
+  });
   return {
     row: make("label", { className: "toggle" }, box, label),
     show: (value) => (box.checked = !["", "false", "0"].includes(value)),
@@ -151,7 +172,9 @@ export function textBox(control, report) {
 function hexOf(colour) {
   const canvas = make("canvas").getContext("2d");
   if (!canvas) return "#000000";
-  canvas.fillStyle = /^[\da-f]+$/i.test(colour) ? `#${colour.slice(0, colour.length < 6 ? 3 : 6)}` : colour;
+  canvas.fillStyle = /^[\da-f]+$/i.test(colour)
+    ? `#${colour.slice(0, colour.length < 6 ? 3 : 6)}`
+    : colour;
   return canvas.fillStyle.startsWith("#") ? canvas.fillStyle : "#000000";
 }
 

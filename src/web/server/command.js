@@ -40,7 +40,8 @@ export function needsSaving(source) {
 /** @param {Source} source */
 function bodyArguments(source) {
   const names = isOnServer(source) ? [] : namesOf(source);
-  if (names.length === 1) return ["--data-binary", inlineJson(source) || fileArgument(names[0], false)];
+  if (names.length === 1)
+    return ["--data-binary", inlineJson(source) || fileArgument(names[0], false)];
   return names.flatMap((name) => ["-F", fileArgument(name, true)]);
 }
 

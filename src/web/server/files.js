@@ -39,9 +39,12 @@ async function unpack(name) {
  * @param {File} file
  */
 async function checkReadable(file) {
-  await file.slice(0, 1).arrayBuffer().catch(() => {
-    throw new Failure("unreadable", file.name);
-  });
+  await file
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw new Failure("unreadable", file.name);
+    });
 }
 
 /** @param {Source} source */

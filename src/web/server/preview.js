@@ -75,7 +75,8 @@ export class Preview {
   async #drawFrame(work, task) {
     const answer = await draw(drawingOf(work, pictureType(work)), task).catch(async (error) => {
       // The controls that can put an option right depend on the model.
-      if (error instanceof Failure && error.field) await this.#learnModel(work, task).catch(() => {});
+      if (error instanceof Failure && error.field)
+        await this.#learnModel(work, task).catch(() => {});
       throw error;
     });
     task.signal.throwIfAborted();

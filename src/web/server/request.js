@@ -53,7 +53,8 @@ function stilled({ spin, ...options }) {
 export function drawingOf(work, type, more = {}) {
   let options = without(inEffect(optionsOf(work)), ["type"]);
   if (type !== "svg" && type !== "png") options = stilled(options);
-  if ((type === "pdf" || type === "dxf") && !inMillimetres(options)) options = printed(work, options);
+  if ((type === "pdf" || type === "dxf") && !inMillimetres(options))
+    options = printed(work, options);
   // Paper is white. Only a plotter's SVG is better off without it.
   if (type === "png" && inMillimetres(options)) options = { background: "white", ...options };
   const { source, query } = withOptions(work, { ...options, ...more });

@@ -20,7 +20,9 @@ export function queryText(entries) {
  * @param {Source} source
  */
 export function isShareable(source) {
-  return source.kind === "json" ? source.text.length <= LONGEST_SHARED_JSON : source.kind !== "file";
+  return source.kind === "json"
+    ? source.text.length <= LONGEST_SHARED_JSON
+    : source.kind !== "file";
 }
 
 /**
@@ -57,7 +59,8 @@ function sourceAt({ searchParams: query, hash }) {
   const text = new URLSearchParams(hash.slice(1)).get("json") ?? query.get("json");
   if (text !== null) return { kind: "json", text: text || PYRAMID };
   if (query.get("vertices")) return { kind: "json", text: meshText(query) };
-  if (query.has("file")) return { kind: "file", names: query.getAll("file").filter(Boolean), key: "" };
+  if (query.has("file"))
+    return { kind: "file", names: query.getAll("file").filter(Boolean), key: "" };
   const kind = query.get("model") ? "model" : query.get("example") ? "example" : "shape";
   return { kind, name: query.get(kind) || "cube" };
 }

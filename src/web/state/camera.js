@@ -58,7 +58,12 @@ export function isFitted({ source, options: { d, scale, spin } }) {
  */
 export function fitted({ source, options }) {
   const cutToScale = options.scale && !(options.page || options.width || options.height);
-  return { d: source.kind === "shape" ? "fit" : "", center: "", scale: "", ...(cutToScale && { unit: "" }) };
+  return {
+    d: source.kind === "shape" ? "fit" : "",
+    center: "",
+    scale: "",
+    ...(cutToScale && { unit: "" }),
+  };
 }
 
 /**

@@ -29,7 +29,8 @@ function scanMembers(text) {
       const valueStart = text.length - text.slice(index + 1).trimStart().length;
       members.push({ name, start, valueStart, end: valueStart });
     }
-    if (depth === 1 && last && ",}".includes(token)) last.end = text.slice(0, index).trimEnd().length;
+    if (depth === 1 && last && ",}".includes(token))
+      last.end = text.slice(0, index).trimEnd().length;
     depth += "{[".includes(token) ? 1 : "}]".includes(token) ? -1 : 0;
   }
   return members;
@@ -40,7 +41,8 @@ let scanned = { text: "", members: /** @type {Member[]} */ ([]) };
 
 /** @param {string} text which has none while it is broken */
 export function membersOf(text) {
-  if (text !== scanned.text) scanned = { text, members: isJsonObject(text) ? scanMembers(text) : [] };
+  if (text !== scanned.text)
+    scanned = { text, members: isJsonObject(text) ? scanMembers(text) : [] };
   return scanned.members;
 }
 
@@ -80,7 +82,9 @@ export function rewritten(text, options) {
   if (members.length === 0) return text;
   let inside = "";
   members.forEach((member, i) => {
-    const [was, value] = isOption(member) ? [memberValue(text, member), options[member.name] ?? ""] : [];
+    const [was, value] = isOption(member)
+      ? [memberValue(text, member), options[member.name] ?? ""]
+      : [];
     if (was && !value) return;
     if (inside) inside += text.slice(members[i - 1].end, member.start);
     inside += text.slice(member.start, value === was ? member.end : member.valueStart);

@@ -100,7 +100,11 @@ export function withSource(work, source) {
  * @param {Source} source
  */
 export function namesOf(source) {
-  return source.kind === "file" ? source.names : source.kind === "json" ? ["mesh.json"] : [source.name];
+  return source.kind === "file"
+    ? source.names
+    : source.kind === "json"
+      ? ["mesh.json"]
+      : [source.name];
 }
 
 /**

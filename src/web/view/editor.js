@@ -24,7 +24,13 @@ export function watchEditor() {
 export function showEditor(source) {
   if (source.kind !== "json") return;
   if (editor.value !== source.text) editor.value = source.text;
-  setText(gutter, editor.value.split("\n").map((_, i) => i + 1).join("\n"));
+  setText(
+    gutter,
+    editor.value
+      .split("\n")
+      .map((_, i) => i + 1)
+      .join("\n"),
+  );
 }
 
 /**
@@ -47,15 +53,17 @@ function placeOf({ message, field }, text) {
  * @returns {(() => void) | null} what puts the caret on the fault, if it has a place
  */
 export function markFault(error, source) {
-  const [line, column] = source.kind === "json" && error instanceof Failure ? placeOf(error, source.text) : [];
+  const [line, column] =
+    source.kind === "json" && error instanceof Failure ? placeOf(error, source.text) : [];
   faultMark.hidden = !line;
   editor.ariaInvalid = String(Boolean(line));
   if (!line) return null;
   faultMark.style.setProperty("--line", String(line));
-  faultMark.dataset.line = String(line);
   return () => {
     const lines = editor.value.split("\n");
-    const offset = lines.slice(0, line - 1).reduce((sum, { length }) => sum + length + 1, column - 1);
+    const offset = lines
+      .slice(0, line - 1)
+      .reduce((sum, { length }) => sum + length + 1, column - 1);
     editor.focus();
     editor.setSelectionRange(offset, offset + 1);
     editor.scrollTop = (editor.scrollHeight * (line - 1)) / lines.length - editor.clientHeight / 2;

@@ -48,7 +48,8 @@ export function watchPointers(stage, pictureBox, move, canTurn) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     // A pinch on a touchpad arrives as a small turn of the wheel with Control held.
-    if (pixels) move({ zoom: Math.exp(-pixels / (event.ctrlKey ? 150 : 600)), at: inPicture(event) });
+    if (pixels)
+      move({ zoom: Math.exp(-pixels / (event.ctrlKey ? 150 : 600)), at: inPicture(event) });
   };
   stage.addEventListener("wheel", wheel, { passive: false });
 }
@@ -66,7 +67,9 @@ export function watchKeys(stage, move, canTurn, fit) {
      * @param {number} y
      */
     const drag = (x, y) =>
-      move(event.shiftKey || !canTurn() ? { pan: [x, y] } : { turn: -x * Math.PI, tilt: -y * Math.PI });
+      move(
+        event.shiftKey || !canTurn() ? { pan: [x, y] } : { turn: -x * Math.PI, tilt: -y * Math.PI },
+      );
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
       ArrowLeft: () => drag(-KEY_STEP, 0),

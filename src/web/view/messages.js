@@ -25,14 +25,19 @@ const REWORDINGS = [
   [/; give a larger rho, or a number for d/, "; raise rho"],
   [/ for d=orbit/, " to turn in"],
   [/; get the CAD add-on.*/, " on this server; export the model as STL or 3MF"],
-  [/^buffers\[\d+\]: (.*); send that too, as another file or in a zip/, "$1; choose both files together"],
+  [
+    /^buffers\[\d+\]: (.*); send that too, as another file or in a zip/,
+    "$1; choose both files together",
+  ],
 ];
 
 /** @param {string} detail */
 function reworded(detail) {
   const text = REWORDINGS.reduce((text, [pattern, words]) => text.replace(pattern, words), detail)
     .replace(/\b(\d{4,}) bytes/g, (_, bytes) => sizeText(Number(bytes)))
-    .replace(/\b\d{5,}(?= (triangles|pixels|vertices|edges))/g, (count) => Number(count).toLocaleString("en"));
+    .replace(/\b\d{4,}(?= (triangles|pixels|vertices|edges))/g, (count) =>
+      Number(count).toLocaleString("en"),
+    );
   return /[.?]$/.test(text) ? text : `${text}.`;
 }
 
@@ -50,7 +55,9 @@ function aboutModel({ reason, message }, source) {
     const taken = limit ? `, which takes up to ${sizeText(Number(limit))} once unpacked` : "";
     return `${name}${size} is too large for this server${taken}. Export it with fewer triangles.`;
   }
-  const smaller = /pixels/.test(message) ? "Choose a smaller Size." : "Try a simpler model, or less shading.";
+  const smaller = /pixels/.test(message)
+    ? "Choose a smaller Size."
+    : "Try a simpler model, or less shading.";
   const next = reason === 422 ? ` ${smaller}` : "";
   return `Cannot draw ${name}: ${reworded(message || `the server answered ${reason}`)}${next}`;
 }
@@ -102,9 +109,17 @@ export function explain(error, work) {
       if (!names) return { text: "Choose a model, or drop its files here.", remedy: "file" };
       return { text: `Choose ${names} to go on. Its settings are kept.`, remedy: "file" };
     case "unreadable":
-      return { text: `${error.message} has changed since you chose it, or is a folder. Choose the file again.`, remedy: "file" };
+      return {
+        text: `${error.message} has changed since you chose it, or is a folder. Choose the file again.`,
+        remedy: "file",
+      };
   }
-  if (error.reason >= 500) return { text: `The server failed, with status ${error.reason}.`, remedy: "retry" };
-  if (Object.hasOwn(optionsOf(work), error.field)) return { text: aboutOption(error, work), remedy: "option" };
-  return { text: aboutModel(error, work.source), ...(tabOf(work.source) === "file" && { remedy: "file" }) };
+  if (error.reason >= 500)
+    return { text: `The server failed, with status ${error.reason}.`, remedy: "retry" };
+  if (Object.hasOwn(optionsOf(work), error.field))
+    return { text: aboutOption(error, work), remedy: "option" };
+  return {
+    text: aboutModel(error, work.source),
+    ...(tabOf(work.source) === "file" && { remedy: "file" }),
+  };
 }

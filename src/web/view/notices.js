@@ -51,7 +51,8 @@ export function failureNodes(error, work, retry) {
     retry: () => button("Retry", retry),
     token: () => button("Enter the token", async () => (await access.ask()) && retry()),
     file: () => button("Choose files", () => element("file").click()),
-    option: () => button(label ? `Reset ${label}` : "Remove it", () => changeOptions({ [field]: "" })),
+    option: () =>
+      button(label ? `Reset ${label}` : "Remove it", () => changeOptions({ [field]: "" })),
   };
   return [make("p", {}, text), ...(remedy ? [remedies[remedy]()] : [])];
 }

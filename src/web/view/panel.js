@@ -11,7 +11,6 @@ import { button, element, make, setList } from "./dom.js";
 
 /**
  * @param {() => Scene} currentScene
- * @returns {{show: () => void, unfold: () => void}} `unfold` opens the groups that are in use
  */
 export function makePanel(currentScene) {
   /** @param {Control} control */
@@ -29,7 +28,7 @@ export function makePanel(currentScene) {
   const groups = Object.entries(CONTROL_GROUPS).map(([heading, controls]) => {
     const members = controls.map(mount);
     const rows = make("div", {}, ...members.map(({ widget }) => widget.row));
-    return { members, box: make("details", {}, make("summary", {}, heading), rows) };
+    return { heading, members, box: make("details", {}, make("summary", {}, heading), rows) };
   });
   element("controls").append(...groups.map(({ box }) => box));
 
@@ -48,14 +47,21 @@ export function makePanel(currentScene) {
     showOtherOptions(scene.model ? without(scene.options, covered) : {});
   }
 
-  function unfold() {
+  /** @param {string[]} [headings] to open; else the first, and those whose options are set */
+  function unfold(headings) {
     const { options } = currentScene();
-    groups.forEach(({ members, box }, i) => {
-      box.open = i === 0 || members.some(({ control }) => ownedBy(control).some((name) => options[name]));
+    groups.forEach(({ heading, members, box }, i) => {
+      const inUse = members.some(({ control }) => ownedBy(control).some((name) => options[name]));
+      box.open = headings ? headings.includes(heading) : i === 0 || inUse;
     });
   }
 
-  return { show, unfold };
+  /** @param {string} heading */
+  function open(heading) {
+    for (const group of groups) group.box.open ||= group.heading === heading;
+  }
+
+  return { show, unfold, open };
 }
 
 /**

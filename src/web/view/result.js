@@ -41,8 +41,16 @@ async function download(name, fetchFile, work) {
   } catch (error) {
     if (task.signal.aborted) return;
     const retry = () => download(name, fetchFile, work);
-    const nodes = [make("strong", {}, `${name} was not saved.`), ...failureNodes(error, work, retry)];
-    const alert = make("div", { className: "failure", role: "alert" }, ...nodes, button("Dismiss", () => {}));
+    const nodes = [
+      make("strong", {}, `${name} was not saved.`),
+      ...failureNodes(error, work, retry),
+    ];
+    const alert = make(
+      "div",
+      { className: "failure", role: "alert" },
+      ...nodes,
+      button("Dismiss", () => {}),
+    );
     alert.onclick = ({ target }) => target instanceof HTMLButtonElement && alert.remove();
     element("transfers").append(alert);
   } finally {
@@ -86,7 +94,8 @@ export function watchResult() {
     download(namesOf(source)[0], async () => ({ blob: (await filesOf(source))[0] }), currentWork());
   };
   element("copy").onclick = () => copyText(element("copy"), commandBox.textContent ?? "");
-  element("share").onclick = () => copyText(element("share"), new URL(addressOf(currentWork()), location.href).href);
+  element("share").onclick = () =>
+    copyText(element("share"), new URL(addressOf(currentWork()), location.href).href);
 }
 
 /**
@@ -97,7 +106,8 @@ function downloadNote({ options, settings }) {
   if (options.type === "png") return "Only a PNG can be shaded. For the others, set Faces to Flat.";
   if (options.spin) return "The SVG and the PNG turn. The others hold the first frame.";
   if (settings.fill !== "none" || options.highlight) return "A PNG also shades the coloured faces.";
-  if (settings.lines === "outline" && !options.scale && !options.views) return "For cutting, set Size to True size.";
+  if (settings.lines === "outline" && !options.scale && !options.views)
+    return "For cutting, set Size to True size.";
   return "";
 }
 
@@ -109,7 +119,8 @@ export function showResult(scene) {
   setText(commandBox, empty ? "" : commandOf(drawing, access.token !== ""));
   element("copy", HTMLButtonElement).disabled = empty;
   for (const offered of downloadButtons) {
-    offered.disabled = empty || (drawing.type === "png" && !["png", "json"].includes(offered.value));
+    offered.disabled =
+      empty || (drawing.type === "png" && !["png", "json"].includes(offered.value));
     offered.classList.toggle("primary", offered.value === drawing.type);
   }
   setText(element("download-note"), downloadNote(scene));

@@ -39,7 +39,8 @@ function openTab(tab) {
  */
 async function openFiles(files) {
   if (files.length === 0) return;
-  const editable = files.length === 1 && /\.json$/i.test(files[0].name) && files[0].size <= LONGEST_EDITED_FILE;
+  const editable =
+    files.length === 1 && /\.json$/i.test(files[0].name) && files[0].size <= LONGEST_EDITED_FILE;
   const text = editable ? await files[0].text().catch(() => "") : "";
   const isMesh = text && membersOf(text).some(({ name }) => name === "vertices");
   openSource(isMesh ? { kind: "json", text } : hold(files));
@@ -57,7 +58,8 @@ function watchDrops() {
 }
 
 export function watchSources() {
-  for (const radio of element("tabs").querySelectorAll("input")) radio.onchange = () => openTab(radio.value);
+  for (const radio of element("tabs").querySelectorAll("input"))
+    radio.onchange = () => openTab(radio.value);
   for (const kind of /** @type {const} */ (["shape", "model"])) {
     const select = element(kind, HTMLSelectElement);
     select.onchange = () => openSource({ kind, name: select.value });
@@ -81,25 +83,30 @@ function fileSummary({ source, model }) {
   const facts = [
     source.kind === "example" && "An example",
     bytes !== undefined && sizeText(bytes),
-    model && `${model.triangles.toLocaleString("en")} triangles`,
+    model && `${model.triangles.toLocaleString("en")} triangle${model.triangles === 1 ? "" : "s"}`,
   ].filter(Boolean);
   if (namesOf(source).length === 0) return "STL, OBJ, 3MF, glTF, GLB, PLY, OFF, STEP or zip";
-  return [...facts, "choose or drop another"].join(" · ");
+  return `${facts.join(" · ")}\nChoose or drop another`.trim();
 }
 
 /** @param {Scene} scene */
 export function showSources(scene) {
   const { source } = scene;
   const tab = tabOf(source);
-  for (const radio of element("tabs").querySelectorAll("input")) radio.checked = radio.value === tab;
-  element("stored-tab").hidden = storedModels.length === 0 && tab !== "model" && !parkedWork("model");
+  for (const radio of element("tabs").querySelectorAll("input"))
+    radio.checked = radio.value === tab;
+  element("stored-tab").hidden =
+    storedModels.length === 0 && tab !== "model" && !parkedWork("model");
   for (const part of document.querySelectorAll("[data-tab]"))
     part.toggleAttribute("hidden", part.getAttribute("data-tab") !== tab);
   if (source.kind === "shape" || source.kind === "model") {
     const choices = (source.kind === "shape" ? SHAPES : storedModels).map((name) => [name, name]);
     setChoices(element(source.kind, HTMLSelectElement), choices, source.name);
   } else if (tab === "file") {
-    setText(element("file-name"), namesOf(source).join(", ") || "Choose files, or drop them anywhere");
+    setText(
+      element("file-name"),
+      namesOf(source).join(", ") || "Choose files, or drop them anywhere",
+    );
     setText(element("file-facts"), fileSummary(scene));
   }
 }

@@ -26,7 +26,10 @@ export async function showPicture(answer, work) {
     picture.alt = `A drawing of ${namesOf(work.source).join(", ")}`;
     picture.classList.toggle("clear", optionsOf(work).background === "none");
     await picture.decode().finally(() => URL.revokeObjectURL(previous));
-    picture.style.setProperty("--aspect", String(picture.naturalWidth / picture.naturalHeight || 1));
+    picture.style.setProperty(
+      "--aspect",
+      String(picture.naturalWidth / picture.naturalHeight || 1),
+    );
   } else {
     picture.removeAttribute("src");
     URL.revokeObjectURL(previous);

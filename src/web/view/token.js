@@ -39,7 +39,10 @@ async function tryToken(token) {
     tokenDialog.close("accepted");
   } catch (error) {
     const wrong = failedWith(error, 401);
-    setText(element("token-note"), wrong ? "That token was not accepted. Try again." : explain(error, currentWork()).text);
+    setText(
+      element("token-note"),
+      wrong ? "That token was not accepted. Try again." : explain(error, currentWork()).text,
+    );
     tokenField.select();
   }
 }

@@ -5,7 +5,9 @@ const puppeteer = require("puppeteer-core");
 const isFirefox = process.env.BROWSER === "firefox";
 
 function installed(...names) {
-  return execSync(names.map((name) => `command -v ${name}`).join(" || "), { encoding: "utf8" }).trim();
+  return execSync(names.map((name) => `command -v ${name}`).join(" || "), {
+    encoding: "utf8",
+  }).trim();
 }
 
 function launchFirefox(downloads, { dark, forcedColours, touch }) {
@@ -36,8 +38,13 @@ function launchChromium(downloads) {
 /** Firefox takes its device from its preferences at the start, and Chromium for each page. */
 async function openPage(browser, { dark, forcedColours, touch }) {
   const page = await browser.newPage();
-  const size = touch ? { width: 375, height: 667, deviceScaleFactor: 2 } : { width: 1280, height: 800 };
-  await page.setViewport({ ...size, ...(touch && !isFirefox && { isMobile: true, hasTouch: true }) });
+  const size = touch
+    ? { width: 375, height: 667, deviceScaleFactor: 2 }
+    : { width: 1280, height: 800 };
+  await page.setViewport({
+    ...size,
+    ...(touch && !isFirefox && { isMobile: true, hasTouch: true }),
+  });
   if (isFirefox) return page;
   const features = [
     { name: "prefers-color-scheme", value: dark ? "dark" : "light" },

@@ -45,10 +45,13 @@ exports.Network = class {
     const forward = () => {
       if (response.destroyed) return;
       const path = url.slice(this.prefix.length);
-      const onward = http.request({ host: "127.0.0.1", port: this.port, method, path, headers }, (answer) => {
-        response.writeHead(answer.statusCode, answer.headers);
-        pipeline(answer, response, () => {});
-      });
+      const onward = http.request(
+        { host: "127.0.0.1", port: this.port, method, path, headers },
+        (answer) => {
+          response.writeHead(answer.statusCode, answer.headers);
+          pipeline(answer, response, () => {});
+        },
+      );
       request.pipe(onward.on("error", () => response.headersSent || response.destroy()));
     };
     if (this.#holding?.test(`${method} ${url}`)) this.held.push(forward);

@@ -36,7 +36,12 @@ exports.scenario = (name, { settings, at, skip, ...device }, steps) =>
     const { browser, downloads } = await browserFor(device);
     const page = await openPage(browser, device);
     context.after(() => page.close());
-    const visit = new Visit({ page, network, downloads, folder: fs.mkdtempSync(`${scratch}/files-`) });
+    const visit = new Visit({
+      page,
+      network,
+      downloads,
+      folder: fs.mkdtempSync(`${scratch}/files-`),
+    });
     const server = {
       stop: () => service.stop(),
       async start() {

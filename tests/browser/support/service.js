@@ -50,7 +50,10 @@ async function startBalanced(settings) {
   fs.chmodSync(folder, 0o755); // under root, the workers run as nobody
   const shipped = fs.readFileSync("docker/nginx.conf", "utf8");
   assert.ok(shipped.includes("listen 8080;"));
-  fs.writeFileSync(`${folder}/nginx.conf`, shipped.replace("listen 8080;", `listen 127.0.0.1:${port};`));
+  fs.writeFileSync(
+    `${folder}/nginx.conf`,
+    shipped.replace("listen 8080;", `listen 127.0.0.1:${port};`),
+  );
   const servers = replicas.map((replica) => `server 127.0.0.1:${replica.port} max_fails=0;\n`);
   fs.writeFileSync(`${folder}/replicas.conf`, servers.join(""));
   const flags = ["-p", folder, "-c", `${folder}/nginx.conf`, "-e", "stderr", "-g", "daemon off;"];

@@ -27,7 +27,10 @@ exports.Visit = class {
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("console", (message) => {
       // A refused request is logged too, and some tests are about those.
-      if (["error", "warn"].includes(message.type()) && !message.text().startsWith("Failed to load resource"))
+      if (
+        ["error", "warn"].includes(message.type()) &&
+        !message.text().startsWith("Failed to load resource")
+      )
         this.faults.push(message.text());
     });
     this.ready = page.evaluateOnNewDocument(noteBlobs);
@@ -41,7 +44,10 @@ exports.Visit = class {
   /** Until the picture and the controls have caught up with the state. */
   async settle() {
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
-    await until(() => this.page.$eval("#stage", (stage) => stage.ariaBusy === "false"), "the picture");
+    await until(
+      () => this.page.$eval("#stage", (stage) => stage.ariaBusy === "false"),
+      "the picture",
+    );
   }
 
   text(selector) {
@@ -50,11 +56,16 @@ exports.Visit = class {
 
   /** Waits until the element shows such text. */
   async sees(selector, pattern) {
-    const shown = (all) => all.filter((one) => one.checkVisibility()).map((one) => one.textContent).join("\n");
+    const shown = (all) =>
+      all
+        .filter((one) => one.checkVisibility())
+        .map((one) => one.textContent)
+        .join("\n");
     let text;
-    await until(async () => pattern.test((text = await this.page.$$eval(selector, shown))), pattern).catch(() =>
-      assert.match(text, pattern),
-    );
+    await until(
+      async () => pattern.test((text = await this.page.$$eval(selector, shown))),
+      pattern,
+    ).catch(() => assert.match(text, pattern));
     return text;
   }
 
@@ -71,7 +82,9 @@ exports.Visit = class {
   /** Whether the panel has the control, though perhaps under a closed heading. */
   async offers(name) {
     await this.settle();
-    return this.page.$$eval(`[name="${name}"]`, (all) => all.some((one) => !one.closest("[hidden]")));
+    return this.page.$$eval(`[name="${name}"]`, (all) =>
+      all.some((one) => !one.closest("[hidden]")),
+    );
   }
 
   async value(name) {
@@ -84,7 +97,8 @@ exports.Visit = class {
 
   async numbers() {
     const numbers = {};
-    for (const name of ["rho", "theta", "phi", "d"]) numbers[name] = Number(await this.value(`${name}-number`));
+    for (const name of ["rho", "theta", "phi", "d"])
+      numbers[name] = Number(await this.value(`${name}-number`));
     return numbers;
   }
 
@@ -116,8 +130,10 @@ exports.Visit = class {
     const type = await this.page.$eval(selector, (control) => control.type);
     if (type === "range") await this.set(`${name}-number`, value);
     else if (type === "radio") await this.page.click(`${selector}[value="${value}"]`);
-    else if (type === "checkbox") (await this.value(name)) === value || (await this.page.click(selector));
-    else if (type === "select-one") assert.deepEqual(await this.page.select(selector, value), [value]);
+    else if (type === "checkbox")
+      (await this.value(name)) === value || (await this.page.click(selector));
+    else if (type === "select-one")
+      assert.deepEqual(await this.page.select(selector, value), [value]);
     else if (type === "text") {
       await this.page.$eval(selector, (field) => (field.focus(), field.select()));
       await this.page.keyboard.type(`${value}\n`);
@@ -141,7 +157,8 @@ exports.Visit = class {
   // ---- Files ----
 
   write(files) {
-    for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(this.folder, name), content);
+    for (const [name, content] of Object.entries(files))
+      fs.writeFileSync(path.join(this.folder, name), content);
   }
 
   /** Takes the content of each file by its name. */
@@ -155,8 +172,11 @@ exports.Visit = class {
     this.write(files);
     await this.page.evaluate((texts) => {
       const dataTransfer = new DataTransfer();
-      for (const [name, text] of Object.entries(texts)) dataTransfer.items.add(new File([text], name));
-      const drop = Object.defineProperty(new DragEvent("drop"), "dataTransfer", { value: dataTransfer });
+      for (const [name, text] of Object.entries(texts))
+        dataTransfer.items.add(new File([text], name));
+      const drop = Object.defineProperty(new DragEvent("drop"), "dataTransfer", {
+        value: dataTransfer,
+      });
       document.dispatchEvent(drop);
     }, files);
   }
@@ -164,7 +184,8 @@ exports.Visit = class {
   /** Waits for the browser to have saved the file. */
   async saved(name) {
     const file = path.join(this.downloads, name);
-    const unfinished = () => fs.readdirSync(this.downloads).some((other) => /\.(part|crdownload)$/.test(other));
+    const unfinished = () =>
+      fs.readdirSync(this.downloads).some((other) => /\.(part|crdownload)$/.test(other));
     await until(() => fs.statSync(file, { throwIfNoEntry: false })?.size && !unfinished(), name);
     const bytes = fs.readFileSync(file);
     fs.rmSync(file);
@@ -191,8 +212,13 @@ exports.Visit = class {
   async hasAddress(expected) {
     let found;
     const agrees = async () => {
-      found = Object.fromEntries(new URLSearchParams(await this.page.evaluate(() => location.search)));
-      return JSON.stringify(Object.entries(found).sort()) === JSON.stringify(Object.entries(expected).sort());
+      found = Object.fromEntries(
+        new URLSearchParams(await this.page.evaluate(() => location.search)),
+      );
+      return (
+        JSON.stringify(Object.entries(found).sort()) ===
+        JSON.stringify(Object.entries(expected).sort())
+      );
     };
     await until(agrees, "the address").catch(() => assert.deepEqual(found, expected));
   }
@@ -201,7 +227,8 @@ exports.Visit = class {
   async run() {
     const command = await this.command();
     const env = { PATH: process.env.PATH, WIREFRAME_TOKEN: this.token };
-    const shell = (line) => promisify(exec)(line, { cwd: this.folder, env, encoding: "buffer", maxBuffer: 1e8 });
+    const shell = (line) =>
+      promisify(exec)(line, { cwd: this.folder, env, encoding: "buffer", maxBuffer: 1e8 });
     await shell(command);
     return (await shell(`cat -- ${command.slice(command.lastIndexOf(" -o ") + 4)}`)).stdout;
   }
@@ -221,7 +248,10 @@ exports.Visit = class {
   /** The same, checked against what the command gives. */
   async picture() {
     const shown = await this.shown();
-    assert.ok(shown === (await this.run()).toString("latin1"), `${await this.command()} draws something else`);
+    assert.ok(
+      shown === (await this.run()).toString("latin1"),
+      `${await this.command()} draws something else`,
+    );
     return shown;
   }
 
@@ -239,7 +269,9 @@ exports.Visit = class {
   async facts(fields, body) {
     const { pathname, searchParams } = new URL((await this.command()).match(/http:[^' ]*/)[0]);
     searchParams.set("fields", fields);
-    return JSON.parse(await this.fetch(`${pathname.replace(/\w+$/, "json")}?${searchParams}`, body));
+    return JSON.parse(
+      await this.fetch(`${pathname.replace(/\w+$/, "json")}?${searchParams}`, body),
+    );
   }
 
   async screenshot(name) {
