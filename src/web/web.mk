@@ -1,7 +1,7 @@
 # The playground. Its style, scripts and example models go inside the page, because only `/` is
 # open when a token is set, and the page goes inside the program.
 WEB := src/web
-WEB_EXAMPLES := docs/examples/bracket.stl
+WEB_EXAMPLES := docs/examples/bracket.stl docs/examples/pulley.3mf
 # Each comes after those whose constants and classes it uses as it loads.
 WEB_SCRIPTS := $(sort $(wildcard $(WEB)/state/*.js $(WEB)/server/*.js)) \
 	$(patsubst %,$(WEB)/controls/%.js,control widgets partlist viewpoint assembly lines shading \

@@ -25,8 +25,8 @@ scenario("the numbers can be typed and slid", {}, async (visit, { page }) => {
   await page.focus("[name=phi]");
   await page.keyboard.press("ArrowRight");
   assert.equal((await visit.options()).phi, "1.21");
-  await page.click("[name=theta]"); // in the middle
-  assertNear((await visit.numbers()).theta, 0, 0.05);
+  await page.click("[name=theta]", { offset: { x: 1, y: 15 } });
+  assert.equal((await visit.numbers()).theta, -3.14);
 });
 
 scenario(
@@ -50,7 +50,7 @@ scenario(
 
 scenario("a fitted model stays fitted as it turns, until Fit is released", {}, async (visit) => {
   await visit.choose({ "bracket.stl": BRACKET });
-  await visit.sees("#file-facts", /triangles/);
+  await visit.sees("#file-facts", /triangle/);
   const before = await visit.numbers();
   await visit.drag(90, 60);
   const { d } = await visit.numbers();
@@ -63,7 +63,7 @@ scenario("a fitted model stays fitted as it turns, until Fit is released", {}, a
 
 scenario("rho keeps the target of a model that is off the origin", {}, async (visit) => {
   await visit.choose({ "far.obj": "v 500 0 0\nv 502 0 0\nv 500 2 2\nf 1 2 3\n" });
-  await visit.sees("#file-facts", /triangles/);
+  await visit.sees("#file-facts", /triangle/);
   await visit.set("rho", "30");
   assert.deepEqual(await visit.options(), { rho: "30", target: "501,1,1" });
 });
@@ -116,7 +116,7 @@ scenario("each tab keeps its camera, and a new file has its own up axis", {}, as
   await visit.set("source", "file");
   await visit.sees("#error", /Choose a model/);
   await visit.choose({ "bracket.stl": BRACKET });
-  await visit.sees("#file-facts", /triangles/);
+  await visit.sees("#file-facts", /triangle/);
   await visit.set("up", "x");
   await visit.set("source", "shape");
   assert.equal(await visit.picture(), turned);

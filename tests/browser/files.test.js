@@ -48,7 +48,7 @@ scenario("several files in one drop, whatever their names", {}, async (visit) =>
   const files = {
     'a;b,"c".obj': boxes(["a"]),
     "it's  $(x).obj": boxes(["b"], 3),
-    "read me.txt": "Hello",
+    "README.txt": "Hello",
   };
   await visit.drop(files);
   await visit.sees("#file-facts", /24 triangles/);

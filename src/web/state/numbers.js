@@ -48,5 +48,5 @@ export function within(value, size) {
 
 /** @param {number} bytes */
 export function sizeText(bytes) {
-  return bytes < 1e5 ? `${decimals(bytes / 1e3, 1)} kB` : `${decimals(bytes / 1e6, 1)} MB`;
+  return bytes < 1e5 ? `${decimals(Math.ceil(bytes / 100) / 10, 1)} kB` : `${decimals(bytes / 1e6, 1)} MB`;
 }

@@ -21,8 +21,8 @@ const EXAMPLES = {
     headings: ["Sheet and paper"],
   },
   assembly: {
-    source: { kind: "example", name: "bracket.stl" },
-    query: { view: "iso", explode: "1", balloons: "true" },
+    source: { kind: "example", name: "pulley.3mf" },
+    query: { view: "iso", explode: "1", balloons: "true", highlight: "wheel" },
     headings: ["Parts and section"],
   },
   plot: {
