@@ -1,5 +1,6 @@
 // Lines, shading, parts, sheets and the gallery.
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const { BRACKET, assertNear, boxes } = require("./support/models.js");
 const { scenario } = require("./support/scenario.js");
 
@@ -102,6 +103,8 @@ scenario(
     await visit.set("page", "true");
     const [, width, height] = (await visit.shown()).match(/width="(.*?)mm" height="(.*?)mm"/);
     assertNear([Number(width), Number(height)], [40 + 20, 64 + 20], 0.01); // with the margins
+    await visit.press("Zoom in");
+    assert.equal((await visit.options()).scale, "1:1");
   },
 );
 
@@ -176,7 +179,6 @@ scenario(
     await visit.sees("#error", /^Scale: the views do not fit/);
     await visit.set("sheet", false);
     await visit.set("page", "");
-    await visit.press("Remove title");
     assert.equal(await visit.shown(), single);
   },
 );
@@ -200,3 +202,37 @@ scenario("each example is one click away, and its command works", {}, async (vis
     await visit.screenshot(example);
   }
 });
+
+scenario(
+  "after any steps, the picture, the command and the address agree",
+  {},
+  async (visit, { page }) => {
+    let seed = Number(process.env.SEED ?? 1);
+    const pick = (items) => items[(seed = (seed * 48271) % 0x7fffffff) % items.length];
+    const offered = (all) =>
+      all
+        .filter((one) => !one.closest("[hidden]") && !one.disabled)
+        .flatMap(({ name, type, value, checked, min, max, options }) => {
+          if (type === "radio") return [[name, value]];
+          if (type === "checkbox" && name !== "part") return [[name, !checked]];
+          if (type === "range") return [[name, String(Math.min(max, value * 0.7 + min * 0.3))]];
+          return [...(options ?? [])].slice(0, 4).map((option) => [name, option.value]);
+        })
+        // A scale may not fit the page, and a spin takes long.
+        .filter(([name]) => !["scale", "spin"].includes(name));
+    visit.write({ "pulley.3mf": fs.readFileSync("docs/examples/pulley.3mf") });
+    for (const at of ["/?shape=cylinder", "/?example=pulley.3mf", "/#json="]) {
+      await visit.open(at);
+      for (let step = 0; step < 10; step++) {
+        await visit.settle();
+        await visit.set(...pick(await page.$$eval("#controls [name]", offered)));
+        await visit.picture();
+      }
+      const picture = await visit.shown();
+      const link = await page.evaluate(() => location.search + location.hash);
+      await visit.open("/?shape=torus");
+      await visit.open(`/${link}`);
+      assert.ok((await visit.shown()) === picture, link);
+    }
+  },
+);

@@ -21,6 +21,7 @@ export const SHEET_CONTROLS = [
       width: "",
       height: "",
       dimensions: "",
+      ...(!on && { title: "" }),
       ...unzoomed(scene),
     }),
   },

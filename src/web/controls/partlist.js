@@ -30,8 +30,8 @@ export function partList(_, report) {
     changeOptions({ ...showing(parts.names, shown), highlight });
   };
 
-  /** @param {string} name */
-  const partRow = (name) => {
+  /** @param {{name: string, count: number}} part */
+  const partRow = ({ name, count }) => {
     const box = make("input", { type: "checkbox", name: "part", value: name });
     box.onchange = () => change(toggled(parts.shown, name), parts.marked);
     const mark = button("Highlight", () => change(parts.shown, toggled(parts.marked, name)));
@@ -39,7 +39,13 @@ export function partList(_, report) {
     return make(
       "li",
       {},
-      make("label", { className: "toggle" }, box, make("span", { title: name }, name)),
+      make(
+        "label",
+        { className: "toggle" },
+        box,
+        make("span", { title: name }, name),
+        count > 1 ? make("small", {}, `×${count}`) : "",
+      ),
       mark,
     );
   };
@@ -51,18 +57,23 @@ export function partList(_, report) {
   });
   search.oninput = () => report(null);
   const list = make("ul", { id: "parts", ariaLabel: "Parts" });
-  const count = make("small");
+  const summary = make("small");
   const showAll = button("Show all", () => change(parts.names, parts.marked));
   return {
-    row: make("div", { className: "parts" }, search, list, make("div", {}, count, showAll)),
+    row: make("div", { className: "parts" }, search, list, make("div", {}, summary, showAll)),
     show(_, { model, options }) {
-      const names = [...new Set(model?.parts.map(({ name }) => name))];
+      const counts = new Map();
+      for (const { name } of model?.parts ?? []) counts.set(name, (counts.get(name) ?? 0) + 1);
+      const names = [...counts.keys()];
       const shown = shownParts(names, options);
       parts = { names, shown, marked: matching(names, options.highlight) };
       search.hidden = names.length <= FEW_PARTS;
       const sought = search.hidden ? "" : search.value.toLowerCase();
       const found = names.filter((name) => name.toLowerCase().includes(sought));
-      setList(list, found.slice(0, MOST_PART_ROWS), partRow);
+      const rows = found
+        .slice(0, MOST_PART_ROWS)
+        .map((name) => ({ name, count: counts.get(name) }));
+      setList(list, rows, partRow);
       const marks = list.querySelectorAll("button");
       list.querySelectorAll("input").forEach((box, i) => {
         box.checked = shown.includes(box.value);
@@ -71,7 +82,7 @@ export function partList(_, report) {
         marks[i].ariaPressed = String(parts.marked.includes(box.value));
       });
       const cut = found.length > MOST_PART_ROWS ? `; the first ${MOST_PART_ROWS} are listed` : "";
-      setText(count, `${shown.length} of ${names.length} shown${cut}`);
+      setText(summary, `${shown.length} of ${names.length} shown${cut}`);
       showAll.hidden = shown.length === names.length;
     },
   };

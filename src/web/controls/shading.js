@@ -15,6 +15,8 @@ const SHADED_SIDE = "800";
 /** @param {Scene} scene */
 const isFilled = ({ settings }) => settings.fill !== "none";
 /** @param {Scene} scene */
+const hasColours = ({ model }) => model?.parts.some(({ color }) => color);
+/** @param {Scene} scene */
 const isLit = ({ options }) => options.hatch || options.type === "png";
 
 /**
@@ -54,7 +56,8 @@ export const SHADING_CONTROLS = [
     choices: among({ none: "Plain", flat: "Flat", shaded: "Shaded" }),
     get: (scene) => (scene.options.type === "png" ? "shaded" : isFilled(scene) ? "flat" : "none"),
     set(faces, scene) {
-      const fill = faces === "none" ? "" : isFilled(scene) ? scene.options.fill : FACE_COLOUR;
+      const first = hasColours(scene) ? "model" : FACE_COLOUR;
+      const fill = faces === "none" ? "" : isFilled(scene) ? scene.options.fill : first;
       if (faces !== "shaded") return { fill, type: "" };
       const small =
         !isModelFile(scene.source) && !hasOwnSize(scene) && !inMillimetres(scene.options);
@@ -65,9 +68,7 @@ export const SHADING_CONTROLS = [
     name: "own-colours",
     label: "The file's own colours",
     widget: toggle,
-    when: (scene) =>
-      isFilled(scene) &&
-      (scene.options.fill === "model" || scene.model?.parts.some(({ color }) => color)),
+    when: (scene) => isFilled(scene) && (scene.options.fill === "model" || hasColours(scene)),
     get: ({ options }) => String(options.fill === "model"),
     set: (on) => ({ fill: on ? "model" : FACE_COLOUR }),
   },

@@ -106,7 +106,8 @@ export function slider(control, report) {
       setText(hint, Number.isNaN(value) ? "" : (control.hint?.(value, scene) ?? ""));
       const [low, high, least = 0] = control.range?.(scene) ?? [];
       const step = Math.max(least, Number(`1e${Math.floor(Math.log10((high - low) / 100))}`));
-      if (Number.isNaN(value + step)) return;
+      range.disabled = Number.isNaN(value + step);
+      if (range.disabled) return;
       const whole = (/** @type {number} */ steps) => significant(steps * step, 12);
       range.step = String(step);
       range.min = whole(Math.ceil(low / step - 1e-6));

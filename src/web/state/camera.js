@@ -122,9 +122,7 @@ export function framed(scene, { zoom = 1, at = [0.5, 0.5], pan = [0, 0] }) {
  * @param {Motion} motion
  * @returns {Options}
  */
-export function moved(scene, motion) {
-  const { turn = 0, tilt = 0 } = motion;
-  if (!turn && !tilt) return framed(scene, motion);
+export function turned(scene, { turn = 0, tilt = 0 }) {
   const { theta, phi } = cameraOf(scene);
   if (Number.isNaN(theta + phi)) return {};
   return {

@@ -48,5 +48,7 @@ export function within(value, size) {
 
 /** @param {number} bytes */
 export function sizeText(bytes) {
-  return bytes < 1e5 ? `${decimals(Math.ceil(bytes / 100) / 10, 1)} kB` : `${decimals(bytes / 1e6, 1)} MB`;
+  return bytes < 1e5
+    ? `${decimals(Math.ceil(bytes / 100) / 10, 1)} kB`
+    : `${decimals(bytes / 1e6, 1)} MB`;
 }

@@ -49,9 +49,14 @@ export function plainValue(name, value) {
   return KEYWORDS.includes(name) ? value.trim().toLowerCase() : value;
 }
 
-/** @param {Options} options */
+/**
+ * What another model takes over. A canvas in mm that is no page was cut to the last one.
+ * @param {Options} options
+ */
 export function lookOf(options) {
-  return filtered(options, (name) => OF_THE_LOOK.includes(name));
+  const plain =
+    options.unit === "mm" ? changed(options, { unit: "", width: "", height: "" }) : options;
+  return filtered(plain, (name) => OF_THE_LOOK.includes(name));
 }
 
 /** @param {Options} options */

@@ -22,7 +22,7 @@ const EXAMPLES = {
   },
   assembly: {
     source: { kind: "example", name: "pulley.3mf" },
-    query: { view: "iso", explode: "1", balloons: "true", highlight: "wheel" },
+    query: { view: "iso", explode: "1", balloons: "true", fill: "model" },
     headings: ["Parts and section"],
   },
   plot: {

@@ -1,4 +1,4 @@
-// A sheet has no camera to move, so it is magnified on the screen alone.
+// Magnifies the picture on the screen alone, for a drawing whose scale must stay as it is.
 import { clamp } from "../state/numbers.js";
 /** @import { Motion } from "../state/camera.js" */
 

@@ -1,5 +1,5 @@
 // The picture, and the ways of moving it.
-import { fitted, isFitted, moved } from "../state/camera.js";
+import { fitted, framed, isFitted, turned } from "../state/camera.js";
 import { changeOptions } from "../state/store.js";
 import { namesOf, optionsOf } from "../state/work.js";
 import { element } from "./dom.js";
@@ -38,28 +38,35 @@ export async function showPicture(answer, work) {
 }
 
 /** @param {Scene} scene */
+function isToScale({ options }) {
+  return Boolean(options.views || options.scale);
+}
+
+/** @param {Scene} scene */
 export function showStage(scene) {
-  const isSheet = Boolean(scene.options.views);
-  if (!isSheet) loupe.reset();
-  element("viewer").classList.toggle("sheet", isSheet);
-  element("fit").ariaPressed = String(isSheet ? loupe.isReset : isFitted(scene));
+  if (!isToScale(scene)) loupe.reset();
+  element("viewer").classList.toggle("sheet", Boolean(scene.options.views));
+  element("fit").ariaPressed = String(isToScale(scene) ? loupe.isReset : isFitted(scene));
 }
 
 /** @param {() => Scene} currentScene */
 export function watchStage(currentScene) {
-  const hasCamera = () => !currentScene().options.views;
+  const canTurn = () => !currentScene().options.views;
   /** @param {Motion} motion */
   const move = (motion) => {
+    const scene = currentScene();
     if (!picture.src) return;
-    if (hasCamera()) changeOptions(moved(currentScene(), motion), "camera");
-    else loupe.move(motion);
+    if (motion.turn || motion.tilt) changeOptions(turned(scene, motion), "camera");
+    else if (isToScale(scene)) loupe.move(motion);
+    else changeOptions(framed(scene, motion), "camera");
     showStage(currentScene());
   };
-  const fit = () => (hasCamera() ? changeOptions(fitted(currentScene())) : move({ zoom: 0 }));
-  watchPointers(stage, () => picture.getBoundingClientRect(), move, hasCamera);
-  watchKeys(stage, move, hasCamera, fit);
+  const fit = () =>
+    isToScale(currentScene()) ? move({ zoom: 0 }) : changeOptions(fitted(currentScene()));
+  watchPointers(stage, () => picture.getBoundingClientRect(), move, canTurn);
+  watchKeys(stage, move, canTurn, fit);
   element("zoom-in").onclick = () => move({ zoom: ZOOM_STEP });
   element("zoom-out").onclick = () => move({ zoom: 1 / ZOOM_STEP });
   // Pressed again, it holds the size that it found.
-  element("fit").onclick = () => (hasCamera() && isFitted(currentScene()) ? move({}) : fit());
+  element("fit").onclick = () => (element("fit").ariaPressed === "true" ? move({}) : fit());
 }

@@ -236,7 +236,11 @@ exports.Visit = class {
   /** The bytes of the picture on show. */
   async shown() {
     await this.settle();
-    assert.equal(await this.text("#error"), "");
+    assert.equal(
+      await this.text("#error"),
+      "",
+      `${await this.command()}: ${await this.text("#error")}`,
+    );
     const dataUrl = await this.page.$eval("#picture", (image) => {
       const reader = new FileReader();
       reader.readAsDataURL(window.blobs.get(image.src));
