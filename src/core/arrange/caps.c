@@ -17,7 +17,7 @@ typedef struct {
     wf_vec2 low, high;
     double slope; /* of x against y */
     uint32_t triangle, shell;
-    int opens;       /* 1 if the material is to its right, else -1 */
+    int opens;       /* 1 if the material is to its right, -1 if to its left, 0 for a fence */
     uint32_t onward; /* the edge that goes on from `high`, or WF_NONE */
     bool continues;  /* it is the `onward` of another */
 
@@ -88,6 +88,24 @@ static bool add_loop(sweep *job, const wf_chord *chords, size_t count, uint32_t 
     return true;
 }
 
+/* Each vertex ends a trapezoid, so a round hole makes many thin ones. Fences keep those from
+ * reaching right across the cap, where every line behind it would have to cross them all. */
+static bool add_fences(sweep *job) {
+    enum { MOST_FENCES = 64 };
+    wf_box box = wf_box_empty();
+    for (const edge *own = job->edges.items; own < job->edges.items + job->edges.count; own++)
+        box = wf_box_with(wf_box_with(box, (wf_vec3){own->low.x, own->low.y, 0}),
+                          (wf_vec3){own->high.x, own->high.y, 0});
+    int count = (int)wf_min(sqrt((double)job->edges.count) / 2, MOST_FENCES);
+    for (int i = 1; i < count; i++) {
+        double x = box.low.x + (box.high.x - box.low.x) * i / count;
+        if (!WF_PUSH(job->context, &job->edges,
+                     (edge){{x, box.low.y}, {x, box.high.y}, .shell = WF_NONE, .onward = WF_NONE}))
+            return false;
+    }
+    return true;
+}
+
 static int by_height(const void *first, const void *second) {
     const event *a = first, *b = second;
     return a->y != b->y ? (a->y < b->y ? -1 : 1) : (a->edge > b->edge) - (a->edge < b->edge);
@@ -101,6 +119,8 @@ static bool list_events(sweep *job, const wf_solids *solids, wf_chord_list chord
                       solids->shell_of[chords.items[first].triangle]))
             return false;
     }
+    if (!add_fences(job))
+        return false;
     for (uint32_t i = 0; i < job->edges.count; i++) {
         const edge *own = &job->edges.items[i];
         if (!WF_PUSH(job->context, &job->events, (event){own->high.y, i, true}) ||
@@ -252,7 +272,7 @@ static bool settle(sweep *job) {
     for (uint32_t place = 0; place < job->order.count; place++) {
         edge *own = &job->edges.items[job->order.items[place]];
         uint32_t right = place + 1 < job->order.count ? job->order.items[place + 1] : WF_NONE;
-        uint32_t after = step_over(job, own);
+        uint32_t after = own->opens ? step_over(job, own) : before;
         if (((right != own->right || after != own->after) && !close_gap(job, own)) ||
             ((before != own->before || after != own->after) && !close_border(job, own)))
             return false;
