@@ -32,15 +32,15 @@ static bool has_areas(const job *work) {
     return work->plan.regions.count || work->shadow || work->hatches;
 }
 
-/* Drops the edges of a cut model that lie in the section's plane. */
+/* Edges that lie in a section's plane are inside a cap, or the section's own lines stand for them.
+ */
 static void drop_edges_in_plane(job *work) {
-    const wf_vec3 *vertices = work->model->mesh.vertices.items;
+
     wf_lines *lines = &work->lines;
     uint32_t *ends = lines->ends.items;
     size_t kept = 0, tagged = 0;
     for (size_t i = 0; i < wf_line_count(lines); i++) {
-        if (wf_lies_in_plane(work->section->plane, vertices[ends[2 * i]],
-                             vertices[ends[2 * i + 1]]))
+        if (wf_lies_in_cut(&work->model->surface, ends[2 * i], ends[2 * i + 1]))
             continue;
         if (i < lines->tags.count)
             lines->tags.items[tagged++] = lines->tags.items[i];

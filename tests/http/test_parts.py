@@ -188,12 +188,12 @@ class PlacingTest(unittest.TestCase):
         model = harness.ROOT / "tests" / "cases" / "faults" / "negative_volume.3mf"
 
         def ghost(options):
-            view = "view=top rho=200 d=1000 target=0,0,0 fields=hidden_paths "
+            view = "view=top rho=200 d=1000 target=120,105,0 fields=paths "
             return drawings.bounds(ask(model, view + options)["hidden_paths"])
 
         left, top, right, bottom = ghost("")
         self.assertEqual(ghost("move=*:2,0,0"), [left + 10, top, right + 10, bottom])
-        self.assertEqual(ghost("section=x"), [left, top, (left + right) / 2, bottom])
+        self.assertEqual(ghost(f"section=x:{120 + (left + 5 - 400) / 5}"), [left, top, left + 5, bottom])
 
     def test_highlight_fills_its_parts_alone(self):
         for options, expected in (("", {"orange"}), ("highlight_fill=red fill=tan", {"red", "tan"})):

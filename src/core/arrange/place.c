@@ -2,6 +2,7 @@
 
 #include "core/arrange/rebuild.h"
 #include "core/arrange/separate.h"
+#include "core/arrange/solids.h"
 #include "core/surface/weld.h"
 
 /* Parts that touch share vertices, and may share a primitive. Each needs a copy for each offset. */
@@ -147,9 +148,10 @@ static bool begin(wf_context *context, const wf_part_facts *parts, const wf_mode
 bool wf_place_parts(wf_context *context, const wf_part_facts *parts, wf_model *model) {
     const wf_mesh *mesh = &model->mesh;
     placer job = {0};
-    if ((mesh->corners.count && !model->solids &&
-         !(wf_need_surface(context, model) && wf_separate_solids(context, model))) ||
-        !begin(context, parts, model, &job))
+    bool apart = model->solids ? wf_need_solids(context, model)
+                               : !mesh->corners.count || (wf_need_surface(context, model) &&
+                                                          wf_separate_solids(context, model));
+    if (!apart || !begin(context, parts, model, &job))
         return false;
     for (size_t i = 0; i < mesh->parts.runs.count; i++) {
         wf_run run = mesh->parts.runs.items[i];

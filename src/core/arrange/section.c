@@ -128,13 +128,6 @@ static bool find_caps(wf_context *context, cutter *job) {
     return choose_patterns(context, job);
 }
 
-static bool is_closed(const wf_solids *solids) {
-    for (size_t i = 0; i < solids->shells.count; i++)
-        if (solids->shells.items[i].open)
-            return false;
-    return true;
-}
-
 bool wf_take_section(wf_context *context, wf_model *model, wf_section *section) {
     bool has_faces = model->mesh.corners.count > 0;
     cutter job = {model, .section = section};
@@ -147,7 +140,9 @@ bool wf_take_section(wf_context *context, wf_model *model, wf_section *section) 
     wf_rebuild built;
     if (!wf_rebuild_begin(context, model, triangles, &built))
         return false;
-    built.surface.cut_open = has_faces && is_closed(model->solids);
+    built.surface.uncut_count = wf_surface_triangle_count(&model->surface);
+    built.surface.cut_axis = section->plane.axis;
+    built.surface.cut_at = section->plane.at;
     return wf_clip_model(context, &job.knife, &built) && add_caps(context, &job, &built) &&
            wf_rebuild_finish(context, &built, model);
 }

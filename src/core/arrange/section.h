@@ -31,12 +31,6 @@ typedef struct wf_section {
     uint8_t *pattern_of_part; /* neighbours differ */
 } wf_section;
 
-/* Edges of the mesh that lie in the plane are not to be drawn: they are inside a cap, or the
- * section's own lines stand for them. */
-static inline bool wf_lies_in_plane(wf_plane plane, wf_vec3 a, wf_vec3 b) {
-    return wf_coordinate(a, plane.axis) == plane.at && wf_coordinate(b, plane.axis) == plane.at;
-}
-
 /* Replaces the model by what is left of it, and fills in the section for its plane. A face that
  * lies in the plane becomes a cap if there is material behind it. */
 bool wf_take_section(wf_context *context, wf_model *model, wf_section *section);

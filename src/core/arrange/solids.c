@@ -5,7 +5,6 @@
 #include "core/arrange/separate.h"
 #include "core/spatial/kd_tree.h"
 #include "core/surface/outward.h"
-#include "core/surface/shells.h"
 
 #include <stdlib.h>
 
@@ -38,9 +37,12 @@ static bool join_at_borders(wf_context *context, const wf_surface *surface, uint
 /* Each triangle's label is an earlier one of its shell, or itself. It becomes the shell's number.
  */
 static bool measure_shells(wf_context *context, const wf_surface *surface, wf_solids *solids) {
-    long *votes = WF_NEW_ZEROED(context, long, solids->shells.capacity);
-    wf_vec3 *origins = WF_NEW(context, wf_vec3, solids->shells.capacity);
-    if (!votes || !origins)
+    size_t count = 0;
+    for (uint32_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++)
+        count += solids->shell_of[triangle] == triangle;
+    long *votes = WF_NEW_ZEROED(context, long, count);
+    wf_vec3 *origins = WF_NEW(context, wf_vec3, count);
+    if (!votes || !origins || !WF_RESERVE(context, &solids->shells, count))
         return false;
     const uint32_t *radial = surface->radial;
     for (uint32_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
@@ -270,18 +272,32 @@ static bool find_cavities(wf_context *context, const wf_model *model, wf_solids 
     return kept;
 }
 
-bool wf_need_solids(wf_context *context, wf_model *model) {
-    if (model->solids)
+bool wf_find_solids(wf_context *context, wf_model *model) {
+    if (model->solids || !model->mesh.corners.count || !model->mesh.parts.runs.count)
         return true;
     wf_solids *solids = WF_NEW_ZEROED(context, wf_solids, 1);
-    size_t count;
-    bool found = solids && wf_need_surface(context, model) && wf_separate_solids(context, model) &&
-                 (solids->shell_of = wf_label_shells(context, &model->surface, &count)) &&
-                 join_at_borders(context, &model->surface, solids->shell_of) &&
-                 (solids->turns = wf_find_outward(context, &model->surface)) &&
-                 WF_RESERVE(context, &solids->shells, count) &&
-                 measure_shells(context, &model->surface, solids) &&
-                 find_cavities(context, model, solids);
-    model->solids = found ? solids : NULL;
-    return found;
+    if (!solids || !wf_need_surface(context, model))
+        return false;
+    wf_model apart = *model;
+    const wf_surface *surface = &apart.surface;
+    if (!wf_separate_solids(context, &apart) ||
+        !(solids->shell_of = WF_NEW(context, uint32_t, wf_surface_triangle_count(surface))) ||
+        !(solids->turns = wf_find_outward(context, surface, solids->shell_of)) ||
+        !join_at_borders(context, surface, solids->shell_of) ||
+        !measure_shells(context, surface, solids) || !find_cavities(context, &apart, solids))
+        return false;
+    solids->surface = apart.surface;
+    solids->faces = apart.faces;
+    model->solids = solids;
+    return true;
+}
+
+bool wf_need_solids(wf_context *context, wf_model *model) {
+    if (!wf_find_solids(context, model))
+        return false;
+    if (model->solids) {
+        model->surface = model->solids->surface;
+        model->faces = model->solids->faces;
+    }
+    return true;
 }

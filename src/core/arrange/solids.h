@@ -14,6 +14,8 @@ typedef struct {
 } wf_shell;
 
 typedef struct wf_solids {
+    wf_surface surface; /* in which they are separate: see separate.h */
+    wf_faces faces;
     WF_LIST(wf_shell) shells;
     uint32_t *shell_of;  /* for each triangle */
     const int8_t *turns; /* for each triangle: 1 or -1, which winds each shell alike */
@@ -30,7 +32,11 @@ static inline bool wf_is_in_box_of(const wf_shell *outer, const wf_shell *inner)
            wf_box_diagonal(outer->bounds) * (1 + WF_LEAST_ROUNDING);
 }
 
-/* Separates the model's solids, and sets its `solids`, unless they are there already. */
+/* Sets the `solids` of a model that has faces and parts, unless they are there already. If its true
+ * faces are to be recovered at all, that must have been done. */
+bool wf_find_solids(wf_context *context, wf_model *model);
+
+/* The same, and makes their surface the model's. */
 bool wf_need_solids(wf_context *context, wf_model *model);
 
 /* 1 if the triangle's normal points out of the material, else -1. */

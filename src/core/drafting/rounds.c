@@ -83,7 +83,7 @@ bool wf_find_rounds(wf_context *context, const wf_model *model, wf_rounds *round
     if (!model->faces.primitive_of)
         return true;
     const uint32_t *round_of = wf_gather_by_axis(context, model, rounds);
-    const int8_t *outward = rounds->outward = wf_find_outward(context, &model->surface);
+    const int8_t *outward = rounds->outward = wf_find_outward(context, &model->surface, NULL);
     double *facing = WF_NEW_ZEROED(context, double, rounds->list.count);
     if (!round_of || !outward || !facing)
         return false;

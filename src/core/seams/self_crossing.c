@@ -219,16 +219,18 @@ bool wf_suspect_shells(wf_context *context, const wf_scene *scene, const uint32_
                        bool *suspect) {
     const wf_surface *surface = scene->surface;
     size_t count = wf_surface_triangle_count(surface);
+    size_t whole = wf_max_size(count, surface->uncut_count); /* a section is to cost no more */
     /* Rays from an eye among the faces start inside some shells, and cannot judge those. */
     if (count <= MOST_OF_ANY || scene->reaches_behind_eye ||
-        (count <= MOST_EVENLY_CUT && is_evenly_cut(surface))) {
+        (whole <= MOST_EVENLY_CUT && is_evenly_cut(surface))) {
         memset(suspect, true, count);
         return true;
     }
     /* Nor can they judge a sheet, which has no inside. */
-    bool seeks_borders = count <= MOST_WITH_BORDERS && !surface->cut_open;
-    for (uint32_t half_edge = 0; seeks_borders && half_edge < 3 * count; half_edge++)
-        if (surface->radial[half_edge] == half_edge)
+    const uint32_t *corners = surface->corners.items;
+    for (uint32_t half_edge = 0; whole <= MOST_WITH_BORDERS && half_edge < 3 * count; half_edge++)
+        if (surface->radial[half_edge] == half_edge &&
+            !wf_lies_in_cut(surface, corners[half_edge], corners[wf_next_half_edge(half_edge)]))
             suspect[shells[half_edge / 3]] = true;
     size_t mark = wf_memory_mark(context);
     ray_grid grid = {scene, shells, .cells = WF_NEW(context, uint32_t, scene->points.count)};

@@ -33,7 +33,7 @@ static shell flood(const wf_surface *surface, uint32_t seed, int8_t *signs, uint
     return found;
 }
 
-int8_t *wf_find_outward(wf_context *context, const wf_surface *surface) {
+int8_t *wf_find_outward(wf_context *context, const wf_surface *surface, uint32_t *labels) {
     enum { TRIANGLES_FOR_A_BORDER = 100 };
     size_t count = wf_surface_triangle_count(surface);
     int8_t *signs = WF_NEW_ZEROED(context, int8_t, count);
@@ -48,6 +48,8 @@ int8_t *wf_find_outward(wf_context *context, const wf_surface *surface) {
         if (closed ? found.volume < 0 : found.agreeing < 0)
             for (size_t i = 0; i < found.size; i++)
                 signs[queue[i]] = (int8_t)-signs[queue[i]];
+        for (size_t i = 0; labels && i < found.size; i++)
+            labels[queue[i]] = seed;
         if (!wf_poll(context, found.size))
             return NULL;
     }

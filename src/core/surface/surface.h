@@ -29,7 +29,10 @@ typedef struct {
     wf_precision precision;
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
-    bool cut_open;    /* its only borders are where a section has cut it */
+    /* If it is what a section has left: how many triangles the whole had, and the plane. */
+    size_t uncut_count;
+    int cut_axis;
+    double cut_at;
     const struct wf_seam *seams; /* all of them, or NULL if each drawing finds its own */
     size_t seam_count;
 } wf_surface;
@@ -40,6 +43,13 @@ static inline size_t wf_surface_triangle_count(const wf_surface *surface) {
 
 static inline wf_vec3 wf_surface_corner(const wf_surface *surface, size_t corner) {
     return surface->vertices[surface->corners.items[corner]];
+}
+
+/* Whether the edge between two vertices lies in the plane of a section. */
+static inline bool wf_lies_in_cut(const wf_surface *surface, uint32_t from, uint32_t to) {
+    return surface->uncut_count &&
+           wf_coordinate(surface->vertices[from], surface->cut_axis) == surface->cut_at &&
+           wf_coordinate(surface->vertices[to], surface->cut_axis) == surface->cut_at;
 }
 
 /* The cross product of two edges: normal to the triangle, and twice its area long. */
