@@ -99,11 +99,13 @@ scenario("on a phone, scrolling over a slider leaves it alone", phone, async (vi
   const { theta } = await visit.numbers();
   assert.ok(theta < 0, theta);
   for (const part of [0.4, 0.9]) {
-    await swipe(page, await onSlider(part), [3, -60]);
+    const start = await onSlider(part);
+    const scrolled = await page.evaluate(() => scrollY);
+    await swipe(page, start, [3, -60]);
     assert.equal((await visit.numbers()).theta, theta);
     assertNear(Number(await visit.value("theta")), theta, 0.01);
     // Firefox's synthetic touches never scroll.
-    if (!isFirefox) assert.ok((await page.evaluate(() => scrollY)) > 0);
+    if (!isFirefox) assert.ok((await page.evaluate(() => scrollY)) > scrolled);
   }
 });
 

@@ -71,7 +71,9 @@ function watchSliding(range, report) {
     if (undecided && Math.abs(x - undecided.x) > Math.max(SLIDE_PX, Math.abs(y - undecided.y)))
       decide();
   };
-  range.onpointerup = decide;
+  range.onpointerup = ({ y }) => {
+    if (undecided && Math.abs(y - undecided.y) < SLIDE_PX) decide();
+  };
   range.onkeydown = () => (undecided = null);
   range.oninput = () => {
     held = range.value;
