@@ -118,3 +118,13 @@ scenario("it works under a proxy's prefix", {}, async (visit, { network }) => {
   assert.equal(await visit.shown(), await visit.fetch("/render.svg", BRACKET));
   assert.ok(network.count(/^GET \/draw\/uploads\//) > 0);
 });
+
+scenario("a link with the camera of a JSON answer can be turned", {}, async (visit) => {
+  const { camera } = JSON.parse(await visit.fetch("/cube.json?eye=9,2,1&d=fit"));
+  const query = new URLSearchParams({ camera: JSON.stringify(camera) });
+  await visit.open(`/?${query}`);
+  assert.equal(await visit.picture(), await visit.fetch(`/cube.svg?${query}`));
+  await visit.drag(30, 0);
+  await visit.picture();
+  assert.ok((await visit.numbers()).theta < 2);
+});

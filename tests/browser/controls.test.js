@@ -69,11 +69,10 @@ scenario(
   "every switch and slider of a part changes its picture",
   { at: "/?example=bracket.stl" },
   async (visit) => {
-    const steps =
-      `tangent=false tangent=true creases=30deg crease=5 stroke_width=2 outline_width=4 stroke=#003366
-    hatching=true hatch=8 lamp=true light-0=-90 light-1=80 contours=true slices=9 slices-axis=x
-    faces=flat fill=#ff0000 section=y section-at=5 axes=true page=custom width=900 height=500
-    transparent=true spin=true period=3`.split(/\s+/);
+    const steps = `tangent=false tangent=true creases=30deg crease=5 stroke_width=2 outline_width=4
+    stroke=#003366 hatching=true hatch=8 lamp=true light-0=-90 light-1=80 contours=true slices=9
+    slices-axis=x faces=flat fill=#ff0000 section=y section-at=5 axes=true page=custom width=900
+    height=500 transparent=true spin=true period=3`.split(/\s+/);
     let last = await visit.shown();
     for (const [name, value] of steps.map((step) => step.split("="))) {
       await visit.set(name, { true: true, false: false }[value] ?? value);

@@ -82,6 +82,8 @@ scenario("messages are in the page's words", { settings: limits }, async (visit,
   await says(/^Line width must be/);
   await visit.press("Reset Line width");
   await visit.picture();
+  await visit.open("/?views=auto&title=日本");
+  await says(/the lettering has no '日'; change '日本'/);
 });
 
 const token = "correct-horse-battery-staple";

@@ -1,5 +1,6 @@
 // The work as the page's address, under the API's names.
-import { plainName, plainValue } from "./options.js";
+import { optionsIn } from "./members.js";
+import { plainName, plainValue, without } from "./options.js";
 import { PYRAMID, namesOf, withText } from "./work.js";
 /** @import { Options } from "./options.js" */
 /** @import { Source, Work } from "./work.js" */
@@ -66,14 +67,22 @@ function sourceAt({ searchParams: query, hash }) {
 }
 
 /**
- * The sliders set the eye's numbers one by one, which the API refuses beside `eye`.
- * @param {Options} options
- * @returns {Options}
+ * @param {string} text `eye` or `camera`, as a list or as JSON
+ * @returns {Options} the options that it stands for; none if it is broken
  */
-function withEyeApart({ eye, ...others }) {
-  const [rho, theta, phi] = eye?.split(",") ?? [];
-  if (rho && theta && phi) return { rho, theta, phi, ...others };
-  return eye ? { eye, ...others } : others;
+function membersOfGroup(text) {
+  const list = text.match(/^\[?([^,{]+),([^,]+),([^,\]]+)\]?$/);
+  return list ? { rho: list[1], theta: list[2], phi: list[3] } : optionsIn(text);
+}
+
+/**
+ * The sliders set the camera's numbers one by one, which the API refuses beside a group of them.
+ * @param {Options} options
+ * @param {"camera" | "eye"} group
+ */
+function ungrouped(options, group) {
+  const members = membersOfGroup(options[group] ?? "");
+  return Object.keys(members).length > 0 ? { ...members, ...without(options, [group]) } : options;
 }
 
 /**
@@ -84,6 +93,7 @@ export function workAt(url) {
   const entries = [...url.searchParams]
     .map(([name, value]) => [plainName(name), plainValue(plainName(name), value)])
     .filter(([name, value]) => value && ![...SOURCE_NAMES, ...MESH_LISTS].includes(name));
-  const work = { source: sourceAt(url), query: withEyeApart(Object.fromEntries(entries)) };
+  const query = ungrouped(ungrouped(Object.fromEntries(entries), "camera"), "eye");
+  const work = { source: sourceAt(url), query };
   return work.source.kind === "json" ? withText(work, work.source.text) : work;
 }

@@ -4,8 +4,8 @@ import { clamp, decimals, numberIn, significant, within } from "./numbers.js";
 /** @import { Scene } from "./scene.js" */
 
 /**
- * `turn` and `tilt` are radians. `zoom` is a factor about the point `at`, and `pan` a distance; both
- * are in parts of the picture's width and height.
+ * `turn` and `tilt` are radians. `zoom` is a factor about the point `at`, and `pan` a distance;
+ * both are in parts of the picture's width and height.
  * @typedef {{turn?: number, tilt?: number, zoom?: number, at?: number[], pan?: number[]}} Motion
  */
 

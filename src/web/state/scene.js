@@ -8,8 +8,9 @@ import { namesOf, optionsOf } from "./work.js";
  * @typedef {{name: string, color: string | null}} Part
  * @typedef {{vertices: number, triangles: number, bounds: number[][], listsEdges: boolean,
  *   parts: Part[], up: string}} ModelFacts
- * @typedef {{width: number, height: number, camera: {eye: {rho: number, theta: number, phi: number},
- *   d: number, target: number[], center: number[], projection: string, up: string}}} ViewFacts
+ * @typedef {{eye: {rho: number, theta: number, phi: number}, d: number, target: number[],
+ *   center: number[]}} Camera
+ * @typedef {{width: number, height: number, camera: Camera}} ViewFacts
  * @typedef {{model?: ModelFacts, view?: ViewFacts}} Facts
  */
 

@@ -3,7 +3,6 @@ import { labelOf } from "../controls/groups.js";
 import { sizeOf } from "../server/files.js";
 import { Failure } from "../server/transport.js";
 import { sizeText } from "../state/numbers.js";
-import { tabOf } from "../state/store.js";
 import { namesOf, optionsOf } from "../state/work.js";
 /** @import { Source, Work } from "../state/work.js" */
 
@@ -21,10 +20,11 @@ const REWORDINGS = [
   [/; lines=all draws no seams/, "; set Edges to “Every face's sides”"],
   [/; give target or center.*/, ""],
   [/; use lines=.*/, ""],
-  [/; SVG in px shows any text/, "; change it, or set Size to Standard"],
+  [/.* cannot show (.*) \(U\+\w+\) in (.*); SVG in px.*/, "the lettering has no $1; change $2"],
   [/; give a larger rho, or a number for d/, "; raise rho"],
   [/ for d=orbit/, " to turn in"],
-  [/; get the CAD add-on.*/, " on this server; export the model as STL or 3MF"],
+  [/(\w+) needs wireframe-step.*/, "this server lacks the add-on for $1; export it as STL or 3MF"],
+  [/; ask for JSON to get/, "; download JSON for"],
   [
     /^buffers\[\d+\]: (.*); send that too, as another file or in a zip/,
     "$1; choose both files together",
@@ -110,7 +110,7 @@ export function explain(error, work) {
       return { text: `Choose ${names} to go on. Its settings are kept.`, remedy: "file" };
     case "unreadable":
       return {
-        text: `${error.message} has changed since you chose it, or is a folder. Choose the file again.`,
+        text: `${error.message} has changed, or is a folder. Choose the file again.`,
         remedy: "file",
       };
   }
@@ -118,8 +118,5 @@ export function explain(error, work) {
     return { text: `The server failed, with status ${error.reason}.`, remedy: "retry" };
   if (Object.hasOwn(optionsOf(work), error.field))
     return { text: aboutOption(error, work), remedy: "option" };
-  return {
-    text: aboutModel(error, work.source),
-    ...(tabOf(work.source) === "file" && { remedy: "file" }),
-  };
+  return { text: aboutModel(error, work.source) };
 }

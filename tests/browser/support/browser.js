@@ -30,7 +30,7 @@ function launchFirefox(downloads, { dark, forcedColours, touch }) {
 function launchChromium(downloads) {
   return puppeteer.launch({
     executablePath: process.env.CHROMIUM ?? installed("chromium", "chromium-browser"),
-    args: process.getuid() === 0 ? ["--no-sandbox"] : [], // Chromium will not start as root without it
+    args: process.getuid() === 0 ? ["--no-sandbox"] : [], // or it will not start as root
     downloadBehavior: { policy: "allow", downloadPath: downloads },
   });
 }

@@ -1,4 +1,4 @@
-// A test with a service and a page of its own. None may see a script error or break the page's policy.
+// A test with a service and a page of its own. None may see an error in the console.
 const assert = require("node:assert/strict");
 const fs = require("node:fs");
 const os = require("node:os");
