@@ -35,6 +35,7 @@ typedef struct {
 
     /* Set by wf_fit_draft. The page's tiles are the panels and then the tables. */
     double scale;
+    size_t listed; /* of the kinds */
     wf_page page;
     wf_markup tables[WF_VIEW_COUNT], title_block;
 } wf_draft;

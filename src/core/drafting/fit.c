@@ -1,6 +1,7 @@
 /* Chooses a sheet's scale. Text does not shrink with the views, so each candidate is tried: its
  * dimensions are drawn, and the tiles that they make are packed. Dimensions may cost one step of
- * scale. If they would cost more, fewer are written. */
+ * scale. If they would cost more, fewer are written. An assembly's cost none, and its parts list
+ * comes before them. */
 #include "core/drafting/dimensions.h"
 #include "core/drafting/draft.h"
 
@@ -13,6 +14,8 @@ enum {
 /* In letters. */
 #define CLEARANCE 0.8
 #define LONGEST_NAME 22.0
+/* In square letters of the frame. The parts list can then take about a third of it. */
+#define AREA_FOR_A_ROW 200.0
 
 /* The scales of ISO 5455 in order, with 1:1 at step 0. */
 static double standard_scale(int step) {
@@ -102,13 +105,18 @@ static bool pack_with_tables(wf_draft *draft, const wf_table *tables, size_t cou
     return false;
 }
 
+/* Of the frame, in square letters. */
+static double area_of(const wf_draft *draft) {
+    wf_vec2 room = wf_box_size(draft->page.frame);
+    return room.x * room.y / (draft->letter * draft->letter);
+}
+
 /* Also false on failure, which the context then has. */
 static bool fits(wf_draft *draft, double scale, int level) {
-    enum { FEWEST_PARTS = 6 };
     wf_context *context = draft->context;
     wf_page *page = &draft->page;
     wf_vec2 room = wf_box_size(page->frame);
-    wf_detail detail = wf_detail_at(level, room.x * room.y / (draft->letter * draft->letter));
+    wf_detail detail = wf_detail_at(level, area_of(draft));
     double zoom = scale * draft->measures.millimetres;
     wf_markup_reset(&draft->title_block, context, draft->letter);
     if (!wf_report_progress(context) ||
@@ -127,8 +135,7 @@ static bool fits(wf_draft *draft, double scale, int level) {
     wf_table tables[WF_VIEW_COUNT];
     size_t count = 0;
     if (draft->kinds.count)
-        tables[count++] = parts_list(
-            draft, wf_min_size(draft->kinds.count, wf_max_size(detail.table_rows, FEWEST_PARTS)));
+        tables[count++] = parts_list(draft, draft->listed);
     for (size_t i = 0; i < draft->plan.view_count; i++)
         if (draft->plan.views[i].table.count)
             tables[count++] = wf_hole_table(context, &draft->plan.views[i]);
@@ -168,7 +175,7 @@ static int choose_scale(wf_draft *draft) {
         if (step == lowest || wf_failed(draft->context))
             return -1;
     for (int level = WF_OWED; level <= WF_BARE; level++)
-        for (int down = 0; down < 2; down++) {
+        for (int down = 0; down <= (draft->kinds.count < 2); down++) {
             double scale = standard_scale(step - down);
             if (level == WF_OWED ? fits_in_full(draft, scale) : fits(draft, scale, level))
                 return level;
@@ -206,6 +213,7 @@ static bool fit_given_scale(wf_draft *draft) {
 }
 
 bool wf_fit_draft(wf_draft *draft) {
+    draft->listed = wf_min_size(draft->kinds.count, 1 + (size_t)(area_of(draft) / AREA_FOR_A_ROW));
     if (wf_option_given(draft->options, WF_OPTION_SCALE)
             ? !fit_given_scale(draft)
             : choose_scale(draft) < 0 && !refuse_page(draft))

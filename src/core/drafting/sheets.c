@@ -5,6 +5,7 @@
 #include "core/drafting/draft.h"
 #include "core/drafting/drafting.h"
 #include "core/options/table.h"
+#include "core/seams/seams.h"
 
 typedef struct {
     wf_draft draft;
@@ -193,6 +194,23 @@ static bool draw_panels(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
+/* Seams are the same in every view, and a view with dashes needs them all. A cut makes no new ones.
+ */
+static bool find_seams_once(composition *job) {
+    const wf_panel *first = &job->draft.panels[0];
+    wf_surface *surface = &job->model->surface;
+    if (job->draft.panel_count < 2 || !job->model->mesh.corners.count ||
+        first->options.hidden == WF_HIDDEN_REMOVE || first->options.lines != WF_LINES_FEATURE)
+        return true;
+    wf_scene scene;
+    if (!wf_scene_project(job->draft.context, &first->view, &job->model->mesh, surface, &scene) ||
+        !wf_keep_seams(job->draft.context, &scene, surface))
+        return false;
+    if (surface->seam_count == 0)
+        job->cut.surface.seams = surface->seams;
+    return true;
+}
+
 /* A small model's views are drawn side by side, since each is too little work to share out. A
  * large one's take turns, and so need the memory of only one. */
 static bool draw_views(composition *job) {
@@ -201,8 +219,8 @@ static bool draw_views(composition *job) {
     for (size_t i = 0; i < draft->panel_count; i++)
         aim_panel(draft, &draft->panels[i], draft->page.tiles[i].origin);
     bool small = wf_surface_triangle_count(&job->model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE;
-    return wf_parallel(draft->context, draft->panel_count, small ? 1 : draft->panel_count,
-                       draw_panels, job);
+    return find_seams_once(job) && wf_parallel(draft->context, draft->panel_count,
+                                               small ? 1 : draft->panel_count, draw_panels, job);
 }
 
 static bool place_panel(composition *job, const wf_panel *panel, wf_placed_views *views) {
