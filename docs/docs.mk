@@ -20,3 +20,5 @@ gallery: $(PROGRAM) ## redraw the pictures in docs/images/
 		--lines feature --hatch 3
 	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket-slices.svg \
 		$(GALLERY_STYLE) --slices 40 --tangent remove
+	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket-sheet.svg --views auto \
+		--title Bracket --block 'Material:PETG;Rev:B' --background white --precision 2

@@ -36,12 +36,13 @@ def means(picture):
 
 
 class PdfTest(unittest.TestCase):
-    def assert_like_svg(self, source, options):
-        options += " unit=mm width=40 height=30 margin=5"
-        ours = Picture(output_of("pdftocairo", "-png", "-singlefile", "-r", DOTS_PER_INCH, "-", "-",
+    def assert_like_svg(self, source, options, width=40):
+        options += f" unit=mm width={width} height={width * 3 / 4} margin=5"
+        dots = DOTS_PER_INCH * 40 / width
+        ours = Picture(output_of("pdftocairo", "-png", "-singlefile", "-r", dots, "-", "-",
                                  data=checked(render(source, "pdf", options))))
         theirs = by_librsvg(render(source, "svg", options), "--background-color=white",
-                            f"--dpi-x={DOTS_PER_INCH}", f"--dpi-y={DOTS_PER_INCH}")
+                            f"--dpi-x={dots}", f"--dpi-y={dots}")
         self.assertGreater(len(set(theirs.pixels)), 4, "the reference is all but blank")
         self.assertLessEqual(abs(ours.width - 400) + abs(ours.height - 300), 2)  # it rounds up
         errors = [abs(a - b) for a, b in zip(means(ours), means(theirs))]
@@ -83,6 +84,8 @@ class PdfTest(unittest.TestCase):
     def test_a_sheet(self):
         found = text_of(render(BRACKET, "pdf", "views=auto", title="Pièce de fixation"))
         self.assertIn("Pièce de fixation", found)
+        self.assert_like_svg(BRACKET, "views=front section=y stroke_width=0.5 dimensions=overall",
+                             width=100)
 
 
 class ServedTest(harness.ServerTest):

@@ -33,9 +33,9 @@ bool wf_find_writer(wf_text extension, wf_output *output) {
 
 static bool ready_layer(wf_context *context, const wf_writer *writer, bool in_mm, wf_layer *layer) {
     wf_dashes *dashes = &layer->style.dashes;
-    /* The end that a path starts from places its dashes, so a raster orders those paths too. */
-    if (in_mm && (!writer->is_raster || dashes->dash > 0) &&
-        !wf_paths_order(context, &layer->paths))
+    /* No pen draws a PNG or a PDF. But the end that a path starts from places its dashes. */
+    bool plotted = writer->dashes != WF_DASHES_CUT;
+    if (in_mm && (plotted || dashes->dash > 0) && !wf_paths_order(context, &layer->paths))
         return false;
     bool cuts = writer->dashes == WF_DASHES_CUT || (in_mm && writer->dashes == WF_DASHES_CUT_IN_MM);
     if (!cuts || dashes->dash == 0)
