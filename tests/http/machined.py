@@ -72,6 +72,22 @@ def plate(rows, pitch, thickness):
     return triangles
 
 
+def flange(radius, thickness, pitch_radius, diameter):
+    """A disc with six holes on a circle, of which one is on the x axis."""
+    facing = 9  # of a hole's points on each side of its outermost, those that face the rim
+    rim = [(radius * math.cos(angle), radius * math.sin(angle))
+           for angle in (math.radians(30 * i / facing) for i in range(-facing, facing + 1))]
+    border = rim[facing:] + [(0, 0)] * (SIDES - len(rim)) + rim[:facing]
+    hole = [(x + pitch_radius, y) for x, y in circle(diameter / 2)]
+    sector = loft([(border, thickness), (hole, thickness), (hole, 0), (border, 0)])
+    sector += [wall for wall in loft([(border, 0), (border, thickness)])
+               if all(point[:2] != (0, 0) for point in wall)]
+    return [triangle for turn in (complex(math.cos(a), math.sin(a))
+                                  for a in (i * math.pi / 3 for i in range(6)))
+            for triangle in moved(sector, lambda x, y, z: (
+                round((complex(x, y) * turn).real, 6), round((complex(x, y) * turn).imag, 6), z))]
+
+
 def walls(outline, depth):
     return [(outline, 0), (outline, depth)]
 

@@ -29,6 +29,16 @@ def marked(*texts):
     return ";".join(f"0,0,{-i}:{text}" for i, text in enumerate(texts))
 
 
+def by_cairo(pdf, dots):
+    return Picture(output_of("pdftocairo", "-png", "-singlefile", "-r", dots, "-", "-", data=pdf))
+
+
+def by_way_of_svg(pdf, dots):
+    """For small text, since Poppler's own rasters move each glyph to a whole pixel."""
+    return by_librsvg(output_of("pdftocairo", "-svg", "-", "-", data=pdf),
+                      "--background-color=white", f"--dpi-x={dots}", f"--dpi-y={dots}")
+
+
 def means(picture):
     """Of each channel in squares of 4 by 4 pixels, since two programs smooth edges differently."""
     return [sum(picture.at(x + i, y + j)[channel] for i in range(4) for j in range(4)) / 16
@@ -36,11 +46,10 @@ def means(picture):
 
 
 class PdfTest(unittest.TestCase):
-    def assert_like_svg(self, source, options, width=40):
+    def assert_like_svg(self, source, options, width=40, rasterise=by_cairo):
         options += f" unit=mm width={width} height={width * 3 / 4} margin=5"
         dots = DOTS_PER_INCH * 40 / width
-        ours = Picture(output_of("pdftocairo", "-png", "-singlefile", "-r", dots, "-", "-",
-                                 data=checked(render(source, "pdf", options))))
+        ours = rasterise(checked(render(source, "pdf", options)), dots)
         theirs = by_librsvg(render(source, "svg", options), "--background-color=white",
                             f"--dpi-x={dots}", f"--dpi-y={dots}")
         self.assertGreater(len(set(theirs.pixels)), 4, "the reference is all but blank")
@@ -85,7 +94,7 @@ class PdfTest(unittest.TestCase):
         found = text_of(render(BRACKET, "pdf", "views=auto", title="Pièce de fixation"))
         self.assertIn("Pièce de fixation", found)
         self.assert_like_svg(BRACKET, "views=front section=y stroke_width=0.5 dimensions=overall",
-                             width=100)
+                             width=101.6, rasterise=by_way_of_svg)
 
 
 class ServedTest(harness.ServerTest):

@@ -90,6 +90,19 @@ class DimensionTest(SheetChecks):
         self.assert_says(tilted, "Ø6 THRU", "INCLINED 20°", f"{10 * cos + 8 * sin:.2f}",
                          f"{10 * sin + 8 * cos:.2f}")
 
+    def test_a_bolt_circle(self):
+        self.assertEqual(dimensions(sheet_of(machined.flange(30, 5, 20, 6), "views=auto")),
+                         ["5", "6× Ø6 THRU", "EQUISPACED ON 40 PCD", "Ø60"])
+
+    def test_like_holes_on_both_sides_are_one_kind(self):
+        both = turned((0, 5), (3, 5), (3, 0), (10, 0), (10, 20), (3, 20), (3, 15), (0, 15))
+        self.assert_says(both, "2× Ø6 ↧5", "1 EACH SIDE")
+
+    def test_a_bore_that_ends_in_an_undercut_is_not_through(self):
+        sheet = self.assert_says(turned((2, 0), (10, 0), (10, 20), (5, 20), (5, 13), (6, 13),
+                                        (6, 11), (2, 11), (2, 0)), "Ø10 ↧7", "Ø12 × 2 LONG")
+        self.assertEqual([word for word in words(sheet) if "THRU" in word], ["Ø4 THRU"])
+
     def test_a_grid_is_placed_by_its_corners(self):
         self.assert_says(plate([[HOLE] * 14] * 3, 20, 8), "42× Ø5.5 THRU", "270", "50",
                          "14 × 3 GRID, PITCH 20 × 20")

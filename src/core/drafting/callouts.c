@@ -60,26 +60,29 @@ static note note_of(const wf_markup *markup, const wf_elevation *view, const wf_
     double run = side == WF_RIGHT ? markup->bounds.high.x - at.x : at.y - markup->bounds.low.y;
     double slant = wf_min(0.5 * run + markup->letter, 0.25 * run + 3 * markup->letter);
     bool falls = radial.x * radial.y > 0; /* the arc's radius, toward the right */
-    bool downward = (falls || (!is_arc(&made.target) && at.y - slant < -2 * markup->letter)) &&
+    bool downward = (falls || (!is_arc(&made.target) &&
+                               at.y - slant < (made.lines * LINE_PITCH - 3.7) * markup->letter)) &&
                     at.y + slant < view->size.y * zoom;
     made.wish =
         side == WF_ABOVE ? at.x + (falls ? -slant : slant) : at.y + (downward ? slant : -slant);
     return made;
 }
 
+/* A note stands on its shelf, so in a column it takes the room above its elbow. */
 static void find_elbows(const wf_markup *markup, note *notes, size_t count, wf_side side) {
     const double letter = markup->letter;
     wf_slot slots[WF_MOST_CALLOUTS];
-    for (size_t i = 0; i < count; i++)
-        slots[i] = (wf_slot){notes[i].wish,
-                             side == WF_RIGHT ? (notes[i].lines * LINE_PITCH + 0.8) * letter
-                                              : notes[i].width + 2.4 * letter,
-                             0};
+    for (size_t i = 0; i < count; i++) {
+        double height = (notes[i].lines * LINE_PITCH + 0.8) * letter;
+        slots[i] = side == WF_RIGHT ? (wf_slot){notes[i].wish - height, height, 0}
+                                    : (wf_slot){notes[i].wish, notes[i].width + 2.4 * letter, 0};
+    }
     wf_spread(slots, count);
     for (size_t i = 0; i < count; i++)
-        notes[i].elbow = side == WF_RIGHT
-                             ? (wf_vec2){markup->bounds.high.x + 1.5 * letter, slots[i].start}
-                             : (wf_vec2){slots[i].start, markup->bounds.low.y - 1.5 * letter};
+        notes[i].elbow =
+            side == WF_RIGHT
+                ? (wf_vec2){markup->bounds.high.x + 1.5 * letter, slots[i].start + slots[i].size}
+                : (wf_vec2){slots[i].start, markup->bounds.low.y - 1.5 * letter};
 }
 
 static bool is_left_of(const note *line, wf_vec2 point) {
@@ -123,15 +126,15 @@ static wf_vec2 tip_of(const note *own) {
     return wf_step(own->target.centre, (wf_vec2){radial.x, radial.y}, own->target.radius);
 }
 
-static void mark_note(wf_markup *markup, const note *own, wf_side side) {
+static void mark_note(wf_markup *markup, const note *own) {
     const double letter = markup->letter;
     wf_vec2 tip = tip_of(own), start = {own->elbow.x + 0.5 * letter, own->elbow.y};
     wf_mark_arrow(markup, WF_LINE_DIMENSION, own->elbow, tip, 1.1);
     wf_mark_line(markup, WF_LINE_DIMENSION, tip, own->elbow);
     wf_mark_line(markup, WF_LINE_DIMENSION, own->elbow, (wf_vec2){start.x + own->width, start.y});
-    int above = side == WF_ABOVE ? own->lines : 1, line = 0;
+    int line = 0;
     for (wf_text rest = wf_text_of(own->text); rest.data; line++) {
-        double drop = (line + 1 - above) * LINE_PITCH - SHELF_DROP + (line < above ? 0 : 0.35);
+        double drop = (line + 1 - own->lines) * LINE_PITCH - SHELF_DROP;
         wf_label label = {
             wf_next_item(&rest, '\n'), {start.x, start.y + drop * letter}, letter, false};
         wf_mark_label(markup, WF_LINE_DIMENSION, label);
@@ -146,7 +149,7 @@ double wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom
     arrange(markup, notes, count, side);
     double length = 0;
     for (size_t i = 0; i < count; i++) {
-        mark_note(markup, &notes[i], side);
+        mark_note(markup, &notes[i]);
         length += wf_span_of(notes[i].anchor, notes[i].elbow) +
                   (side == WF_ABOVE ? wf_max(0, notes[i].elbow.x - view->size.x * zoom) : 0);
     }

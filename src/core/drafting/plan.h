@@ -43,7 +43,7 @@ typedef struct {
     double spread;  /* how far the arc goes each way, in radians */
 } wf_target;
 
-typedef WF_LIST(const char *) wf_cells;
+typedef WF_LIST(const char *) wf_table_cells;
 
 enum {
     WF_MOST_CALLOUTS = 16,  /* in one view */
@@ -64,7 +64,7 @@ typedef struct {
     size_t stations[2];         /* how many of them differ */
     WF_LIST(wf_callout) callouts;
     WF_LIST(wf_target) targets, pitch_circles, centres; /* the last are of arcs and bosses */
-    wf_cells table; /* a name, x and y for each hole, if they have no ordinates */
+    wf_table_cells table; /* a name, x and y for each hole, if they have no ordinates */
 
     /* The plane of a section, if this view shows where it is. */
     bool has_cut;

@@ -10,7 +10,7 @@ typedef struct {
     const char *caption; /* or NULL */
     const char *headings[WF_TABLE_COLUMNS];
     bool flush_right[WF_TABLE_COLUMNS];
-    wf_cells cells; /* row by row */
+    wf_table_cells cells; /* row by row */
 } wf_table;
 
 /* A long table is cut into `folds` pieces that stand side by side. */
