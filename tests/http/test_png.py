@@ -213,7 +213,8 @@ class SpinTest(unittest.TestCase):
             numbered = [(name, data) for name, data in chunks if name in (b"fcTL", b"fdAT")]
             self.assertEqual([int.from_bytes(data[:4], "big") for _, data in numbered],
                              list(range(9)))
-            times = [struct.unpack_from(">HH", data, 20) for _, data in numbered[:1] + numbered[1::2]]
+            times = [struct.unpack_from(">HH", data, 20)
+                     for _, data in numbered[:1] + numbered[1::2]]
             self.assertEqual([top / bottom for top, bottom in times], [0.4] * 5)
             frames = [dict(chunks)[b"IDAT"]] + [data[4:] for _, data in numbered[2::2]]
             self.assertEqual(frames, [

@@ -97,7 +97,8 @@ class PropertyTest(SheetChecks):
                        f"model_unit={unit}")
             with self.subTest(seed=seed, options=options):
                 sheet = sheet_of(part, options, title="Part", block="Material:PETG;Rev:B")
-                self.assertEqual((sheet["width"], sheet["height"]), PAGES[page][::-1 if wide else 1])
+                self.assertEqual((sheet["width"], sheet["height"]),
+                                 PAGES[page][::-1 if wide else 1])
                 self.assert_tidy(sheet)
                 self.assert_aligned(sheet, layout)
                 scale = self.assert_one_standard_scale(sheet)

@@ -144,7 +144,8 @@ class OneViewTest(SheetChecks):
         self.assertAlmostEqual(view["box"][2] - view["box"][0], 160, delta=0.02)
 
     def test_the_camera_tells_where_the_part_went(self):
-        answer = json.loads(render(BRACKET, "json", "view=right dimensions=all fields=camera,views"))
+        answer = json.loads(render(BRACKET, "json",
+                                   "view=right dimensions=all fields=camera,views"))
         again = json.loads(render(BRACKET, "json", "fields=views",
                                   camera=json.dumps(answer["camera"])))
         self.assertLess(math.dist(answer["views"][0]["box"], again["views"][0]["box"]), 0.02)

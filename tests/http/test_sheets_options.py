@@ -14,8 +14,7 @@ from pictures import BRACKET, Picture, boxes, output_of, render
 from test_sheets import SheetChecks, lines_of, sheet_of, words
 
 # A base with two like blocks on it.
-ASSEMBLY = boxes((0, 0, 0, 60, 40, 10), (5, 5, 10, 20, 20, 30),
-                 (35, 5, 10, 50, 20, 30)).replace(b"o c", b"o b.2")
+ASSEMBLY = boxes((0, 0, 0, 60, 40, 10), (5, 5, 10, 20, 20, 30), (35, 5, 10, 50, 20, 30))
 BUSH = machined.turned((6, 0), (20, 0), (20, 6), (12, 6), (12, 30), (6, 30), (6, 0))
 
 
@@ -54,6 +53,9 @@ class SectionTest(SheetChecks):
         answer = json.loads(render(ASSEMBLY, "json", "views=top section=x:12 fields=section"))
         self.assertEqual(answer["section"], {"axis": "x", "at": 12, "area": 40 * 10 + 15 * 20})
 
+    def test_a_plane_that_no_view_shows_is_named(self):
+        self.assertIn("SECTION 15 FROM FRONT", words(sheet_of(BUSH, "views=front section=y:-5")))
+
     def test_one_cut_view_with_dimensions(self):
         sheet = sheet_of(BUSH, "view=front section=y dimensions=all")
         self.assert_tidy(sheet)
@@ -62,11 +64,12 @@ class SectionTest(SheetChecks):
 
 class AssemblyTest(SheetChecks):
     def test_balloons_get_a_parts_list_with_counts(self):
-        sheet = sheet_of(ASSEMBLY, "views=auto balloons=true explode=0.5 dimensions=none")
-        cells = words(sheet)
-        self.assertEqual(cells[cells.index("ITEM"):][:9],
-                         ["ITEM", "QTY", "NAME", "1", "1", "a", "2", "2", "b"])
-        self.assertEqual(sorted(cells[:cells.index("ITEM")]), ["1", "2"])
+        cells = words(sheet_of(BRACKET.with_name("pulley.3mf"),
+                               "views=iso balloons=true explode=1 only=base,bracket*,screw*"))
+        start = cells.index("ITEM")
+        self.assertEqual(cells[start:start + 12], ["ITEM", "QTY", "NAME", "1", "1", "base",
+                                                   "2", "2", "bracket", "3", "4", "screw"])
+        self.assertEqual(sorted(cells[:start]), ["1", "2", "3"])
 
     def test_sizes_are_of_the_parts_that_are_drawn(self):
         for options, sizes in (("only=b", ["15", "15", "20"]), ("omit=a", ["15", "20", "45"])):

@@ -1,4 +1,5 @@
 /* The options that make no sense on a sheet, or with dimensions. */
+#include "core/drafting/draft.h"
 #include "core/drafting/drafting.h"
 #include "core/options/table.h"
 
@@ -26,6 +27,12 @@ static bool check_sheet(wf_context *context, const wf_options *options) {
 }
 
 bool wf_check_drafting(wf_context *context, const wf_options *options) {
+    if (wf_option_given(options, WF_OPTION_DIMENSIONS) &&
+        options->dimensions != WF_DIMENSIONS_NONE && (options->explode > 0 || options->move.data) &&
+        !wf_has_picture(options))
+        return refuse(
+            context, "dimensions", options->explode > 0 ? "explode" : "move",
+            "parts that are moved have false sizes; with views=auto only the iso view moves them");
     if (options->views)
         return check_sheet(context, options);
     return options->dimensions == WF_DIMENSIONS_NONE || !options->spin ||

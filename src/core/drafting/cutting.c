@@ -56,7 +56,7 @@ bool wf_choose_section(const wf_plan *plan, wf_up up, wf_axial *plane) {
     return most > 0;
 }
 
-void wf_plan_cutting_line(wf_plan *plan, wf_vec3 point, wf_vec3 toward) {
+bool wf_plan_cutting_line(wf_plan *plan, wf_vec3 point, wf_vec3 toward) {
     const wf_measures *measures = plan->measures;
     wf_elevation *best = NULL;
     size_t most = 0;
@@ -71,8 +71,9 @@ void wf_plan_cutting_line(wf_plan *plan, wf_vec3 point, wf_vec3 toward) {
         }
     }
     if (!best)
-        return;
+        return false;
     best->has_cut = true;
     best->cut_point = wf_project(best, point);
     best->cut_sight = (wf_vec2){-wf_dot(toward, best->right), wf_dot(toward, best->up)};
+    return true;
 }

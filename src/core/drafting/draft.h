@@ -13,8 +13,10 @@ typedef struct {
     wf_view view; /* aimed at the middle of what it shows, but not yet scaled */
     wf_vec2 size; /* in the mesh's units */
     wf_tile tile;
+    wf_model *model;
     const wf_elevation *elevation; /* NULL for iso */
     double balloon_room;
+    const char *caption;  /* or NULL */
     wf_markup markups[2]; /* with its callouts to the right, and above */
     bool best_markup;     /* the one that looks better */
     wf_markup *markup;    /* the one that is chosen */
@@ -25,6 +27,7 @@ typedef struct {
 typedef struct {
     wf_context *context;
     const wf_options *options;
+    wf_model *model, *picture, cut; /* what the straight views show, iso, and the section */
     double letter;
     wf_measures measures;
     wf_plan plan;
@@ -40,13 +43,20 @@ typedef struct {
     wf_markup tables[WF_VIEW_COUNT], title_block;
 } wf_draft;
 
+static inline bool wf_has_picture(const wf_options *options) {
+    return options->views & (WF_VIEWS_AUTO | 1U << WF_VIEW_ISO);
+}
+
+/* For a draft that has its measures. It cuts the model if there is to be a section. */
+bool wf_add_panels(wf_draft *draft);
+
 /* Chooses the scale and how much to write, and lays the sheet out inside the page's frame. */
 bool wf_fit_draft(wf_draft *draft);
 
 /* The plane that cuts through the most holes that no outside view explains. False if none does. */
 bool wf_choose_section(const wf_plan *plan, wf_up up, wf_axial *plane);
 
-/* Has the view that best shows where the plane is draw its cutting line. */
-void wf_plan_cutting_line(wf_plan *plan, wf_vec3 point, wf_vec3 toward);
+/* Has the view that best shows where the plane is draw its cutting line. False if none can. */
+bool wf_plan_cutting_line(wf_plan *plan, wf_vec3 point, wf_vec3 toward);
 
 #endif

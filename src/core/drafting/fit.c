@@ -62,10 +62,10 @@ static void mark_panel(wf_draft *draft, wf_panel *panel, double zoom) {
             lengths[above] =
                 wf_mark_dimensions(markup, elevation, zoom, above ? WF_ABOVE : WF_RIGHT);
         wf_vec2 over = {box.high.x / 2, markup->bounds.low.y - 1.7 * draft->letter};
-        if (panel->tile.role == WF_TILE_SECTION)
+        if (panel->caption)
             wf_mark_label(
                 markup, WF_LINE_ANNOTATION,
-                wf_label_around(wf_text_of("SECTION A-A"), over, 1.2 * draft->letter, false));
+                wf_label_around(wf_text_of(panel->caption), over, 1.2 * draft->letter, false));
     }
     panel->best_markup = lengths[1] < lengths[0];
 }

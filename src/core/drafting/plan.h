@@ -85,6 +85,7 @@ typedef struct {
     wf_elevation views[WF_VIEW_ISO + 1]; /* a section comes last */
     size_t view_count;
     bool whole; /* it is a sheet, and so owes the dimensions that none of its views shows */
+    const struct wf_hole_kinds *holes; /* found the first time that they are planned */
     wf_detail detail;
     double letter;    /* the height of a capital, in the mesh's units */
     wf_vec3 datum;    /* the corner, or the point on a round part's axis, that places are from */
