@@ -250,7 +250,10 @@ static bool hide_lines(wf_context *context, const job *work, const wf_hi_z *cove
 /* With every stretch of the canvas drawn once. */
 static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover, bool hides) {
     const wf_options *options = work->options;
-    wf_tidiness wish = {wf_tolerances_of(work->scene), options->merge, options->min_length};
+    bool is_figure = work->rule.edge_kinds && wf_is_faceless(&work->model->faces) &&
+                     !work->model->mesh.edges.count;
+    wf_tidiness wish = {wf_tolerances_of(work->scene), options->merge, options->min_length,
+                        is_figure};
     wf_soup soup = {.points = work->scene->points};
     wf_layers layers = {0};
     bool drawn = (hides ? hide_lines(context, work, cover, &soup.pieces)

@@ -95,6 +95,8 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
  * It is then drawn on until it is this share of the least rounding below the face. */
 #define WF_GRAZING_ANGLE 4e-3
 #define WF_GRAZING_DEPTH 0.125
+/* Of the drawing's size: a shorter stroke with a loose end is stipple, on a scan. */
+#define WF_LONGEST_STRAY 0.015
 /* A face seen nearly edge-on spreads its tolerance over much depth, but by no more than this
  * factor. Without a bound, such a face would hide nothing. */
 #define WF_MAX_SLOPE 1000.0

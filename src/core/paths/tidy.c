@@ -3,6 +3,7 @@
 #include "core/paths/join.h"
 #include "core/paths/merge.h"
 #include "core/paths/overlap.h"
+#include "core/paths/strays.h"
 
 enum { SHORTEST_PATH = 5 }; /* in specks */
 
@@ -129,5 +130,6 @@ bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf
         return false;
     for (size_t i = 0; wish->min_length > 0 && i < layers->count; i++)
         wf_paths_drop_stubs(&layers->items[i].paths, wish->min_length);
-    return true;
+    double reach = JOIN_REACH * wf_max(wish->merge, on_line);
+    return !wish->is_figure || wish->min_length == 0 || wf_drop_strays(context, reach, layers);
 }

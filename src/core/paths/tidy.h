@@ -9,6 +9,7 @@
 typedef struct {
     wf_tolerances tolerances;
     double merge, min_length; /* as the options of those names */
+    bool is_figure;           /* the lines are of a scan or a figure, and may have stipple */
 } wf_tidiness;
 
 /* Fills an empty list with layers, in order. The soup's pieces are of `lines`, and are used up. */

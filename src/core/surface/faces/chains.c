@@ -14,12 +14,14 @@ typedef struct {
     uint32_t corners; /* hard turns */
     double folds;     /* the length of its edges that are folds */
     double turn;      /* the sum of length times the square root of bend */
+    double square;    /* the length of its folds that are about right angles */
     uint32_t zigzags; /* hard turns that undo the one before */
     uint32_t group;   /* a union-find forest of the chains that touch */
     /* At a root, of its whole group: */
     wf_box bounds;
     bool has_faces; /* it has more than folds */
-    double all_turn, all_folds;
+    double all_folds, all_square;
+    uint32_t all_edges, all_chains;
 } chain;
 
 typedef struct {
@@ -47,11 +49,11 @@ static void count_edge(judge *job, uint32_t index, chain *run) {
     run->length += length;
     run->votes[edge.kind] += length;
     run->faint += edge.evidence == WF_FAINT ? length : 0;
-
     if (edge.evidence == WF_FOLD) {
         run->folds += length;
-        run->turn += length * sqrt(wf_bend(job->surface, edge.half_edge,
-                                           job->surface->radial[edge.half_edge]));
+        double bend = wf_bend(job->surface, edge.half_edge, job->surface->radial[edge.half_edge]);
+        run->turn += length * sqrt(bend);
+        run->square += fabs(bend - 2) < 0.4 ? length : 0;
     }
 }
 
@@ -131,8 +133,10 @@ static void find_groups(const judge *job) {
         chain *run = &job->chains.items[index];
         run->has_faces = run->folds < 0.99 * run->length || job->anchored[run->ends[0]] ||
                          job->anchored[run->ends[1]];
-        run->all_turn = run->turn;
+        run->all_square = run->square;
         run->all_folds = run->folds;
+        run->all_edges = run->count;
+        run->all_chains = 1;
         job->others[run->ends[0]] = job->others[run->ends[1]] = index;
     }
     for (uint32_t i = 0; i < 2 * job->chains.count; i++) {
@@ -143,7 +147,9 @@ static void find_groups(const judge *job) {
         own->group = other->group;
         other->bounds = wf_box_join(other->bounds, own->bounds);
         other->has_faces |= own->has_faces;
-        other->all_turn += own->all_turn;
+        other->all_square += own->all_square;
+        other->all_edges += own->all_edges;
+        other->all_chains += own->all_chains;
         other->all_folds += own->all_folds;
     }
 }
@@ -151,8 +157,10 @@ static void find_groups(const judge *job) {
 /* A small knot of folds, as noise leaves on a scan. A small thing has square corners instead. */
 static bool is_speck(const judge *job, const chain *run) {
     const chain *group = root_of(job, run->group);
-    return !group->has_faces && wf_box_diagonal(group->bounds) < job->size / 15 &&
-           group->all_turn < 1.3 * group->all_folds;
+    bool is_tangle = group->all_edges < 5 * group->all_chains &&
+                     group->all_folds < group->all_edges * job->size / 100;
+    return !group->has_faces && wf_box_diagonal(group->bounds) < job->size / (is_tangle ? 8 : 15) &&
+           group->all_square < 0.4 * group->all_folds;
 }
 
 static bool is_spur(const judge *job, const chain *run) {

@@ -15,6 +15,11 @@ typedef struct {
     wf_primitives primitives; /* one for each face; those of the mesh's B-rep come first */
 } wf_faces;
 
+/* As a scan or a figure is. */
+static inline bool wf_is_faceless(const wf_faces *faces) {
+    return faces->primitives.count == 0;
+}
+
 /* Takes what the mesh's B-rep knows, and recovers the rest from the triangles. The result depends
  * on no view and no option. */
 bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,

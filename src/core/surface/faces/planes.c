@@ -27,9 +27,31 @@ static double width_beyond(const wf_recovery *job, const wf_facet *facet, const 
     return width;
 }
 
-/* `most_sag` is the most that the exporter would have let a facet sag from a curve. */
+static bool is_mostly_soft(const wf_facet *facet) {
+    ptrdiff_t soft = 0;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++)
+        soft += link->bend <= WF_SOFT_BEND;
+    return 2 * soft > facet->links_end - facet->links;
+}
+
+/* Whether a facet is too large to be a step of the curve that its free neighbour is on. `most_sag`
+ * is the most that the exporter would have let a facet sag from a curve. */
+static bool is_unlike(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
+                      bool may_be_row, double most_sag) {
+    const wf_facet *next = wf_facet_at(job, link->facet);
+    double own = wf_facet_width(job->surface, facet, link), angle = sqrt(link->bend);
+    double other = wf_facet_width(job->surface, next, link);
+    bool is_like_row = may_be_row && own < 2 * other && other < 2 * own;
+    size_t size = wf_facet_size(facet);
+    return (size > 8 && size > 3 * wf_facet_size(next) && !is_like_row) ||
+           angle * wf_min(own, other) / 8 > most_sag ||
+           (own > 3.5 * other && own > 2.5 * width_beyond(job, facet, link));
+}
+
 static bool stands_out(const wf_recovery *job, const wf_facet *facet, double most_sag) {
     size_t size = wf_facet_size(facet);
+    /* A row of a curve has many vertices too, if rounding makes it one facet. */
+    bool may_be_row = size > 8 && is_mostly_soft(facet);
     double apart = 0, alike = 0;
     for (const wf_link *link = facet->links; size == 3 && link < facet->links_end; link++) {
         if (wf_leads_to_free(job, link))
@@ -38,14 +60,8 @@ static bool stands_out(const wf_recovery *job, const wf_facet *facet, double mos
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         if (link->bend > WF_SOFT_BEND)
             continue;
-        const wf_facet *next = wf_facet_at(job, link->facet);
-        bool differs = next->region != WF_NONE || (size > 8 && size > 3 * wf_facet_size(next));
-        if (!differs) {
-            double own = wf_facet_width(job->surface, facet, link);
-            double other = wf_facet_width(job->surface, next, link);
-            differs = (own > 3.5 * other && own > 2.5 * width_beyond(job, facet, link)) ||
-                      sqrt(link->bend) * wf_min(own, other) / 8 > most_sag;
-        }
+        bool differs =
+            !wf_leads_to_free(job, link) || is_unlike(job, facet, link, may_be_row, most_sag);
         if (!differs && size == 4)
             return false;
         *(differs ? &apart : &alike) += wf_length(wf_link_vector(job->surface, link));
