@@ -5,15 +5,6 @@
 #include "core/arrange/place.h"
 #include "core/arrange/separate.h"
 
-/* Negative if the boxes are apart. */
-static double overlap(wf_box a, wf_box b) {
-    double least = INFINITY;
-    for (int axis = 0; axis < 3; axis++)
-        least = wf_min(least, wf_min(wf_coordinate(a.high, axis), wf_coordinate(b.high, axis)) -
-                                  wf_max(wf_coordinate(a.low, axis), wf_coordinate(b.low, axis)));
-    return least;
-}
-
 /* A ghost has its object's name, which instances share. */
 static const wf_part_facts *owner_of(const wf_arrangement *arrangement,
                                      const wf_part_facts *ghost) {
@@ -21,8 +12,8 @@ static const wf_part_facts *owner_of(const wf_arrangement *arrangement,
     for (const wf_part_facts *part = best + 1; part < end; part++) {
         int named = (wf_text_compare(part->name, ghost->name) == 0) -
                     (wf_text_compare(best->name, ghost->name) == 0);
-        if (named > 0 || (named == 0 && overlap(part->bounds, ghost->bounds) >
-                                            overlap(best->bounds, ghost->bounds)))
+        if (named > 0 || (named == 0 && wf_box_overlap(part->bounds, ghost->bounds) >
+                                            wf_box_overlap(best->bounds, ghost->bounds)))
             best = part;
     }
     return best;

@@ -2,6 +2,10 @@
  * The middle of a bracket is in the air, so there it starts where that line leaves the part. */
 #include "core/arrange/trails.h"
 
+#include "core/surface/weld.h"
+
+#include <stdlib.h>
+
 /* From the middle of a part toward its place. */
 typedef struct {
     wf_vec3 start, heading;
@@ -37,21 +41,61 @@ static void cast_at_face(ray *own, const wf_mesh *mesh, size_t face) {
     }
 }
 
-static bool has_trail(const wf_part_facts *part) {
-    return part->drawn && wf_length(part->move) > 0;
+typedef struct {
+    const wf_part_facts *part;
+    double size;
+} moved_part;
+
+static int largest_first(const void *first, const void *second) {
+    const moved_part *a = first, *b = second;
+    return a->size != b->size ? (a->size < b->size ? 1 : -1)
+                              : (a->part > b->part) - (a->part < b->part);
+}
+
+/* Whether it moves with a larger part of another kind, and reaches into that one's box. */
+static bool rides_on(const wf_part_facts *part, const wf_part_facts *larger) {
+    return part->number != larger->number && wf_same_point(part->offset, larger->offset) &&
+           wf_same_point(part->move, larger->move) &&
+           wf_box_overlap(part->bounds, larger->bounds) >
+               WF_HAIRLINE * wf_box_diagonal(larger->bounds);
+}
+
+/* For each part, whether it has a trail. A motor has one, and not one for each of its screws. */
+static bool *choose_trails(wf_context *context, const wf_arrangement *arrangement) {
+    enum { MOST_CARRIERS = 256 }; /* keeps the time linear */
+    const wf_part_facts *parts = arrangement->parts.items;
+    bool *chosen = WF_NEW_ZEROED(context, bool, arrangement->parts.count);
+    moved_part *moved = WF_NEW(context, moved_part, arrangement->parts.count);
+    if (!chosen || !moved)
+        return NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < arrangement->parts.count; i++)
+        if (parts[i].drawn && wf_length(parts[i].move) > 0)
+            moved[count++] = (moved_part){&parts[i], wf_box_diagonal(parts[i].bounds)};
+    qsort(moved, count, sizeof *moved, largest_first);
+    for (size_t i = 0; i < count; i++) {
+        bool rides = false;
+        for (size_t j = 0; j < wf_min_size(i, MOST_CARRIERS) && !rides; j++)
+            rides = rides_on(moved[i].part, moved[j].part);
+        chosen[moved[i].part - parts] = !rides;
+        if (!wf_poll(context, MOST_CARRIERS / 16))
+            return NULL;
+    }
+    return chosen;
 }
 
 bool wf_add_trails(wf_context *context, wf_arrangement *arrangement, wf_model *model) {
     const wf_part_facts *parts = arrangement->parts.items;
     const wf_mesh *mesh = &model->mesh;
     ray *rays = WF_NEW(context, ray, arrangement->parts.count);
-    if (!rays)
+    const bool *chosen = choose_trails(context, arrangement);
+    if (!rays || !chosen)
         return false;
     for (size_t i = 0; i < arrangement->parts.count; i++)
         rays[i] = ray_of(&parts[i]);
     for (size_t i = 0; i < mesh->parts.runs.count; i++) {
         wf_run run = mesh->parts.runs.items[i];
-        size_t end = has_trail(&parts[run.part]) ? wf_mesh_run_end(mesh, i).first_face : 0;
+        size_t end = chosen[run.part] ? wf_mesh_run_end(mesh, i).first_face : 0;
         for (size_t face = run.first_face; face < end; face++)
             cast_at_face(&rays[run.part], mesh, face);
     }
@@ -60,7 +104,7 @@ bool wf_add_trails(wf_context *context, wf_arrangement *arrangement, wf_model *m
         if (rays[i].hits % 2 == 0)
             start = wf_add(start, wf_scale(rays[i].heading, rays[i].farthest));
         wf_vec3 end = wf_sub(start, parts[i].move);
-        if (has_trail(&parts[i]) &&
+        if (chosen[i] &&
             !(wf_overlay_add(context, &model->overlay, start, end, wf_tag_for(WF_LINE_TRAIL, i)) &&
               WF_PUSH(context, &arrangement->trail_ends, end)))
             return false;

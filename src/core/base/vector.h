@@ -113,6 +113,13 @@ static inline wf_box wf_box_around(wf_vec3 a, wf_vec3 b, wf_vec3 c) {
     return wf_box_with(wf_box_with((wf_box){a, a}, b), c);
 }
 
+/* The least that two boxes overlap by on any axis. Negative if they are apart. */
+static inline double wf_box_overlap(wf_box a, wf_box b) {
+    return wf_min(wf_min(a.high.x, b.high.x) - wf_max(a.low.x, b.low.x),
+                  wf_min(wf_min(a.high.y, b.high.y) - wf_max(a.low.y, b.low.y),
+                         wf_min(a.high.z, b.high.z) - wf_max(a.low.z, b.low.z)));
+}
+
 static inline wf_vec3 wf_box_middle(wf_box box) {
     return wf_lerp(box.low, box.high, 0.5);
 }
