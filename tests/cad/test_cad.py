@@ -117,7 +117,8 @@ class StepAssemblyTest(CadTest):
     def test_names_places_and_colours(self):
         file = step_files.File()
         peg_solid = file.box(1, 2, 3)
-        peg, base = file.product("Pe\\X2\\00E9\\X0\\g", peg_solid), file.product("base", file.box(9, 9, 1))
+        peg = file.product("Pe\\X2\\00E9\\X0\\g", peg_solid)
+        base = file.product("base", file.box(9, 9, 1))
         pair, whole = file.product("pair"), file.product("whole")
         file.paint(peg_solid, *ORANGE)
         file.use(pair, peg, (0, 0, 0))
@@ -127,6 +128,9 @@ class StepAssemblyTest(CadTest):
         self.assert_parts(file.bytes(), ("base", None, (0, 0, 0), (9, 9, 1)),
                           ("Peég", "#ff8000", (3, 1, 1), (5, 2, 4)),
                           ("Peég", "#0000ff", (3, 5, 1), (5, 6, 4)))
+        for query, names in (("only=pair", ["Peég"] * 2), ("omit=PAI*", ["base"])):
+            parts = self.render(file.bytes(), f"fields=parts&{query}")["parts"]
+            self.assertEqual([part["name"] for part in parts], names)
 
     def test_a_face_keeps_its_own_colour(self):
         file = step_files.File()

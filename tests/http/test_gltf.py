@@ -6,6 +6,7 @@ import math
 import struct
 
 import harness
+from test_3mf import package
 
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 2, 0)]
 TYPES = {"b": 5120, "B": 5121, "h": 5122, "H": 5123, "I": 5125, "f": 5126}
@@ -81,6 +82,18 @@ class GltfTest(harness.ServerTest):
         child = {"mesh": 0, "scale": [3, 1, 1], "rotation": QUARTER_TURN, "translation": [0, 0, 5]}
         parent = {"children": [1], "matrix": [2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10, 0, 0, 1]}
         self.check(Model(nodes=[parent, child]), 1, (6, 0, 5), (10, 3, 5))
+
+    def test_a_node_or_a_file_stands_for_the_parts_in_it_unless_a_part_has_its_name(self):
+        nodes = [{"name": "arm", "children": [1, 2]}, {"name": "hand", "children": [3, 4]}]
+        nodes += [{"name": name, "mesh": 0, "translation": [3 * i, 0, 0]}
+                  for i, name in enumerate(("armour", "thumb", "finger"))]
+        files = package({"peg.obj": b"v 0 0 5\nv 1 0 5\nv 0 1 5\nf 1 2 3\n",
+                         "robot.glb": Model(nodes=nodes).glb()})
+        for query, names in (("only=hand", {"thumb", "finger"}), ("omit=arm", {"peg"}),
+                             ("only=arm*", {"armour"}),
+                             ("only=robot&omit=hand", {"armour"})):
+            parts = self.post(f"/render.json?fields=parts&{query}", files).json["parts"]
+            self.assertEqual({part["name"] for part in parts}, names, query)
 
     def test_choice_of_scene(self):
         nodes = [{"mesh": 0}, {"mesh": 0, "translation": [0, 0, 1]}]

@@ -33,6 +33,11 @@ struct Instance {
     wf_wire_colour colour;
 };
 
+struct Subassembly {
+    const std::string *name;
+    uint32_t first_instance, end_instance;
+};
+
 // The kernel's own boxes are either slow, or far too large around trimmed splines.
 void add_to_box(Bnd_Box &box, const TopoDS_Edge &edge) {
     constexpr int steps = 4;
@@ -75,6 +80,7 @@ class Assembly {
     const Use unnamed;
     std::unordered_map<const TopoDS_TShape *, Product> products;
     std::vector<Instance> instances;
+    std::vector<Subassembly> subassemblies;
 };
 
 void Assembly::survey(Product &product, const TopoDS_Shape &shape, wf_wire_colour colour,
@@ -134,10 +140,13 @@ void Assembly::visit(const TopoDS_Shape &shape, const gp_Trsf &around, const Use
                       use.name.empty() ? outer.name : &use.name,
                       use.colour.alpha ? use.colour : outer.colour};
     converter_count(1, 0); // a few lines of a file can ask for 2^60 instances
+    auto first = uint32_t(instances.size());
     if (!product.body.origins.IsEmpty() || !product.box.IsVoid())
         instances.push_back(instance);
     for (const auto &[component, its_use] : product.components)
         visit(component, instance.place, *its_use, instance);
+    if (!product.components.empty() && !use.name.empty() && first < instances.size())
+        subassemblies.push_back({&use.name, first, uint32_t(instances.size())});
 }
 
 // Beside faces, curves are sketches and construction lines. They are drawn if there is nothing
@@ -146,6 +155,14 @@ void Assembly::keep_what_is_drawn() {
     auto has_faces = [](const Instance &each) { return !each.product->body.origins.IsEmpty(); };
     if (std::none_of(instances.begin(), instances.end(), has_faces))
         return;
+    std::vector<uint32_t> kept_before{0};
+    for (const Instance &each : instances)
+        kept_before.push_back(kept_before.back() + has_faces(each));
+    std::vector<Subassembly> kept;
+    for (auto [name, first, end] : subassemblies)
+        if (kept_before[first] < kept_before[end])
+            kept.push_back({name, kept_before[first], kept_before[end]});
+    subassemblies.swap(kept);
     instances.erase(std::remove_if(instances.begin(), instances.end(), std::not_fn(has_faces)),
                     instances.end());
     for (const Instance &each : instances)
@@ -156,6 +173,12 @@ void write_instance(const Instance &each) {
     wf_wire_instance head{{}, each.name->size(), *each.product->number, each.colour};
     for (int i = 0; i < 12; i++)
         head.columns[i] = each.place.Value(i % 3 + 1, i / 3 + 1);
+    converter_append(&head, sizeof head);
+    converter_append(each.name->data(), each.name->size());
+}
+
+void write_subassembly(const Subassembly &each) {
+    wf_wire_subassembly head{each.first_instance, each.end_instance, each.name->size()};
     converter_append(&head, sizeof head);
     converter_append(each.name->data(), each.name->size());
 }
@@ -175,7 +198,7 @@ void Assembly::answer() {
             bodies.push_back(&each.product->body);
         }
     }
-    wf_wire_model model{uint32_t(bodies.size()), uint32_t(instances.size())};
+    wf_wire_model model{uint32_t(bodies.size()), uint32_t(instances.size()), subassemblies.size()};
     converter_append(&model, sizeof model);
     for (Body *body : bodies) {
         double size = std::max(body->size, least_relative_size * diagonal(whole));
@@ -185,6 +208,8 @@ void Assembly::answer() {
     }
     for (const Instance &each : instances)
         write_instance(each);
+    for (const Subassembly &each : subassemblies)
+        write_subassembly(each);
     converter_finish();
 }
 

@@ -61,6 +61,26 @@ static bool fail_with_names(wf_context *context, const char *option, wf_text glo
                           next < parts->list.count ? " and more: see fields=parts" : "");
 }
 
+static bool match_subassemblies(wf_context *context, wf_text glob, const wf_parts *parts,
+                                bool *matched) {
+    bool any = false;
+    for (size_t i = 0; i < parts->subassemblies.count; i++) {
+        wf_subassembly whole = parts->subassemblies.items[i];
+        size_t work = 0;
+        if (matches(glob, whole.name, &work)) {
+            const wf_run *last = wf_run_of_face(parts, whole.end_face - 1);
+            for (const wf_run *run = wf_run_of_face(parts, whole.first_face); run <= last; run++) {
+                any = matched[run->part] = true;
+                work++;
+            }
+        }
+        if (!wf_poll(context, 1 + work / 16))
+            return false;
+    }
+    return any;
+}
+
+/* Sub-assemblies count only if no part matches, or a star would often take the whole model. */
 static bool match_glob(wf_context *context, wf_text glob, const wf_parts *parts, bool *matched) {
     bool any = false;
     for (size_t i = 0; i < parts->list.count; i++) {
@@ -70,7 +90,7 @@ static bool match_glob(wf_context *context, wf_text glob, const wf_parts *parts,
         if (!wf_poll(context, 1 + work / 16))
             return false;
     }
-    return any;
+    return any || match_subassemblies(context, glob, parts, matched);
 }
 
 bool *wf_match_parts(wf_context *context, const char *option, wf_text pattern,

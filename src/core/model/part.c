@@ -77,6 +77,13 @@ bool wf_parts_add_run(wf_context *context, wf_parts *parts, wf_run run) {
     return continues || WF_PUSH(context, &parts->runs, run);
 }
 
+bool wf_parts_add_subassembly(wf_context *context, wf_parts *parts, wf_text name, size_t first_face,
+                              size_t end_face) {
+    return !name.size || first_face == end_face ||
+           WF_PUSH(context, &parts->subassemblies,
+                   (wf_subassembly){name, (uint32_t)first_face, (uint32_t)end_face});
+}
+
 static bool drop_empty_parts(wf_context *context, wf_parts *parts) {
     size_t count = parts->list.count;
     /* For each old part: its new index, and then the first instance of it that is kept. */

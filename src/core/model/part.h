@@ -25,10 +25,17 @@ typedef struct {
     wf_rgba colour;
 } wf_run;
 
-/* Both lists are empty, or the first run starts at 0 and every part has a face or an edge. */
+/* A sub-assembly, a node above others, or a file among several: the faces of its parts. */
+typedef struct {
+    wf_text name;
+    uint32_t first_face, end_face;
+} wf_subassembly;
+
+/* The lists are empty, or the first run starts at 0 and every part has a face or an edge. */
 typedef struct {
     WF_LIST(wf_part) list;
     WF_LIST(wf_run) runs;
+    WF_LIST(wf_subassembly) subassemblies;
 } wf_parts;
 
 enum { WF_LONGEST_PART_NAME = 200 }; /* bytes, before any number is added */
@@ -45,6 +52,10 @@ bool wf_parts_add(wf_context *context, wf_parts *parts, wf_text name, uint32_t o
 
 /* Runs are added in order. One that proves empty goes, and one that changes nothing is left out. */
 bool wf_parts_add_run(wf_context *context, wf_parts *parts, wf_run run);
+
+/* One without a name or faces is left out. */
+bool wf_parts_add_subassembly(wf_context *context, wf_parts *parts, wf_text name, size_t first_face,
+                              size_t end_face);
 
 /* The run that holds a face of the mesh. There must be runs. */
 static inline const wf_run *wf_run_of_face(const wf_parts *parts, uint32_t face) {

@@ -100,12 +100,16 @@ static bool expand_link(const census *walk, const wf_link *link, const wf_link *
                       link->name.size   ? link->name
                       : node->name.size ? node->name
                                         : outer->name};
+    size_t first_face = wf_mesh_face_count(mesh);
     if (node->own.vertices > 0 && !assembly->add_node(assembly->reader, &placed, mesh))
         return false;
     for (size_t i = 0; i < node->link_count; i++)
         if (!expand_link(walk, &assembly->links.items[node->first_link + i], &placed, mesh))
             return false;
-    return wf_poll(walk->context, 1);
+    wf_text own_name = link->name.size ? link->name : node->name;
+    return wf_poll(walk->context, 1) &&
+           (!node->link_count || wf_parts_add_subassembly(walk->context, &mesh->parts, own_name,
+                                                          first_face, wf_mesh_face_count(mesh)));
 }
 
 bool wf_assembly_expand(wf_context *context, wf_assembly *assembly, wf_mesh *mesh) {

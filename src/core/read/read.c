@@ -139,8 +139,13 @@ static bool name_parts(reading *self) {
         wf_text stem = self->stems.items[i];
         if (!wf_mesh_finish_parts(self->context, mesh, stem))
             return false;
-        if (self->meshes.count > 1 && mesh->parts.list.count == 1 && stem.size)
+        if (self->meshes.count == 1 || !stem.size)
+            continue;
+        if (mesh->parts.list.count == 1)
             mesh->parts.list.items[0].name = stem;
+        else if (!wf_parts_add_subassembly(self->context, &mesh->parts, stem, 0,
+                                           wf_mesh_face_count(mesh)))
+            return false;
     }
     return true;
 }

@@ -21,11 +21,18 @@ typedef struct {
 typedef struct {
     const wf_wire_instance *head;
     wf_text name;
+    size_t first_face, end_face; /* once it is placed */
 } instance;
+
+typedef struct {
+    const wf_wire_subassembly *head;
+    wf_text name;
+} subassembly;
 
 typedef struct {
     WF_LIST(body) bodies;
     WF_LIST(instance) instances;
+    WF_LIST(subassembly) subassemblies;
 } assembly;
 
 static bool fail_garbled(wf_context *context) {
@@ -60,7 +67,15 @@ static bool take_instance(wf_bytes *rest, size_t body_count, instance *each) {
     const wf_wire_instance *head = wf_answer_take(rest, 1, sizeof *head);
     if (!head || head->body >= body_count)
         return false;
-    *each = (instance){head, {wf_answer_take(rest, head->name_size, 1), head->name_size}};
+    *each = (instance){head, .name = {wf_answer_take(rest, head->name_size, 1), head->name_size}};
+    return each->name.data;
+}
+
+static bool take_subassembly(wf_bytes *rest, size_t instance_count, subassembly *each) {
+    const wf_wire_subassembly *head = wf_answer_take(rest, 1, sizeof *head);
+    if (!head || head->first_instance >= head->end_instance || head->end_instance > instance_count)
+        return false;
+    *each = (subassembly){head, {wf_answer_take(rest, head->name_size, 1), head->name_size}};
     return each->name.data;
 }
 
@@ -76,6 +91,10 @@ static bool take_assembly(wf_context *context, wf_bytes rest, assembly *model) {
     for (instance each; model->instances.count < head->instance_count;)
         if (!(take_instance(&rest, head->body_count, &each) || fail_garbled(context)) ||
             !WF_PUSH(context, &model->instances, each) || !wf_poll(context, 1))
+            return false;
+    for (subassembly each; model->subassemblies.count < head->subassembly_count;)
+        if (!(take_subassembly(&rest, head->instance_count, &each) || fail_garbled(context)) ||
+            !WF_PUSH(context, &model->subassemblies, each) || !wf_poll(context, 1))
             return false;
     return rest.size == 0 || fail_garbled(context);
 }
@@ -192,6 +211,19 @@ static bool place(wf_context *context, body *source, const instance *each, wf_me
            place_edges(context, source, first, mesh) && place_vertices(context, source, each, mesh);
 }
 
+static bool add_subassemblies(wf_context *context, const assembly *model, wf_parts *parts) {
+    const instance *instances = model->instances.items;
+    for (size_t i = 0; i < model->subassemblies.count; i++) {
+        subassembly each = model->subassemblies.items[i];
+        if (!wf_part_name(context, each.name, &each.name) ||
+            !wf_parts_add_subassembly(context, parts, each.name,
+                                      instances[each.head->first_instance].first_face,
+                                      instances[each.head->end_instance - 1].end_face))
+            return false;
+    }
+    return true;
+}
+
 bool wf_read_cad_answer(wf_context *context, wf_bytes answer, wf_mesh *mesh) {
     assembly model = {0};
     if (!take_assembly(context, answer, &model) || !make_room(context, &model, mesh))
@@ -199,10 +231,15 @@ bool wf_read_cad_answer(wf_context *context, wf_bytes answer, wf_mesh *mesh) {
     mesh->source = WF_SOURCE_FILE;
     mesh->millimetres = 1;
     for (size_t i = 0; i < model.instances.count; i++) {
-        const instance *each = &model.instances.items[i];
+        instance *each = &model.instances.items[i];
+        each->first_face = wf_mesh_face_count(mesh);
         if (!place(context, &model.bodies.items[each->head->body], each, mesh))
             return false;
+        each->end_face = wf_mesh_face_count(mesh);
     }
+    if (!add_subassemblies(context, &model, &mesh->parts))
+        return false;
+    WF_LIST_FREE(context, &model.subassemblies);
     WF_LIST_FREE(context, &model.bodies);
     WF_LIST_FREE(context, &model.instances);
     return true;

@@ -56,10 +56,12 @@ typedef struct {
  * Answer:  wf_wire_model
  *          for each body: wf_wire_body, its vertices as three doubles in millimetres, its
  *              wf_wire_faces, then uint32 corners and uint32 pairs for each kind of edge
- *          for each instance: wf_wire_instance, its name in UTF-8 */
+ *          for each instance: wf_wire_instance, its name in UTF-8
+ *          for each sub-assembly: wf_wire_subassembly, its name in UTF-8 */
 
 typedef struct {
     uint32_t body_count, instance_count;
+    uint64_t subassembly_count;
 } wf_wire_model;
 
 /* Loose edges are curves that bound no face. */
@@ -98,5 +100,10 @@ typedef struct {
     uint32_t body;
     wf_wire_colour colour; /* if there is one, it replaces those of the faces */
 } wf_wire_instance;
+
+typedef struct {
+    uint32_t first_instance, end_instance;
+    uint64_t name_size;
+} wf_wire_subassembly;
 
 #endif

@@ -67,6 +67,13 @@ static bool append_parts(wf_context *context, wf_mesh *whole, const wf_mesh *own
         if (!WF_PUSH(context, &whole->parts.runs, run))
             return false;
     }
+    for (size_t i = 0; i < own->parts.subassemblies.count; i++) {
+        wf_subassembly each = own->parts.subassemblies.items[i];
+        if (!wf_parts_add_subassembly(context, &whole->parts, each.name,
+                                      start.first_face + each.first_face,
+                                      start.first_face + each.end_face))
+            return false;
+    }
     return true;
 }
 
