@@ -233,9 +233,11 @@ bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_hi_z 
     if (!wf_cover_sift_lines(context, scene, cover, lines, &job.pieces))
         return false;
     wf_sampling sampling = wf_occluders_first_sampling(scene);
-    for (; sampling.one_in >= ROUND_GROWTH / 2; sampling.one_in /= ROUND_GROWTH)
+    while (sampling.one_in >= ROUND_GROWTH / 2) {
         if (!run_round(context, scene, sampling, &job))
             return false;
+        sampling = (wf_sampling){sampling.one_in / ROUND_GROWTH, sampling.least_area / ROUND_GROWTH};
+    }
     if (!run_round(context, scene, (wf_sampling){1, 0}, &job))
         return false;
     *pieces = job.pieces;

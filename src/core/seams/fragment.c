@@ -1,43 +1,52 @@
 /* Sutherland-Hodgman clipping of convex polygons, in canvas space. */
 #include "core/seams/fragment.h"
 
-/* A shadow starts this many of its slacks behind the face, so that seams lie well outside it. */
-enum { SLACKS_BEHIND = 3 };
+/* A fragment this many slacks from a face may touch it. */
+enum { TOUCHING_SLACKS = 3 };
+
+enum { FACE_WALL = WF_SHADOW_WALLS - 1 };
+
+static void set_wall(wf_shadow *shadow, size_t wall, wf_vec3 inward, wf_vec3 point, double slack) {
+    shadow->x[wall] = inward.x;
+    shadow->y[wall] = inward.y;
+    shadow->z[wall] = inward.z;
+    shadow->offset[wall] = -wf_dot(inward, point);
+    shadow->slack[wall] = slack;
+}
 
 wf_shadow wf_shadow_of(const wf_tolerances *tolerances, wf_triangle corners) {
     const wf_vec3 p[] = {*corners.a, *corners.b, *corners.c, *corners.a};
     wf_vec3 normal = wf_cross(wf_sub(p[1], p[0]), wf_sub(p[2], p[0]));
     wf_shadow shadow;
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < FACE_WALL; i++) {
         wf_vec3 inward = wf_scale((wf_vec3){p[i].y - p[i + 1].y, p[i + 1].x - p[i].x, 0},
                                   copysign(1, normal.z) / wf_flat_distance(p[i], p[i + 1]));
-        shadow.walls[i] = (wf_half_space){inward, -wf_dot(inward, p[i]), tolerances->on_line / 16};
+        set_wall(&shadow, i, inward, p[i], tolerances->on_line / 16);
     }
-    wf_vec3 away = wf_scale(normal, -1 / normal.z);
-    double slack = wf_flush_gap(tolerances, corners, wf_max(p[0].z, wf_max(p[1].z, p[2].z)));
-    shadow.walls[3] = (wf_half_space){away, -wf_dot(away, p[0]) - SLACKS_BEHIND * slack, slack};
+    set_wall(&shadow, FACE_WALL, wf_scale(normal, -1 / normal.z), p[0],
+             wf_flush_gap(tolerances, corners, wf_max(p[0].z, wf_max(p[1].z, p[2].z))));
     return shadow;
 }
 
-static inline double depth_in(const wf_half_space *wall, wf_vec3 point) {
-    return wf_dot(wall->normal, point) + wall->offset;
-}
-
 unsigned wf_shadow_on(const wf_shadow *shadow, const wf_fragment *fragment) {
-    unsigned effects = WF_SHADOW_TOUCHES | WF_SHADOW_CUTS | WF_SHADOW_COVERS;
-    for (size_t k = 0; k < 4 && effects; k++) {
-        const wf_half_space *wall = &shadow->walls[k];
-        double least = INFINITY, most = -INFINITY;
-        for (size_t i = 0; i < fragment->count; i++) {
-            least = wf_min(least, depth_in(wall, fragment->corners[i]));
-            most = wf_max(most, depth_in(wall, fragment->corners[i]));
+    const unsigned all = (1U << WF_SHADOW_WALLS) - 1;
+    unsigned reaches = 0, enters = 0, within = 0, returns = 0; /* a bit for each wall */
+    for (size_t k = 0; k < WF_SHADOW_WALLS; k += WF_DOUBLES) {
+        wf_doubles x = wf_doubles_at(&shadow->x[k]), y = wf_doubles_at(&shadow->y[k]),
+                   z = wf_doubles_at(&shadow->z[k]), least = wf_doubles_of(INFINITY), most = -least;
+        for (const wf_vec3 *p = fragment->corners; p < fragment->corners + fragment->count; p++) {
+            wf_doubles depth = x * p->x + y * p->y + z * p->z;
+            least = wf_doubles_min(least, depth);
+            most = wf_doubles_max(most, depth);
         }
-        bool touches = most >= -2 * SLACKS_BEHIND * wall->slack && (k < 3 || least <= 0);
-        bool cuts = most > wall->slack, covers = cuts && least >= -wall->slack;
-        effects &= (touches ? WF_SHADOW_TOUCHES : 0U) | (cuts ? WF_SHADOW_CUTS : 0U) |
-                   (covers ? WF_SHADOW_COVERS : 0U);
+        wf_doubles offset = wf_doubles_at(&shadow->offset[k]), slack = wf_doubles_at(&shadow->slack[k]);
+        reaches |= wf_mask_bits(most + offset >= -TOUCHING_SLACKS * slack) << k;
+        enters |= wf_mask_bits(most + offset > slack) << k;
+        within |= wf_mask_bits(least + offset >= -slack) << k;
+        returns |= wf_mask_bits(least + offset <= TOUCHING_SLACKS * slack) << k;
     }
-    return effects;
+    return (reaches == all && returns >> FACE_WALL ? WF_SHADOW_TOUCHES : 0U) |
+           (enters == all ? WF_SHADOW_CUTS : 0U) | ((enters & within) == all ? WF_SHADOW_COVERS : 0U);
 }
 
 /* Counts on past the room for corners, so that the caller can tell. */
@@ -46,13 +55,14 @@ static inline void add_corner(wf_fragment *fragment, wf_vec3 point) {
 }
 
 /* Either half is left empty if no corner is clearly on its side. */
-static void split(const wf_half_space *wall, const wf_fragment *whole, wf_fragment *inside,
+static void split(const wf_shadow *shadow, size_t wall, const wf_fragment *whole, wf_fragment *inside,
                   wf_fragment *outside) {
     double depths[WF_MAX_FRAGMENT_CORNERS];
+    wf_vec3 inward = {shadow->x[wall], shadow->y[wall], shadow->z[wall]};
     bool any_inside = false, any_outside = false;
     for (size_t i = 0; i < whole->count; i++) {
-        double depth = depth_in(wall, whole->corners[i]);
-        depths[i] = fabs(depth) > wall->slack ? depth : 0;
+        double depth = wf_dot(inward, whole->corners[i]) + shadow->offset[wall];
+        depths[i] = fabs(depth) > shadow->slack[wall] ? depth : 0;
         any_inside |= depths[i] > 0;
         any_outside |= depths[i] < 0;
     }
@@ -85,9 +95,9 @@ void wf_subtract_shadow(const wf_shadow *shadow, const wf_fragment *fragment, wf
     wf_fragment insides[2];
     remains->count = 0;
     remains->hidden_area = 0;
-    for (size_t k = 0; k < 4; k++) {
+    for (size_t k = 0; k < WF_SHADOW_WALLS; k++) {
         wf_fragment *inside = &insides[k % 2], *outside = &remains->fragments[remains->count];
-        split(&shadow->walls[(k + 3) % 4], fragment, inside, outside);
+        split(shadow, (k + FACE_WALL) % WF_SHADOW_WALLS, fragment, inside, outside);
         if (inside->count < 3 || inside->count > WF_MAX_FRAGMENT_CORNERS ||
             outside->count > WF_MAX_FRAGMENT_CORNERS)
             return;

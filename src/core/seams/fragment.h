@@ -11,17 +11,14 @@ typedef struct {
     wf_vec3 corners[WF_MAX_FRAGMENT_CORNERS];
 } wf_fragment;
 
-/* The points at which wf_dot(normal, point) + offset is positive. */
-typedef struct {
-    wf_vec3 normal;
-    double offset;
-    double slack; /* a point whose sum is within this is on the plane */
-} wf_half_space;
+enum { WF_SHADOW_WALLS = 4 };
 
 /* The shadow volume of a triangle: the space that it surely hides, as the three half-spaces inside
- * its edges and then the one behind it. */
+ * its edges and then the one behind it. A point is inside a wall by the dot product of its
+ * coordinates with `x`, `y` and `z`, plus `offset`. Within `slack` of 0 it is on the wall. */
 typedef struct {
-    wf_half_space walls[4];
+    double x[WF_SHADOW_WALLS], y[WF_SHADOW_WALLS], z[WF_SHADOW_WALLS];
+    double offset[WF_SHADOW_WALLS], slack[WF_SHADOW_WALLS];
 } wf_shadow;
 
 /* The triangle must not be edge-on. */

@@ -52,11 +52,12 @@ static inline bool may_cross(const wf_surface *surface, const plane *cut, uint32
     return (low <= near) & (high >= -near) & ((low < -near) | (high > near));
 }
 
-/* An edge that lies in the plane counts if the surface goes on through it, and then for one of its
- * half-edges only. An edge of very many faces is drawn as a crease in any case. */
-static bool chord_along_half_edge(const wf_surface *surface, const plane *cut, double thickness,
+/* An edge that lies in the plane counts if the surface goes on through it, and then as a rule for
+ * one of its half-edges only. An edge of very many faces is drawn as a crease in any case. */
+static bool chord_along_half_edge(const wf_seam_test *test, const plane *cut, double thickness,
                                   uint32_t half_edge, chord *found) {
     enum { MAX_FACES = 8 };
+    const wf_surface *surface = test->surface;
     *found = (chord){{wf_surface_corner(surface, half_edge),
                       wf_surface_corner(surface, wf_next_half_edge(half_edge))},
                      half_edge};
@@ -66,20 +67,21 @@ static bool chord_along_half_edge(const wf_surface *surface, const plane *cut, d
     for (int faces = 1; other != half_edge && faces < MAX_FACES;
          other = surface->radial[other], faces++)
         goes_through |=
-            other > half_edge &&
+            (other > half_edge || test->both_wings) &&
             height * snap(height_above(surface, cut, wf_opposite_corner(other)), thickness) < 0;
     return goes_through && other == half_edge;
 }
 
-static inline bool cut_triangle(const wf_surface *surface, const plane *cut, double thickness,
+static inline bool cut_triangle(const wf_seam_test *test, const plane *cut, double thickness,
                                 const standing *own, chord *found) {
+    const wf_surface *surface = test->surface;
     uint32_t first = 3 * own->triangle;
     size_t count = 0;
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t next = wf_next_half_edge(i);
         double from = snap(own->heights[i], thickness), to = snap(own->heights[next], thickness);
         if (fabs(from) + fabs(to) == 0)
-            return chord_along_half_edge(surface, cut, thickness, first + i, found);
+            return chord_along_half_edge(test, cut, thickness, first + i, found);
         bool crosses = (from == 0) | (from * to < 0);
         found->ends[count] = wf_lerp(wf_surface_corner(surface, first + i),
                                      wf_surface_corner(surface, first + next), from / (from - to));
@@ -128,11 +130,11 @@ static double thickness_for(const wf_surface *surface, const pair *both, bool in
     return wf_max(surface->precision.rounding, sine * surface->tolerance);
 }
 
-static bool find_seam(const wf_surface *surface, const pair *both, double thickness,
+static bool find_seam(const wf_seam_test *test, const pair *both, double thickness,
                       wf_seam *seam) {
     chord of_other, of_own;
-    if (!cut_triangle(surface, &both->own_plane, thickness, &both->other, &of_other) ||
-        !cut_triangle(surface, &both->other_plane, thickness, &both->own, &of_own) ||
+    if (!cut_triangle(test, &both->own_plane, thickness, &both->other, &of_other) ||
+        !cut_triangle(test, &both->other_plane, thickness, &both->own, &of_own) ||
         !overlap_chords(&of_own, &of_other, seam))
         return false;
     seam->triangles[0] = both->own.triangle;
@@ -156,8 +158,10 @@ static inline bool only_meets_at_corners(const uint32_t *corners, const standing
            0;
 }
 
-bool wf_intersect(wf_context *context, const wf_surface *surface, const uint32_t *shells,
+bool wf_intersect(wf_context *context, const wf_seam_test *test,
                   uint32_t triangle, const uint32_t *others, size_t count, wf_seams *seams) {
+    const wf_surface *surface = test->surface;
+    const uint32_t *shells = test->shells;
     pair both = {.own_plane = plane_of(surface, triangle)};
     for (size_t i = 0; i < count; i++) {
         if (!may_cross(surface, &both.own_plane, others[i], &both.other) ||
@@ -169,7 +173,7 @@ bool wf_intersect(wf_context *context, const wf_surface *surface, const uint32_t
             continue;
         double thickness = thickness_for(surface, &both, shells[triangle] == shells[others[i]]);
         wf_seam seam;
-        if (find_seam(surface, &both, thickness, &seam) && !WF_PUSH(context, seams, seam))
+        if (find_seam(test, &both, thickness, &seam) && !WF_PUSH(context, seams, seam))
             return false;
     }
     return wf_poll(context, count);

@@ -12,9 +12,15 @@ typedef struct wf_seam {
 
 typedef WF_LIST(wf_seam) wf_seams;
 
-/* Adds the seams that one triangle has with each of the others. `shells` has each triangle's. */
-bool wf_intersect(wf_context *context, const wf_surface *surface, const uint32_t *shells,
-                  uint32_t triangle, const uint32_t *others, size_t count, wf_seams *seams);
+typedef struct {
+    const wf_surface *surface;
+    const uint32_t *shells; /* each triangle's */
+    /* A seam along an edge is given by both its faces, for a caller that may test only one. */
+    bool both_wings;
+} wf_seam_test;
+
+/* Adds the seams that one triangle has with each of the others. */
+bool wf_intersect(wf_context *context, const wf_seam_test *test, uint32_t triangle, const uint32_t *others, size_t count, wf_seams *seams);
 
 /* Fails if there are more seams than the job may have triangles. */
 bool wf_check_seam_count(wf_context *context, size_t count);

@@ -28,7 +28,8 @@ static bool intersect_triangles(wf_search *search, const uint32_t *triangles, si
         ranked[kept] = triangles[i];
         kept += (rank >= search->lowest_rank) & (rank <= own->highest_rank);
     }
-    return kept == 0 || wf_intersect(own->context, pairs->scene->surface, pairs->groups.shells,
+    const wf_seam_test tester = {pairs->scene->surface, pairs->groups.shells, .both_wings = false};
+    return kept == 0 || wf_intersect(own->context, &tester,
                                      own->triangle, ranked, kept, own->found);
 }
 

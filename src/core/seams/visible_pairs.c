@@ -49,6 +49,17 @@ static bool list_shadows(wf_search *search, const uint32_t *items, size_t count)
 
 typedef bool fragment_task(fragment_search *own, void *found);
 
+/* Triangles that crowd in one plane stay whole, since each would meet all the others in vain. They
+ * rank above the rest, which find them. */
+static uint32_t lowest_rank_for(const round_job *job, uint32_t triangle, unsigned wanted) {
+    const wf_groups *groups = &job->pairs->groups;
+    uint32_t group = groups->of[triangle];
+    if (wanted == WF_SHADOW_TOUCHES)
+        return group + 1;
+    bool in_plane = group >= wf_surface_triangle_count(job->scene->surface) && group < groups->fan_stride;
+    return in_plane ? UINT32_MAX : 0;
+}
+
 /* Lists the shadows with the wanted effect on each fragment, and hands on those not covered. */
 static bool search_slice(wf_context *context, const round_job *job, wf_slice slice, unsigned wanted,
                          fragment_task *task, void *found) {
@@ -62,6 +73,7 @@ static bool search_slice(wf_context *context, const round_job *job, wf_slice sli
             own->fragment = &job->fragments.items[first + packet.count];
             own->search = wf_search_over(own->fragment, 2 * job->tolerances.on_face);
             own->search.visit = list_shadows;
+            own->search.lowest_rank = lowest_rank_for(job, own->fragment->triangle, wanted);
             own->covered = false;
             own->met.count = 0;
             wf_packet_add(&packet, &own->search);
@@ -158,6 +170,7 @@ static int rising(const void *first, const void *second) {
 /* A triangle whose fragments fall into two slices may give a seam twice, as coinciding lines do. */
 static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, void *seams) {
     const wf_near_pairs *pairs = ((round_job *)shared)->pairs;
+    const wf_seam_test tester = {pairs->scene->surface, pairs->groups.shells, .both_wings = true};
     pair_list touching = {0};
     if (!search_slice(context, shared, slice, WF_SHADOW_TOUCHES, add_touching, &touching))
         return false;
@@ -167,7 +180,7 @@ static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, v
         uint32_t triangle = (uint32_t)(touching.items[i] >> 32),
                  other = (uint32_t)touching.items[i];
         if ((i == 0 || touching.items[i] != touching.items[i - 1]) &&
-            !wf_intersect(context, pairs->scene->surface, pairs->groups.shells, triangle, &other, 1,
+            !wf_intersect(context, &tester, triangle, &other, 1,
                           seams))
             return false;
     }
@@ -190,13 +203,16 @@ static bool take_sample(wf_context *context, size_t one_in, round_job *job) {
             !WF_APPEND(context, &corners, &scene->corners.items[3 * (size_t)triangle], 3))
             return false;
     }
-    if (!(job->shadows = WF_NEW(context, wf_shadow, job->sample.count)))
+    uint32_t *ranks = WF_NEW(context, uint32_t, job->sample.count);
+    if (!ranks || !(job->shadows = WF_NEW(context, wf_shadow, job->sample.count)))
         return false;
-    for (size_t i = 0; i < job->sample.count; i++)
+    for (size_t i = 0; i < job->sample.count; i++) {
         job->shadows[i] =
             wf_shadow_of(&job->tolerances, wf_scene_triangle(scene, job->sample.items[i]));
+        ranks[i] = job->pairs->groups.of[job->sample.items[i]];
+    }
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
-    job->tree = (wf_bvh){scene->points.items, corners.items, 3, .region = canvas};
+    job->tree = (wf_bvh){scene->points.items, corners.items, 3, ranks, .region = canvas};
     return wf_bvh_build(context, &job->tree, NULL, job->sample.count);
 }
 

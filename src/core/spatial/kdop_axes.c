@@ -41,15 +41,19 @@ void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
     wf_vec3 edges[3];
     for (unsigned i = 0; i < 3; i++)
         edges[i] = wf_sub(corner_of(tree, longest, (i + 1) % 3), corner_of(tree, longest, i));
+    /* Sheets on one edge have two hubs. Each edge of the longest item then gives way to the
+     * outermost spoke on its own side. */
+    bool clockwise = wf_cross(edges[0], edges[1]).z < 0;
     for (unsigned i = 0; i < 3 && all.count > WF_BRANCHES; i++) {
-        wf_vec3 hub = corner_of(tree, longest, i);
-        if (has_corner(tree, &all.records[0], hub) &&
-            has_corner(tree, &all.records[all.count / 2], hub) &&
-            has_corner(tree, &all.records[all.count - 1], hub)) {
-            edges[(i + 2) % 3] = edges[i];
-            follow_fan(tree, all, hub, &edges[i], &edges[(i + 2) % 3]);
-            break;
-        }
+        wf_vec3 hub = corner_of(tree, longest, i), spokes[2];
+        if (!has_corner(tree, &all.records[0], hub) ||
+            !has_corner(tree, &all.records[all.count / 2], hub) ||
+            !has_corner(tree, &all.records[all.count - 1], hub))
+            continue;
+        spokes[0] = spokes[1] = wf_sub(corner_of(tree, longest, (i + 1) % 3), hub);
+        follow_fan(tree, all, hub, &spokes[0], &spokes[1]);
+        edges[i] = spokes[!clockwise];
+        edges[(i + 2) % 3] = spokes[clockwise];
     }
     for (int k = 0; k < WF_KDOP_AXES; k++) {
         wf_vec3 normal = k == 0 ? wf_common_normal(tree, all)
