@@ -18,7 +18,6 @@ enum {
     FULL_EFFORT_TRIANGLES_PER_LINE = 5,
     MOST_TRIANGLES_PER_LINE = 15,
     UNEVEN = 4,
-    MANY_LAYERS = 6,
 };
 
 /* The value of a cell that nothing covers. */
@@ -76,11 +75,13 @@ static bool covers_many_triangles(const wf_scene *scene, const wf_hi_z *cover) {
  * pays in a thicket of them, where most crossings are hidden. Returns 0 for anything else. */
 static double cells_per_unit_for_bars(const wf_scene *scene, wf_survey survey) {
     const double wanted_width = 2.5, least_width = 0.6; /* of a triangle, in cells */
+    const double fewest_layers = 3.5, cells_per_triangle = 32;
+    double side = wf_max(scene->view->width, scene->view->height);
     double width = 2 * survey.area / survey.extent, length = survey.extent / survey.count;
-    double chosen = wf_min(wanted_width / width,
-                           WF_MAX_CELLS_ACROSS / wf_max(scene->view->width, scene->view->height));
-    bool pays = survey.area > MANY_LAYERS * survey.spread && chosen * width > least_width &&
-                2 * chosen * length > WF_LONG_IN_CELLS;
+    double across = wf_min(sqrt(cells_per_triangle * survey.count), WF_MAX_CELLS_ACROSS);
+    double chosen = wf_min(wanted_width / width, across / side);
+    bool pays = survey.area > fewest_layers * survey.spread && survey.unevenness < UNEVEN &&
+                chosen * width > least_width && 2 * chosen * length > WF_LONG_IN_CELLS;
     return pays ? chosen : 0;
 }
 

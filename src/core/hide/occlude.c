@@ -20,6 +20,8 @@ enum {
     MAX_CUTS_AFTER_DEFERRING = 6,
     /* Events need a pass over all triangles, which pays once there is a piece for this many. */
     TRIANGLES_PER_DEFERRED_PIECE = 256,
+    /* Among very many other pieces, a line has as many events as it has cuts. */
+    PIECES_PER_DEFERRED_PIECE = 32,
 };
 
 typedef enum {
@@ -188,7 +190,7 @@ static bool cut_deferred_pieces(wf_context *context, const wf_scene *scene, occl
     size_t deferred = 0;
     for (size_t i = 0; i < job->pieces.count; i++)
         deferred += job->pieces.items[i].deferred;
-    if (deferred <= (size_t)8 * WF_PACKET + scene->corners.count / 3 / TRIANGLES_PER_DEFERRED_PIECE)
+    if (deferred <= (size_t)8 * WF_PACKET + scene->corners.count / 3 / TRIANGLES_PER_DEFERRED_PIECE + job->pieces.count / PIECES_PER_DEFERRED_PIECE)
         return deferred == 0 || cut_pieces(context, job, DEFERRED);
     return build_contours(context, scene, job) && cut_pieces(context, job, DEFERRED_WITH_EVENTS);
 }
@@ -233,6 +235,8 @@ bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_hi_z 
     if (!wf_cover_sift_lines(context, scene, cover, lines, &job.pieces))
         return false;
     wf_sampling sampling = wf_occluders_first_sampling(scene);
+    if (wf_hi_z_exists(cover) && sampling.one_in < (size_t)2 * ROUND_GROWTH)
+        sampling.one_in = 1; /* the cover has done what one round would */
     while (sampling.one_in >= ROUND_GROWTH / 2) {
         if (!run_round(context, scene, sampling, &job))
             return false;

@@ -14,6 +14,7 @@
 
 enum {
     SLICE = 1 << 13,
+    SAMPLES = 250,
     /* Up to these numbers of triangles, a mesh is spared the rays and gets the exact search. */
     MOST_OF_ANY = 1000,
     MOST_EVENLY_CUT = 20000,
@@ -199,20 +200,21 @@ static bool judge_rays(wf_context *context, const ray_grid *grid, hit_list hits,
 }
 
 /* Sweeps and sculptures have even, plump triangles. They often graze themselves between two rays,
- * and are quick to search. Neither holds for what a CAD kernel exports. Judged from a sample. */
-static bool is_evenly_cut(const wf_surface *surface) {
-    enum { SAMPLES = 250, UNEVEN = 4, SLENDER = 60 };
+ * and are quick to search. Neither holds for what a CAD kernel exports. Judges by one
+ * triangle in so many. */
+static bool is_evenly_cut(const wf_surface *surface, size_t one_in) {
+    enum { UNEVEN = 4, SLENDER = 60 };
+    size_t samples = wf_surface_triangle_count(surface) / one_in;
     double areas = 0, squared_areas = 0, squared_lengths = 0;
-    for (size_t i = 0; i < SAMPLES; i++) {
-        size_t triangle = wf_one_of_group(i, wf_surface_triangle_count(surface) / SAMPLES);
-        wf_vec3 base =
-            wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
+    for (size_t i = 0; i < samples; i++) {
+        size_t triangle = wf_one_of_group(i, one_in);
+        wf_vec3 base = wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
         double area = wf_length(wf_surface_area(surface, triangle));
         areas += area;
         squared_areas += area * area;
         squared_lengths += wf_dot(base, base);
     }
-    return SAMPLES * squared_areas < UNEVEN * areas * areas && squared_lengths < SLENDER * areas;
+    return (double)samples * squared_areas < UNEVEN * areas * areas && squared_lengths < SLENDER * areas;
 }
 
 bool wf_suspect_shells(wf_context *context, const wf_scene *scene, const uint32_t *shells,
@@ -222,7 +224,7 @@ bool wf_suspect_shells(wf_context *context, const wf_scene *scene, const uint32_
     size_t whole = wf_max_size(count, surface->uncut_count); /* a section is to cost no more */
     /* Rays from an eye among the faces start inside some shells, and cannot judge those. */
     if (count <= MOST_OF_ANY || scene->reaches_behind_eye ||
-        (whole <= MOST_EVENLY_CUT && is_evenly_cut(surface))) {
+        (count <= MOST_EVENLY_CUT && is_evenly_cut(surface, count / SAMPLES) && is_evenly_cut(surface, 1))) {
         memset(suspect, true, count);
         return true;
     }

@@ -36,6 +36,27 @@ static void follow_fan(const wf_bvh *tree, wf_bvh_group all, wf_vec3 hub, wf_vec
     }
 }
 
+/* Sheets that fan out from one line all touch any slab around them. They lie behind the plane of
+ * the foremost, though, and a search along any sheet in front of that leaves it at once. */
+static wf_vec3 foremost_normal(const wf_bvh *tree, wf_bvh_group all, wf_vec3 hub) {
+    wf_vec3 normal = {0, 0, 0};
+    for (size_t i = 0; i < all.count; i++) {
+        wf_vec3 a = corner_of(tree, &all.records[i], 0), b = corner_of(tree, &all.records[i], 1),
+                c = corner_of(tree, &all.records[i], 2);
+        if (wf_dot(normal, wf_sub(wf_add(a, wf_add(b, c)), wf_scale(hub, 3))) >= 0) {
+            normal = wf_cross(wf_sub(b, a), wf_sub(c, a));
+            normal = wf_scale(normal, copysign(1, normal.z));
+        }
+    }
+    return wf_unit(normal);
+}
+
+static bool is_plump(const wf_vec3 edges[3]) {
+    const double most_slender = 16;
+    return most_slender * wf_length(wf_cross(edges[0], edges[1])) >
+           wf_dot(edges[0], edges[0]) + wf_dot(edges[1], edges[1]) + wf_dot(edges[2], edges[2]);
+}
+
 void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
     const wf_record *longest = longest_of(all);
     wf_vec3 edges[3];
@@ -43,7 +64,8 @@ void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
         edges[i] = wf_sub(corner_of(tree, longest, (i + 1) % 3), corner_of(tree, longest, i));
     /* Sheets on one edge have two hubs. Each edge of the longest item then gives way to the
      * outermost spoke on its own side. */
-    bool clockwise = wf_cross(edges[0], edges[1]).z < 0;
+    bool clockwise = wf_cross(edges[0], edges[1]).z < 0, plump = is_plump(edges);
+    wf_vec3 across = wf_common_normal(tree, all);
     for (unsigned i = 0; i < 3 && all.count > WF_BRANCHES; i++) {
         wf_vec3 hub = corner_of(tree, longest, i), spokes[2];
         if (!has_corner(tree, &all.records[0], hub) ||
@@ -54,9 +76,10 @@ void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
         follow_fan(tree, all, hub, &spokes[0], &spokes[1]);
         edges[i] = spokes[!clockwise];
         edges[(i + 2) % 3] = spokes[clockwise];
+        across = plump ? foremost_normal(tree, all, hub) : across;
     }
     for (int k = 0; k < WF_KDOP_AXES; k++) {
-        wf_vec3 normal = k == 0 ? wf_common_normal(tree, all)
+        wf_vec3 normal = k == 0 ? across
                                 : wf_unit((wf_vec3){-edges[k - 1].y, edges[k - 1].x, 0});
         kdop->x[k] = normal.x;
         kdop->y[k] = normal.y;
