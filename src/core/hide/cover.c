@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/hide/patches.h"
 #include "core/hide/sight.h"
+#include "core/hide/soundness.h"
 #include "core/hide/survey.h"
 #include "core/hide/trim.h"
 
@@ -19,6 +20,10 @@ enum {
     MOST_TRIANGLES_PER_LINE = 15,
     UNEVEN = 4,
 };
+
+/* Where fewer front faces than this lie over each other, they hide too little to pay for a cover.
+ */
+static const double FEWEST_FRONT_LAYERS = 1.5;
 
 /* The value of a cell that nothing covers. */
 static const float OPEN = -1e30F;
@@ -49,6 +54,7 @@ typedef struct {
     const wf_scene *scene;
     const wf_hi_z *cover;
     const uint32_t *lines;
+    const uint8_t *sides; /* of each vertex, or NULL */
 } cull_job;
 
 static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
@@ -57,6 +63,7 @@ static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
     const wf_hi_z cover = *((cull_job *)shared)->cover;
     for (size_t i = slice.begin; i < slice.end; i++)
         scene.covered[i] =
+            scene.covered[i] ||
             !wf_hi_z_reaches_closely(&cover, wf_scene_triangle(&scene, i), FINER_FOR_TRIANGLES);
     return true;
 }
@@ -65,9 +72,12 @@ static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
 static bool covers_many_triangles(const wf_scene *scene, const wf_hi_z *cover) {
     enum { SAMPLES = FEWEST_TRIANGLES, MANY = 15 };
     size_t one_in = scene->corners.count / 3 / SAMPLES, covered = 0;
-    for (size_t i = 0; i < SAMPLES; i++)
-        covered += !wf_hi_z_reaches_closely(
-            cover, wf_scene_triangle(scene, wf_one_of_group(i, one_in)), FINER_FOR_TRIANGLES);
+    for (size_t i = 0; i < SAMPLES; i++) {
+        size_t triangle = wf_one_of_group(i, one_in);
+        covered += !(scene->covered && scene->covered[triangle]) &&
+                   !wf_hi_z_reaches_closely(cover, wf_scene_triangle(scene, triangle),
+                                            FINER_FOR_TRIANGLES);
+    }
     return covered >= MANY;
 }
 
@@ -75,7 +85,7 @@ static bool covers_many_triangles(const wf_scene *scene, const wf_hi_z *cover) {
  * pays in a thicket of them, where most crossings are hidden. Returns 0 for anything else. */
 static double cells_per_unit_for_bars(const wf_scene *scene, wf_survey survey) {
     const double wanted_width = 2.5, least_width = 0.6; /* of a triangle, in cells */
-    const double fewest_layers = 3.5, cells_per_triangle = 32;
+    const double fewest_layers = scene->covered ? 1.75 : 3.5, cells_per_triangle = 32;
     double side = wf_max(scene->view->width, scene->view->height);
     double width = 2 * survey.area / survey.extent, length = survey.extent / survey.count;
     double across = wf_min(sqrt(cells_per_triangle * survey.count), WF_MAX_CELLS_ACROSS);
@@ -103,11 +113,33 @@ static double choose_cells_per_unit(const wf_scene *scene, wf_survey survey, dou
     return chosen * chosen * survey.spread < FEWEST_CELLS ? 0 : chosen;
 }
 
+/* Sets the scene's `soundness`, and its `covered` if any shell is known to hide its back faces. */
+static bool cull_back_faces(wf_context *context, wf_scene *scene) {
+    size_t triangles = scene->corners.count / 3;
+    const wf_soundness *verdict = scene->soundness = wf_judge_shells(context, scene);
+    bool *covered = WF_NEW(context, bool, triangles), any = false;
+    if (!verdict || !covered)
+        return false;
+    const int8_t *facing = scene->facing, *back = verdict->back;
+    const uint32_t *shells = verdict->shells;
+    for (size_t i = 0; i < triangles; i++)
+        any |= covered[i] = facing[i] * back[shells[i]] > 0;
+    if (any)
+        scene->covered = covered;
+    else
+        wf_free(context, covered);
+    return true;
+}
+
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover) {
     size_t triangles = scene->corners.count / 3;
     if (scene->reaches_behind_eye || triangles < FEWEST_TRIANGLES)
         return true;
+    if (!cull_back_faces(context, scene))
+        return false;
     wf_survey survey = wf_survey_of(scene);
+    if (scene->covered && survey.area < FEWEST_FRONT_LAYERS * survey.spread)
+        return true;
     /* With few lines, it pays only if a few large triangles hide many small ones, as a housing does
      * a fine mechanism. Then the large ones alone make the patches. */
     bool few_lines = lines < triangles / MOST_TRIANGLES_PER_LINE;
@@ -127,9 +159,33 @@ bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *
     wf_hi_z_finish(cover);
     if (!covers_many_triangles(scene, cover))
         return true;
-    scene->covered = WF_NEW(context, bool, triangles);
+    if (!scene->covered)
+        scene->covered = WF_NEW_ZEROED(context, bool, triangles);
     return scene->covered &&
-           wf_parallel(context, triangles, SLICE, mark_covered, &(cull_job){scene, cover, NULL});
+           wf_parallel(context, triangles, SLICE, mark_covered, &(cull_job){scene, .cover = cover});
+}
+
+enum { ON_COVERED = 1, ON_UNCOVERED = 2 };
+
+/* For each of the scene's points, which kinds of triangle it is a corner of. */
+static uint8_t *find_sides(wf_context *context, const wf_scene *scene) {
+    uint8_t *restrict sides = WF_NEW_ZEROED(context, uint8_t, scene->points.count);
+    const uint32_t *corners = scene->corners.items;
+    const bool *covered = scene->covered;
+    for (size_t i = 0, count = sides ? scene->corners.count / 3 : 0; i < count; i++, corners += 3) {
+        uint8_t side = covered[i] ? ON_COVERED : ON_UNCOVERED;
+        sides[corners[0]] |= side;
+        sides[corners[1]] |= side;
+        sides[corners[2]] |= side;
+    }
+    return sides;
+}
+
+/* An edge is hidden if all the triangles at one end are. Once mending has cut a face's side into
+ * several edges, one end no longer speaks for all of it. */
+static inline bool is_buried(const cull_job *job, const uint32_t *ends) {
+    return job->sides && (job->sides[ends[0]] == ON_COVERED) + (job->sides[ends[1]] == ON_COVERED) >
+                             !job->scene->surface->as_given;
 }
 
 static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *found) {
@@ -143,7 +199,11 @@ static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *
         wf_piece piece = {{ends[0], ends[1]}, {0, 1}, .line = (uint32_t)i};
         if (!WF_RESERVE(context, pieces, slice.end - i))
             return false;
-        if (!wf_is_long(job.cover, *line.a, *line.b)) {
+        if (is_buried(&job, ends))
+            continue;
+        if (!wf_hi_z_exists(job.cover)) {
+            pieces->items[pieces->count++] = piece;
+        } else if (!wf_is_long(job.cover, *line.a, *line.b)) {
             pieces->items[pieces->count] = piece;
             pieces->count += wf_hi_z_reaches_closely(job.cover, line, FINER_FOR_LINES);
         } else if (!wf_add_pieces(
@@ -158,8 +218,13 @@ static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *
 
 bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
                          wf_indices lines, wf_pieces *pieces) {
-    if (!wf_hi_z_exists(cover))
+    if (!wf_hi_z_exists(cover) && !scene->covered)
         return wf_pieces_of_lines(context, lines, pieces);
-    cull_job job = {scene, cover, lines.items};
-    return WF_COLLECT(context, lines.count / 2, SLICE, cull_lines, &job, pieces);
+    cull_job job = {scene, cover, lines.items, NULL};
+    /* A listed edge may leave its vertex in any direction. */
+    if (scene->covered && !scene->mesh->edges.count && !(job.sides = find_sides(context, scene)))
+        return false;
+    bool sifted = WF_COLLECT(context, lines.count / 2, SLICE, cull_lines, &job, pieces);
+    wf_free(context, job.sides);
+    return sifted;
 }

@@ -190,7 +190,9 @@ static bool cut_deferred_pieces(wf_context *context, const wf_scene *scene, occl
     size_t deferred = 0;
     for (size_t i = 0; i < job->pieces.count; i++)
         deferred += job->pieces.items[i].deferred;
-    if (deferred <= (size_t)8 * WF_PACKET + scene->corners.count / 3 / TRIANGLES_PER_DEFERRED_PIECE + job->pieces.count / PIECES_PER_DEFERRED_PIECE)
+    if (deferred <= (size_t)8 * WF_PACKET +
+                        scene->corners.count / 3 / TRIANGLES_PER_DEFERRED_PIECE +
+                        job->pieces.count / PIECES_PER_DEFERRED_PIECE)
         return deferred == 0 || cut_pieces(context, job, DEFERRED);
     return build_contours(context, scene, job) && cut_pieces(context, job, DEFERRED_WITH_EVENTS);
 }
@@ -240,7 +242,8 @@ bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_hi_z 
     while (sampling.one_in >= ROUND_GROWTH / 2) {
         if (!run_round(context, scene, sampling, &job))
             return false;
-        sampling = (wf_sampling){sampling.one_in / ROUND_GROWTH, sampling.least_area / ROUND_GROWTH};
+        sampling =
+            (wf_sampling){sampling.one_in / ROUND_GROWTH, sampling.least_area / ROUND_GROWTH};
     }
     if (!run_round(context, scene, (wf_sampling){1, 0}, &job))
         return false;

@@ -24,12 +24,12 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
     size_t count = 0;
     for (size_t i = slice.begin; i < slice.end; i++) {
         size_t triangle = job.sampling.one_in > 1 ? wf_one_of_group(i, job.sampling.one_in) : i;
+        if (scene.covered && scene.covered[triangle])
+            continue;
         wf_fetch_corners_ahead(scene.points.items, scene.corners.items, triangle,
                                scene.corners.count / 3);
         wf_triangle own = wf_scene_triangle(&scene, triangle);
         bool wanted = wf_flat_area(own) > job.sampling.least_area;
-        if (scene.covered)
-            wanted &= !scene.covered[triangle];
         kept->items[count] = (uint32_t)triangle;
         count += wanted && (!wf_hi_z_exists(&job.farthest) || wf_hi_z_reaches(&job.farthest, own));
     }

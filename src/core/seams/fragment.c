@@ -39,14 +39,16 @@ unsigned wf_shadow_on(const wf_shadow *shadow, const wf_fragment *fragment) {
             least = wf_doubles_min(least, depth);
             most = wf_doubles_max(most, depth);
         }
-        wf_doubles offset = wf_doubles_at(&shadow->offset[k]), slack = wf_doubles_at(&shadow->slack[k]);
+        wf_doubles offset = wf_doubles_at(&shadow->offset[k]),
+                   slack = wf_doubles_at(&shadow->slack[k]);
         reaches |= wf_mask_bits(most + offset >= -TOUCHING_SLACKS * slack) << k;
         enters |= wf_mask_bits(most + offset > slack) << k;
         within |= wf_mask_bits(least + offset >= -slack) << k;
         returns |= wf_mask_bits(least + offset <= TOUCHING_SLACKS * slack) << k;
     }
     return (reaches == all && returns >> FACE_WALL ? WF_SHADOW_TOUCHES : 0U) |
-           (enters == all ? WF_SHADOW_CUTS : 0U) | ((enters & within) == all ? WF_SHADOW_COVERS : 0U);
+           (enters == all ? WF_SHADOW_CUTS : 0U) |
+           ((enters & within) == all ? WF_SHADOW_COVERS : 0U);
 }
 
 /* Counts on past the room for corners, so that the caller can tell. */
@@ -55,8 +57,8 @@ static inline void add_corner(wf_fragment *fragment, wf_vec3 point) {
 }
 
 /* Either half is left empty if no corner is clearly on its side. */
-static void split(const wf_shadow *shadow, size_t wall, const wf_fragment *whole, wf_fragment *inside,
-                  wf_fragment *outside) {
+static void split(const wf_shadow *shadow, size_t wall, const wf_fragment *whole,
+                  wf_fragment *inside, wf_fragment *outside) {
     double depths[WF_MAX_FRAGMENT_CORNERS];
     wf_vec3 inward = {shadow->x[wall], shadow->y[wall], shadow->z[wall]};
     bool any_inside = false, any_outside = false;

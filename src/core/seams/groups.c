@@ -1,7 +1,6 @@
 #include "core/seams/groups.h"
 
-#include "core/seams/self_crossing.h"
-#include "core/surface/shells.h"
+#include "core/hide/soundness.h"
 
 enum {
     MOST_FACES_UNGROUPED = 8, /* on one edge */
@@ -10,17 +9,18 @@ enum {
 };
 
 bool wf_group_by_shells(wf_context *context, const wf_scene *scene, wf_groups *groups) {
-    size_t count = wf_surface_triangle_count(scene->surface), shell_count;
-    const uint32_t *shells = wf_label_shells(context, scene->surface, &shell_count);
-    bool *suspect = WF_NEW_ZEROED(context, bool, count);
-    *groups = (wf_groups){shells, WF_NEW(context, uint32_t, count), .fan_stride = UINT32_MAX};
-    if (wf_failed(context) || !wf_suspect_shells(context, scene, shells, suspect))
+    size_t count = wf_surface_triangle_count(scene->surface);
+    const wf_soundness *verdict = wf_judge_shells(context, scene);
+    uint32_t *of = WF_NEW(context, uint32_t, count);
+    if (!verdict || !of)
         return false;
+    const uint32_t *shells = verdict->shells;
+    size_t found = 0;
     for (uint32_t triangle = 0; triangle < count; triangle++) {
-        groups->of[triangle] = suspect[shells[triangle]] ? triangle : shells[triangle];
-        groups->count += groups->of[triangle] == triangle;
+        of[triangle] = verdict->suspect[shells[triangle]] ? triangle : shells[triangle];
+        found += of[triangle] == triangle;
     }
-    wf_free(context, suspect);
+    *groups = (wf_groups){shells, of, found, .fan_stride = UINT32_MAX};
     return true;
 }
 

@@ -130,8 +130,7 @@ static double thickness_for(const wf_surface *surface, const pair *both, bool in
     return wf_max(surface->precision.rounding, sine * surface->tolerance);
 }
 
-static bool find_seam(const wf_seam_test *test, const pair *both, double thickness,
-                      wf_seam *seam) {
+static bool find_seam(const wf_seam_test *test, const pair *both, double thickness, wf_seam *seam) {
     chord of_other, of_own;
     if (!cut_triangle(test, &both->own_plane, thickness, &both->other, &of_other) ||
         !cut_triangle(test, &both->other_plane, thickness, &both->own, &of_own) ||
@@ -158,8 +157,8 @@ static inline bool only_meets_at_corners(const uint32_t *corners, const standing
            0;
 }
 
-bool wf_intersect(wf_context *context, const wf_seam_test *test,
-                  uint32_t triangle, const uint32_t *others, size_t count, wf_seams *seams) {
+bool wf_intersect(wf_context *context, const wf_seam_test *test, uint32_t triangle,
+                  const uint32_t *others, size_t count, wf_seams *seams) {
     const wf_surface *surface = test->surface;
     const uint32_t *shells = test->shells;
     pair both = {.own_plane = plane_of(surface, triangle)};

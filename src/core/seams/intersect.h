@@ -20,7 +20,8 @@ typedef struct {
 } wf_seam_test;
 
 /* Adds the seams that one triangle has with each of the others. */
-bool wf_intersect(wf_context *context, const wf_seam_test *test, uint32_t triangle, const uint32_t *others, size_t count, wf_seams *seams);
+bool wf_intersect(wf_context *context, const wf_seam_test *test, uint32_t triangle,
+                  const uint32_t *others, size_t count, wf_seams *seams);
 
 /* Fails if there are more seams than the job may have triangles. */
 bool wf_check_seam_count(wf_context *context, size_t count);

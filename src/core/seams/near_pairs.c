@@ -29,8 +29,8 @@ static bool intersect_triangles(wf_search *search, const uint32_t *triangles, si
         kept += (rank >= search->lowest_rank) & (rank <= own->highest_rank);
     }
     const wf_seam_test tester = {pairs->scene->surface, pairs->groups.shells, .both_wings = false};
-    return kept == 0 || wf_intersect(own->context, &tester,
-                                     own->triangle, ranked, kept, own->found);
+    return kept == 0 ||
+           wf_intersect(own->context, &tester, own->triangle, ranked, kept, own->found);
 }
 
 static bool count_triangles(wf_search *search, const uint32_t *triangles, size_t count) {

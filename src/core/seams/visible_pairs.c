@@ -56,7 +56,8 @@ static uint32_t lowest_rank_for(const round_job *job, uint32_t triangle, unsigne
     uint32_t group = groups->of[triangle];
     if (wanted == WF_SHADOW_TOUCHES)
         return group + 1;
-    bool in_plane = group >= wf_surface_triangle_count(job->scene->surface) && group < groups->fan_stride;
+    bool in_plane =
+        group >= wf_surface_triangle_count(job->scene->surface) && group < groups->fan_stride;
     return in_plane ? UINT32_MAX : 0;
 }
 
@@ -180,8 +181,7 @@ static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, v
         uint32_t triangle = (uint32_t)(touching.items[i] >> 32),
                  other = (uint32_t)touching.items[i];
         if ((i == 0 || touching.items[i] != touching.items[i - 1]) &&
-            !wf_intersect(context, &tester, triangle, &other, 1,
-                          seams))
+            !wf_intersect(context, &tester, triangle, &other, 1, seams))
             return false;
     }
     WF_LIST_FREE(context, &touching);

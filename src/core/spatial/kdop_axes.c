@@ -79,8 +79,7 @@ void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
         across = plump ? foremost_normal(tree, all, hub) : across;
     }
     for (int k = 0; k < WF_KDOP_AXES; k++) {
-        wf_vec3 normal = k == 0 ? across
-                                : wf_unit((wf_vec3){-edges[k - 1].y, edges[k - 1].x, 0});
+        wf_vec3 normal = k == 0 ? across : wf_unit((wf_vec3){-edges[k - 1].y, edges[k - 1].x, 0});
         kdop->x[k] = normal.x;
         kdop->y[k] = normal.y;
         kdop->z[k] = normal.z;

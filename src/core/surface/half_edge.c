@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { SLICE = 3 << 14 };
+enum { SLICE = 3 << 14, FITS_THE_CACHE = 3 << 15 };
 
 typedef struct {
     const uint32_t *indices;
@@ -90,6 +90,43 @@ static bool link_shards(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
+/* While all fits the cache, it is quicker to keep a list of leaders at each vertex. Gives up, with
+ * `*linked` unset, if the hub of a fan makes the lists long. */
+static bool link_by_vertex(wf_context *context, const linker *link, size_t count,
+                           size_t vertex_count, bool *linked) {
+    enum { MOST_STEPS_EACH = 8 };
+    typedef struct {
+        uint32_t far_end, next;
+    } leader;
+    uint32_t *restrict heads = wf_allocate_filled(context, vertex_count, sizeof *heads, 0xFF);
+    leader *restrict leaders = WF_NEW(context, leader, count);
+    if (wf_failed(context))
+        return false;
+    uint32_t *restrict radial = link->radial;
+    const uint32_t *corners = link->indices;
+    size_t steps = 0;
+    for (uint32_t first = 0; first < count && steps <= MOST_STEPS_EACH * count; first += 3) {
+        for (uint32_t i = 0; i < 3; i++) {
+            half_edge_ends ends = ends_of(corners + first, WF_TRIANGLES, i);
+            uint32_t own = first + i, low = lower_end(ends), high = ends.from ^ ends.to ^ low;
+            uint32_t other = heads[low];
+            for (; other != WF_NONE && leaders[other].far_end != high; steps++)
+                other = leaders[other].next;
+            if (other == WF_NONE) {
+                leaders[own] = (leader){high, heads[low]};
+                radial[own] = heads[low] = own;
+            } else {
+                radial[own] = radial[other];
+                radial[other] = own;
+            }
+        }
+    }
+    *linked = steps <= MOST_STEPS_EACH * count;
+    wf_free(context, heads);
+    wf_free(context, leaders);
+    return true;
+}
+
 static size_t half_edge_count(wf_indices indices, wf_layout layout) {
     return layout == WF_PAIRS ? indices.count / 2 : indices.count;
 }
@@ -98,6 +135,12 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
                              size_t vertex_count) {
     size_t mark = wf_memory_mark(context), count = half_edge_count(indices, layout);
     linker link = {indices.items, layout, .radial = WF_NEW(context, uint32_t, count)};
+    bool linked = false;
+    if (!link.radial || (layout == WF_TRIANGLES && count <= FITS_THE_CACHE &&
+                         !link_by_vertex(context, &link, count, vertex_count, &linked)))
+        return NULL;
+    if (linked)
+        return link.radial;
     link.shards =
         (wf_shards){.item_count = count,
                     .items_per_shard = WF_ITEMS_PER_SHARD,
@@ -105,7 +148,7 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
                     .keys = link.radial, /* the keys are dead before the cycles are written */
                     .make_keys = key_slice,
                     .shared = &link};
-    if (!link.radial || !wf_shard(context, &link.shards) ||
+    if (!wf_shard(context, &link.shards) ||
         !wf_parallel(context, link.shards.count, WF_SHARDS_PER_SLICE, link_shards, &link))
         return NULL;
     wf_free_since(context, mark, link.radial);

@@ -25,6 +25,7 @@ typedef struct wf_scene {
     wf_indices sources; /* the surface triangle that each is, or is a part of */
     int8_t *facing;     /* for each surface triangle, which way round it is seen; 0 if edge-on */
     bool *covered;      /* for each triangle, whether it is surely hidden; NULL if not known */
+    const struct wf_soundness *soundness; /* of the shells, or NULL if they have not been judged */
 } wf_scene;
 
 /* The facing of a triangle that is wound as most files do it, seen from outside. */

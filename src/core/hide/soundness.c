@@ -3,11 +3,12 @@
  * Along any ray, the faces of a sound shell take turns: one toward the eye, one away. Where a shell
  * passes through itself, two in a row face the same way, or a stretch is inside out. The rays are
  * cast by rasterising the triangles, which costs a small share of an exact search. */
-#include "core/seams/self_crossing.h"
+#include "core/hide/soundness.h"
 
 #include "core/base/parallel.h"
 #include "core/base/wide.h"
 #include "core/hide/survey.h"
+#include "core/surface/shells.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,9 @@ enum {
     /* Up to these numbers of triangles, a mesh is spared the rays and gets the exact search. */
     MOST_OF_ANY = 1000,
     MOST_EVENLY_CUT = 20000,
-    MOST_WITH_BORDERS = 50000,
+    MOST_WITH_SHEETS = 50000,
+    MANY_SHELLS = 8,
+    FEWEST_RAYS = 4, /* through a shell, to tell its outside by */
 };
 
 typedef struct {
@@ -160,27 +163,32 @@ static void sort_hits(hit *hits, size_t count) {
     }
 }
 
-/* `entries` gets a bit for each way round that a ray has met a shell first. A ray that hits a shell
- * an odd number of times went through a hole, as scans have, and proves nothing. */
-static void judge_ray(const hit *hits, size_t count, uint8_t *entries, bool *suspect) {
+/* What the rays have found of one shell. */
+typedef struct {
+    uint32_t entries[2]; /* rays that met it first one way round, and the other */
+    uint32_t strays;     /* rays that hit it an odd number of times, and so prove nothing */
+    bool repeats;
+} evidence;
+
+static void judge_ray(const hit *hits, size_t count, evidence *shells) {
     for (size_t first = 0, end; first < count; first = end) {
-        uint32_t shell = hits[first].shell;
+        evidence *own = &shells[hits[first].shell];
         bool repeats = false;
-        for (end = first + 1; end < count && hits[end].shell == shell; end++)
+        for (end = first + 1; end < count && hits[end].shell == hits[first].shell; end++)
             repeats |= hits[end].clockwise == hits[end - 1].clockwise;
-        if ((end - first) % 2 == 0) {
-            entries[shell] |= 1 << hits[first].clockwise;
-            suspect[shell] |= repeats || entries[shell] == 3;
+        if ((end - first) % 2) {
+            own->strays++;
+        } else {
+            own->entries[hits[first].clockwise]++;
+            own->repeats |= repeats;
         }
     }
 }
 
 /* A counting sort brings each ray's hits together. */
-static bool judge_rays(wf_context *context, const ray_grid *grid, hit_list hits, bool *suspect) {
+static bool judge_rays(wf_context *context, const ray_grid *grid, hit_list hits, evidence *found) {
     size_t rays = (size_t)grid->columns * (size_t)grid->rows;
     uint32_t *starts = WF_NEW_ZEROED(context, uint32_t, rays + 1);
-    uint8_t *entries =
-        WF_NEW_ZEROED(context, uint8_t, wf_surface_triangle_count(grid->scene->surface));
     hit *sorted = WF_NEW(context, hit, hits.count);
     if (wf_failed(context))
         return false;
@@ -192,7 +200,7 @@ static bool judge_rays(wf_context *context, const ray_grid *grid, hit_list hits,
         sorted[--starts[hits.items[i].ray]] = hits.items[i];
     for (size_t ray = 0; ray < rays; ray++) {
         sort_hits(sorted + starts[ray], starts[ray + 1] - starts[ray]);
-        judge_ray(sorted + starts[ray], starts[ray + 1] - starts[ray], entries, suspect);
+        judge_ray(sorted + starts[ray], starts[ray + 1] - starts[ray], found);
         if (!wf_poll(context, starts[ray + 1] - starts[ray]))
             return false;
     }
@@ -208,40 +216,143 @@ static bool is_evenly_cut(const wf_surface *surface, size_t one_in) {
     double areas = 0, squared_areas = 0, squared_lengths = 0;
     for (size_t i = 0; i < samples; i++) {
         size_t triangle = wf_one_of_group(i, one_in);
-        wf_vec3 base = wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
+        wf_vec3 base =
+            wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
         double area = wf_length(wf_surface_area(surface, triangle));
         areas += area;
         squared_areas += area * area;
         squared_lengths += wf_dot(base, base);
     }
-    return (double)samples * squared_areas < UNEVEN * areas * areas && squared_lengths < SLENDER * areas;
+    return (double)samples * squared_areas < UNEVEN * areas * areas &&
+           squared_lengths < SLENDER * areas;
 }
 
-bool wf_suspect_shells(wf_context *context, const wf_scene *scene, const uint32_t *shells,
-                       bool *suspect) {
-    const wf_surface *surface = scene->surface;
-    size_t count = wf_surface_triangle_count(surface);
-    size_t whole = wf_max_size(count, surface->uncut_count); /* a section is to cost no more */
-    /* Rays from an eye among the faces start inside some shells, and cannot judge those. */
-    if (count <= MOST_OF_ANY || scene->reaches_behind_eye ||
-        (count <= MOST_EVENLY_CUT && is_evenly_cut(surface, count / SAMPLES) && is_evenly_cut(surface, 1))) {
-        memset(suspect, true, count);
-        return true;
-    }
-    /* Nor can they judge a sheet, which has no inside. */
-    const uint32_t *corners = surface->corners.items;
-    for (uint32_t half_edge = 0; whole <= MOST_WITH_BORDERS && half_edge < 3 * count; half_edge++)
-        if (surface->radial[half_edge] == half_edge &&
-            !wf_lies_in_cut(surface, corners[half_edge], corners[wf_next_half_edge(half_edge)]))
-            suspect[shells[half_edge / 3]] = true;
-    size_t mark = wf_memory_mark(context);
+/* Rays cannot judge a sheet, which has no inside. A few strays are only cracks, or a scan's holes.
+ */
+static bool is_sheet(const wf_surface *surface, evidence own) {
+    return wf_surface_triangle_count(surface) <= MOST_WITH_SHEETS && !surface->cut_open &&
+           4 * own.strays > own.entries[0] + own.entries[1];
+}
+
+static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundness *verdict) {
+    size_t mark = wf_memory_mark(context), count = wf_surface_triangle_count(scene->surface);
+    const uint32_t *shells = verdict->shells;
     ray_grid grid = {scene, shells, .cells = WF_NEW(context, uint32_t, scene->points.count)};
+    evidence *found = WF_NEW(context, evidence, count); /* but only a shell's own is ever touched */
     choose_grid(&grid);
     hit_list hits = {0};
-    if (!grid.cells || !wf_parallel(context, scene->points.count, SLICE, place_points, &grid) ||
-        !WF_COLLECT(context, scene->corners.count / 3, SLICE, cast_rays, &grid, &hits) ||
-        !judge_rays(context, &grid, hits, suspect))
+    if (wf_failed(context))
         return false;
+    for (uint32_t shell = 0; shell < count; shell++)
+        if (shells[shell] == shell)
+            found[shell] = (evidence){0};
+    if (!wf_parallel(context, scene->points.count, SLICE, place_points, &grid) ||
+        !WF_COLLECT(context, scene->corners.count / 3, SLICE, cast_rays, &grid, &hits) ||
+        !judge_rays(context, &grid, hits, found))
+        return false;
+    for (uint32_t shell = 0; shell < count; shell++) {
+        if (shells[shell] != shell)
+            continue;
+        evidence own = found[shell];
+        verdict->suspect[shell] =
+            own.repeats || (own.entries[0] && own.entries[1]) || is_sheet(scene->surface, own);
+        if (!verdict->suspect[shell] && !own.strays &&
+            own.entries[0] + own.entries[1] >= FEWEST_RAYS)
+            verdict->back[shell] = own.entries[0] ? 1 : -1;
+    }
     wf_free_since(context, mark, NULL);
     return true;
+}
+
+typedef struct {
+    const wf_surface *surface;
+    const uint32_t *shells;
+} rim_search;
+
+/* Lists the shells whose back may show through a hole, or where their winding changes. */
+static bool list_open_shells(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const rim_search job = *(rim_search *)shared;
+    const uint32_t *radial = job.surface->radial, *corners = job.surface->corners.items;
+    wf_indices *open = found;
+    for (uint32_t own = 3 * (uint32_t)slice.begin; own < 3 * slice.end; own++) {
+        uint32_t other = radial[own];
+        if (radial[other] == own && corners[other] != corners[own])
+            continue;
+        uint32_t shell = job.shells[own / 3];
+        if ((open->count == 0 || open->items[open->count - 1] != shell) &&
+            !WF_PUSH(context, open, shell))
+            return false;
+    }
+    return true;
+}
+
+/* A closed shell that bends just one way at all its edges hides its back for certain. That settles
+ * bars and boxes, which are often too slender for the rays. */
+static bool find_convex_shells(wf_context *context, const wf_surface *surface,
+                               wf_soundness *verdict) {
+    enum { BENDS_IN = 1, BENDS_OUT = 2 };
+    size_t count = wf_surface_triangle_count(surface);
+    uint8_t *bends = WF_NEW_ZEROED(context, uint8_t, count);
+    if (!bends)
+        return false;
+    for (uint32_t triangle = 0; triangle < count; triangle++) {
+        uint32_t shell = verdict->shells[triangle];
+        if (verdict->back[shell] || bends[shell] == (BENDS_IN | BENDS_OUT))
+            continue;
+        wf_vec3 normal = wf_unit(wf_surface_area(surface, triangle));
+        for (uint32_t own = 3 * triangle; own < 3 * triangle + 3; own++) {
+            wf_vec3 beyond = wf_surface_corner(surface, wf_opposite_corner(surface->radial[own]));
+            double height = wf_dot(normal, wf_sub(beyond, wf_surface_corner(surface, own)));
+            if (fabs(height) > surface->tolerance)
+                bends[shell] |= height < 0 ? BENDS_IN : BENDS_OUT;
+        }
+    }
+    for (size_t shell = 0; shell < count; shell++)
+        if (bends[shell] == BENDS_IN || bends[shell] == BENDS_OUT)
+            verdict->back[shell] = bends[shell] == BENDS_IN ? -WF_FACING_EYE : WF_FACING_EYE;
+    wf_free(context, bends);
+    return true;
+}
+
+static bool forget_open_shells(wf_context *context, const wf_surface *surface,
+                               wf_soundness *verdict) {
+    wf_indices open = {0};
+    if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_open_shells,
+                    (&(rim_search){surface, verdict->shells}), &open))
+        return false;
+    for (size_t i = 0; i < open.count; i++)
+        verdict->back[open.items[i]] = 0;
+    WF_LIST_FREE(context, &open);
+    return true;
+}
+
+static bool is_spared_the_rays(const wf_surface *surface) {
+    size_t count = wf_surface_triangle_count(surface);
+    return count <= MOST_OF_ANY ||
+           (count <= MOST_EVENLY_CUT && is_evenly_cut(surface, count / SAMPLES) &&
+            is_evenly_cut(surface, 1));
+}
+
+const wf_soundness *wf_judge_shells(wf_context *context, const wf_scene *scene) {
+    if (scene->soundness)
+        return scene->soundness;
+    const wf_surface *surface = scene->surface;
+    size_t count = wf_surface_triangle_count(surface), shell_count;
+    wf_soundness *verdict = WF_NEW(context, wf_soundness, 1);
+    if (!verdict)
+        return NULL;
+    *verdict =
+        (wf_soundness){wf_label_shells(context, surface, &shell_count),
+                       WF_NEW_ZEROED(context, bool, count), WF_NEW_ZEROED(context, int8_t, count)};
+    if (wf_failed(context))
+        return NULL;
+    /* An eye among the faces may be inside a shell. */
+    if (scene->reaches_behind_eye || is_spared_the_rays(surface))
+        memset(verdict->suspect, true, count);
+    else if (!judge_by_rays(context, scene, verdict))
+        return NULL;
+    bool judged = scene->reaches_behind_eye ||
+                  ((shell_count < MANY_SHELLS || find_convex_shells(context, surface, verdict)) &&
+                   forget_open_shells(context, surface, verdict));
+    return judged ? verdict : NULL;
 }
