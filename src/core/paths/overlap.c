@@ -24,12 +24,15 @@ static double direction_of(wf_vec3 step) {
 }
 
 /* Scrambled: if rank followed place, each of many close parallel lines would remove the next, and
- * leave a blank. */
-static uint32_t rank_of(uint32_t index, uint32_t precedence) {
-    const uint32_t low_bits = 0x7FFFFFFF;
-    uint32_t rank = index * 0x2C1B3C6DU & low_bits;
-    rank = (rank ^ rank >> 15) * 0x297A2D39U & low_bits;
-    return precedence << (32 - WF_PRECEDENCE_BITS) | rank >> (WF_PRECEDENCE_BITS - 1);
+ * leave a blank. Direction counts before the index, so that which of several converging lines
+ * are kept does not hang on the order of the file. */
+static uint32_t rank_of(uint32_t index, double direction, uint32_t precedence) {
+    enum { DIRECTION_BITS = 8, DIRECTION_STEPS = 1 << 14 };
+    uint32_t step = (uint32_t)((direction + 1) * DIRECTION_STEPS);
+    uint32_t rank = index * 0x2C1B3C6DU;
+    rank = (rank ^ rank >> 15) * 0x297A2D39U;
+    rank = (step * 0x9E3779B9U & ~(UINT32_MAX >> DIRECTION_BITS)) | rank >> DIRECTION_BITS;
+    return precedence << (32 - WF_PRECEDENCE_BITS) | rank >> WF_PRECEDENCE_BITS;
 }
 
 static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
@@ -43,7 +46,7 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
             wf_clamp(job.distance / wf_flat_distance(start, end), WF_SHALLOW_CROSSING, 0.25);
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
-        job.ranks[i] = rank_of((uint32_t)i, wf_piece_precedence(job.lines, &piece));
+        job.ranks[i] = rank_of((uint32_t)i, direction, wf_piece_precedence(job.lines, &piece));
     }
     return true;
 }
@@ -51,12 +54,14 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
 typedef struct {
     wf_cutter cutter;
     const overlaps *job;
+    size_t piece;
     double length;
 } piece_search;
 
 static bool cut_under(piece_search *own, uint32_t other) {
     const wf_search *search = &own->cutter.search;
-    if (own->job->ranks[other] <= search->lowest_rank)
+    uint32_t rank = own->job->ranks[other];
+    if (rank < search->lowest_rank || (rank == search->lowest_rank && other <= own->piece))
         return true;
     wf_vec3 step = wf_scale(wf_sub(search->end, search->start), 1 / own->length);
     double places[2], offs[2];
@@ -92,6 +97,7 @@ static void aim_along(piece_search *own, size_t piece) {
     const overlaps *job = own->job;
     wf_cutter *cutter = &own->cutter;
     wf_vec3 start = job->ends[2 * piece], end = job->ends[2 * piece + 1];
+    own->piece = piece;
     own->length = wf_flat_distance(start, end);
     cutter->search.reach = wf_reach_around(job->distance);
     cutter->search.reach.high.z = end.z - start.z;
