@@ -168,6 +168,7 @@ typedef struct {
     uint32_t entries[2]; /* rays that met it first one way round, and the other */
     uint32_t strays;     /* rays that hit it an odd number of times, and so prove nothing */
     bool repeats;
+    bool was_open; /* before a section cut it; set only in a section */
 } evidence;
 
 static void judge_ray(const hit *hits, size_t count, evidence *shells) {
@@ -227,11 +228,25 @@ static bool is_evenly_cut(const wf_surface *surface, size_t one_in) {
            squared_lengths < SLENDER * areas;
 }
 
+/* A section is to cost no more than the whole. */
+static size_t whole_count(const wf_surface *surface) {
+    return wf_max_size(wf_surface_triangle_count(surface), surface->uncut_count);
+}
+
 /* Rays cannot judge a sheet, which has no inside. A few strays are only cracks, or a scan's holes.
  */
 static bool is_sheet(const wf_surface *surface, evidence own) {
-    return wf_surface_triangle_count(surface) <= MOST_WITH_SHEETS && !surface->cut_open &&
+    return whole_count(surface) <= MOST_WITH_SHEETS && (own.was_open || !surface->uncut_count) &&
            4 * own.strays > own.entries[0] + own.entries[1];
+}
+
+static void find_borders_off_the_cut(const wf_surface *surface, const uint32_t *shells,
+                                     evidence *found) {
+    const uint32_t *corners = surface->corners.items;
+    for (uint32_t own = 0; own < surface->corners.count; own++)
+        if (surface->radial[own] == own &&
+            !wf_lies_in_cut(surface, corners[own], corners[wf_next_half_edge(own)]))
+            found[shells[own / 3]].was_open = true;
 }
 
 static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundness *verdict) {
@@ -246,6 +261,8 @@ static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundne
     for (uint32_t shell = 0; shell < count; shell++)
         if (shells[shell] == shell)
             found[shell] = (evidence){0};
+    if (scene->surface->uncut_count)
+        find_borders_off_the_cut(scene->surface, shells, found);
     if (!wf_parallel(context, scene->points.count, SLICE, place_points, &grid) ||
         !WF_COLLECT(context, scene->corners.count / 3, SLICE, cast_rays, &grid, &hits) ||
         !judge_rays(context, &grid, hits, found))
@@ -329,7 +346,7 @@ static bool forget_open_shells(wf_context *context, const wf_surface *surface,
 static bool is_spared_the_rays(const wf_surface *surface) {
     size_t count = wf_surface_triangle_count(surface);
     return count <= MOST_OF_ANY ||
-           (count <= MOST_EVENLY_CUT && is_evenly_cut(surface, count / SAMPLES) &&
+           (whole_count(surface) <= MOST_EVENLY_CUT && is_evenly_cut(surface, count / SAMPLES) &&
             is_evenly_cut(surface, 1));
 }
 

@@ -100,7 +100,8 @@ static void aim_along(piece_search *own, size_t piece) {
     own->piece = piece;
     own->length = wf_flat_distance(start, end);
     cutter->search.reach = wf_reach_around(job->distance);
-    cutter->search.reach.high.z = end.z - start.z;
+    cutter->search.reach.low.z = -WF_SHALLOW_CROSSING * job->direction_scale;
+    cutter->search.reach.high.z = end.z - start.z - cutter->search.reach.low.z;
     cutter->search.lowest_rank = job->ranks[piece];
     cutter->cuts_left = SIZE_MAX;
     wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, (wf_span){0, 1},

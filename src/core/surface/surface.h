@@ -27,7 +27,6 @@ typedef struct {
     wf_box bounds;      /* the mesh's */
     WF_LIST(wf_duplicate) duplicates; /* solids that share a wall need them to come apart */
     wf_precision precision;
-
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
     /* If it is what a section has left: how many triangles the whole had, and the plane. */
