@@ -164,6 +164,7 @@ class RefusalTest(harness.ServerTest):
         self.assert_problem(self.sheet("title=%E6%BC%A2"), 400, "漢")
         self.assert_problem(self.sheet("block=Material"), 400, "block", "Material")
         self.assert_problem(self.sheet("title=" + "word+" * 1500), 400, "title")
+        self.assert_problem(self.sheet("section=z:99"), 400, "section", "from 0 to 30 in z")
         self.assert_problem(self.sheet("margin=100"), 400, "margin")
         self.assert_problem(self.post("/render.svg?view=top&section=y&dimensions=all",
                                       scenes.stl(BUSH)), 400, "dimensions", "section")

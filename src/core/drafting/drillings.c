@@ -63,13 +63,13 @@ static const char *text_of(const job *work, const wf_barrel *drill, const mouth 
     wf_context *context = work->context;
     wf_figure depth = in_mm(work, fabs(mouths[1].at - mouths[0].at));
     int floors = drill->ends[0].closed + drill->ends[1].closed;
-    /* A plain THRU would send the drill on into whatever lies beyond. */
+    /* A plain THRU would send the drill on into whatever lies beyond, a narrower bore included. */
+    bool clear = hole->in_sight[0] && hole->in_sight[1] &&
+                 drill->radius < work->bores->radius * (1 + WF_SAME_RADIUS);
     const char *length = floors == 2   ? wf_printed(context, "× %s LONG", depth.text)
                          : floors == 1 ? wf_printed(context, WF_SIGN_DEPTH "%s", depth.text)
-                         : hole->in_sight[0] && hole->in_sight[1] &&
-                                 drill->radius < work->bores->radius * (1 + WF_SAME_RADIUS)
-                             ? "THRU"
-                             : "THRU WALL";
+                         : clear       ? "THRU"
+                                       : "THRU WALL";
     bool both = *mouths[1].text && hole->reversible;
     return wf_printed(context, "Ø%s %s%s%s%s", in_mm(work, 2 * drill->radius).text, length,
                       mouths[0].text,
@@ -94,14 +94,13 @@ static void look_into(const job *work, wf_drilling *hole, bool mouth_open, bool 
 
 /* A bore that opens into an undercut has no floor of its own. Yet if a narrower one lies beyond, a
  * drill must stop there, as it does at a floor. */
-static void close_at_narrower(wf_barrel *bores, size_t count, double tolerance) {
-    for (wf_barrel *bore = bores; bore < bores + count; bore++)
-        for (const wf_barrel *other = bores; other < bore; other++)
-            for (int end = 0; end < 2; end++) {
-                double gap = (other->ends[!end].face - bore->ends[end].face) * (end ? 1 : -1);
-                bore->ends[end].closed |= other->radius < bore->radius * (1 - WF_SAME_RADIUS) &&
-                                          gap > -tolerance && gap < bore->radius;
-            }
+static void close_at_narrower(const job *work, wf_barrel *bore) {
+    for (const wf_barrel *other = work->bores; other < bore; other++)
+        for (int end = 0; end < 2; end++) {
+            double gap = (other->ends[!end].face - bore->ends[end].face) * (end ? 1 : -1);
+            bore->ends[end].closed |= other->radius < bore->radius * (1 - WF_SAME_RADIUS) &&
+                                      gap > -work->measures->tolerance && gap < bore->radius;
+        }
 }
 
 static bool add_drilling(const job *work, const wf_barrel *drill) {
@@ -158,8 +157,11 @@ bool wf_find_drillings(wf_context *context, const wf_rounds *rounds, wf_barrels 
             continue;
         job work = {context, measures,      &rounds->axes.items[bores->axis],
                     bores,   taken + first, end - first};
-        if (bores->concave)
-            close_at_narrower(bores, work.count, measures->tolerance);
+        for (size_t i = 0; bores->concave && i < work.count; i++) {
+            close_at_narrower(&work, &bores[i]);
+            if (!wf_poll(context, i))
+                return false;
+        }
         for (size_t i = 0; bores->concave && i < work.count; i++)
             if (!work.taken[i] && !add_drilling(&work, &bores[i]))
                 return false;

@@ -100,6 +100,17 @@ static const char *caption_without_line(const wf_draft *draft, const wf_elevatio
                                             : "RIGHT");
 }
 
+static bool check_plane(const wf_draft *draft, wf_plane plane) {
+    const wf_measures *measures = &draft->measures;
+    double low = wf_coordinate(measures->overall.bounds.low, plane.axis) + 0.0; /* never -0 */
+    double high = wf_coordinate(measures->overall.bounds.high, plane.axis);
+    return (plane.at >= low - measures->tolerance && plane.at <= high + measures->tolerance) ||
+           wf_fail_option(draft->context, "section",
+                          "section misses the model, which reaches from %g to %g in %c, so views "
+                          "cannot show it",
+                          low, high, 'x' + plane.axis);
+}
+
 static bool add_section(wf_draft *draft, wf_axial wish) {
     static const wf_named_view like[] = {WF_VIEW_RIGHT, WF_VIEW_FRONT, WF_VIEW_TOP};
     int upright = 0;
@@ -113,6 +124,8 @@ static bool add_section(wf_draft *draft, wf_axial wish) {
         return false;
     panel->name = "section";
     wf_plane plane = wf_plane_facing(draft->options, draft->model, wish, panel->view.toward);
+    if (!check_plane(draft, plane))
+        return false;
     draft->cut = *draft->model;
     panel->model = &draft->cut;
     if (!wf_cut_model(draft->context, draft->options, plane, &draft->cut))
