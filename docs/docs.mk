@@ -3,6 +3,8 @@
 .PHONY: gallery
 
 GALLERY_STYLE := --width 240 --background none --stroke '\#4a82d0' --stroke-width 1.25
+PULLEY := docs/examples/pulley.3mf
+MANUAL_STYLE := --width 480 --margin 6 --precision 1 --view iso --outline-width 2 --balloons
 
 gallery: $(PROGRAM) ## redraw the pictures in docs/images/
 	@mkdir -p docs/images
@@ -22,3 +24,11 @@ gallery: $(PROGRAM) ## redraw the pictures in docs/images/
 		$(GALLERY_STYLE) --slices 40 --tangent remove
 	$(PROGRAM) render docs/examples/bracket.stl -o docs/images/bracket-sheet.svg --views auto \
 		--title Bracket --block 'Material:PETG;Rev:B' --background white --precision 2
+	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-1.svg $(MANUAL_STYLE) --only base,bracket,screw \
+		--highlight bracket,screw --move 'bracket:0,0,25;screw:0,0,60'
+	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-2.svg $(MANUAL_STYLE) --omit axle,collar \
+		--highlight wheel,bush --move 'wheel:0,0,70;bush:0,-45,70'
+	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-3.svg $(MANUAL_STYLE) \
+		--highlight axle,collar --move 'axle:0,-60,0;collar:0,55,0'
+	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-section.svg --width 480 --precision 1 \
+		--section x --theta -25deg --fill model

@@ -136,7 +136,7 @@ static bool report_drawing(wf_context *context, const composition *job, const wf
     report->marks = job->annotations.marks;
     if (report->fields & WF_FIELD_PARTS &&
         !(report->anchors =
-              wf_find_anchors(context, drawing->regions, job->model->arrangement->parts.count)))
+              wf_find_anchors(context, drawing, job->model->arrangement->parts.count)))
         return false;
     return !(report->fields & WF_FIELD_VIEWS) ||
            report_view(context, job->options, &drawing->scene, &report->views);
@@ -165,7 +165,7 @@ static bool anchor_on_sheet(wf_context *context, const wf_model *model, wf_repor
     for (size_t i = 0; i < report->views.count; i++)
         view = strcmp(report->views.items[i].name, "iso") == 0 ? &report->views.items[i] : view;
     size_t count = model->arrangement->parts.count;
-    wf_anchor *anchors = wf_find_anchors(context, view->drawing->regions, count);
+    wf_anchor *anchors = wf_find_anchors(context, view->drawing, count);
     for (size_t i = 0; anchors && i < count; i++)
         anchors[i].point =
             (wf_vec2){anchors[i].point.x + view->corner.x, anchors[i].point.y + view->corner.y};

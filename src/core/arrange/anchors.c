@@ -1,6 +1,9 @@
 /* A rough pole of inaccessibility: of the middles of a region's widest spans along some scan lines,
- * the one that is farthest from its border. */
+ * the one that is farthest from its border. It is then moved off the lines within the region. */
 #include "core/arrange/anchors.h"
+
+#include "core/base/angle.h"
+#include "core/spatial/segment_grid.h"
 
 #include <stdlib.h>
 
@@ -82,12 +85,69 @@ static bool search(wf_context *context, const wf_paths *loops, crossing_list *cr
     return try_line(context, loops, wf_box_middle(scrap).y, crossings, best);
 }
 
-wf_anchor *wf_find_anchors(wf_context *context, wf_regions regions, size_t part_count) {
+/* Up to the grid's reach. */
+static double distance_to_lines(wf_context *context, wf_segment_grid *lines, wf_vec2 point) {
+    double nearest = lines->reach;
+    if (!wf_segment_grid_find(context, lines, (wf_segment){point, point}))
+        return 0;
+    for (size_t i = 0; i < lines->found.count; i++) {
+        wf_segment own = lines->segments.items[lines->found.items[i]].segment;
+        nearest = wf_min(wf_distance_to_segment(point, own.from, own.to), nearest);
+    }
+    return nearest;
+}
+
+/* A dot on a line would be lost. This tries a spiral of points, until one is well clear. */
+static void step_off_lines(wf_context *context, wf_segment_grid *lines, wf_anchor *anchor) {
+    enum { TRIES = 24 };
+    const double golden_angle = 2.39996, most_share = 0.7;
+    const wf_vec2 start = anchor->point;
+    double best = 0;
+    for (int i = 0; i < TRIES && best < lines->reach; i++) {
+        double radius = most_share * anchor->clearance * sqrt((double)i / TRIES);
+        wf_vec2 turn = wf_direction(i * golden_angle);
+        wf_vec2 point = {start.x + radius * turn.x, start.y + radius * turn.y};
+        double own = distance_to_lines(context, lines, point);
+        anchor->point = own > best ? point : anchor->point;
+        best = wf_max(own, best);
+    }
+}
+
+static bool index_lines(wf_context *context, const wf_drawing *drawing, wf_segment_grid *lines) {
+    const double well_clear = 0.008; /* of the canvas */
+    const wf_layer *first = drawing->layers.items;
+    wf_box canvas = {{0, 0, 0}, {drawing->view.width, drawing->view.height, 0}};
+    size_t count = 1;
+    double length = 0;
+    for (size_t i = 0; i < drawing->layers.count; i++) {
+        count += first[i].paths.steps.count;
+        length += wf_paths_length(&first[i].paths);
+    }
+    if (!wf_segment_grid_init(context, lines, canvas, count, length,
+                              well_clear * wf_min(canvas.high.x, canvas.high.y)))
+        return false;
+    for (size_t i = 0; i < drawing->layers.count; i++)
+        if (first[i].kind <= WF_LINE_TANGENT &&
+            !wf_segment_grid_add_paths(context, lines, &first[i].paths))
+            return false;
+    return true;
+}
+
+wf_anchor *wf_find_anchors(wf_context *context, const wf_drawing *drawing, size_t part_count) {
+    const wf_region *regions = drawing->regions.items;
     wf_anchor *anchors = WF_NEW_ZEROED(context, wf_anchor, part_count);
     crossing_list crossings = {0};
-    for (size_t i = 0; anchors && i < regions.count; i++)
-        if (!search(context, &regions.items[i].loops, &crossings, &anchors[regions.items[i].part]))
+    wf_segment_grid lines;
+    if (!anchors || !index_lines(context, drawing, &lines))
+        return NULL;
+    for (size_t i = 0; i < drawing->regions.count; i++)
+        if (!search(context, &regions[i].loops, &crossings, &anchors[regions[i].part]))
             return NULL;
+    /* A part that shows as a mere speck has no room to step aside in. */
+    for (size_t i = 0; i < part_count; i++)
+        if (anchors[i].clearance > lines.reach / 4)
+            step_off_lines(context, &lines, &anchors[i]);
     WF_LIST_FREE(context, &crossings);
-    return anchors;
+    wf_segment_grid_free(context, &lines);
+    return wf_failed(context) ? NULL : anchors;
 }

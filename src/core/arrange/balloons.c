@@ -52,7 +52,7 @@ static double merit(wf_anchor anchor, const wf_hull *hull, double radius) {
 static bool choose_anchors(wf_context *context, const wf_arrangement *arrangement,
                            const wf_drawing *drawing, const wf_hull *hull, layout *job) {
     const wf_part_facts *parts = arrangement->parts.items;
-    const wf_anchor *anchors = wf_find_anchors(context, drawing->regions, arrangement->parts.count);
+    const wf_anchor *anchors = wf_find_anchors(context, drawing, arrangement->parts.count);
     wf_anchor *best = WF_NEW_ZEROED(context, wf_anchor, arrangement->kind_count + 1);
     if (!anchors || !best)
         return false;
@@ -186,7 +186,7 @@ static bool draw_balloon(wf_context *context, const layout *job, const balloon *
     double radius = job->radius, share = radius / distance(center, tip);
     char digits[WF_PRINT_ROOM];
     wf_text text = {digits, (size_t)(wf_print_integer(digits, own->number) - digits)};
-    double height = radius * wf_min(0.9, 1.5 / wf_text_width(text, 1));
+    double height = radius * wf_min(0.9, 1.3 / wf_text_width(text, 1));
     wf_layer *layer = wf_sheet_layer(context, sheet, WF_LINE_ANNOTATION, 0);
     if (!layer || !add_circle(context, center, radius, SIDES, &layer->paths) ||
         !WF_PUSH(context, &sheet->circles,
