@@ -27,7 +27,7 @@ gallery: $(PROGRAM) ## redraw the pictures in docs/images/
 	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-1.svg $(MANUAL_STYLE) --only base,bracket,screw \
 		--highlight bracket,screw --move 'bracket:0,0,25;screw:0,0,60'
 	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-2.svg $(MANUAL_STYLE) --omit axle,collar \
-		--highlight wheel,bush --move 'wheel:0,0,70;bush:0,-45,70'
+		--highlight wheel,bush --move 'wheel,bush:0,0,70;bush:0,-50,0'
 	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-3.svg $(MANUAL_STYLE) \
 		--highlight axle,collar --move 'axle:0,-60,0;collar:0,55,0'
 	$(PROGRAM) render $(PULLEY) -o docs/images/pulley-section.svg --width 480 --precision 1 \

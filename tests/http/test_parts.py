@@ -166,6 +166,15 @@ class PlacingTest(unittest.TestCase):
         svg = render(model, "svg", "up=z move=solid1:0,0,5").decode()
         self.assertRegex(svg, 'class="trail"[^>]*stroke-dasharray')
 
+    def test_each_move_has_a_leg_and_parts_that_move_as_one_share_it(self):
+        options = "view=right scale=1 only=wheel,bush move=*:0,0,70;bush:0,-50,0 hidden=show"
+        answer = ask(PULLEY, options + " fields=layers")
+        self.assertEqual(
+            [(layer["part"], round(drawings.length(layer["paths"])))
+             for layer in answer["layers"] if layer["kind"] == "trail"],
+            [("wheel", 70), ("bush", 50)],
+        )
+
     def test_the_trail_of_a_bracket_starts_on_it(self):
         answer = ask(PULLEY, "view=right only=bracket move=bracket:0,0,30 fields=layers,camera")
         _, top, _, bottom = drawings.bounds(paths_of(answer, "trail"))

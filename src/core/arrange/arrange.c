@@ -55,34 +55,34 @@ static bool add_move(wf_context *context, const job *work, wf_text item) {
                               wf_excerpt(item).text);
     const bool *moved =
         wf_match_parts(context, "move", (wf_text){item.data, after - 1}, &work->model->mesh.parts);
+    const wf_vec3 step = {value.numbers[0], value.numbers[1], value.numbers[2]};
     for (size_t i = 0; moved && i < work->arrangement->parts.count; i++) {
-        wf_vec3 *move = &work->arrangement->parts.items[i].move;
-        if (moved[i])
-            *move = wf_add(*move, (wf_vec3){value.numbers[0], value.numbers[1], value.numbers[2]});
+        wf_vec3 *offset = &work->arrangement->parts.items[i].offset;
+        *offset = moved[i] ? wf_add(*offset, step) : *offset;
+        if (!wf_is_coordinate(wf_length(*offset)))
+            return wf_fail_option(context, "move", "move takes a part too far to compute");
     }
+    bool added = moved && wf_add_trails(context, moved, step, work->arrangement, work->model);
     wf_free(context, moved);
-    return !wf_failed(context);
+    return added;
 }
 
 /* The centre is that of the whole model, so that a part keeps its place from step to step. */
 static bool move_parts(wf_context *context, const job *work) {
     const wf_options *options = work->options;
+    wf_vec3 centre = wf_box_middle(work->model->mesh.bounds);
+    for (size_t i = 0; i < work->arrangement->parts.count; i++) {
+        wf_part_facts *part = &work->arrangement->parts.items[i];
+        part->offset = wf_scale(wf_sub(wf_box_middle(part->bounds), centre), options->explode);
+        if (!wf_is_coordinate(wf_length(part->offset)))
+            return wf_fail_option(context, "explode", "explode takes a part too far to compute");
+    }
     for (wf_text rest = options->move; rest.data;) {
         wf_text item = wf_next_item(&rest, ';');
         if (item.size && !add_move(context, work, item))
             return false;
     }
-    wf_vec3 centre = wf_box_middle(work->model->mesh.bounds);
-    for (uint32_t i = 0; i < work->arrangement->parts.count; i++) {
-        wf_part_facts *part = &work->arrangement->parts.items[i];
-        wf_vec3 outward = wf_sub(wf_box_middle(part->bounds), centre);
-        part->offset = wf_add(part->move, wf_scale(outward, options->explode));
-        if (!wf_is_coordinate(wf_length(part->offset)))
-            return wf_fail_option(context, options->move.data ? "move" : "explode",
-                                  "%s takes a part too far to compute",
-                                  options->move.data ? "move" : "explode");
-    }
-    return !options->move.data || wf_add_trails(context, work->arrangement, work->model);
+    return true;
 }
 
 static bool moves_any(const wf_arrangement *arrangement) {
@@ -140,7 +140,7 @@ static bool keep_assembled(wf_context *context, const job *work, bool fills) {
         return false;
     own->kind_count = work->arrangement->kind_count;
     for (size_t i = 0; i < own->parts.count; i++)
-        own->parts.items[i].offset = own->parts.items[i].move = (wf_vec3){0, 0, 0};
+        own->parts.items[i].offset = (wf_vec3){0, 0, 0};
     *model = *work->model;
     model->arrangement = own;
     model->overlay = (wf_overlay){0};

@@ -14,7 +14,6 @@ typedef struct {
     wf_rgba colour;  /* the file's, of most of its faces */
     uint32_t number; /* of its kind, from 1; it does not depend on which parts are drawn */
     bool drawn, highlighted;
-    wf_vec3 move;   /* as that option has it */
     wf_vec3 offset; /* by `move` and `explode` together */
 } wf_part_facts;
 

@@ -2,9 +2,7 @@
 #include "core/arrange/section.h"
 
 #include "core/arrange/caps.h"
-#include "core/arrange/clip.h"
-
-#include <stdlib.h>
+#include "core/arrange/hatchings.h"
 
 typedef struct {
     const wf_model *model;
@@ -14,12 +12,9 @@ typedef struct {
     wf_caps caps;
 } cutter;
 
-static const wf_run *run_of_solid(const cutter *job, uint32_t solid) {
-    return wf_run_of_face(&job->model->mesh.parts, job->model->solids->shells.items[solid].face);
-}
-
 static uint32_t part_of_solid(const cutter *job, uint32_t solid) {
-    return solid == WF_NONE ? WF_NONE : run_of_solid(job, solid)->part;
+    return solid == WF_NONE ? WF_NONE
+                            : wf_run_of_shell(job->model, job->model->solids, solid)->part;
 }
 
 static bool add_line(wf_context *context, const cutter *job, wf_cap_border border) {
@@ -37,56 +32,6 @@ static bool add_line(wf_context *context, const cutter *job, wf_cap_border borde
            WF_PUSH(context, &job->section->lines, line);
 }
 
-/* ---- Hatch patterns ---- */
-
-typedef struct {
-    uint32_t part, earlier;
-    double gap;
-} adjacency;
-
-static int by_part(const void *first, const void *second) {
-    const adjacency *a = first, *b = second;
-    return a->part != b->part ? (a->part < b->part ? -1 : 1)
-                              : (a->earlier > b->earlier) - (a->earlier < b->earlier);
-}
-
-/* Greedy graph colouring. A part takes a pattern that no neighbour has, and if it can the direction
- * that the nearest ones have not. Patterns of one direction are alike in their lowest bit. */
-static void colour_graph(const adjacency *all, size_t count, double near, uint8_t *patterns) {
-    for (const adjacency *at = all, *end = all + count; at < end;) {
-        uint32_t part = at->part;
-        double costs[WF_HATCH_PATTERNS] = {0};
-        for (; at < end && at->part == part; at++) {
-            double weight = near / (near + fabs(at->gap));
-            for (size_t i = patterns[at->earlier] % 2; i < WF_HATCH_PATTERNS; i += 2)
-                costs[i] = wf_max(costs[i], weight * (i == patterns[at->earlier] ? 1000 : 1));
-        }
-        for (size_t i = 1; i < WF_HATCH_PATTERNS; i++)
-            patterns[part] = costs[i] < costs[patterns[part]] ? (uint8_t)i : patterns[part];
-    }
-}
-
-static bool choose_patterns(wf_context *context, const cutter *job) {
-    const wf_mesh *mesh = &job->model->mesh;
-    adjacency *all = WF_NEW(context, adjacency, job->caps.neighbours.count);
-    job->section->pattern_of_part = WF_NEW_ZEROED(context, uint8_t, mesh->parts.list.count);
-    if (!all || !job->section->pattern_of_part)
-        return false;
-    size_t count = 0;
-    for (size_t i = 0; i < job->caps.neighbours.count; i++) {
-        wf_cap_neighbours pair = job->caps.neighbours.items[i];
-        uint32_t a = part_of_solid(job, pair.solids[0]), b = part_of_solid(job, pair.solids[1]);
-        if (a != b)
-            all[count++] = (adjacency){a < b ? b : a, a < b ? a : b, pair.gap};
-    }
-    qsort(all, count, sizeof *all, by_part);
-    colour_graph(all, count, wf_box_diagonal(mesh->bounds) / 100, job->section->pattern_of_part);
-    wf_free(context, all);
-    return true;
-}
-
-/* ---- The model that is left ---- */
-
 /* Caps face the side that is cut away. They are linked to nothing, and only hide and are filled. */
 static bool add_caps(wf_context *context, const cutter *job, wf_rebuild *built) {
     wf_plane plane = job->knife.plane;
@@ -102,7 +47,8 @@ static bool add_caps(wf_context *context, const cutter *job, wf_rebuild *built) 
         const wf_vec3 points[] = {wf_lift(plane, own->corners[0]), wf_lift(plane, own->corners[1]),
                                   wf_lift(plane, own->corners[2])};
         wf_rebuild_triangle(built, corners, normal, (uint32_t)wf_mesh_face_count(mesh));
-        if (!wf_rebuild_run(context, built, *run_of_solid(job, own->solid)) ||
+        if (!wf_rebuild_run(context, built,
+                            *wf_run_of_shell(job->model, job->model->solids, own->solid)) ||
             !WF_APPEND(context, &mesh->vertices, points, 3) ||
             !WF_APPEND(context, &mesh->corners, corners, 3) || !wf_mesh_end_face(context, mesh, 3))
             return false;
@@ -125,7 +71,8 @@ static bool find_caps(wf_context *context, cutter *job) {
     for (size_t i = 0; i < job->caps.borders.count; i++)
         if (!add_line(context, job, job->caps.borders.items[i]))
             return false;
-    return choose_patterns(context, job);
+    job->section->hatching_of_part = wf_choose_hatchings(context, job->model, &job->caps);
+    return job->section->hatching_of_part;
 }
 
 bool wf_take_section(wf_context *context, wf_model *model, wf_section *section) {

@@ -20,15 +20,12 @@ typedef struct {
     wf_normal wall;       /* of the face that was cut, out of the material */
 } wf_section_line;
 
-/* Two directions, each with three spacings. */
-enum { WF_HATCH_PATTERNS = 6 };
-
 typedef struct wf_section {
     wf_plane plane;
     double area;           /* of the caps, in mesh units */
     size_t first_triangle; /* of the caps, which are the last of the surface */
     WF_LIST(wf_section_line) lines;
-    uint8_t *pattern_of_part; /* neighbours differ */
+    const uint8_t *hatching_of_part; /* see hatchings.h */
 } wf_section;
 
 /* Replaces the model by what is left of it, and fills in the section for its plane. A face that

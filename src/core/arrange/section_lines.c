@@ -2,6 +2,7 @@
  * borders rightly even where they reach behind the eye. */
 #include "core/arrange/section.h"
 
+#include "core/arrange/hatchings.h"
 #include "core/base/angle.h"
 
 #include <stdlib.h>
@@ -91,10 +92,10 @@ static wf_vec2 across(const wf_view *view, wf_vec3 point, wf_vec2 gradient) {
 /* `hand` is 1 if the part's cap is to the border's left, else -1. */
 static bool add_crossings(wf_context *context, hatcher *job, const wf_section_line *border,
                           uint32_t part, int hand) {
-    static const double spacings[WF_HATCH_PATTERNS / 2] = {1, 0.62, 1.5};
-    uint8_t pattern = job->section->pattern_of_part[part];
-    double step = job->spacing * spacings[pattern / 2];
-    wf_vec2 gradient = {job->normals[pattern % 2].x / step, job->normals[pattern % 2].y / step};
+    static const double spacings[WF_HATCHINGS / 2] = {1, 0.62, 1.5};
+    uint8_t hatching = job->section->hatching_of_part[part];
+    double step = job->spacing * spacings[hatching / 2];
+    wf_vec2 gradient = {job->normals[hatching % 2].x / step, job->normals[hatching % 2].y / step};
     wf_vec2 a = across(job->view, border->from, gradient),
             b = across(job->view, border->to, gradient);
     double high = (job->view->width + job->view->height) / step + 1, low = -high;

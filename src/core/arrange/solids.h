@@ -39,6 +39,12 @@ bool wf_find_solids(wf_context *context, wf_model *model);
 /* The same, and makes their surface the model's. */
 bool wf_need_solids(wf_context *context, wf_model *model);
 
+/* That of its first face, which gives the shell its part and its caps their colour. */
+static inline const wf_run *wf_run_of_shell(const wf_model *model, const wf_solids *solids,
+                                            uint32_t shell) {
+    return wf_run_of_face(&model->mesh.parts, solids->shells.items[shell].face);
+}
+
 /* 1 if the triangle's normal points out of the material, else -1. */
 static inline int wf_outward_sign(const wf_solids *solids, uint32_t triangle) {
     return solids->turns[triangle] * solids->shells.items[solids->shell_of[triangle]].sign;

@@ -14,11 +14,11 @@ typedef struct {
 } ray;
 
 /* It starts a hair aside, so that it misses the vertex in the middle of a round face. */
-static ray ray_of(const wf_part_facts *part) {
+static ray ray_of(const wf_part_facts *part, wf_vec3 step) {
     const wf_vec3 aside = {0.71 * WF_HAIRLINE, 0.43 * WF_HAIRLINE, 0.59 * WF_HAIRLINE};
     return (ray){
         wf_add(wf_box_middle(part->bounds), wf_scale(aside, wf_box_diagonal(part->bounds))),
-        .heading = wf_unit(wf_scale(part->move, -1))};
+        .heading = wf_unit(wf_scale(step, -1))};
 }
 
 /* A fan covers what is outside a concave polygon an even number of times. */
@@ -55,13 +55,14 @@ static int largest_first(const void *first, const void *second) {
 /* Whether it moves with a larger part of another kind, and reaches into that one's box. */
 static bool rides_on(const wf_part_facts *part, const wf_part_facts *larger) {
     return part->number != larger->number && wf_same_point(part->offset, larger->offset) &&
-           wf_same_point(part->move, larger->move) &&
+
            wf_box_overlap(part->bounds, larger->bounds) >
                WF_HAIRLINE * wf_box_diagonal(larger->bounds);
 }
 
 /* For each part, whether it has a trail. A motor has one, and not one for each of its screws. */
-static bool *choose_trails(wf_context *context, const wf_arrangement *arrangement) {
+static bool *choose_trails(wf_context *context, const wf_arrangement *arrangement,
+                           const bool *is_moved) {
     enum { MOST_CARRIERS = 256 }; /* keeps the time linear */
     const wf_part_facts *parts = arrangement->parts.items;
     bool *chosen = WF_NEW_ZEROED(context, bool, arrangement->parts.count);
@@ -70,7 +71,7 @@ static bool *choose_trails(wf_context *context, const wf_arrangement *arrangemen
         return NULL;
     size_t count = 0;
     for (size_t i = 0; i < arrangement->parts.count; i++)
-        if (parts[i].drawn && wf_length(parts[i].move) > 0)
+        if (parts[i].drawn && is_moved[i])
             moved[count++] = (moved_part){&parts[i], wf_box_diagonal(parts[i].bounds)};
     qsort(moved, count, sizeof *moved, largest_first);
     for (size_t i = 0; i < count; i++) {
@@ -81,18 +82,22 @@ static bool *choose_trails(wf_context *context, const wf_arrangement *arrangemen
         if (!wf_poll(context, MOST_CARRIERS / 16))
             return NULL;
     }
+    wf_free(context, moved);
     return chosen;
 }
 
-bool wf_add_trails(wf_context *context, wf_arrangement *arrangement, wf_model *model) {
+bool wf_add_trails(wf_context *context, const bool *moved, wf_vec3 step,
+                   wf_arrangement *arrangement, wf_model *model) {
+    if (wf_length(step) == 0)
+        return true;
     const wf_part_facts *parts = arrangement->parts.items;
     const wf_mesh *mesh = &model->mesh;
     ray *rays = WF_NEW(context, ray, arrangement->parts.count);
-    const bool *chosen = choose_trails(context, arrangement);
+    const bool *chosen = choose_trails(context, arrangement, moved);
     if (!rays || !chosen)
         return false;
     for (size_t i = 0; i < arrangement->parts.count; i++)
-        rays[i] = ray_of(&parts[i]);
+        rays[i] = ray_of(&parts[i], step);
     for (size_t i = 0; i < mesh->parts.runs.count; i++) {
         wf_run run = mesh->parts.runs.items[i];
         size_t end = chosen[run.part] ? wf_mesh_run_end(mesh, i).first_face : 0;
@@ -103,12 +108,13 @@ bool wf_add_trails(wf_context *context, wf_arrangement *arrangement, wf_model *m
         wf_vec3 start = wf_add(wf_box_middle(parts[i].bounds), parts[i].offset);
         if (rays[i].hits % 2 == 0)
             start = wf_add(start, wf_scale(rays[i].heading, rays[i].farthest));
-        wf_vec3 end = wf_sub(start, parts[i].move);
+        wf_vec3 end = wf_sub(start, step);
         if (chosen[i] &&
             !(wf_overlay_add(context, &model->overlay, start, end, wf_tag_for(WF_LINE_TRAIL, i)) &&
               WF_PUSH(context, &arrangement->trail_ends, end)))
             return false;
     }
     wf_free(context, rays);
+    wf_free(context, chosen);
     return wf_poll(context, wf_mesh_face_count(mesh));
 }

@@ -4,7 +4,9 @@
 
 #include "core/arrange/arrange.h"
 
-/* Adds them to the overlay of a model whose parts are not yet placed, and sets the `trail_ends`. */
-bool wf_add_trails(wf_context *context, wf_arrangement *arrangement, wf_model *model);
+/* For the parts that one step has just `moved`: their offsets include it, and the model's mesh does
+ * not. Adds to the model's overlay, and to the `trail_ends`. */
+bool wf_add_trails(wf_context *context, const bool *moved, wf_vec3 step,
+                   wf_arrangement *arrangement, wf_model *model);
 
 #endif
