@@ -77,7 +77,7 @@ static void match(wf_context *context, edge_points these, edge_points those, dou
         next[i] = first[bucket];
         first[bucket] = i;
     }
-    for (size_t i = 0; i < these.count; i++) {
+    for (size_t i = 0; those.count && i < these.count; i++) {
         edge_point *own = &these.items[i];
         for (int cell = 0; cell < 27 && !own->matched; cell++) {
             for (uint32_t j = first[bucket_of(own->point, reach, cell)];

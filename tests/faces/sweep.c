@@ -78,6 +78,8 @@ static grid make_grid(const sweep *part, uint64_t *seed) {
 }
 
 static wf_vec3 point_at(const grid *mesh, size_t row, size_t column) {
+    if (!mesh->rings.items || !mesh->meridians.items)
+        abort();
     meridian own = mesh->meridians.items[column % mesh->meridians.count];
     wf_vec3 at = mesh->rings.items[row].at, flat = wf_add(own.foot, wf_scale(own.outward, at.x));
     return wf_add(wf_add(wf_scale(mesh->axes[0], flat.x), wf_scale(mesh->axes[1], flat.y)),

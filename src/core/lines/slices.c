@@ -39,7 +39,7 @@ static bool slice_triangle(wf_context *context, const slicer *job, uint32_t tria
     }
     size_t first = (size_t)wf_clamp(levels[low], 0, job->count) + 1,
            last = (size_t)wf_clamp(levels[high], 0, job->count), middle = 3 - low - high;
-    for (size_t plane = first; plane <= last; plane++) {
+    for (size_t plane = first; low != high && plane <= last; plane++) {
         double level = (double)plane;
         chord own = {{crossing(corners, levels, low, high, level),
                       levels[middle] < level ? crossing(corners, levels, middle, high, level)

@@ -82,10 +82,10 @@ bool wf_link_paths(wf_context *context, double reach, wf_paths *paths) {
     }
     if (job.steps.count == 0)
         return true;
-    wf_indices linked = {0};
+    wf_indices linked = {.capacity = paths->steps.count + job.steps.count / 2};
     job.mates = wf_allocate_filled(context, job.steps.count, sizeof *job.mates, 0xFF);
     if (!job.mates || !mate_ends(context, reach, &job) ||
-        !WF_RESERVE(context, &linked, paths->steps.count + job.steps.count / 2))
+        !(linked.items = WF_NEW(context, uint32_t, linked.capacity)))
         return false;
     /* Open paths start from an end with no mate. What is then left is closed. */
     uint32_t *out = linked.items;

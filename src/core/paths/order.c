@@ -67,7 +67,7 @@ static bool tour_greedily(wf_context *context, const wf_paths *paths, visit *tou
     if (!index_entries(context, paths, &entries, &untaken))
         return false;
     wf_vec2 pen = {0, 0};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; entries.items && i < count; i++) {
         size_t work = 0;
         uint32_t entry = wf_kd_nearest(&untaken, pen, &work);
         visit path = path_around(paths, entries.items[entry]);

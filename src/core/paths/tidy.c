@@ -50,8 +50,9 @@ static bool chain_layer(wf_context *context, const wf_soup *soup, const sorting 
                         size_t first, size_t end, wf_paths *paths) {
     size_t count = 2 * (end - first);
     wf_indices ends = {WF_NEW(context, uint32_t, count), count, count};
-    wf_points points = {0};
-    if (!ends.items || !WF_RESERVE(context, &points, wf_min_size(count, soup->points.count)))
+    size_t most = wf_min_size(count, soup->points.count);
+    wf_points points = {WF_NEW(context, wf_vec3, most), 0, most};
+    if (!ends.items || !points.items)
         return false;
     for (size_t i = 0; i < count; i++) {
         uint32_t point = soup->pieces.items[sorted->order[first + i / 2]].ends[i % 2];

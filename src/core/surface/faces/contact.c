@@ -93,6 +93,12 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
                : WF_EDGE_SMOOTH;
 }
 
+/* The hull of faceted spheres or cylinders has flats that are stretched facets. They miss being
+ * tangent by just half a step, which is half the bend at their edge. */
+static bool is_stretched_step(const wf_link *link, double sine) {
+    return link->bend <= WF_SOFT_BEND && fabs(4 * sine * sine - link->bend) < 0.02 * link->bend;
+}
+
 static wf_edge_kind contact_of_shapes(const wf_recovery *job, const wf_region *region,
                                       const wf_region *other, const wf_link *link) {
     const wf_shape *shape = &region->shape;
@@ -106,7 +112,7 @@ static wf_edge_kind contact_of_shapes(const wf_recovery *job, const wf_region *r
         sine = wf_min(sine, wf_length(wf_cross(side_at(shape, end, along).normal,
                                                side_at(&other->shape, end, along).normal)));
     if (sine > LEAST_SHARP)
-        return WF_EDGE_SHARP;
+        return is_stretched_step(link, sine) ? WF_EDGE_TANGENT : WF_EDGE_SHARP;
     return is_jump(job, a.curvature, wf_dot(a.normal, b.normal) < 0 ? -b.curvature : b.curvature,
                    doubt_of(region, false) + doubt_of(other, false))
                ? WF_EDGE_TANGENT
@@ -133,5 +139,5 @@ double wf_step_sag(const wf_recovery *job, const wf_facet *facet, const wf_link 
     double own = wf_facet_width(job->surface, facet, link);
     double other = wf_facet_width(job->surface, wf_facet_at(job, link->facet), link);
     return own > 3 * other || other > 3 * own ? INFINITY
-                                              : sqrt(link->bend) * wf_min(own, other) / 8;
+                                              : wf_link_angle(link) * wf_min(own, other) / 8;
 }

@@ -57,6 +57,11 @@ static inline wf_vec3 wf_link_vector(const wf_surface *surface, const wf_link *l
     return wf_sub(surface->vertices[link->ends[1]], surface->vertices[link->ends[0]]);
 }
 
+/* The chord between the normals, which for a soft bend is nearly its angle. */
+static inline double wf_link_angle(const wf_link *link) {
+    return sqrtf(link->bend);
+}
+
 static inline bool wf_links_touch(const wf_link *a, const wf_link *b) {
     return a->ends[0] == b->ends[0] || a->ends[0] == b->ends[1] || a->ends[1] == b->ends[0] ||
            a->ends[1] == b->ends[1];

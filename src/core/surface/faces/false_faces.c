@@ -66,7 +66,7 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
 
 static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link *link,
                          border *sums) {
-    const wf_region *region = wf_region_of(job, facet);
+    const wf_region *region = &job->regions.items[facet->region];
     const wf_region *other = wf_region_of(job, wf_facet_at(job, link->facet));
     double length = wf_length(wf_link_vector(job->surface, link));
     sums->soft += length;
@@ -104,7 +104,9 @@ static bool is_false(const wf_region *region, const border *borders, uint32_t in
     bool is_sure = region->is_rough
                        ? region->shape.geometry == WF_CYLINDER && region->facet_count > 100
                        : region->facet_count > 16;
-    double share = is_sure ? 0.3 : 0.05;
+    double share = is_sure                                                ? 0.3
+                   : region->is_rough && region->facet_count < FEW_FACETS ? 0.005
+                                                                          : 0.05;
     return sums->goes_on > share * sums->soft ||
            (sums->stepped > 0.3 * sums->soft &&
             (is_row_of_curve(borders, index) || is_row_of_curve(borders, sums->ends[0].next) ||

@@ -2,19 +2,36 @@
 
 #include "core/base/parallel.h"
 #include "core/surface/faces/facets.h"
+#include "core/surface/faces/spread.h"
 
 enum { SLICE = 1 << 13, SAMPLES = 512 };
 
-/* A machined part has many pairs of triangles in one plane. A figure has some by chance, but then
- * it has as many that are only nearly so. */
-bool wf_is_figure(const wf_surface *surface, double noise) {
-    size_t count = surface->corners.count;
-    double flat = 0, flat_area = 0, area = 0;
+/* A pair of triangles that lies in one plane, or nearly. */
+typedef struct {
+    wf_normal normal;
+    double weight, area;
+} flat_pair;
 
-    if (count < SAMPLES)
-        return false;
+static bool faces_same_way(wf_normal a, wf_normal b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z > 0.99999F;
+}
+
+/* The normal that most pairs have, if any does: Boyer and Moore's majority vote. */
+static wf_normal usual_normal(const flat_pair *pairs, size_t count) {
+    wf_normal leader = {0, 0, 0};
+    for (size_t i = 0, lead = 0; i < count; i++) {
+        leader = lead ? leader : pairs[i].normal;
+        lead = faces_same_way(leader, pairs[i].normal) ? lead + 1 : lead - 1;
+    }
+    return leader;
+}
+
+/* Returns the number of flat pairs in a sample, and adds up the area of the whole sample. */
+static size_t sample_pairs(const wf_surface *surface, double noise, flat_pair *pairs,
+                           double *area) {
+    size_t count = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
-        uint32_t half_edge = (uint32_t)((i * 0x9E3779B9U) * (uint64_t)count >> 32);
+        uint32_t half_edge = (uint32_t)wf_spread(i, surface->corners.count);
         uint32_t twin = wf_twin(surface, half_edge);
         if (twin == WF_NONE)
             continue;
@@ -22,13 +39,28 @@ bool wf_is_figure(const wf_surface *surface, double noise) {
         wf_vec3 corner = wf_sub(wf_surface_corner(surface, wf_opposite_corner(twin)),
                                 wf_surface_corner(surface, half_edge));
         double twice = wf_length(own), rise = fabs(wf_dot(own, corner)), slack = 2 * noise * twice;
-        double weight = rise <= slack ? 1 : rise <= 5 * slack ? -0.25 : 0;
-
-        flat += weight;
-        flat_area += weight * twice;
-        area += twice;
+        if (rise <= 5 * slack && twice > 0)
+            pairs[count++] =
+                (flat_pair){surface->normals[half_edge / 3], rise <= slack ? 1 : -0.25, twice};
+        *area += twice;
     }
+    return count;
+}
 
+/* A machined part has many pairs of triangles in one plane. A figure has some by chance, but then
+ * it has as many that are only nearly so. It may also stand on one flat base. */
+bool wf_is_figure(const wf_surface *surface, double noise) {
+    if (surface->corners.count < SAMPLES)
+        return false;
+    flat_pair pairs[SAMPLES];
+    double flat = 0, flat_area = 0, area = 0;
+    size_t count = sample_pairs(surface, noise, pairs, &area);
+    wf_normal base = count < SAMPLES / 4 ? usual_normal(pairs, count) : (wf_normal){0, 0, 0};
+    for (const flat_pair *pair = pairs; pair < pairs + count; pair++) {
+        double weight = faces_same_way(pair->normal, base) ? 0 : pair->weight;
+        flat += weight;
+        flat_area += weight * pair->area;
+    }
     return flat < 0.04 * SAMPLES && flat_area < 0.1 * area;
 }
 

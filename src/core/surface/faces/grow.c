@@ -2,6 +2,8 @@
  * was fitted to a few facets strays further away, so it is fitted again whenever growth stalls. */
 #include "core/surface/faces/grow.h"
 
+#include "core/surface/faces/spread.h"
+
 enum { MOST_REFITS = 12, MOST_CHECKED = 128 };
 
 typedef struct {
@@ -155,12 +157,11 @@ static void retry_refused(grower *grow) {
     refused->count = kept;
 }
 
-/* Steps of the golden ratio keep out of step with the rows of a regular mesh. */
 void wf_sample_grown(const wf_recovery *job, wf_sample *sample) {
     size_t count = job->vertices.count;
     sample->count = wf_min_size(count, WF_SAMPLE_SIZE);
     for (uint32_t i = 0; i < sample->count; i++) {
-        size_t at = count <= WF_SAMPLE_SIZE ? i : (i * 0x9E3779B9U) * (uint64_t)count >> 32;
+        size_t at = count <= WF_SAMPLE_SIZE ? i : wf_spread(i, count);
         wf_sample_put(sample, i, job->surface->vertices[job->vertices.items[at]]);
     }
 }

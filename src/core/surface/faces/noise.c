@@ -2,7 +2,7 @@
  * That holds even for a binary file that was converted from text. */
 #include "core/surface/faces/noise.h"
 
-#include "core/base/tolerance.h"
+#include "core/surface/faces/spread.h"
 
 enum { SAMPLES = 48 };
 
@@ -10,7 +10,7 @@ enum { SAMPLES = 48 };
  * ten above its largest coordinate. With `floating`, smaller numbers got finer steps. */
 static bool is_on_grid(const wf_surface *surface, double step, double decade, bool floating) {
     for (uint32_t i = 0; i < 3 * SAMPLES; i++) {
-        size_t corner = (i / 3 * 0x9E3779B9U) * (uint64_t)surface->corners.count >> 32;
+        size_t corner = wf_spread(i / 3, surface->corners.count);
         wf_vec3 point = wf_surface_corner(surface, corner);
         double value = fabs(i % 3 == 0 ? point.x : i % 3 == 1 ? point.y : point.z);
         for (int shift = 0; floating && shift < 20 && 10 * value < decade; shift++)

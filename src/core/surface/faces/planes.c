@@ -39,7 +39,7 @@ static bool is_mostly_soft(const wf_facet *facet) {
 static bool is_unlike(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
                       bool may_be_row, double most_sag) {
     const wf_facet *next = wf_facet_at(job, link->facet);
-    double own = wf_facet_width(job->surface, facet, link), angle = sqrt(link->bend);
+    double own = wf_facet_width(job->surface, facet, link), angle = wf_link_angle(link);
     double other = wf_facet_width(job->surface, next, link);
     bool is_like_row = may_be_row && own < 2 * other && other < 2 * own;
     size_t size = wf_facet_size(facet);
@@ -121,7 +121,8 @@ static bool may_be_step(const wf_recovery *job, const wf_facet *facet, const wf_
     bool is_uneven = count <= 3 && wf_facet_size(facet) > 3 && wf_facet_size(next) > 3 &&
                      fabs(own - other) > 0.005 * (own + other);
     double most_sag = is_uneven ? wf_min(job->most_sag, job->size / 2000) : job->most_sag;
-    return sqrt(link->bend) * own / 8 < most_sag && sqrt(link->bend) * other / 8 < 3 * most_sag;
+    return wf_link_angle(link) * own / 8 < most_sag &&
+           wf_link_angle(link) * other / 8 < 3 * most_sag;
 }
 
 /* A few facets are flat faces, unless they may be a short curve. */

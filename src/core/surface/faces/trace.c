@@ -201,11 +201,11 @@ bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8
         .surface = surface,
         .facets = &recovery->facets,
         .prober = {surface, kinds, recovery->hints, recovery->size, recovery->most_sag},
-        .kinds = kinds,
         .first_edge = wf_allocate_filled(context, surface->vertex_count, sizeof(uint32_t), 0xFF),
         .traced = WF_NEW_ZEROED(context, bool, surface->vertex_count),
         .anchored = WF_NEW_ZEROED(context, bool, surface->vertex_count),
     };
+    job.kinds = kinds;
     WF_LIST(start) starts = {0};
     if (wf_failed(context) || !list_edges(context, recovery, &job) ||
         !WF_RESERVE(context, &job.members, job.edges.count))
