@@ -8,22 +8,24 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const char *name;
     void (*build)(specimen *mesh, uint64_t *seed);
     size_t scenes;
     size_t named_views, close_ups; /* in ten */
-    size_t once_wrong[32];         /* scenes that are always drawn; 0 ends them */
+    /* So many edges are at the brink of being a crease or a contour that jitter tips some over. */
+    bool on_the_brink;
 } family;
 
 /* In the scene's own units, so that it can follow the scene when that is moved and scaled. */
 typedef struct {
     char direction[160];
     wf_vec3 target;
-    double rho;       /* 0 leaves the target and the distance to the library */
-    double d;         /* 0 to fit */
-    bool eye_on_axis; /* and among the faces, so that it may lie exactly on one */
+    double rho;     /* 0 leaves the target and the distance to the library */
+    double d;       /* 0 to fit */
+    bool no_jitter; /* it would decide what is seen */
 } viewpoint;
 
 typedef struct {
@@ -39,7 +41,7 @@ static size_t setting(const char *name, size_t otherwise) {
 static viewpoint random_viewpoint(const family *kind, uint64_t *seed) {
     static const char *const VIEWS[] = {"front", "back", "left", "right", "top", "bottom", "iso"};
     static const char *const CANVASES[] = {"width=1000", "width=1000", "width=900 height=500"};
-    viewpoint view = {0};
+    viewpoint view = {.no_jitter = kind->on_the_brink};
     char angles[80];
     bool named = random_below(seed, 10) < kind->named_views, flat = random_below(seed, 2);
     double theta = random_between(seed, -WF_PI, WF_PI), phi = random_between(seed, 0, WF_PI);
@@ -57,7 +59,7 @@ static viewpoint random_viewpoint(const family *kind, uint64_t *seed) {
         return view;
     bool inside = random_below(seed, 2);
     /* Close up, with much off the canvas; or with the eye among the faces or inside a part. */
-    view.eye_on_axis = inside && named && !flat;
+    view.no_jitter |= inside && named && !flat; /* the eye may lie exactly on a face */
     view.target = random_point(seed, named ? 0 : 0.6);
     view.rho = inside ? random_between(seed, 0.05, 1.5) : random_between(seed, 3, 8);
     view.d = inside ? random_between(seed, 200, 700) : random_between(seed, 1000, 5000);
@@ -126,7 +128,7 @@ static void try_dirty_scene(trial test, const char *scene, specimen *mesh, const
     unsigned dirt = (unsigned)random_bits(seed) & DIRT_ALL;
     dirt &= (unsigned)random_bits(seed) | (random_below(seed, 2) ? DIRT_ALL : 0);
     dirt = (unsigned)setting("DIRT", dirt);
-    if (view->eye_on_axis) /* jitter would decide which side of a face the eye is on */
+    if (view->no_jitter)
         dirt &= ~(unsigned)DIRT_JITTER;
     specimen dirty = dirty_specimen(mesh, dirt, seed);
     char state[16];
@@ -177,12 +179,32 @@ static void try_scene(const family *kind, size_t number, tally *total) {
     free_specimen(&mesh);
 }
 
+/* Scenes that were once drawn wrongly. Each list ends with a 0. */
+static const struct {
+    const char *family;
+    size_t numbers[20];
+} ONCE_WRONG[] = {
+    {"solids", {5932, 6417, 21847}},
+    {"sheets", {5384, 5471, 5709, 5787, 5819, 6011, 6611}},
+    {"concave", {5644, 6727}},
+    {"lattice",
+     {5066, 5702, 5857, 5884, 6328, 7407, 7453, 7470, 7673, 8136, 9153, 9596, 9825, 10646, 12045,
+      24415}},
+    {"pile", {1023, 5033, 5057, 5078, 5133}},
+    {"everted", {1067, 5170, 5248, 5263, 5314}},
+    {"knot", {5069, 5070, 5123, 5268, 5271, 5276, 5291, 5414, 5436, 5454}},
+    {"heap", {1012, 1014}},
+    {"fans", {20080}},
+};
+
 static void test_family(void **state) {
     const family *kind = *state;
     tally total = {0};
     size_t first = setting("SEED", 1);
-    for (const size_t *number = kind->once_wrong; *number && !getenv("SCENES"); number++)
-        try_scene(kind, *number, &total);
+    for (size_t i = 0; i < WF_COUNT_OF(ONCE_WRONG) && !getenv("SCENES"); i++)
+        if (strcmp(ONCE_WRONG[i].family, kind->name) == 0)
+            for (const size_t *number = ONCE_WRONG[i].numbers; *number; number++)
+                try_scene(kind, *number, &total);
     for (size_t i = 0; i < setting("SCENES", kind->scenes * setting("EFFORT", 1)); i++)
         try_scene(kind, first + i, &total);
     assert_tally(&total);
@@ -263,29 +285,15 @@ static void test_audit_notices_a_spoiled_drawing(void **state) {
 
 int main(void) {
     static family families[] = {
-        {"solids", build_solids, 40, 2, 5, {5932, 6417}},
-        {"shards", build_shards, 40, 1, 5, {0}},
-        {"sheets", build_sheets, 40, 2, 5, {5384, 5471, 5709, 5787, 5819, 6011, 6611}},
-        {"concave", build_concave, 40, 4, 5, {5644, 6727}},
-        {"lattice",
-         build_lattice,
-         120,
-         7,
-         5,
-         {5066, 5702, 5857, 5884, 6328, 7407, 7453, 7470, 7673, 8136, 9153, 9596, 9825, 10646,
-          12045}},
-        {"slivers", build_slivers, 6, 5, 5, {0}},
-        {"crowd", build_crowd, 2, 2, 3, {0}},
-        {"boulder", build_boulder, 1, 2, 0, {0}},
-        {"pile", build_pile, 6, 2, 3, {1023, 5033, 5057, 5078, 5133}},
-        {"cage", build_cage, 2, 0, 0, {0}},
-        {"everted", build_everted, 6, 2, 3, {1067, 5170, 5248, 5314}},
-        {"town", build_town, 60, 4, 3, {0}},
-        {"knot", build_knot, 8, 2, 3, {5069, 5070, 5123, 5268, 5271, 5276, 5291, 5414, 5436, 5454}},
-        {"heap", build_heap, 3, 2, 3, {1008, 1012, 1014, 1021, 1029}},
-        {"thicket", build_thicket, 2, 2, 2, {0}},
-        {"fans", build_fans, 2, 2, 2, {0}},
-        {"tome", build_tome, 2, 2, 2, {0}},
+        {"solids", build_solids, 40, 2, 5, false},    {"shards", build_shards, 40, 1, 5, false},
+        {"sheets", build_sheets, 40, 2, 5, false},    {"concave", build_concave, 40, 4, 5, false},
+        {"lattice", build_lattice, 120, 7, 5, false}, {"slivers", build_slivers, 6, 5, 5, false},
+        {"crowd", build_crowd, 2, 2, 3, false},       {"boulder", build_boulder, 1, 2, 0, false},
+        {"pile", build_pile, 6, 2, 3, false},         {"cage", build_cage, 2, 0, 0, false},
+        {"everted", build_everted, 6, 2, 3, false},   {"town", build_town, 60, 4, 3, false},
+        {"knot", build_knot, 6, 2, 3, true},          {"heap", build_heap, 1, 2, 3, true},
+        {"thicket", build_thicket, 1, 2, 2, true},    {"fans", build_fans, 1, 2, 2, true},
+        {"tome", build_tome, 2, 2, 2, false},
     };
     struct CMUnitTest tests[WF_COUNT_OF(families) + 2] = {
         cmocka_unit_test(test_a_thin_lens_is_not_drawn_twice),

@@ -9,6 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/hide/events.h"
 #include "core/hide/occluders.h"
+#include "core/hide/survey.h"
 #include "core/lines/features.h"
 
 enum {
@@ -20,8 +21,8 @@ enum {
     MAX_CUTS_AFTER_DEFERRING = 6,
     /* Events need a pass over all triangles, which pays once there is a piece for this many. */
     TRIANGLES_PER_DEFERRED_PIECE = 256,
-    /* Among very many other pieces, a line has as many events as it has cuts. */
-    PIECES_PER_DEFERRED_PIECE = 32,
+    /* They also need the contours to be this many times shorter than the triangles in all. */
+    EXTENT_PER_CONTOUR = 16,
 };
 
 typedef enum {
@@ -171,7 +172,8 @@ static bool cut_pieces(wf_context *context, occlusion *job, round_kind kind) {
     return true;
 }
 
-/* Clipping adds points to the scene, so it works on a copy that can be freed with the tree. */
+/* Leaves the tree empty if events would not pay. Clipping adds points to the scene, so it works on
+ * a copy that can be freed with the tree. */
 static bool build_contours(wf_context *context, const wf_scene *scene, occlusion *job) {
     wf_scene copy = *scene;
     wf_indices lines = {0};
@@ -182,6 +184,12 @@ static bool build_contours(wf_context *context, const wf_scene *scene, occlusion
     }
     if (!wf_select_contours(context, scene, &lines) || !wf_scene_clip_lines(context, &copy, &lines))
         return false;
+    double length = 0;
+    for (size_t i = 0; i < lines.count; i += 2)
+        length += wf_flat_distance(copy.points.items[lines.items[i]],
+                                   copy.points.items[lines.items[i + 1]]);
+    if (EXTENT_PER_CONTOUR * length > wf_survey_of(scene).extent)
+        return true;
     job->contours = (wf_bvh){copy.points.items, lines.items, 2, .region = job->triangles.region};
     return wf_bvh_build(context, &job->contours, NULL, lines.count / 2);
 }
@@ -190,11 +198,10 @@ static bool cut_deferred_pieces(wf_context *context, const wf_scene *scene, occl
     size_t deferred = 0;
     for (size_t i = 0; i < job->pieces.count; i++)
         deferred += job->pieces.items[i].deferred;
-    if (deferred <= (size_t)8 * WF_PACKET +
-                        scene->corners.count / 3 / TRIANGLES_PER_DEFERRED_PIECE +
-                        job->pieces.count / PIECES_PER_DEFERRED_PIECE)
+    if (deferred <= (size_t)8 * WF_PACKET + scene->corners.count / 3 / TRIANGLES_PER_DEFERRED_PIECE)
         return deferred == 0 || cut_pieces(context, job, DEFERRED);
-    return build_contours(context, scene, job) && cut_pieces(context, job, DEFERRED_WITH_EVENTS);
+    return build_contours(context, scene, job) &&
+           cut_pieces(context, job, job->contours.points ? DEFERRED_WITH_EVENTS : DEFERRED);
 }
 
 static bool run_round(wf_context *context, const wf_scene *scene, wf_sampling sampling,

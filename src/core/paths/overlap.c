@@ -81,7 +81,9 @@ static bool cut_under(piece_search *own, uint32_t other) {
         return wf_cut(&own->cutter, shared);
     if (drift == 0 || fabs(drift) > WF_SHALLOW_CROSSING * own->length)
         return true;
-    double crossing = places[0] - offs[0] / drift, half = distance / fabs(drift);
+    /* The stretch shrinks to nothing at the limit, so that rounding there decides nothing. */
+    double crossing = places[0] - offs[0] / drift;
+    double half = distance / fabs(drift) - distance / (WF_SHALLOW_CROSSING * own->length);
     return wf_cut(&own->cutter, (wf_span){wf_max(shared.from, crossing - half),
                                           wf_min(shared.to, crossing + half)});
 }

@@ -3,26 +3,37 @@
 #include "core/seams/near_pairs.h"
 #include "core/seams/visible_pairs.h"
 
+/* A seam in a face that is seen edge-on lies behind that face's own outline, so those stay out too.
+ */
+static const bool *mark_unseen(wf_context *context, const wf_scene *scene) {
+    size_t count = wf_surface_triangle_count(scene->surface);
+    bool *unseen = WF_NEW(context, bool, count);
+    for (size_t i = 0; unseen && i < count; i++)
+        unseen[i] = scene->facing[i] == 0 || (scene->covered && scene->covered[i]);
+    return unseen;
+}
+
 /* `crowded` gets some triangles that meet very many others, if such abound. */
-static bool find_near_pairs(wf_context *context, wf_near_pairs *pairs, wf_indices *crowded) {
+static bool find_near_pairs(wf_context *context, const bool *skipped, wf_near_pairs *pairs,
+                            wf_indices *crowded) {
     const wf_scene *scene = pairs->scene;
     pairs->contacts = (wf_contacts){0};
-    return wf_broad_phase(context, scene->surface, pairs->groups.of,
-                          pairs->cover ? scene->covered : NULL, &pairs->contacts) &&
+    return wf_broad_phase(context, scene->surface, pairs->groups.of, skipped, &pairs->contacts) &&
            wf_near_pairs_build(context, pairs) && wf_near_pairs_sample(context, pairs, crowded);
 }
 
 static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
     wf_indices crowded = {0};
     bool regrouped = false;
-    if (!find_near_pairs(context, pairs, &crowded) ||
+    bool culls = pairs->cover && !pairs->scene->reaches_behind_eye;
+    const bool *skipped = culls ? mark_unseen(context, pairs->scene) : NULL;
+    if (wf_failed(context) || !find_near_pairs(context, skipped, pairs, &crowded) ||
         (crowded.count &&
          !wf_regroup(context, pairs->scene->surface, crowded, &pairs->groups, &regrouped)) ||
-        (regrouped && !find_near_pairs(context, pairs, &crowded)))
+        (regrouped && !find_near_pairs(context, skipped, pairs, &crowded)))
         return false;
-    return crowded.count && pairs->cover && !pairs->scene->reaches_behind_eye
-               ? wf_intersect_visible_pairs(context, pairs, seams)
-               : wf_intersect_near_pairs(context, pairs, seams);
+    return crowded.count && culls ? wf_intersect_visible_pairs(context, pairs, seams)
+                                  : wf_intersect_near_pairs(context, pairs, seams);
 }
 
 bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,

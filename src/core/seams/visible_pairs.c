@@ -216,7 +216,6 @@ static bool take_sample(wf_context *context, size_t one_in, round_job *job) {
     return wf_bvh_build(context, &job->tree, NULL, job->sample.count);
 }
 
-/* A seam in a face that is seen edge-on lies behind that face's own outline, so those stay out. */
 static bool list_whole_triangles(wf_context *context, round_job *job) {
     const wf_contacts contacts = job->pairs->contacts;
     size_t count = wf_surface_triangle_count(job->scene->surface);
@@ -229,9 +228,8 @@ static bool list_whole_triangles(wf_context *context, round_job *job) {
         listed[contacts.with_lower.items[i]] = true;
     for (uint32_t triangle = 0; triangle < count; triangle++) {
         wf_triangle own = wf_scene_triangle(job->scene, triangle);
-        if (listed[triangle] && job->scene->facing[triangle] &&
-            !WF_PUSH(context, &job->fragments,
-                     (wf_fragment){triangle, 3, {*own.a, *own.b, *own.c}}))
+        if (listed[triangle] && !WF_PUSH(context, &job->fragments,
+                                         (wf_fragment){triangle, 3, {*own.a, *own.b, *own.c}}))
             return false;
     }
     return true;

@@ -5,7 +5,7 @@
 
 #include "core/seams/near_pairs.h"
 
-/* Fills an empty list. The scene must not reach behind the eye. */
+/* Fills an empty list. The scene must not reach behind the eye, and no contact may be edge-on. */
 bool wf_intersect_visible_pairs(wf_context *context, const wf_near_pairs *pairs, wf_seams *seams);
 
 #endif
