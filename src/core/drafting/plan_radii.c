@@ -114,8 +114,8 @@ static void plan_fillet(wf_plan *plan, const wf_radius *radius, size_t most_call
     if (chosen.view)
         point_at(plan, radius, chosen, text_of(plan, radius));
     else if (owed && plan->whole)
-        plan->note = wf_printed(plan->context, "FILLET%s %s", radius->count > 1 ? "S" : "",
-                                text_of(plan, radius));
+        plan->note = wf_printed(plan->context, "COMMONEST FILLET R%s",
+                                wf_figure_of(radius->size * plan->measures->millimetres).text);
 }
 
 static void plan_centre(wf_plan *plan, wf_elevation *view, const wf_radius *radius,

@@ -1,7 +1,8 @@
 #include "core/drafting/tables.h"
 
 /* In letters. */
-#define ROW_HEIGHT 1.9
+#define ROW_HEIGHT 2.0
+#define BASELINE 1.44 /* from the top of a row; descenders must clear the rule below */
 #define CELL_PADDING 0.7
 #define FOLD_GAP 0.5
 
@@ -12,7 +13,7 @@ static void mark_row(wf_markup *markup, const wf_table *table, const char *const
         wf_text text = wf_text_of(cells[i]);
         double x = table->flush_right[i] ? edges[i + 1] - padding - wf_text_width(text, letter)
                                          : edges[i] + padding;
-        wf_vec2 start = {corner.x + x, corner.y + (ROW_HEIGHT + 1) / 2 * letter};
+        wf_vec2 start = {corner.x + x, corner.y + BASELINE * letter};
         wf_mark_label(markup, WF_LINE_ANNOTATION, (wf_label){text, start, letter, false});
     }
 }
