@@ -45,6 +45,22 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Divided by the number of corners: the least turn at each for a polygon to be surely convex. */
 #define WF_CLEAR_TURN 1e-3
 
+/* ---- Recovering faces: see surface/faces/recovery.h ---- */
+
+/* Of the size: the least and the most that a vertex is taken to be off its face by rounding. With
+ * more, a gentle curve would pass for a plane. */
+#define WF_LEAST_FIT 1e-6
+#define WF_MOST_NOISE 5e-5
+/* Of the size: how far off a face an exporter may put the vertices of an edge that it only
+ * approximates. */
+#define WF_FIT_LEEWAY 2e-5
+/* The sine of 2 degrees: faces whose normals differ by less are tangent. */
+#define WF_LEAST_SHARP 0.035
+/* Of their sum: curvatures that differ by less cannot be told apart in the part's reflections. */
+#define WF_LEAST_JUMP 0.1
+/* Of the size: no exporter lets a facet sag further from a curve, so such a bend is an edge. */
+#define WF_MOST_SAG (1.0 / 200)
+
 /* ---- Choosing lines ---- */
 
 /* In radians: an angle this close to `crease` is no crease. Otherwise a twelve-sided prism, whose

@@ -57,6 +57,17 @@ static void count_edge(judge *job, uint32_t index, chain *run) {
     }
 }
 
+/* By its edges' votes. A true edge is no zigzag, and a faint one has no corner either. */
+static wf_edge_kind kind_of(const chain *run) {
+    const double *votes = run->votes;
+    wf_edge_kind kind =
+        votes[WF_EDGE_SHARP] > votes[WF_EDGE_TANGENT] ? WF_EDGE_SHARP : WF_EDGE_TANGENT;
+    bool zigzags = run->zigzags >= 2 && run->zigzags > 0.12 * run->count &&
+                   (kind == WF_EDGE_TANGENT || run->turn < 1.2 * run->folds);
+    bool wanders = run->corners && run->faint > 0.5 * run->length;
+    return zigzags || wanders || votes[WF_EDGE_SMOOTH] > 0.6 * run->length ? WF_EDGE_SMOOTH : kind;
+}
+
 static chain follow(judge *job, uint32_t first) {
     chain run = {.bounds = wf_box_empty(), .group = (uint32_t)job->chains.count};
     count_edge(job, first, &run);
@@ -82,15 +93,7 @@ static chain follow(judge *job, uint32_t first) {
         }
         run.ends[end] = vertex;
     }
-    const double *votes = run.votes;
-    run.kind = votes[WF_EDGE_SMOOTH] > 0.6 * run.length        ? WF_EDGE_SMOOTH
-               : votes[WF_EDGE_SHARP] > votes[WF_EDGE_TANGENT] ? WF_EDGE_SHARP
-                                                               : WF_EDGE_TANGENT;
-    if (run.zigzags >= 2 && run.zigzags > 0.12 * run.count &&
-        (run.kind == WF_EDGE_TANGENT || run.turn < 1.2 * run.folds))
-        run.kind = WF_EDGE_SMOOTH;
-    if (run.corners && run.faint > 0.5 * run.length)
-        run.kind = WF_EDGE_SMOOTH;
+    run.kind = (uint8_t)kind_of(&run);
     return run;
 }
 

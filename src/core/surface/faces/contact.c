@@ -1,7 +1,5 @@
 #include "core/surface/faces/contact.h"
 
-#define LEAST_SHARP 0.035 /* the sine of 2 degrees */
-
 enum { MOST_SLIVERS = 12, FEW_LINKS = 32 };
 
 typedef struct {
@@ -24,9 +22,8 @@ static double doubt_of(const wf_region *region, bool is_weak) {
                                        : 0;
 }
 
-/* A smaller jump cannot be seen in the part's reflections. */
 static bool is_jump(const wf_recovery *job, double a, double b, double doubt) {
-    return fabs(a - b) > 0.1 * (fabs(a) + fabs(b)) + 0.1 / job->size + doubt;
+    return fabs(a - b) > WF_LEAST_JUMP * (fabs(a) + fabs(b) + 1 / job->size) + doubt;
 }
 
 /* The largest bend between a free-form facet and the next, as an angle. A large facet is judged by
@@ -51,7 +48,37 @@ static double roughness_around(const wf_recovery *job, const wf_facet *facet) {
     return most;
 }
 
-/* A free-form side is known by the corner that faces the link: how far it leaves the shape. */
+/* A corner beyond a link. */
+typedef struct {
+    double width; /* from the link's line */
+    double rise;  /* from the shape */
+} outpost;
+
+/* The corner that faces the link. A sliver ends too soon to show anything, so the triangle beyond
+ * it is asked. */
+static outpost outpost_of(const wf_recovery *job, const wf_shape *shape, const wf_link *link) {
+    const wf_surface *surface = job->surface;
+    wf_vec3 from = surface->vertices[link->ends[0]], along = wf_link_vector(surface, link);
+    bool is_straight = shape->geometry == WF_PLANE || shape->geometry == WF_CYLINDER;
+    uint32_t half_edge = surface->radial[link->half_edge];
+    for (int i = 1;; i++) {
+        uint32_t next = wf_next_half_edge(half_edge), opposite = wf_opposite_corner(half_edge);
+        wf_vec3 corner = wf_surface_corner(surface, opposite);
+        wf_vec3 off = wf_cross(wf_sub(corner, from), along);
+        outpost far = {sqrt(wf_dot(off, off) / wf_dot(along, along)),
+                       wf_shape_distance(shape, corner)};
+        if (!is_straight || i == MOST_SLIVERS || fabs(far.rise) > 4 * job->tolerance ||
+            far.width > 0.1 * wf_length(along))
+            return far;
+        wf_vec3 a = wf_surface_vector(surface, next), b = wf_surface_vector(surface, opposite);
+        uint32_t out = wf_dot(a, a) > wf_dot(b, b) ? next : opposite;
+        half_edge = wf_twin(surface, out);
+        if (half_edge == WF_NONE || wf_bend(surface, out, half_edge) > WF_SOFT_BEND)
+            return far;
+    }
+}
+
+/* A free-form side is known only by how far it leaves the shape. */
 static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *region,
                                       const wf_link *link) {
     const wf_shape *shape = &region->shape;
@@ -59,28 +86,10 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
     const wf_facet *other = wf_facet_at(job, link->facet);
     wf_vec3 from = surface->vertices[link->ends[0]], along = wf_link_vector(surface, link);
     side own = side_at(shape, wf_add(from, wf_scale(along, 0.5)), along);
-    double width = 0, rise = 0;
-    uint32_t half_edge = surface->radial[link->half_edge];
-    for (int i = 0; i < MOST_SLIVERS; i++) {
-        uint32_t next = wf_next_half_edge(half_edge), opposite = wf_opposite_corner(half_edge);
-        wf_vec3 corner = wf_surface_corner(surface, opposite);
-        wf_vec3 off = wf_cross(wf_sub(corner, from), along);
-        width = sqrt(wf_dot(off, off) / wf_dot(along, along));
-        rise = wf_shape_distance(shape, corner);
-        /* A sliver ends too soon to show anything, so the triangle beyond it is asked. */
-        if (fabs(rise) > 4 * job->tolerance || width > 0.1 * wf_length(along) ||
-            (shape->geometry != WF_PLANE && shape->geometry != WF_CYLINDER))
-            break;
-        wf_vec3 a = wf_surface_vector(surface, next), b = wf_surface_vector(surface, opposite);
-        half_edge = wf_dot(a, a) > wf_dot(b, b) ? next : opposite;
-        if (wf_twin(surface, half_edge) == WF_NONE ||
-            wf_bend(surface, half_edge, surface->radial[half_edge]) > WF_SOFT_BEND)
-            break;
-        half_edge = surface->radial[half_edge];
-    }
-
+    outpost far = outpost_of(job, shape, link);
+    double width = far.width, rise = far.rise;
     double sine = wf_length(wf_cross(own.normal, wf_triangle_normal(surface, other->triangle)));
-    double kink = wf_min(sine, fabs(rise) / width) - LEAST_SHARP;
+    double kink = wf_min(sine, fabs(rise) / width) - WF_LEAST_SHARP;
     if (kink > 0 && kink > roughness(job, other) && kink > 0.8 * roughness_around(job, other))
         return WF_EDGE_SHARP;
     /* By how much the circle that is tangent here and meets the corner curves more. */
@@ -108,10 +117,10 @@ static wf_edge_kind contact_of_shapes(const wf_recovery *job, const wf_region *r
     wf_vec3 end = job->surface->vertices[link->ends[0]];
     side a = side_at(shape, middle, along), b = side_at(&other->shape, middle, along);
     double sine = wf_length(wf_cross(a.normal, b.normal));
-    if (sine > LEAST_SHARP && sine < 0.3)
+    if (sine > WF_LEAST_SHARP && sine < 0.3)
         sine = wf_min(sine, wf_length(wf_cross(side_at(shape, end, along).normal,
                                                side_at(&other->shape, end, along).normal)));
-    if (sine > LEAST_SHARP)
+    if (sine > WF_LEAST_SHARP)
         return is_stretched_step(link, sine) ? WF_EDGE_TANGENT : WF_EDGE_SHARP;
     return is_jump(job, a.curvature, wf_dot(a.normal, b.normal) < 0 ? -b.curvature : b.curvature,
                    doubt_of(region, false) + doubt_of(other, false))

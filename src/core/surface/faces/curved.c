@@ -126,6 +126,7 @@ static bool has_even_steps(const wf_recovery *job, const wf_region *region) {
     return true;
 }
 
+/* Whether it has more vertices than chance could explain. */
 static bool is_convincing(const wf_recovery *job, const wf_region *region,
                           const wf_sample *sample) {
     if (region->facet_count < 3 || job->vertices.count < 8)
@@ -215,6 +216,7 @@ static const wf_link *first_rung(const wf_recovery *job, const wf_facet *facet,
     return best;
 }
 
+/* One that is on no rim, or WF_NONE. */
 static uint32_t inner_vertex(const searcher *search, const wf_facet *facet) {
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         if (!search->on_rim[link->ends[0]])
@@ -253,7 +255,8 @@ static bool find_strip(searcher *search, uint32_t index, wf_seed *seed) {
             continue;
         if (fit_strip(job, seed))
             return true;
-        mark_tried(search, seed->facets, seed->count / 2, 0); /* its ends may be of other faces */
+        /* The ends of a strip may be of other faces, unless it is amid a surface. */
+        mark_tried(search, seed->facets, is_inner_quad ? seed->count : seed->count / 2, 0);
     }
     return false;
 }

@@ -46,29 +46,38 @@ static bool examine(wf_recovery *job, const wf_prober *prober, uint32_t index, c
     return true;
 }
 
-bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds) {
-    wf_candidates candidates = {0};
-    wf_prober prober = {job->surface, kinds, NULL, job->size, job->most_sag};
+static bool list_candidates(wf_context *context, wf_recovery *job, const wf_prober *prober,
+                            wf_candidates *candidates) {
     for (uint32_t index = 0; index < job->facets.count; index++) {
         const wf_facet *facet = wf_facet_at(job, index);
         if (facet->is_inside)
             continue;
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
             wf_candidate edge;
-            if (examine(job, &prober, index, link, &edge) && !WF_PUSH(context, &candidates, edge))
+            if (examine(job, prober, index, link, &edge) && !WF_PUSH(context, candidates, edge))
                 return false;
         }
         if (!wf_poll(context, 1))
             return false;
     }
-    size_t count = candidates.count, kept = 0;
-    for (size_t i = 0; i < count; i++) {
+    return true;
+}
+
+/* `kinds` first holds the borders, for tracing to start and stop at. A fold that was traced is
+ * then listed twice, and loses its own place. */
+bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds) {
+    wf_candidates candidates = {0};
+    wf_prober prober = {job->surface, kinds, NULL, job->size, job->most_sag};
+    if (!list_candidates(context, job, &prober, &candidates))
+        return false;
+    for (size_t i = 0; i < candidates.count; i++) {
         wf_candidate edge = candidates.items[i];
         if (edge.evidence != WF_FOLD)
             kinds[edge.half_edge] = kinds[job->surface->radial[edge.half_edge]] = edge.kind;
     }
     if (!wf_trace_free_edges(context, job, kinds, &candidates))
         return false;
+    size_t kept = 0;
     for (size_t i = 0; i < candidates.count; i++) {
         wf_candidate edge = candidates.items[i];
         if (edge.evidence != WF_FOLD || !kinds[edge.half_edge])

@@ -1,3 +1,7 @@
+/* An exporter puts its vertices on the part's true surfaces, as exactly as the file can hold them.
+ * So triangles are grouped into flat facets, and facets into regions that fit a plane, a cylinder,
+ * a cone, a sphere or a torus. The regions' borders are the part's edges. What fits none is
+ * free-form, and its edges are traced from how it bends. */
 #include "core/surface/faces/faces.h"
 
 #include "core/surface/faces/figure.h"
@@ -44,10 +48,10 @@ static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *
     if (!surface->corners.count)
         return true;
     job.noise = wf_noise_of(surface, job.size);
-    job.tolerance = wf_max(2 * job.noise, 1e-6 * job.size);
+    job.tolerance = wf_max(2 * job.noise, WF_LEAST_FIT * job.size);
     if (wf_is_figure(surface, job.noise))
         return wf_find_creases(context, surface, job.size, faces->edge_kinds);
-    job.leeway = wf_max(job.tolerance, 2e-5 * job.size);
+    job.leeway = wf_max(job.tolerance, WF_FIT_LEEWAY * job.size);
     if (!wf_find_facets(context, surface, faces->primitive_of, job.noise, &job.facets))
         return false;
     job.vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);

@@ -53,7 +53,7 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
         return false; /* it runs along a ruling */
     double sag = wf_step_sag(job, facet, link);
     bool is_fine = sag < 3 * region->sag;
-    if (!is_fine && !(sag < job->size / 200))
+    if (!is_fine && !(sag < WF_MOST_SAG * job->size))
         return false;
     wf_vec3 beyond =
         wf_surface_corner(surface, wf_opposite_corner(surface->radial[link->half_edge]));
@@ -64,10 +64,11 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
     return next == WF_NONE && (is_fine || bends_alike(job, link));
 }
 
+/* A large sphere or torus leaves a hint at its edge, in case it is dropped. */
 static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                         border *sums) {
-    const wf_region *region = &job->regions.items[facet->region];
-    const wf_region *other = wf_region_of(job, wf_facet_at(job, link->facet));
+                         const wf_region *region, border *sums) {
+    uint32_t beyond = wf_facet_at(job, link->facet)->region;
+    const wf_region *other = beyond == WF_NONE ? NULL : &job->regions.items[beyond];
     double length = wf_length(wf_link_vector(job->surface, link));
     sums->soft += length;
     if (other && other->shape.geometry == WF_PLANE)
@@ -99,6 +100,7 @@ static bool is_row_of_curve(const border *borders, uint32_t region) {
            is_inner_row(borders, ends[1].next);
 }
 
+/* The surer a fit is, the more of its border may go on. */
 static bool is_false(const wf_region *region, const border *borders, uint32_t index) {
     const border *sums = &borders[index];
     bool is_sure = region->is_rough
@@ -128,7 +130,7 @@ static bool measure_borders(wf_context *context, wf_recovery *job, border *borde
                 continue;
             is_inside = false;
             if (link->bend <= WF_SOFT_BEND)
-                measure_link(job, facet, link, &borders[own]);
+                measure_link(job, facet, link, &job->regions.items[own], &borders[own]);
         }
         facet->is_inside = is_inside;
         if (!wf_poll(context, 1))

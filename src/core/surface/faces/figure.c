@@ -73,9 +73,9 @@ wf_candidate wf_judge_fold(const wf_prober *prober, uint32_t half_edge) {
     double width = sqrt(wf_min(wf_dot(own, own), wf_dot(other, other))) /
                    wf_length(wf_surface_vector(surface, half_edge));
     /* Facets this large are the solid's own: no one would draw a curve so coarsely. */
-    if (sqrt(bend) * width / 8 > prober->size / 200)
+    if (sqrt(bend) * width / 8 > WF_MOST_SAG * prober->size)
         return (wf_candidate){half_edge, WF_SURE, WF_EDGE_SHARP};
-    bool stands_out = bend > 1.0 || wf_probe(prober, half_edge).kind == WF_EDGE_SHARP;
+    bool stands_out = bend > WF_WILD_BEND || wf_probe(prober, half_edge).kind == WF_EDGE_SHARP;
     return (wf_candidate){half_edge, WF_FOLD, stands_out ? WF_EDGE_SHARP : WF_EDGE_SMOOTH};
 }
 
@@ -99,7 +99,7 @@ static bool list_folds(wf_context *context, void *shared, wf_slice slice, void *
 }
 
 bool wf_find_creases(wf_context *context, const wf_surface *surface, double size, uint8_t *kinds) {
-    wf_prober prober = {surface, kinds, NULL, size, size / 200};
+    wf_prober prober = {surface, kinds, NULL, size, WF_MOST_SAG * size};
     wf_candidates candidates = {0};
     return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_folds, &prober,
                       &candidates) &&

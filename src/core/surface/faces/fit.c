@@ -37,7 +37,7 @@ double wf_fit(wf_shape *shape, const wf_sample *sample, double enough, double to
         if (step.before <= enough * enough)
             return sqrt(step.before);
         /* Near an exact fit, each step leaves far less than the one before. */
-        if (!(step.after <= allowed) && !(step.after < 0.2 * wf_min(last, step.before)))
+        if (!(step.after <= allowed) && !(step.after < 0.1 * wf_min(last, step.before)))
             return INFINITY;
         take_step(shape, step.values);
         last = step.after;

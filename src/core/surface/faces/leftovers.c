@@ -10,7 +10,9 @@ static bool is_curved(const wf_region *region) {
     return region && region->shape.geometry != WF_PLANE;
 }
 
-/* How far the facet's vertices are from the region, or infinity if that is too far. */
+/* How far the facet's vertices are from the region, or infinity if that is too far. They may lie as
+ * far inside its curve as its own facets sag, and a little way outside. To be further off still,
+ * the facet needs other vertices that are exact, and the region must be sure. */
 static double loose_misfit(const wf_recovery *job, const wf_region *region, const wf_facet *facet) {
     const wf_shape *shape = &region->shape;
     double misfit = 0, outward = 0.4 * region->sag + 2 * job->tolerance;

@@ -2,6 +2,7 @@
  * That holds even for a binary file that was converted from text. */
 #include "core/surface/faces/noise.h"
 
+#include "core/base/tolerance.h"
 #include "core/surface/faces/spread.h"
 
 enum { SAMPLES = 48 };
@@ -24,7 +25,7 @@ static bool is_on_grid(const wf_surface *surface, double step, double decade, bo
 double wf_noise_of(const wf_surface *surface, double size) {
     wf_box mirrored = {wf_scale(surface->bounds.high, -1), wf_scale(surface->bounds.low, -1)};
     wf_vec3 far = wf_box_join(surface->bounds, mirrored).high;
-    double largest = wf_max(far.x, wf_max(far.y, far.z)), most = 5e-5 * size;
+    double largest = wf_max(far.x, wf_max(far.y, far.z)), most = WF_MOST_NOISE * size;
     double noise =
         wf_min(1.2e-7 * wf_max(largest, size), wf_min(most, surface->precision.rounding));
     double decade = 1;

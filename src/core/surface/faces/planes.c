@@ -48,6 +48,7 @@ static bool is_unlike(const wf_recovery *job, const wf_facet *facet, const wf_li
            (own > 3.5 * other && own > 2.5 * width_beyond(job, facet, link));
 }
 
+/* Whether it is unlike its neighbours along nearly all of its border. */
 static bool stands_out(const wf_recovery *job, const wf_facet *facet, double most_sag) {
     size_t size = wf_facet_size(facet);
     /* A row of a curve has many vertices too, if rounding makes it one facet. */
@@ -140,6 +141,7 @@ static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t cou
 }
 
 bool wf_find_planes(wf_context *context, wf_recovery *job) {
+    /* The curved faces show how finely the exporter cut. */
     double sag = 0;
     for (size_t i = 0; i < job->regions.count; i++)
         sag = wf_max(sag, job->regions.items[i].facet_count ? job->regions.items[i].sag : 0);

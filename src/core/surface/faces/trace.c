@@ -154,6 +154,7 @@ static bool keep_run(wf_context *context, tracer *job, uint8_t kind, wf_candidat
     return true;
 }
 
+/* Lists the edges that lie between free facets, and marks where those found so far end. */
 static bool list_edges(wf_context *context, const wf_recovery *recovery, tracer *job) {
     for (uint32_t index = 0; index < recovery->facets.count; index++) {
         const wf_facet *facet = wf_facet_at(recovery, index);
@@ -182,7 +183,7 @@ static bool may_start(const tracer *job, const wf_link *link) {
         return true;
     wf_vec3 a = wf_surface_area(job->surface, link->half_edge / 3);
     wf_vec3 b = wf_surface_area(job->surface, job->surface->radial[link->half_edge] / 3);
-    double ratio = is_anchored ? 4 : 25;
+    double ratio = is_anchored ? 4 : 100; /* of the squared areas */
     return link->bend > 1e-4 &&
            (wf_dot(a, a) > ratio * wf_dot(b, b) || wf_dot(b, b) > ratio * wf_dot(a, a));
 }
