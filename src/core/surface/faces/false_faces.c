@@ -66,12 +66,12 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
 
 /* A large sphere or torus leaves a hint at its edge, in case it is dropped. */
 static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                         const wf_region *region, border *sums) {
-    uint32_t beyond = wf_facet_at(job, link->facet)->region;
-    const wf_region *other = beyond == WF_NONE ? NULL : &job->regions.items[beyond];
+                         border *sums) {
+    const wf_region *region = wf_region_of(job, facet);
+    const wf_region *other = wf_region_of(job, wf_facet_at(job, link->facet));
     double length = wf_length(wf_link_vector(job->surface, link));
     sums->soft += length;
-    if (other && other->shape.geometry == WF_PLANE)
+    if (!region || (other && other->shape.geometry == WF_PLANE))
         return;
     wf_edge_kind kind = wf_contact(job, facet, link);
     bool goes_on = kind == WF_EDGE_SMOOTH, is_ruled = wf_is_ruled(region->shape.geometry);
@@ -130,7 +130,7 @@ static bool measure_borders(wf_context *context, wf_recovery *job, border *borde
                 continue;
             is_inside = false;
             if (link->bend <= WF_SOFT_BEND)
-                measure_link(job, facet, link, &job->regions.items[own], &borders[own]);
+                measure_link(job, facet, link, &borders[own]);
         }
         facet->is_inside = is_inside;
         if (!wf_poll(context, 1))
