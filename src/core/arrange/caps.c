@@ -6,6 +6,7 @@
  * at most once, and rounding can cost a sliver but never derail the sweep. */
 #include "core/arrange/caps.h"
 
+#include "core/base/queue.h"
 #include "core/surface/polygon.h"
 
 #include <stdlib.h>
@@ -39,11 +40,13 @@ typedef struct {
     wf_context *context;
     const wf_shell *shells;
     double slack, y;
-    double next_crossing;
+
     WF_LIST(edge) edges;
     WF_LIST(event) events;
+    wf_queue crossings; /* of edges with their right neighbours; some are out of date */
     wf_indices order;
     int *windings, *hollows; /* for each shell; and for each solid, how many cavities are open */
+    bool *tangled;           /* for each shell, whether it has crossed itself */
     wf_indices entered;      /* the solids whose winding is not 0 */
     wf_caps *caps;
 } sweep;
@@ -180,11 +183,33 @@ static double crossing_of(const sweep *job, const edge *a, const edge *b) {
     return now <= 0 ? job->y : wf_min(job->y + (end - job->y) * now / (now - last), end);
 }
 
-static void set_right(sweep *job, edge *own, uint32_t right) {
+static bool set_right(sweep *job, edge *own, uint32_t right) {
     own->right = right;
     own->crosses_right_at =
         right == WF_NONE ? INFINITY : crossing_of(job, own, &job->edges.items[right]);
-    job->next_crossing = wf_min(job->next_crossing, own->crosses_right_at);
+    return own->crosses_right_at == INFINITY ||
+           wf_queue_push(job->context, &job->crossings,
+                         (wf_queued){own->crosses_right_at, (uint32_t)(own - job->edges.items)});
+}
+
+static edge *edge_at(const sweep *job, size_t place) {
+    return &job->edges.items[job->order.items[place]];
+}
+
+/* Moves the edges from `place` on by one, to make a slot or to close one. */
+static void shift(sweep *job, size_t place, int by) {
+    uint32_t *slot = &job->order.items[place];
+    size_t count = job->order.count - place;
+    for (size_t i = 0; i < count; i++)
+        job->edges.items[slot[i]].place += (uint32_t)by;
+    memmove(slot + by, slot, count * sizeof *slot);
+    job->order.count += (size_t)by;
+}
+
+static bool take_out(sweep *job, edge *own) {
+    shift(job, own->place + 1, -1);
+    own->crosses_right_at = INFINITY;
+    return close_gap(job, own) && close_border(job, own);
 }
 
 static bool insert(sweep *job, uint32_t index) {
@@ -192,16 +217,16 @@ static bool insert(sweep *job, uint32_t index) {
     size_t place = 0;
     for (size_t end = job->order.count; place < end;) {
         size_t middle = (place + end) / 2;
-        if (lead(job, &job->edges.items[job->order.items[middle]], own, job->y) > 0)
+        if (lead(job, edge_at(job, middle), own, job->y) > 0)
             place = middle + 1;
         else
             end = middle;
     }
     if (!WF_RESERVE(job->context, &job->order, 1))
         return false;
-    uint32_t *slot = &job->order.items[place];
-    memmove(slot + 1, slot, (job->order.count++ - place) * sizeof *slot);
-    *slot = index;
+    shift(job, place, 1);
+    job->order.items[place] = index;
+    own->place = (uint32_t)place;
     own->right = own->before = own->after = own->neighbour = WF_NONE;
     own->gap_since = own->border_since = job->y;
     own->crosses_right_at = INFINITY;
@@ -210,8 +235,8 @@ static bool insert(sweep *job, uint32_t index) {
 
 /* At most vertices a contour just goes on, and only the two gaps beside it change. */
 static bool go_onward(sweep *job, edge *own) {
-    edge *edges = job->edges.items, *next = &edges[own->onward];
-    edge *left = own->place > 0 ? &edges[job->order.items[own->place - 1]] : NULL;
+    edge *next = &job->edges.items[own->onward];
+    edge *left = own->place > 0 ? edge_at(job, own->place - 1) : NULL;
     if (!close_gap(job, own) || !close_border(job, own) || (left && !close_gap(job, left)))
         return false;
     job->order.items[own->place] = own->onward;
@@ -220,10 +245,8 @@ static bool go_onward(sweep *job, edge *own) {
     next->after = own->after;
     next->neighbour = own->neighbour;
     next->gap_since = next->border_since = job->y;
-    set_right(job, next, own->right);
-    if (left)
-        set_right(job, left, own->onward);
-    return true;
+    own->crosses_right_at = INFINITY;
+    return set_right(job, next, own->right) && (!left || set_right(job, left, own->onward));
 }
 
 /* ---- Which solid each gap belongs to ---- */
@@ -255,55 +278,92 @@ static uint32_t step_over(sweep *job, const edge *own) {
     return best;
 }
 
-/* `last` is the edge at which the latest solid to the left ends, or NULL. */
-static bool note_neighbours(sweep *job, const edge *last, edge *own) {
+/* The same without the windings, from the solid on one side of the edge alone. `way` is 1 to step
+ * right and -1 to step left. False if that does not tell. */
+static bool guess_over(const sweep *job, const edge *own, int way, uint32_t here,
+                       uint32_t *beyond) {
+    *beyond = here;
+    if (own->opens == 0)
+        return true;
+    uint32_t solid = job->shells[own->shell].outer;
+    bool enters = own->opens == way;
+    if (enters && (here == WF_NONE || is_smaller(job->shells, solid, here)))
+        *beyond = solid;
+    return !job->tangled[own->shell] && here != solid && (enters || here != WF_NONE);
+}
+
+/* For an edge at which a solid begins. */
+static bool note_neighbour(sweep *job, edge *own) {
+    const edge *last = own;
+    while (last->before == WF_NONE && last->place > 0)
+        last = edge_at(job, last->place - 1);
     uint32_t known = own->neighbour;
-    own->neighbour = last ? last->before : WF_NONE;
-    return !last || own->neighbour == known || own->neighbour == own->after ||
+    own->neighbour = last->before;
+    return own->neighbour == WF_NONE || own->neighbour == known || own->neighbour == own->after ||
            WF_PUSH(job->context, &job->caps->neighbours,
                    (wf_cap_neighbours){{own->neighbour, own->after}, lead(job, last, own, job->y)});
 }
 
-/* After the order has changed: closes the gaps and borders that are no longer as they were. */
-static bool settle(sweep *job) {
-    uint32_t before = WF_NONE;
-    const edge *last = NULL;
-    job->next_crossing = INFINITY;
-    for (uint32_t place = 0; place < job->order.count; place++) {
-        edge *own = &job->edges.items[job->order.items[place]];
-        uint32_t right = place + 1 < job->order.count ? job->order.items[place + 1] : WF_NONE;
-        uint32_t after = own->opens ? step_over(job, own) : before;
-        if (((right != own->right || after != own->after) && !close_gap(job, own)) ||
-            ((before != own->before || after != own->after) && !close_border(job, own)))
+/* Gives an edge the solid to its right, and closes its gap and its border if they change. Those to
+ * its left must be up to date. */
+static bool update(sweep *job, size_t place, uint32_t after) {
+    edge *own = edge_at(job, place);
+    uint32_t before = place > 0 ? edge_at(job, place - 1)->after : WF_NONE;
+    uint32_t right = place + 1 < job->order.count ? job->order.items[place + 1] : WF_NONE;
+    if (((right != own->right || after != own->after) && !close_gap(job, own)) ||
+        ((before != own->before || after != own->after) && !close_border(job, own)))
+        return false;
+    own->before = before;
+    own->after = after;
+    return (right == own->right || set_right(job, own, right)) &&
+           (after == WF_NONE || after == before || note_neighbour(job, own));
+}
+
+static bool update_all(sweep *job) {
+    uint32_t solid = WF_NONE;
+    for (size_t place = 0; place < job->order.count; place++) {
+        const edge *own = edge_at(job, place);
+        solid = own->opens ? step_over(job, own) : solid;
+        if (!update(job, place, solid) || !wf_poll(job->context, 1 + job->entered.count / 16))
             return false;
-        own->place = place;
-        own->before = before;
-        own->after = after;
-        if (right != own->right)
-            set_right(job, own, right);
-        job->next_crossing = wf_min(job->next_crossing, own->crosses_right_at);
-        last = before != WF_NONE ? own : last;
-        if ((after != WF_NONE && after != before && !note_neighbours(job, last, own)) ||
-            !wf_poll(job->context, 1 + job->entered.count / 16))
-            return false;
-        before = after;
     }
     return true;
 }
 
+/* After two edges at `place` have begun or changed places. Only the gap between them is new, and
+ * the solids on either side most often tell whose it is. */
+static bool update_pair(sweep *job, size_t place) {
+    size_t end = place + 2;
+    uint32_t before = place > 0 ? edge_at(job, place - 1)->after : WF_NONE, between;
+    uint32_t after = end < job->order.count ? edge_at(job, end)->before : WF_NONE;
+    if (!guess_over(job, edge_at(job, place), 1, before, &between) &&
+        !guess_over(job, edge_at(job, place + 1), -1, after, &between))
+        return update_all(job);
+    if ((place > 0 && !update(job, place - 1, before)) || !update(job, place, between) ||
+        !update(job, place + 1, after))
+        return false;
+    while (end < job->order.count && edge_at(job, end)->after == WF_NONE)
+        end++;
+    return end == job->order.count || update(job, end, edge_at(job, end)->after);
+}
+
+/* ---- The sweep ---- */
+
 /* Swaps the neighbours that cross by that height. */
 static bool cross_until(sweep *job, double y) {
-    while (job->next_crossing <= y) {
-        job->y = job->next_crossing;
-        uint32_t *order = job->order.items;
-        for (size_t place = 0; place + 1 < job->order.count; place++) {
-            uint32_t own = order[place];
-            if (job->edges.items[own].crosses_right_at <= job->y) {
-                order[place] = order[place + 1];
-                order[++place] = own;
-            }
-        }
-        if (!settle(job))
+    while (job->crossings.count > 0 && job->crossings.items[0].key <= y) {
+        wf_queued next = wf_queue_pop(&job->crossings);
+        edge *own = &job->edges.items[next.item];
+        if (own->crosses_right_at != next.key)
+            continue;
+        job->y = next.key;
+        edge *other = &job->edges.items[own->right];
+        if (own->opens && own->shell == other->shell && own->low.y != other->low.y)
+            job->tangled[own->shell] = true;
+        size_t place = other->place = own->place++;
+        job->order.items[place] = own->right;
+        job->order.items[place + 1] = next.item;
+        if (!update_pair(job, place) || !wf_poll(job->context, 1))
             return false;
     }
     job->y = y;
@@ -313,28 +373,34 @@ static bool cross_until(sweep *job, double y) {
 /* All the events at one height. Edges start and end in pairs, so windings add up only after all. */
 static bool pass_vertices(sweep *job, const event *events, size_t count) {
     edge *edges = job->edges.items;
-    bool changes = false;
-    for (const event *own = events; own < events + count; own++) {
-        bool goes_on = own->ends && edges[own->edge].onward != WF_NONE;
-        if (goes_on && !go_onward(job, &edges[own->edge]))
+    const edge *changed[2];
+    size_t starts = 0, ends = 0;
+    for (const event *at = events; at < events + count; at++) {
+        edge *own = &edges[at->edge];
+        if (at->ends && own->onward != WF_NONE) {
+            if (!go_onward(job, own))
+                return false;
+            continue;
+        }
+        changed[(starts + ends) % 2] = own;
+        ++*(at->ends ? &ends : &starts);
+        if (!(at->ends ? take_out(job, own) : insert(job, at->edge)) ||
+            !wf_poll(job->context, job->order.count / 64))
             return false;
-        changes |= !goes_on;
     }
-    if (!changes)
+    if (starts + ends == 0)
         return wf_poll(job->context, count);
-    size_t kept = 0;
-    for (size_t place = 0; place < job->order.count; place++) {
-        edge *own = &edges[job->order.items[place]];
-        if (own->high.y > job->y)
-            job->order.items[kept++] = job->order.items[place];
-        else if (!close_gap(job, own) || !close_border(job, own))
-            return false;
-    }
-    job->order.count = kept;
-    for (const event *own = events; own < events + count; own++)
-        if (!own->ends && !insert(job, own->edge))
-            return false;
-    return settle(job);
+    if (starts + ends != 2 || starts == 1 || changed[0]->shell != changed[1]->shell)
+        return update_all(job);
+    size_t low = wf_min_size(changed[0]->place, changed[1]->place),
+           high = wf_max_size(changed[0]->place, changed[1]->place);
+    if (starts == 2)
+        return high == low + 1 ? update_pair(job, low) : update_all(job);
+    /* Each has kept the place that it had when it was taken out. */
+    bool adjacent =
+        changed[0]->place == changed[1]->place || changed[0]->place == changed[1]->place + 1;
+    return !adjacent ? update_all(job)
+                     : low == 0 || update(job, low - 1, edge_at(job, low - 1)->after);
 }
 
 bool wf_find_caps(wf_context *context, const wf_solids *solids, wf_chord_list chords, double slack,
@@ -343,9 +409,10 @@ bool wf_find_caps(wf_context *context, const wf_solids *solids, wf_chord_list ch
     sweep job = {context,
                  solids->shells.items,
                  slack,
-                 .next_crossing = INFINITY,
+
                  .windings = WF_NEW_ZEROED(context, int, shells),
                  .hollows = WF_NEW_ZEROED(context, int, shells),
+                 .tangled = WF_NEW_ZEROED(context, bool, shells),
                  .caps = caps};
     if (wf_failed(context) || !WF_RESERVE(context, &job.entered, shells) ||
         !list_events(&job, solids, chords))

@@ -68,7 +68,7 @@ static bool find_bounds(wf_context *context, wf_rebuild *job) {
         if (used[i])
             bounds = wf_box_with(bounds, mesh->vertices.items[i]);
     mesh->bounds = bounds;
-    mesh->used = memchr(used, 0, mesh->vertices.count) ? used : NULL;
+    mesh->used = used;
     return true;
 }
 

@@ -90,6 +90,12 @@ bool wf_take_section(wf_context *context, wf_model *model, wf_section *section) 
     built.surface.uncut_count = wf_surface_triangle_count(&model->surface);
     built.surface.cut_axis = section->plane.axis;
     built.surface.cut_at = section->plane.at;
-    return wf_clip_model(context, &job.knife, &built) && add_caps(context, &job, &built) &&
-           wf_rebuild_finish(context, &built, model);
+    if (!wf_clip_model(context, &job.knife, &built))
+        return false;
+    size_t vertices = built.mesh.vertices.count;
+    if (!add_caps(context, &job, &built) || !wf_rebuild_finish(context, &built, model))
+        return false;
+    /* The caps' own corners are no vertices to label. */
+    memset(model->mesh.used + vertices, 0, model->mesh.vertices.count - vertices);
+    return true;
 }
