@@ -23,12 +23,16 @@ static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 a
     return wf_dot(area, area) <= height * height * wf_max(wf_dot(ab, ab), wf_dot(ac, ac));
 }
 
+static inline wf_normal normal_along(wf_vec3 area) {
+    wf_vec3 unit = wf_unit(area);
+    return (wf_normal){(float)unit.x, (float)unit.y, (float)unit.z};
+}
+
 /* Sets each triangle's normal and source face, and lists the thin ones for mending. A polygon's
  * triangles all get the polygon's normal, so that its diagonals are never creases. */
 static bool find_normals(wf_context *context, void *shared, wf_slice slice, void *thin) {
     const wf_mesh mesh = *((normal_job *)shared)->mesh;
     const wf_surface surface = *((normal_job *)shared)->surface;
-    const uint32_t *order = ((normal_job *)shared)->order;
     for (size_t face = slice.begin; face < slice.end; face++) {
         size_t first = wf_mesh_face_start(&mesh, face) - 2 * face;
         size_t end = wf_mesh_face_start(&mesh, face + 1) - 2 * (face + 1);
@@ -42,12 +46,26 @@ static bool find_normals(wf_context *context, void *shared, wf_slice slice, void
                 return false;
             sum = wf_add(sum, area);
         }
-        wf_vec3 normal = wf_unit(sum);
+        wf_normal normal = normal_along(sum);
         for (size_t triangle = first; triangle < end; triangle++) {
-            surface.normals[triangle] =
-                (wf_normal){(float)normal.x, (float)normal.y, (float)normal.z};
-            surface.face_of[triangle] = order ? order[face] : (uint32_t)face;
+            surface.normals[triangle] = normal;
+            surface.face_of[triangle] = (uint32_t)face;
         }
+    }
+    return true;
+}
+
+/* The same for a mesh of triangles alone. */
+static bool find_triangle_normals(wf_context *context, void *shared, wf_slice slice, void *thin) {
+    const wf_surface surface = *((normal_job *)shared)->surface;
+    const uint32_t *order = ((normal_job *)shared)->order;
+    for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
+        wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle, slice.end);
+        wf_vec3 area = wf_surface_area(&surface, triangle);
+        if (is_thin(&surface, triangle, area) && !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
+            return false;
+        surface.normals[triangle] = normal_along(area);
+        surface.face_of[triangle] = order ? order[triangle] : (uint32_t)triangle;
     }
     return true;
 }
@@ -85,7 +103,7 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
                  (mesh->face_ends.count || /* a polygon's triangles must stay together */
                   wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
                                     &job.order)) &&
-                 WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, find_normals, &job, &thin) &&
+                 WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, mesh->face_ends.count ? find_normals : find_triangle_normals, &job, &thin) &&
                  wf_surface_mend(context, surface, thin);
     WF_LIST_FREE(context, &thin);
     wf_free(context, job.order);

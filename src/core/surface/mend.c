@@ -12,19 +12,37 @@ enum { SLICE = 1 << 14 };
 
 /* Where faces lie on each other, two that both end at an edge pair up with each other and look
  * joined. So a pair that is folded shut is loose too. */
+static inline bool is_loose(const wf_surface *surface, uint32_t half_edge) {
+    uint32_t other = surface->radial[half_edge];
+    return other == half_edge || surface->radial[other] != half_edge ||
+           wf_bend(surface, half_edge, other) > WF_FOLDED_SHUT;
+}
+
+/* A copy may have another polygon's normal, and so not seem folded shut. */
+static inline bool is_doubled(const wf_surface *surface, uint32_t first) {
+    return surface->radial[first] / 3 == surface->radial[first + 1] / 3 && surface->radial[first] != first;
+}
+
 static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice slice, void *loose) {
     const wf_surface surface = *(wf_surface *)shared;
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
-        /* A copy may have another polygon's normal, and so not seem folded shut. */
-        bool doubled = surface.radial[first] / 3 == surface.radial[first + 1] / 3 &&
-                       surface.radial[first] != first;
-        for (uint32_t half_edge = first; half_edge < first + 3; half_edge++) {
-            uint32_t other = surface.radial[half_edge];
-            if ((doubled || other == half_edge || surface.radial[other] != half_edge ||
-                 wf_bend(&surface, half_edge, other) > WF_FOLDED_SHUT) &&
-                !WF_PUSH(context, (wf_indices *)loose, half_edge))
+        bool doubled = is_doubled(&surface, first);
+        for (uint32_t half_edge = first; half_edge < first + 3; half_edge++)
+            if ((doubled || is_loose(&surface, half_edge)) && !WF_PUSH(context, (wf_indices *)loose, half_edge))
                 return false;
-        }
+    }
+    return true;
+}
+
+/* The same question for a whole slice, asked of each edge only once. It notes one that is loose. */
+static bool find_any_loose(wf_context *context, void *shared, wf_slice slice, void *loose) {
+    const wf_surface surface = *(wf_surface *)shared;
+    for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
+        if (is_doubled(&surface, first))
+            return WF_PUSH(context, (wf_indices *)loose, first);
+        for (uint32_t half_edge = first; half_edge < first + 3; half_edge++)
+            if (surface.radial[half_edge] >= half_edge && is_loose(&surface, half_edge))
+                return WF_PUSH(context, (wf_indices *)loose, half_edge);
     }
     return true;
 }
@@ -90,9 +108,9 @@ static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indic
     for (uint32_t own = 0, next = 0; own < surface->corners.count; own++) {
         if (!is_end[corners[own]] || !is_end[corners[wf_next_half_edge(own)]])
             continue;
-        bool is_loose = next < loose.count && loose.items[next] == own;
-        next += is_loose;
-        if ((is_loose || surface->face_of[own / 3] != surface->face_of[surface->radial[own] / 3]) &&
+        bool listed = next < loose.count && loose.items[next] == own;
+        next += listed;
+        if ((listed || surface->face_of[own / 3] != surface->face_of[surface->radial[own] / 3]) &&
             !WF_PUSH(context, &searched, own))
             return false;
     }
@@ -119,7 +137,8 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
     wf_indices loose = {0};
     wf_edge_keys borders = {0};
-    if (!find_loose_half_edges(context, surface, &loose) ||
+    if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, find_any_loose, surface, &loose) ||
+        (loose.count > 0 && !find_loose_half_edges(context, surface, &loose)) ||
         (loose.count == surface->corners.count &&
          !take_step(context, mending, wf_remove_duplicates, &loose)) ||
         !take_step(context, mending, close_gaps, &loose) ||
