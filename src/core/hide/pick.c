@@ -102,9 +102,9 @@ static bool pick_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the slices write to `triangles`
 bool wf_pick_triangles(wf_context *context, const wf_scene *scene, const wf_vec2 *points,
-                       size_t count, uint32_t *triangles) {
+                       size_t count,
+                       uint32_t *triangles) { // NOLINT(readability-non-const-parameter)
     size_t mark = wf_memory_mark(context);
     picker job = {
         scene,        points, triangles, wf_tolerances_of(scene), .nearest = scene->view->width,

@@ -97,6 +97,7 @@ static void take_best_shadow(fragment_search *own, const wf_fragment *fragment, 
     uint32_t *met = own->met.items, others[SHADOWS_COMPARED], taken = WF_NONE;
     size_t count = 0;
     best->hidden_area = 0;
+    best->count = 0;
     while (own->met.count > first && count < SHADOWS_COMPARED - 1) {
         uint32_t shadow = met[--own->met.count];
         wf_remains remains;

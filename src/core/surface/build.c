@@ -62,7 +62,8 @@ static bool find_triangle_normals(wf_context *context, void *shared, wf_slice sl
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle, slice.end);
         wf_vec3 area = wf_surface_area(&surface, triangle);
-        if (is_thin(&surface, triangle, area) && !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
+        if (is_thin(&surface, triangle, area) &&
+            !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
             return false;
         surface.normals[triangle] = normal_along(area);
         surface.face_of[triangle] = order ? order[triangle] : (uint32_t)triangle;
@@ -98,13 +99,15 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
     surface->tolerance = surface->precision.rounding;
     normal_job job = {mesh, surface, NULL};
     wf_indices thin = {0};
-    bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
-                 weld_corners(context, mesh, &surface->corners) &&
-                 (mesh->face_ends.count || /* a polygon's triangles must stay together */
-                  wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
-                                    &job.order)) &&
-                 WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE, mesh->face_ends.count ? find_normals : find_triangle_normals, &job, &thin) &&
-                 wf_surface_mend(context, surface, thin);
+    bool built =
+        !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
+        weld_corners(context, mesh, &surface->corners) &&
+        (mesh->face_ends.count || /* a polygon's triangles must stay together */
+         wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
+                           &job.order)) &&
+        WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE,
+                   mesh->face_ends.count ? find_normals : find_triangle_normals, &job, &thin) &&
+        wf_surface_mend(context, surface, thin);
     WF_LIST_FREE(context, &thin);
     wf_free(context, job.order);
     return built;

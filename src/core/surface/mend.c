@@ -20,7 +20,8 @@ static inline bool is_loose(const wf_surface *surface, uint32_t half_edge) {
 
 /* A copy may have another polygon's normal, and so not seem folded shut. */
 static inline bool is_doubled(const wf_surface *surface, uint32_t first) {
-    return surface->radial[first] / 3 == surface->radial[first + 1] / 3 && surface->radial[first] != first;
+    return surface->radial[first] / 3 == surface->radial[first + 1] / 3 &&
+           surface->radial[first] != first;
 }
 
 static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice slice, void *loose) {
@@ -28,7 +29,8 @@ static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice sl
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
         bool doubled = is_doubled(&surface, first);
         for (uint32_t half_edge = first; half_edge < first + 3; half_edge++)
-            if ((doubled || is_loose(&surface, half_edge)) && !WF_PUSH(context, (wf_indices *)loose, half_edge))
+            if ((doubled || is_loose(&surface, half_edge)) &&
+                !WF_PUSH(context, (wf_indices *)loose, half_edge))
                 return false;
     }
     return true;
@@ -137,7 +139,8 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
     wf_indices loose = {0};
     wf_edge_keys borders = {0};
-    if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, find_any_loose, surface, &loose) ||
+    if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, find_any_loose, surface,
+                    &loose) ||
         (loose.count > 0 && !find_loose_half_edges(context, surface, &loose)) ||
         (loose.count == surface->corners.count &&
          !take_step(context, mending, wf_remove_duplicates, &loose)) ||
