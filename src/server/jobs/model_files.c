@@ -6,7 +6,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-file_version file_version_of(const struct stat *status) {
+static file_version file_version_of(const struct stat *status) {
     return (file_version){status->st_dev, status->st_ino, (uint64_t)status->st_size,
                           status->st_mtim, status->st_ctim};
 }

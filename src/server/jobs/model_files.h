@@ -12,7 +12,6 @@ typedef struct {
     struct timespec modified, changed;
 } file_version;
 
-file_version file_version_of(const struct stat *status);
 bool file_is_version(const struct stat *status, const file_version *version);
 
 typedef struct {

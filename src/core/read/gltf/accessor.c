@@ -171,8 +171,8 @@ static bool load_accessor(wf_gltf *gltf, const wf_gltf_item *item, wf_accessor *
            (!sparse || load_sparse(gltf, item, sparse, accessor));
 }
 
-const wf_accessor *wf_gltf_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *index,
-                                    size_t width) {
+static const wf_accessor *accessor_at(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *index,
+                                      size_t width) {
     wf_gltf_item *item = wf_gltf_follow(gltf, from, index, WF_GLTF_ACCESSORS);
     if (!item)
         return NULL;
@@ -193,7 +193,7 @@ const wf_accessor *wf_gltf_accessor(wf_gltf *gltf, const wf_gltf_item *from, con
 bool wf_gltf_optional_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
                                const char *key, size_t width, const wf_accessor **accessor) {
     const cJSON *index = wf_gltf_member(object, key);
-    *accessor = index ? wf_gltf_accessor(gltf, from, index, width) : NULL;
+    *accessor = index ? accessor_at(gltf, from, index, width) : NULL;
     return !index || *accessor;
 }
 

@@ -19,11 +19,8 @@ typedef struct {
     bool normalized;
 } wf_accessor;
 
-/* The accessor that `index` refers to, all of whose elements lie within their buffers and have
- * `width` components. NULL on failure. */
-const wf_accessor *wf_gltf_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *index,
-                                    size_t width);
-/* The same for an optional member of `object`: gives NULL if that is missing. */
+/* The accessor that a member of `object` refers to, or NULL if there is no such member. All of its
+ * elements lie within their buffers and have `width` components. */
 bool wf_gltf_optional_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
                                const char *key, size_t width, const wf_accessor **accessor);
 

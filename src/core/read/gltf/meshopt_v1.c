@@ -22,7 +22,7 @@ static const uint8_t *take(wf_bytes *rest, size_t size) {
 }
 
 static unsigned two_bits(const uint8_t *bytes, size_t index) {
-    return bytes[index / 4] >> (2 * (index % 4)) & 3U;
+    return (unsigned)bytes[index / 4] >> (2 * (index % 4)) & 3U;
 }
 
 /* A value with all its bits set stands for a whole byte, which follows the group. */
@@ -31,7 +31,7 @@ static bool read_group(wf_bytes *rest, unsigned bits, uint8_t *deltas) {
     unsigned all_set = (1U << bits) - 1;
     for (unsigned i = 0; packed && bits && i < GROUP; i++) {
         unsigned shift = bits == 1 ? i % 8 : 8 - bits - i * bits % 8;
-        deltas[i] = (uint8_t)(packed[i * bits / 8] >> shift & all_set);
+        deltas[i] = (uint8_t)((unsigned)packed[i * bits / 8] >> shift & all_set);
         if (deltas[i] == all_set && bits < 8) {
             const uint8_t *whole = take(rest, 1);
             if (!whole)
