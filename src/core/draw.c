@@ -50,26 +50,6 @@ static void drop_edges_in_plane(job *work) {
     lines->tags.count = tagged;
 }
 
-static bool select_lines(wf_context *context, job *work) {
-    const wf_options *options = work->options;
-    const wf_scene *scene = work->scene;
-    wf_wanted wanted = work->wanted;
-    bool by_surface = options->lines == WF_LINES_ALL && options->hidden != WF_HIDDEN_SHOW &&
-                      scene->surface && scene->surface->as_given && !scene->mesh->edges.count &&
-                      !wanted.outlines && !wanted.parts;
-    if ((wanted.edges || (wanted.paths && !by_surface && !work->shadow)) &&
-        !wf_select_edges(context, options->lines, &work->rule, &work->lines))
-        return false;
-    if (work->section)
-        drop_edges_in_plane(work);
-    wf_indices ends = work->lines.ends;
-    if (wanted.edges && !WF_APPEND(context, &work->drawing->edges, ends.items, ends.count))
-        return false;
-    if (by_surface || work->shadow)
-        wf_lines_free(context, &work->lines);
-    return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
-}
-
 /* The rule for a scene that lacks a section's caps, which have their hatching and no other lines.
  */
 static wf_edge_rule without_caps(job *work, wf_edge_rule rule) {
@@ -83,6 +63,27 @@ static wf_edge_rule without_caps(job *work, wf_edge_rule rule) {
         work->uncapped.corners = work->walls.corners;
     rule.scene = &work->uncapped;
     return rule;
+}
+
+static bool select_lines(wf_context *context, job *work) {
+    const wf_options *options = work->options;
+    const wf_scene *scene = work->scene;
+    wf_wanted wanted = work->wanted;
+    bool by_surface = options->lines == WF_LINES_ALL && options->hidden != WF_HIDDEN_SHOW &&
+                      scene->surface && scene->surface->as_given && !scene->mesh->edges.count &&
+                      !wanted.outlines && !wanted.parts;
+    wf_edge_rule rule = without_caps(work, work->rule);
+    if ((wanted.edges || (wanted.paths && !by_surface && !work->shadow)) &&
+        !wf_select_edges(context, options->lines, &rule, &work->lines))
+        return false;
+    if (work->section)
+        drop_edges_in_plane(work);
+    wf_indices ends = work->lines.ends;
+    if (wanted.edges && !WF_APPEND(context, &work->drawing->edges, ends.items, ends.count))
+        return false;
+    if (by_surface || work->shadow)
+        wf_lines_free(context, &work->lines);
+    return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
 }
 
 static bool add_seams(wf_context *context, job *work, const wf_hi_z *cover, wf_edge_rule rule) {

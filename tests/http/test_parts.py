@@ -36,6 +36,10 @@ def paths_of(answer, kind):
     return [path for layer in answer["layers"] if layer["kind"] == kind for path in layer["paths"]]
 
 
+def solid_lines(answer):
+    return paths_of(answer, "edge") + paths_of(answer, "outline")
+
+
 def obj(groups):
     text = ""
     for name, triangles in groups.items():
@@ -132,7 +136,8 @@ class PlacingTest(unittest.TestCase):
             for i in kept:
                 middle = [(min(v) + max(v)) / 2 for v in zip(*sum(solids[i], []))]
                 offset = [factor * (a - b) for a, b in zip(middle, (2, 2, 1.5))]
-                made.append(moved(solids[i], (offset[0], offset[1] + lift * (i == lifted), offset[2])))
+                offset[1] += lift * (i == lifted)
+                made.append(moved(solids[i], offset))
             model, name = (
                 (stl(sum(solids, [])), lambda i: f"part.{i + 1}")
                 if scene % 2
@@ -144,9 +149,7 @@ class PlacingTest(unittest.TestCase):
                                f"move={name(lifted)}:0,{lift},0")
             expected = ask(scenes.gltf(made, BLACK), view)
             with self.subTest(scene):
-                self.assert_same_lines(
-                    *(paths_of(each, "edge") + paths_of(each, "outline") for each in (found, expected))
-                )
+                self.assert_same_lines(solid_lines(found), solid_lines(expected))
 
     def test_the_fit_follows(self):
         answer = ask(PULLEY, "only=collar fields=paths,mesh")
@@ -190,8 +193,7 @@ class PlacingTest(unittest.TestCase):
         for options in ("", "fill=model", "highlight=left", "move=*:1,2,3", "section=y"):
             for groups, expected in (({"left": left, "right": right}, 700), (skin, 600)):
                 answer = ask(obj(groups), f"up=z view=front scale=100 fields=layers {options}")
-                lines = paths_of(answer, "edge") + paths_of(answer, "outline")
-                self.assertAlmostEqual(drawings.length(lines), expected, 1, options)
+                self.assertAlmostEqual(drawings.length(solid_lines(answer)), expected, 1, options)
 
     def test_a_negative_volume_goes_with_its_part(self):
         model = harness.ROOT / "tests" / "cases" / "faults" / "negative_volume.3mf"
@@ -202,10 +204,12 @@ class PlacingTest(unittest.TestCase):
 
         left, top, right, bottom = ghost("")
         self.assertEqual(ghost("move=*:2,0,0"), [left + 10, top, right + 10, bottom])
-        self.assertEqual(ghost(f"section=x:{120 + (left + 5 - 400) / 5}"), [left, top, left + 5, bottom])
+        at = 120 + (left + 5 - 400) / 5
+        self.assertEqual(ghost(f"section=x:{at}"), [left, top, left + 5, bottom])
 
     def test_highlight_fills_its_parts_alone(self):
-        for options, expected in (("", {"orange"}), ("highlight_fill=red fill=tan", {"red", "tan"})):
+        cases = {"": {"orange"}, "highlight_fill=red fill=tan": {"red", "tan"}}
+        for options, expected in cases.items():
             svg = render(PULLEY, "svg", "highlight=wheel " + options).decode()
             self.assertEqual(set(re.findall(r'<path fill="([^"]*)"', svg)), expected)
 
@@ -256,7 +260,7 @@ class BalloonTest(unittest.TestCase):
             if sum(number == int(text["text"]) - 1 for number in seen.values()) > 50:
                 self.assertIn(int(text["text"]) - 1, around)
             self.assertLess(math.dist(text["box"][:2], center), radius)
-            self.assertTrue(radius <= center[0] <= 600 - radius and radius <= center[1] <= 450 - radius)
+            self.assertGreaterEqual(min(*center, 600 - center[0], 450 - center[1]), radius)
             self.assertGreater(min(math.dist(pixel, center) for pixel in seen), radius + 1)
         for a, b in itertools.permutations(range(len(circles)), 2):
             self.assertGreater(math.dist(circles[a][0], circles[b][0]), 2 * circles[a][1])

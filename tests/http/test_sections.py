@@ -53,8 +53,12 @@ def chords(triangles, axis, at):
 def skin_of(triangles):
     """One of the real parts has a stray rectangle, which would upset the sum."""
     sides = collections.Counter(frozenset((t[i - 1], t[i])) for t in triangles for i in range(3))
-    return [t for t in triangles if sum(sides[frozenset((t[i - 1], t[i]))] % 2 for i in range(3)) < 2
-            or t[0][0] != t[1][0] or t[0][0] != t[2][0]]
+    return [
+        t
+        for t in triangles
+        if sum(sides[frozenset((t[i - 1], t[i]))] % 2 for i in range(3)) < 2
+        or len({point[0] for point in t}) > 1
+    ]
 
 
 def shoelace(triangles, axis, at):
@@ -64,7 +68,9 @@ def shoelace(triangles, axis, at):
 def spans_at(cut, y):
     """The stretches of a line that are inside one solid's chords, by the even-odd rule."""
     xs = sorted(
-        a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]) for a, b in cut if (a[1] < y) != (b[1] < y)
+        a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1])
+        for a, b in cut
+        if (a[1] < y) != (b[1] < y)
     )
     return list(zip(xs[::2], xs[1::2]))
 
@@ -142,7 +148,7 @@ class AreaTest(unittest.TestCase):
             corners = [[rng.randrange(3) for _ in range(3)] for _ in range(rng.randint(2, 9))]
             solids = [box(low, [v + rng.choice((1, 1, 2)) for v in low]) for low in corners]
             given = [flipped(solid) if rng.random() < 0.2 else solid for solid in solids]
-            # One that is inside out and within another would rightly be taken for a cavity.
+            # In an STL, one that is inside out and within another would rightly be a cavity.
             triangles = sum(solids, [])
             if scene % 3 == 1:
                 rng.shuffle(triangles)
@@ -288,7 +294,7 @@ class DrawingTest(unittest.TestCase):
             seen = scenes.depth_buffer(left, ask(model, options)["camera"], size, size)
             data = render(model, kind, options)
             if kind == "svg":
-                data = subprocess.run("rsvg-convert", input=data, capture_output=True, check=True).stdout
+                data = subprocess.check_output("rsvg-convert", input=data)
             picture = Picture(data)
             for (x, y), number in seen.items():
                 if all(seen.get((x + i, y + j)) == number for i in (-1, 1) for j in (-1, 1)):
@@ -302,6 +308,27 @@ class DrawingTest(unittest.TestCase):
         )
         lowest = max(point[1] for _, stroke in layers(answer, "hatch") for point in stroke)
         self.assertAlmostEqual(lowest, 800, 3)
+
+    def test_hatching_stays_clear_of_edges_that_run_at_45_degrees(self):
+        answer = ask(BRACKET, "section=x:0 projection=orthographic fields=layers,camera")
+        project = scenes.projector(answer["camera"])
+
+        def slope(a, b):
+            return math.degrees(math.atan2(b[1] - a[1], b[0] - a[0]))
+
+        stroke = slope(*layers(answer, "hatch")[0][1])
+        for axis in ((0, 1, 0), (0, 0, 1)):
+            apart = stroke - slope(project((0, 0, 0)), project(axis))
+            self.assertGreater(abs(math.remainder(apart, 180)), 12)
+
+    def test_caps_get_no_other_strokes_or_labels(self):
+        model = stl(box((0, 0, 0), (4, 4, 4)))
+        self.assertEqual(
+            layers(ask(model, self.FRONT + " hatch=3 light=1.57,1.57"), "hatch"),
+            layers(ask(model, self.FRONT), "hatch"),
+        )
+        texts = ask("cube", "section=y labels=index fields=texts")["texts"]
+        self.assertLessEqual(len(texts), 8)
 
     def test_a_spin_turns_the_cut_model(self):
         svg = render(BRACKET, "svg", "section=y spin=4").decode()

@@ -1,4 +1,4 @@
-/* Trapezoidal decomposition by a plane sweep, after Bentley and Ottmann.
+/* Triangulation by a plane sweep, after Bentley and Ottmann.
  *
  * The sweep line keeps the edges that it crosses in order. The gap to the right of each belongs to
  * a solid or to none, by the non-zero winding rule for each shell. Two neighbours change places
@@ -10,6 +10,8 @@
 #include "core/surface/polygon.h"
 
 #include <stdlib.h>
+
+enum { MOST_FENCES = 64 };
 
 /* The sweep runs at an odd angle, so that no side of a designed part lies along it. */
 static const wf_vec2 TURN = {0.9928086358538663, 0.11971220728891936};
@@ -27,7 +29,8 @@ typedef struct {
     uint32_t right;         /* the next edge, or WF_NONE */
     uint32_t before, after; /* the solids to its left and right */
     uint32_t neighbour;     /* the last solid to its left, as last reported */
-    double gap_since, border_since, crosses_right_at;
+    double filled[2]; /* how far up the left and the right side of its gap there are triangles */
+    double border_since, crosses_right_at;
 } edge;
 
 typedef struct {
@@ -91,10 +94,10 @@ static bool add_loop(sweep *job, const wf_chord *chords, size_t count, uint32_t 
     return true;
 }
 
-/* Each vertex ends a trapezoid, so a round hole makes many thin ones. Fences keep those from
+/* Each vertex makes a triangle, so a round hole makes many thin ones. Fences keep those from
  * reaching right across the cap, where every line behind it would have to cross them all. */
 static bool add_fences(sweep *job) {
-    enum { MOST_FENCES = 64 };
+
     wf_box box = wf_box_empty();
     for (const edge *own = job->edges.items; own < job->edges.items + job->edges.count; own++)
         box = wf_box_with(wf_box_with(box, (wf_vec3){own->low.x, own->low.y, 0}),
@@ -115,6 +118,8 @@ static int by_height(const void *first, const void *second) {
 }
 
 static bool list_events(sweep *job, const wf_solids *solids, wf_chord_list chords) {
+    if (!WF_RESERVE(job->context, &job->edges, chords.count + MOST_FENCES))
+        return false;
     for (size_t first = 0, end; first < chords.count; first = end) {
         for (end = first + 1; end < chords.count && !chords.items[end].starts_loop;)
             end++;
@@ -146,16 +151,30 @@ static bool add_triangle(sweep *job, uint32_t solid, wf_vec2 a, wf_vec2 b, wf_ve
     return WF_PUSH(job->context, &job->caps->triangles, (wf_cap_triangle){{a, b, c}, solid});
 }
 
-/* Ends the trapezoid to the right of the edge at the sweep line, where the next one begins. */
-static bool close_gap(sweep *job, edge *own) {
-    double since = own->gap_since;
-    own->gap_since = job->y;
+enum { LEFT, RIGHT };
+
+/* Fills one side of the gap to the edge's right, up to the sweep line. That takes one triangle, or
+ * two if the other side lags so far behind that it is out of sight. */
+static bool fill_side(sweep *job, edge *own, int side) {
+    double since = own->filled[side], other_since = own->filled[!side];
+    own->filled[side] = job->y;
     if (own->after == WF_NONE || own->right == WF_NONE || since == job->y)
         return true;
-    const edge *right = &job->edges.items[own->right];
-    wf_vec2 a = point_at(own, since), c = point_at(right, job->y);
-    return add_triangle(job, own->after, a, point_at(right, since), c) &&
-           add_triangle(job, own->after, a, c, point_at(own, job->y));
+    const edge *sides[] = {own, &job->edges.items[own->right]};
+    wf_vec2 base[2], top = point_at(sides[side], job->y);
+    base[side] = point_at(sides[side], since);
+    base[!side] = point_at(sides[!side], other_since);
+    if (other_since < since && wf_polygon_area(base[LEFT], base[RIGHT], top) <= 0) {
+        wf_vec2 level = point_at(sides[!side], own->filled[!side] = since);
+        if (!add_triangle(job, own->after, base[LEFT], base[RIGHT], level))
+            return false;
+        base[!side] = level;
+    }
+    return add_triangle(job, own->after, base[LEFT], base[RIGHT], top);
+}
+
+static bool close_gap(sweep *job, edge *own) {
+    return fill_side(job, own, LEFT) && fill_side(job, own, RIGHT);
 }
 
 static bool close_border(sweep *job, edge *own) {
@@ -228,7 +247,7 @@ static bool insert(sweep *job, uint32_t index) {
     job->order.items[place] = index;
     own->place = (uint32_t)place;
     own->right = own->before = own->after = own->neighbour = WF_NONE;
-    own->gap_since = own->border_since = job->y;
+    own->filled[LEFT] = own->filled[RIGHT] = own->border_since = job->y;
     own->crosses_right_at = INFINITY;
     return true;
 }
@@ -237,14 +256,16 @@ static bool insert(sweep *job, uint32_t index) {
 static bool go_onward(sweep *job, edge *own) {
     edge *next = &job->edges.items[own->onward];
     edge *left = own->place > 0 ? edge_at(job, own->place - 1) : NULL;
-    if (!close_gap(job, own) || !close_border(job, own) || (left && !close_gap(job, left)))
+    if (!fill_side(job, own, LEFT) || !close_border(job, own) ||
+        (left && !fill_side(job, left, RIGHT)))
         return false;
     job->order.items[own->place] = own->onward;
     next->place = own->place;
     next->before = own->before;
     next->after = own->after;
     next->neighbour = own->neighbour;
-    next->gap_since = next->border_since = job->y;
+    next->filled[LEFT] = next->border_since = job->y;
+    next->filled[RIGHT] = own->filled[RIGHT];
     own->crosses_right_at = INFINITY;
     return set_right(job, next, own->right) && (!left || set_right(job, left, own->onward));
 }

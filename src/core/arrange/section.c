@@ -68,6 +68,9 @@ static bool find_caps(wf_context *context, cutter *job) {
             return false;
     }
     job->section->area = job->caps.area;
+    if (!WF_RESERVE(context, &job->section->lines,
+                    job->contours.open.count + job->caps.borders.count))
+        return false;
     for (size_t i = 0; i < job->caps.borders.count; i++)
         if (!add_line(context, job, job->caps.borders.items[i]))
             return false;

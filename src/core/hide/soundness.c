@@ -168,7 +168,8 @@ typedef struct {
     uint32_t entries[2]; /* rays that met it first one way round, and the other */
     uint32_t strays;     /* rays that hit it an odd number of times, and so prove nothing */
     bool repeats;
-    bool was_open; /* before a section cut it; set only in a section */
+    bool was_open;         /* before a section cut it; set only in a section */
+    uint32_t front_strays; /* those that meet its front first, and so not through a section */
 } evidence;
 
 static void judge_ray(const hit *hits, size_t count, evidence *shells) {
@@ -179,6 +180,7 @@ static void judge_ray(const hit *hits, size_t count, evidence *shells) {
             repeats |= hits[end].clockwise == hits[end - 1].clockwise;
         if ((end - first) % 2) {
             own->strays++;
+            own->front_strays += !hits[first].clockwise;
         } else {
             own->entries[hits[first].clockwise]++;
             own->repeats |= repeats;
@@ -236,8 +238,9 @@ static size_t whole_count(const wf_surface *surface) {
 /* Rays cannot judge a sheet, which has no inside. A few strays are only cracks, or a scan's holes.
  */
 static bool is_sheet(const wf_surface *surface, evidence own) {
+    size_t strays = surface->uncut_count ? own.front_strays : own.strays;
     return whole_count(surface) <= MOST_WITH_SHEETS && (own.was_open || !surface->uncut_count) &&
-           4 * own.strays > own.entries[0] + own.entries[1];
+           4 * strays > own.entries[0] + own.entries[1];
 }
 
 static void find_borders_off_the_cut(const wf_surface *surface, const uint32_t *shells,
@@ -271,8 +274,9 @@ static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundne
         if (shells[shell] != shell)
             continue;
         evidence own = found[shell];
-        verdict->suspect[shell] =
-            own.repeats || (own.entries[0] && own.entries[1]) || is_sheet(scene->surface, own);
+        /* A ray may come in by a section and leave by a hole, and meet the back first. */
+        bool both_ways = own.entries[0] && own.entries[1] && !own.was_open;
+        verdict->suspect[shell] = own.repeats || both_ways || is_sheet(scene->surface, own);
         if (!verdict->suspect[shell] && !own.strays &&
             own.entries[0] + own.entries[1] >= FEWEST_RAYS)
             verdict->back[shell] = own.entries[0] ? 1 : -1;
