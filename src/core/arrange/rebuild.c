@@ -61,6 +61,13 @@ static bool find_bounds(wf_context *context, wf_rebuild *job) {
     wf_indices faces = job->surface.corners.count ? job->surface.corners : mesh->corners;
     for (size_t i = 0; i < faces.count; i++)
         used[faces.items[i]] = 1;
+    /* Where a cut crosses the diagonal of a polygon, the mesh has no vertex. */
+    if (mesh->face_ends.count && job->surface.uncut_count) {
+        for (size_t i = 0; i < mesh->corners.count; i++)
+            used[mesh->corners.items[i]] |= 2;
+        for (size_t i = 0; i < mesh->vertices.count; i++)
+            used[i] = used[i] == 3;
+    }
     for (size_t i = 0; i < mesh->edges.count; i++)
         used[mesh->edges.items[i]] = 1;
     wf_box bounds = wf_box_empty();
