@@ -92,13 +92,20 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
 }
 
 /* Joining moves points a little, so it comes before the search for overlaps, and again for the
- * ends that this makes. */
+ * ends that this makes. That can swing a short piece onto another line, hence the second round. */
 static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *lines,
                             double on_line) {
-    return wf_join_pieces(context, JOIN_REACH * on_line, lines, soup) &&
-           wf_remove_overlaps(context, on_line, lines, soup) &&
-           (wf_pieces_are_whole(soup->pieces) ||
-            wf_join_pieces(context, JOIN_REACH * on_line, lines, soup));
+    if (!wf_join_pieces(context, JOIN_REACH * on_line, lines, soup))
+        return false;
+    for (int round = 0; round < 2; round++) {
+        if (!wf_remove_overlaps(context, on_line, lines, soup))
+            return false;
+        if (wf_pieces_are_whole(soup->pieces))
+            break;
+        if (!wf_join_pieces(context, JOIN_REACH * on_line, lines, soup))
+            return false;
+    }
+    return true;
 }
 
 /* By half, or two lines that were too far apart to coincide could be straightened into one. */
