@@ -1,5 +1,6 @@
-/* Occlusion culling with a Hi-Z buffer: rules out the lines and triangles that are surely hidden,
- * which in an assembly are most. patches.h fills the buffer, and says why it is conservative. */
+/* Occlusion culling: rules out the lines and triangles that are surely hidden. Those are the back
+ * faces of sound shells, and what lies behind a Hi-Z buffer, which in an assembly is most.
+ * patches.h fills the buffer, and says why it is conservative. */
 #ifndef WF_HIDE_COVER_H
 #define WF_HIDE_COVER_H
 
@@ -8,7 +9,7 @@
 #include "core/view/scene.h"
 
 /* Fills an empty Hi-Z buffer with the nearness behind which all is hidden, and sets the scene's
- * `covered`. It leaves either alone where that would not pay for so many lines. */
+ * `covered` and `soundness`. It leaves any of them alone where that would not pay. */
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover);
 
 /* Fills an empty list with the pieces of the clipped lines that may be visible. */

@@ -95,6 +95,7 @@ static double area_of(const wf_fragment *fragment) {
 
 void wf_subtract_shadow(const wf_shadow *shadow, const wf_fragment *fragment, wf_remains *remains) {
     wf_fragment insides[2];
+    insides[0].count = insides[1].count = 0;
     remains->count = 0;
     remains->hidden_area = 0;
     for (size_t k = 0; k < WF_SHADOW_WALLS; k++) {

@@ -1,5 +1,6 @@
 /* Chooses a k-DOP's axes. Three are normal to the longest item's edges, as seen along z. The fourth
- * is the items' common normal, so that searches which lie on a flat face skip all of it. */
+ * is as a rule the items' common normal, so that searches which lie on a flat face skip all of it.
+ */
 #include "core/spatial/bvh_group.h"
 
 static inline wf_vec3 corner_of(const wf_bvh *tree, const wf_record *own, unsigned corner) {
