@@ -102,7 +102,7 @@ static bool add_fences(sweep *job) {
     for (const edge *own = job->edges.items; own < job->edges.items + job->edges.count; own++)
         box = wf_box_with(wf_box_with(box, (wf_vec3){own->low.x, own->low.y, 0}),
                           (wf_vec3){own->high.x, own->high.y, 0});
-    int count = (int)wf_min(sqrt((double)job->edges.count) / 2, MOST_FENCES);
+    int count = (int)wf_min(sqrt((double)job->edges.count) / 3, MOST_FENCES);
     for (int i = 1; i < count; i++) {
         double x = box.low.x + (box.high.x - box.low.x) * i / count;
         if (!WF_PUSH(job->context, &job->edges,
