@@ -35,6 +35,12 @@ class RealFileTest(unittest.TestCase):
                 self.check_bounds(link, json.loads(link.with_suffix(".json").read_text())["bounds"])
                 self.check_edges(link)
 
+    def test_voids_stay_empty_in_a_section(self):
+        """The file's 15 voids face outward. The area is summed over the kernel's own STL."""
+        answer = output(harness.PROGRAM, "render", CORPUS / "cad" / "y_motor_holder.step",
+                        "--type=json", "--section=z", "--fields=section")
+        self.assertAlmostEqual(json.loads(answer)["section"]["area"], 404.5, delta=0.5)
+
     def check_bounds(self, file, true_bounds):
         for ours, theirs in zip(zip(*render(file, "mesh")["mesh"]["bounds"]), zip(*true_bounds)):
             for end in (0, 1):

@@ -36,10 +36,20 @@ void store_plane_curves(const TopoDS_Face &face) {
         BRepLib::BuildPCurveForEdgeOnPlane(TopoDS::Edge(edge.Current()), face);
 }
 
+// Exporters disagree on which way a void's faces point, and only thorough healing settles that.
+bool has_voids(const TopoDS_Shape &shape) {
+    for (TopExp_Explorer solid(shape, TopAbs_SOLID); solid.More(); solid.Next())
+        if (solid.Current().NbChildren() > 1)
+            return true;
+    return false;
+}
+
 } // namespace
 
 // In both kinds of healing, a failure is left for meshing to judge: the face may not need it.
 void heal_quickly(Body &body, double precision) {
+    if (has_voids(body.shape))
+        return heal_thoroughly(body, precision);
     Handle(ShapeBuild_ReShape) changes = new ShapeBuild_ReShape;
     changes->ModeConsiderLocation() = true;
     Handle(ShapeFix_Face) fix = new ShapeFix_Face;
