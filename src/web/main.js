@@ -12,15 +12,19 @@ import { beginTask, failureNodes } from "./view/notices.js";
 import { makePanel } from "./view/panel.js";
 import { showResult, showTiming, watchResult } from "./view/result.js";
 import { setStoredModels, showSources, watchSources } from "./view/sources.js";
-import { showPicture, showStage, watchStage } from "./view/stage.js";
+import { clearPicture, showPicture, showStage, watchStage } from "./view/stage.js";
 import { watchToken } from "./view/token.js";
 /** @import { Work } from "./state/work.js" */
 
 const preview = new Preview({
-  showPicture(answer, work) {
+  async showPicture(answer, work, signal) {
+    await showPicture(answer, work, signal);
     showTiming(answer);
-    if (answer) findStoredModels();
-    return showPicture(answer, work);
+    findStoredModels();
+  },
+  clearPicture() {
+    clearPicture();
+    showTiming(null);
   },
   showError,
   showFacts,

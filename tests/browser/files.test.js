@@ -132,3 +132,18 @@ scenario(
     assert.equal(await visit.picture(), await visit.fetch("/models/bracket.stl.svg?view=top"));
   },
 );
+
+scenario("another model may be chosen while a picture is decoded", {}, async (visit, { page }) => {
+  await visit.settle();
+  await page.evaluate(() => {
+    const { decode } = HTMLImageElement.prototype;
+    HTMLImageElement.prototype.decode = function () {
+      HTMLImageElement.prototype.decode = decode;
+      queueMicrotask(() => document.querySelector("#gallery [value=part]").click());
+      return decode.call(this);
+    };
+  });
+  await visit.set("hidden", "dash");
+  await visit.sees("#file-facts", /3,794 triangles/);
+  assert.equal(await visit.shown(), await visit.fetch("/render.svg?outline_width=2", BRACKET));
+});

@@ -11,7 +11,8 @@ import { Failure } from "./transport.js";
 
 /**
  * @typedef {object} Screen
- * @property {(answer: Answer | null, work: Work) => Promise<void> | void} showPicture
+ * @property {(answer: Answer, work: Work, signal: AbortSignal) => Promise<void>} showPicture
+ * @property {() => void} clearPicture
  * @property {(error: unknown, work: Work) => void} showError or none, for null
  * @property {() => void} showFacts
  * @property {() => Task & {abort: () => void, end: () => void}} beginTask
@@ -41,7 +42,7 @@ export class Preview {
       this.#modelQuestion = "";
       this.facts = {};
       this.#task?.abort();
-      this.#screen.showPicture(null, work);
+      this.#screen.clearPicture();
       this.#screen.showError(null, work);
     }
     this.#stale = true;
@@ -79,8 +80,7 @@ export class Preview {
         await this.#learnModel(work, task).catch(() => {});
       throw error;
     });
-    task.signal.throwIfAborted();
-    await this.#screen.showPicture(answer, work);
+    await this.#screen.showPicture(answer, work, task.signal);
     this.#screen.showError(null, work);
     await this.#learnModel(work, task);
     // In the middle of a drag, the next picture matters more than the fitted d.

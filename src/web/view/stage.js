@@ -2,7 +2,7 @@
 import { fitted, framed, isFitted, turned } from "../state/camera.js";
 import { changeOptions } from "../state/store.js";
 import { namesOf, optionsOf } from "../state/work.js";
-import { element } from "./dom.js";
+import { element, make } from "./dom.js";
 import { ZOOM_STEP, watchKeys, watchPointers } from "./gestures.js";
 import { Loupe } from "./loupe.js";
 /** @import { Answer } from "../server/transport.js" */
@@ -15,26 +15,31 @@ const picture = element("picture", HTMLImageElement);
 const loupe = new Loupe(picture);
 
 /**
- * As an image, nothing in the answer can run or touch the page.
- * @param {Answer | null} answer
+ * As an image, nothing in the answer can run or touch the page. It is decoded off the page, since
+ * Chromium never ends the decoding of an image whose source is taken away.
+ * @param {Answer} answer
  * @param {Work} work
+ * @param {AbortSignal} signal
  */
-export async function showPicture(answer, work) {
-  const previous = picture.src;
-  if (answer) {
-    picture.src = URL.createObjectURL(answer.blob);
-    picture.alt = `A drawing of ${namesOf(work.source).join(", ")}`;
-    picture.classList.toggle("clear", optionsOf(work).background === "none");
-    await picture.decode().finally(() => URL.revokeObjectURL(previous));
-    picture.style.setProperty(
-      "--aspect",
-      String(picture.naturalWidth / picture.naturalHeight || 1),
-    );
-  } else {
-    picture.removeAttribute("src");
-    URL.revokeObjectURL(previous);
-    loupe.reset();
+export async function showPicture({ blob }, work, signal) {
+  const next = make("img", { src: URL.createObjectURL(blob) });
+  let unused = next.src;
+  try {
+    await next.decode();
+    signal.throwIfAborted();
+    [unused, picture.src] = [picture.src, next.src];
+  } finally {
+    URL.revokeObjectURL(unused);
   }
+  picture.alt = `A drawing of ${namesOf(work.source).join(", ")}`;
+  picture.classList.toggle("clear", optionsOf(work).background === "none");
+  picture.style.setProperty("--aspect", String(next.naturalWidth / next.naturalHeight || 1));
+}
+
+export function clearPicture() {
+  URL.revokeObjectURL(picture.src);
+  picture.removeAttribute("src");
+  loupe.reset();
 }
 
 /** @param {Scene} scene */
