@@ -74,7 +74,8 @@ class NamingTest(unittest.TestCase):
         self.assertEqual([part["triangles"] for part in parts], [24, 12, 12, 12])
         self.assertEqual(parts[1]["bounds"], [[3, 0, 0], [6, 3, 3]])
         self.assertEqual(names(stl(solids[0])), ["part"])
-        self.assertEqual(names(obj({"kit": solids[1] + solids[3]})), ["kit.1", "kit.2"])
+        kit = obj({"kit": solids[1] + solids[3]})
+        self.assertEqual(names(kit, only="kit"), ["kit.1", "kit.2"])
         self.assertEqual(names(obj({"a": solids[1] + solids[3], "b": solids[2]})), ["a", "b"])
 
     def test_blocks_come_apart_in_any_order_of_triangles(self):

@@ -90,6 +90,13 @@ bool wf_split_into_solids(wf_context *context, wf_model *model) {
         return false;
     wf_free(context, job.of_face);
     wf_free(context, job.of_vertex);
+    /* The one part's name, and the names above it, now stand for all of its solids. */
+    const wf_parts old = model->mesh.parts;
+    wf_subassembly whole = {old.list.items[0].name, 0, (uint32_t)wf_mesh_face_count(&model->mesh)};
+    if (!WF_APPEND(context, &job.parts.subassemblies, old.subassemblies.items,
+                   old.subassemblies.count) ||
+        !WF_PUSH(context, &job.parts.subassemblies, whole))
+        return false;
     model->mesh.parts = job.parts;
     return true;
 }
