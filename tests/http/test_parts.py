@@ -114,6 +114,12 @@ class NamingTest(unittest.TestCase):
         }.items():
             with self.assertRaisesRegex(AssertionError, message):
                 render(PULLEY, "svg", options)
+        with self.assertRaisesRegex(AssertionError, "section needs faces or edges"):
+            ask({"vertices": [[0, 0, 0], [1, 1, 1]]}, "section=z")
+
+    def test_anchors_do_not_depend_on_annotations(self):
+        view = "rho=500 d=2000 fields=parts"
+        self.assertEqual(ask(PULLEY, view + " axes=90 marks=0,0,80:A"), ask(PULLEY, view))
 
 
 class PlacingTest(unittest.TestCase):

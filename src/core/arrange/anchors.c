@@ -113,6 +113,8 @@ static void step_off_lines(wf_context *context, wf_segment_grid *lines, wf_ancho
     }
 }
 
+/* Of the model's own edges alone. The sheet has taken over the other layers, and may add to them.
+ */
 static bool index_lines(wf_context *context, const wf_drawing *drawing, wf_segment_grid *lines) {
     const double well_clear = 0.008; /* of the canvas */
     const wf_layer *first = drawing->layers.items;
@@ -120,6 +122,8 @@ static bool index_lines(wf_context *context, const wf_drawing *drawing, wf_segme
     size_t count = 1;
     double length = 0;
     for (size_t i = 0; i < drawing->layers.count; i++) {
+        if (first[i].kind > WF_LINE_TANGENT)
+            continue;
         count += first[i].paths.steps.count;
         length += wf_paths_length(&first[i].paths);
     }

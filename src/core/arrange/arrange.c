@@ -159,6 +159,18 @@ static bool needs_true_faces(const wf_options *options, unsigned fields, bool ci
            options->views || options->dimensions != WF_DIMENSIONS_NONE || fields & WF_FIELD_HOLES;
 }
 
+static bool check_has_parts(wf_context *context, const wf_options *options, const wf_mesh *mesh) {
+    static const wf_option_id needy[] = {WF_OPTION_ONLY, WF_OPTION_OMIT, WF_OPTION_HIGHLIGHT,
+                                         WF_OPTION_MOVE, WF_OPTION_SECTION};
+    for (size_t i = 0; !mesh->parts.list.count && i < WF_COUNT_OF(needy); i++) {
+        const char *name = wf_option_table[needy[i]].name;
+        if (wf_option_given(options, needy[i]))
+            return wf_fail_option(context, name,
+                                  "%s needs faces or edges, and the mesh has points alone", name);
+    }
+    return true;
+}
+
 bool wf_arrange(wf_context *context, const wf_options *options, unsigned fields, bool circles,
                 wf_model *model) {
     wf_mesh *mesh = &model->mesh;
@@ -171,7 +183,8 @@ bool wf_arrange(wf_context *context, const wf_options *options, unsigned fields,
     bool splits = names && mesh->parts.list.count <= 1;
     job work = {options, model, WF_NEW_ZEROED(context, wf_arrangement, 1)};
     if (!work.arrangement ||
-        (!mesh->parts.runs.count && !wf_mesh_finish_parts(context, mesh, (wf_text){0})))
+        (!mesh->parts.runs.count && !wf_mesh_finish_parts(context, mesh, (wf_text){0})) ||
+        !check_has_parts(context, options, mesh))
         return false;
     if (mesh->corners.count && (splits || reshapes(options)) &&
         ((needs_true_faces(options, fields, circles) && !wf_need_faces(context, model)) ||
