@@ -69,9 +69,10 @@ static bool select_lines(wf_context *context, job *work) {
     const wf_options *options = work->options;
     const wf_scene *scene = work->scene;
     wf_wanted wanted = work->wanted;
+    /* Edges inside an edge-on face lie behind its outline, unless the eye is within that. */
     bool by_surface = options->lines == WF_LINES_ALL && options->hidden != WF_HIDDEN_SHOW &&
-                      scene->surface && scene->surface->as_given && !scene->mesh->edges.count &&
-                      !wanted.outlines && !wanted.parts;
+                      scene->surface && scene->surface->as_given && !scene->reaches_behind_eye &&
+                      !scene->mesh->edges.count && !wanted.outlines && !wanted.parts;
     wf_edge_rule rule = without_caps(work, work->rule);
     if ((wanted.edges || (wanted.paths && !by_surface && !work->shadow)) &&
         !wf_select_edges(context, options->lines, &rule, &work->lines))

@@ -182,14 +182,14 @@ static void try_scene(const family *kind, size_t number, tally *total) {
 /* Scenes that were once drawn wrongly. Each list ends with a 0. */
 static const struct {
     const char *family;
-    size_t numbers[20];
+    size_t numbers[24];
 } ONCE_WRONG[] = {
     {"solids", {5932, 6417, 21847}},
     {"sheets", {5384, 5471, 5709, 5787, 5819, 6011, 6611}},
     {"concave", {5644, 6727}},
     {"lattice",
      {5066, 5702, 5857, 5884, 6328, 7407, 7453, 7470, 7673, 8136, 9153, 9596, 9825, 10646, 12045,
-      24415}},
+      24415, 40313, 60331}},
     {"pile", {1023, 5033, 5057, 5078, 5133}},
     {"everted", {1067, 5170, 5248, 5263, 5314}},
     {"knot", {5069, 5070, 5123, 5268, 5271, 5276, 5291, 5414, 5436, 5454}},
