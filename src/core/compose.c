@@ -152,8 +152,11 @@ static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
         !begin_sheet(context, job, job->view.width, job->view.height, sheet))
         return false;
     const wf_vec2 origin = {0, 0};
+    /* Dimensions go first, so that balloons and labels keep clear of them. */
+    if (!wf_sheet_place(context, sheet, dimensions, (wf_regions){0}, origin))
+        return false;
     const wf_drawing *drawing = draw_view(context, job, &job->view, sheet);
-    return drawing && wf_sheet_place(context, sheet, dimensions, (wf_regions){0}, origin) &&
+    return drawing &&
            (!job->writer->has_arcs ||
             wf_add_circles(context, job->whole, &job->view, origin, sheet)) &&
            report_drawing(context, job, drawing, report);

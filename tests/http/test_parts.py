@@ -274,6 +274,16 @@ class BalloonTest(unittest.TestCase):
             self.assertGreater(scenes.distance_to(circles[a][0], *leaders[b]), circles[a][1])
             self.assertFalse(crosses(leaders[a], leaders[b]))
 
+    def test_they_keep_off_dimensions(self):
+        for options in ("view=front dimensions=overall", "view=right section=x dimensions=all"):
+            answer = ask(PULLEY, options + " balloons=true fields=layers")
+            circles = [path for path in paths_of(answer, "annotation") if len(path) == 49]
+            self.assertGreaterEqual(len(circles), 5)
+            lines = drawings.segments(paths_of(answer, "dimension"))
+            for path, line in itertools.product(circles, lines):
+                center = [(a + b) / 2 for a, b in zip(path[0], path[24])]
+                self.assertGreater(scenes.distance_to(center, *line), math.dist(center, path[0]))
+
     def test_too_many_are_refused(self):
         grid = [box((x, y, 0), (x + 0.5, y + 0.5, 0.5)) for x in range(25) for y in range(25)]
         with self.assertRaisesRegex(AssertionError, "625 kinds of part show.*highlight or only"):

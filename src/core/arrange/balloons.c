@@ -27,6 +27,8 @@ typedef struct {
     WF_LIST(balloon) balloons;
     wf_places places;
     double radius;
+    const wf_layer *dimensions; /* those of the sheet, or NULL */
+    wf_vec2 origin;
 } layout;
 
 static double distance(wf_vec2 a, wf_vec2 b) {
@@ -121,8 +123,35 @@ static bool leaders_are_clear(const layout *job) {
     return true;
 }
 
-/* A wider ring lets crowded leaders fan out. Failing that the balloons shrink, and where the model
- * fills the viewport they stand over it. */
+static bool touches(const wf_layer *layer, wf_vec2 center, double radius) {
+    for (size_t step = 1; step < layer->paths.steps.count; step++) {
+        wf_vec3 a = wf_path_point(&layer->paths, step - 1), b = wf_path_point(&layer->paths, step);
+        if (!wf_starts_path(&layer->paths, step) &&
+            wf_distance_to_segment(center, (wf_vec2){a.x, a.y}, (wf_vec2){b.x, b.y}) < radius)
+            return true;
+    }
+    for (size_t i = 0; i < layer->labels.count; i++) {
+        wf_box box = wf_label_box(&layer->labels.items[i]);
+        wf_vec2 nearest = {wf_clamp(center.x, box.low.x, box.high.x),
+                           wf_clamp(center.y, box.low.y, box.high.y)};
+        if (distance(center, nearest) < radius)
+            return true;
+    }
+    return false;
+}
+
+static void avoid_dimensions(layout *job) {
+    size_t kept = 0;
+    for (size_t i = 0; i < job->places.count; i++) {
+        wf_vec2 place = job->places.items[kept] = job->places.items[i];
+        kept +=
+            !touches(job->dimensions, (wf_vec2){job->origin.x + place.x, job->origin.y + place.y},
+                     1.1 * job->radius);
+    }
+    job->places.count = kept;
+}
+
+/* Crowded balloons shrink. As a last resort they stand over the model or its dimensions. */
 static bool place_balloons(wf_context *context, const wf_view *view, const wf_hull *hull,
                            layout *job) {
     const double usual = job->radius, shrink = 0.88;
@@ -135,6 +164,8 @@ static bool place_balloons(wf_context *context, const wf_view *view, const wf_hu
             if (!wf_ring_around(context, hull, STAND_OFF * usual, PITCH * job->radius, room,
                                 squeezes, &job->places))
                 return false;
+            if (job->dimensions && !squeezes)
+                avoid_dimensions(job);
             if (job->places.count < job->balloons.count)
                 continue;
             if (!shorten_leaders(context, job))
@@ -177,10 +208,10 @@ static bool add_dot(wf_context *context, wf_vec2 center, double radius, const wf
 }
 
 /* A leader that ends inside an outline ends in a dot, as ISO 128 has it. */
-static bool draw_balloon(wf_context *context, const layout *job, const balloon *own, wf_vec2 origin,
+static bool draw_balloon(wf_context *context, const layout *job, const balloon *own,
                          wf_sheet *sheet) {
     enum { SIDES = 48 };
-    wf_vec2 place = job->places.items[own->place];
+    wf_vec2 place = job->places.items[own->place], origin = job->origin;
     wf_vec2 center = {origin.x + place.x, origin.y + place.y},
             tip = {origin.x + own->anchor.x, origin.y + own->anchor.y};
     double radius = job->radius, share = radius / distance(center, tip);
@@ -204,13 +235,13 @@ static bool draw_balloon(wf_context *context, const layout *job, const balloon *
 bool wf_add_balloons(wf_context *context, const wf_options *options,
                      const wf_arrangement *arrangement, const wf_drawing *drawing, wf_vec2 origin,
                      wf_sheet *sheet) {
-    layout job = {.radius = usual_radius(options)};
+    layout job = {.radius = usual_radius(options), wf_sheet_find(sheet, WF_LINE_DIMENSION), origin};
     wf_hull hull = wf_hull_of(drawing);
     if (!choose_anchors(context, arrangement, drawing, &hull, &job) ||
         (job.balloons.count > 0 && !place_balloons(context, &drawing->view, &hull, &job)))
         return false;
     for (size_t i = 0; i < job.balloons.count; i++)
-        if (!draw_balloon(context, &job, &job.balloons.items[i], origin, sheet))
+        if (!draw_balloon(context, &job, &job.balloons.items[i], sheet))
             return false;
     return true;
 }
