@@ -137,10 +137,12 @@ scenario("another model may be chosen while a picture is decoded", {}, async (vi
   await visit.settle();
   await page.evaluate(() => {
     const { decode } = HTMLImageElement.prototype;
-    HTMLImageElement.prototype.decode = function () {
+    HTMLImageElement.prototype.decode = async function () {
       HTMLImageElement.prototype.decode = decode;
-      queueMicrotask(() => document.querySelector("#gallery [value=part]").click());
-      return decode.call(this);
+      await decode.call(this);
+      document.querySelector("#gallery [value=part]").click();
+      // Chromium does this too, but only if the timing is just so.
+      if (!this.src) await new Promise(() => {});
     };
   });
   await visit.set("hidden", "dash");
