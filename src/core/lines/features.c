@@ -155,8 +155,9 @@ static bool list_edges_in_sight(wf_context *context, void *shared, wf_slice slic
         return false;
     for (uint32_t half_edge = 3 * (uint32_t)slice.begin; half_edge < 3 * slice.end; half_edge++) {
         uint32_t other = select.surface.radial[half_edge];
-        bool inner = has_two_faces(&select, half_edge) &
-                     !(select.facing[half_edge / 3] | select.facing[other / 3]);
+        bool inner = has_two_faces(&select, half_edge) &&
+                     !(select.facing[half_edge / 3] | select.facing[other / 3]) &&
+                     wf_bend(&select.surface, half_edge, other) <= WF_FOLDED_SHUT;
         lines->items[lines->count] = corners[half_edge];
         lines->items[lines->count + 1] = corners[wf_next_half_edge(half_edge)];
         lines->count += other >= half_edge && !inner ? 2 : 0;

@@ -9,6 +9,7 @@
  * Lines that come out the same are kept once, and those that shrink to a point not at all. */
 bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup);
 
-bool wf_pieces_are_whole(wf_pieces pieces);
+/* The same, but it joins only ends at which lines stop, and those of lines shorter than `reach`. */
+bool wf_join_loose_ends(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup);
 
 #endif

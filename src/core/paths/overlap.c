@@ -27,7 +27,7 @@ static double direction_of(wf_vec3 step) {
  * leave a blank. Direction counts before the index, so that which of several converging lines
  * are kept does not hang on the order of the file. */
 static uint32_t rank_of(uint32_t index, double direction, uint32_t precedence) {
-    enum { DIRECTION_BITS = 8, DIRECTION_STEPS = 1 << 14 };
+    enum { DIRECTION_BITS = 14, DIRECTION_STEPS = 1 << 20 };
     uint32_t step = (uint32_t)((direction + 1) * DIRECTION_STEPS);
     uint32_t rank = index * 0x2C1B3C6DU;
     rank = (rank ^ rank >> 15) * 0x297A2D39U;

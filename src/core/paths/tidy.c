@@ -91,21 +91,13 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
     return true;
 }
 
-/* Joining moves points a little, so it comes before the search for overlaps, and again for the
- * ends that this makes. That can swing a short piece onto another line, hence the second round. */
+/* Which of two close lines is kept must not hang on how they are cut into pieces, so nothing is
+ * moved until the overlaps are gone. */
 static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *lines,
                             double on_line) {
-    if (!wf_join_pieces(context, JOIN_REACH * on_line, lines, soup))
-        return false;
-    for (int round = 0; round < 2; round++) {
-        if (!wf_remove_overlaps(context, on_line, lines, soup))
-            return false;
-        if (wf_pieces_are_whole(soup->pieces))
-            break;
-        if (!wf_join_pieces(context, JOIN_REACH * on_line, lines, soup))
-            return false;
-    }
-    return true;
+    return wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup) &&
+           wf_remove_overlaps(context, on_line, lines, soup) &&
+           wf_join_loose_ends(context, JOIN_REACH * on_line, lines, soup);
 }
 
 /* By half, or two lines that were too far apart to coincide could be straightened into one. */

@@ -82,11 +82,23 @@ static bool has_oblique_face(const wf_mesh *mesh) {
     return false;
 }
 
+/* Eighths or sixteenths throughout, as a design in inches has, fill their decimals exactly. */
+static bool has_only_binary_fractions(const wf_mesh *mesh) {
+    double steps = ldexp(1, mesh->decimals);
+    for (size_t i = 0; i < mesh->vertices.count; i++) {
+        wf_vec3 p = wf_scale(mesh->vertices.items[i], steps);
+        if (p.x != floor(p.x) || p.y != floor(p.y) || p.z != floor(p.z))
+            return false;
+    }
+    return true;
+}
+
 /* How far a text file's rounding can put a point off a face: each may be half a step of the last
  * digit off, on all three axes. The file may have a fixed number of decimals or of significant
  * digits, so the step is the coarser of the two. `largest` is the largest coordinate. */
 static double text_rounding(const wf_mesh *mesh, double largest) {
-    if (mesh->decimals < WF_FEWEST_ROUNDED_DECIMALS && mesh->digits < WF_FEWEST_ROUNDED_DIGITS)
+    if (mesh->decimals < WF_FEWEST_ROUNDED_DECIMALS ? mesh->digits < WF_FEWEST_ROUNDED_DIGITS
+                                                    : has_only_binary_fractions(mesh))
         return 0;
     double by_decimals = 1, by_digits = 1;
     for (int i = 0; i < mesh->decimals; i++)
