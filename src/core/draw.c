@@ -35,7 +35,6 @@ static bool has_areas(const job *work) {
 /* Edges that lie in a section's plane are inside a cap, or the section's own lines stand for them.
  */
 static void drop_edges_in_plane(job *work) {
-
     wf_lines *lines = &work->lines;
     uint32_t *ends = lines->ends.items;
     size_t kept = 0, tagged = 0;
@@ -187,7 +186,7 @@ static bool add_layer(wf_context *context, const job *work, wf_line_kind kind, w
 /* Regions, the shadow and hatching all follow from the visible pieces of the bounding lines. */
 static bool draw_areas(wf_context *context, job *work, wf_pieces pieces) {
     wf_pieces bounding = {0};
-    for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+    for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
         wf_line_kind kind = wf_tag_kind(wf_line_tag(&work->lines, piece->line));
         bool bounds = kind == WF_LINE_UNDRAWN || (work->features && kind <= WF_LINE_OUTLINE);
         if (bounds && !piece->hidden && !WF_PUSH(context, &bounding, *piece))

@@ -144,7 +144,7 @@ score score_model(wf_context *context, wf_bytes model, const truth *wanted) {
     wf_options body = {0};
     wf_surface surface;
     wf_faces faces;
-    if (!wf_read(context, (wf_text){model.data, model.size}, WF_FORMAT_DETECT, &mesh, &body) ||
+    if (!read_mesh(context, (wf_text){model.data, model.size}, WF_FORMAT_DETECT, &mesh, &body) ||
         !wf_mesh_finish(context, &mesh) || !wf_surface_build(context, &mesh, &surface) ||
         !wf_recover_faces(context, &mesh, &surface, &faces))
         abort();

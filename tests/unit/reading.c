@@ -49,7 +49,7 @@ static char *read_and_describe(wf_text input, wf_format format, const wf_setting
     wf_bytes copy = copy_bytes(input.data, input.size);
     wf_mesh mesh = {0};
     wf_options options = {0};
-    bool read = wf_read(context, copy, format, &mesh, &options) && wf_mesh_finish(context, &mesh);
+    bool read = read_mesh(context, copy, format, &mesh, &options) && wf_mesh_finish(context, &mesh);
     free_bytes(copy);
     assert_int_equal(read, !wf_failed(context));
     *status = context->error.status;

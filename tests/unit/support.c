@@ -76,3 +76,8 @@ int free_context(void **state) {
     wf_context_destroy(*state);
     return 0;
 }
+
+bool read_mesh(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh,
+               wf_options *body) {
+    return wf_read_files(context, &(wf_file){NULL, input.data, input.size}, 1, format, mesh, body);
+}

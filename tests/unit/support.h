@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "wireframe.h"
+#include "core/read/read.h"
 
 /* Any seed will do, and gives the same numbers everywhere. Each call advances it. */
 uint64_t random_bits(uint64_t *seed);
@@ -21,6 +21,10 @@ double random_between(uint64_t *seed, double low, double high);
 wf_bytes read_file(const char *path);
 wf_bytes copy_bytes(const void *data, size_t size);
 void free_bytes(wf_bytes bytes);
+
+/* wf_read_files, for one file without a name. */
+bool read_mesh(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh,
+               wf_options *body);
 
 /* A group's set-up and tear-down, for a wf_context with three threads as its state. */
 int make_context(void **state);

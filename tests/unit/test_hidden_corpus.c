@@ -27,7 +27,7 @@ static specimen read_specimen(wf_bytes input) {
     wf_mesh mesh = {0};
     wf_options body = {0};
     assert_true(
-        wf_read(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &mesh, &body));
+        read_mesh(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &mesh, &body));
     assert_true(wf_mesh_finish(context, &mesh));
     size_t triangles = wf_mesh_triangle_count(&mesh);
     uint32_t *corners = calloc(3 * triangles + 1, sizeof *corners);

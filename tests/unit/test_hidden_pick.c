@@ -33,7 +33,7 @@ static void pick_in(wf_context *context, const specimen *given, bool perspective
         points[i].y = random_between(seed, 100, 900);
     }
     assert_true(
-        wf_read(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &mesh, &body));
+        read_mesh(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &mesh, &body));
     assert_true(wf_mesh_finish(context, &mesh) && wf_surface_build(context, &mesh, &surface) &&
                 wf_scene_project(context, &view, &mesh, &surface, &scene) &&
                 wf_cover_find(context, &scene, mesh.corners.count, &cover) &&

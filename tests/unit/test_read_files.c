@@ -171,7 +171,7 @@ static void reads_decimal_commas(void **state) {
 
 static wf_mesh read_finished(wf_context *context, const char *text) {
     wf_mesh mesh = {0};
-    assert_true(wf_read(context, wf_text_of(text), WF_FORMAT_DETECT, &mesh, &(wf_options){0}));
+    assert_true(read_mesh(context, wf_text_of(text), WF_FORMAT_DETECT, &mesh, &(wf_options){0}));
     assert_true(wf_mesh_finish(context, &mesh));
     return mesh;
 }

@@ -31,8 +31,8 @@ static void passes_options_on(void **state) {
     wf_context *context = wf_context_create(NULL);
     wf_mesh mesh = {0};
     wf_options options = {0};
-    assert_true(wf_read(context, BYTES("{\"precision\":3," MESH ",\"title\":\"a\\u00e9\"}"),
-                        WF_FORMAT_DETECT, &mesh, &options));
+    assert_true(read_mesh(context, BYTES("{\"precision\":3," MESH ",\"title\":\"a\\u00e9\"}"),
+                          WF_FORMAT_DETECT, &mesh, &options));
     assert_int_equal(options.precision, 3);
     assert_true(wf_text_is(options.title, "a\xC3\xA9"));
     assert_int_equal(context->shared->heap.charged, 0);

@@ -99,7 +99,7 @@ static bool add_loop(sweep *job, const wf_chord *chords, size_t count, uint32_t 
 static bool add_fences(sweep *job) {
 
     wf_box box = wf_box_empty();
-    for (const edge *own = job->edges.items; own < job->edges.items + job->edges.count; own++)
+    for (const edge *own = job->edges.items; own != WF_END(&job->edges); own++)
         box = wf_box_with(wf_box_with(box, (wf_vec3){own->low.x, own->low.y, 0}),
                           (wf_vec3){own->high.x, own->high.y, 0});
     int count = (int)wf_min(sqrt((double)job->edges.count) / 3, MOST_FENCES);

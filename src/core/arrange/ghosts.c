@@ -31,8 +31,7 @@ bool wf_place_ghosts(wf_context *context, const wf_arrangement *arrangement, wf_
     wf_arrangement own = {0};
     if (!wf_list_parts(context, &model.mesh, &own))
         return false;
-    for (wf_part_facts *ghost = own.parts.items; ghost < own.parts.items + own.parts.count;
-         ghost++) {
+    for (wf_part_facts *ghost = own.parts.items; ghost != WF_END(&own.parts); ghost++) {
         const wf_part_facts *owner = owner_of(arrangement, ghost);
         ghost->drawn = owner->drawn;
         ghost->offset = owner->offset;

@@ -128,7 +128,7 @@ static int by_place(const void *first, const void *second) {
 
 /* By the non-zero winding rule. */
 static bool add_strokes(wf_context *context, const hatcher *job, wf_overlay *overlay) {
-    const crossing *start = job->crossings.items, *end = start + job->crossings.count;
+    const crossing *start = job->crossings.items, *end = WF_END(&job->crossings);
     int winding = 0;
     for (const crossing *at = start; at < end; at++) {
         if (winding == 0 || at->part != start->part || at->line != start->line) {

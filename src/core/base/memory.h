@@ -46,6 +46,9 @@ void wf_free_since(wf_context *context, size_t mark, const void *kept);
 #define WF_APPEND(context, list, source, extra)                                                    \
     wf_list_append(context, list, source, extra, sizeof *(list)->items)
 
+/* Where a walk over the items stops. C allows no sum on an empty list's NULL. */
+#define WF_END(list) ((list)->count ? (list)->items + (list)->count : (list)->items)
+
 #define WF_LIST_FREE(context, list)                                                                \
     (wf_free(context, (list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
 

@@ -92,6 +92,12 @@ static inline wf_box wf_reach_around(double distance) {
     return (wf_box){{-distance, -distance, -distance}, {distance, distance, distance}};
 }
 
+static inline wf_vec3 wf_box_nearest(wf_box box, wf_vec3 point) {
+    return (wf_vec3){wf_clamp(point.x, box.low.x, box.high.x),
+                     wf_clamp(point.y, box.low.y, box.high.y),
+                     wf_clamp(point.z, box.low.z, box.high.z)};
+}
+
 static inline wf_box wf_box_join(wf_box a, wf_box b) {
     return (wf_box){
         {wf_min(a.low.x, b.low.x), wf_min(a.low.y, b.low.y), wf_min(a.low.z, b.low.z)},

@@ -100,7 +100,7 @@ static void mark_ordinates(wf_markup *markup, wf_ordinates list, wf_side side, d
     double bend = reach(side, markup->bounds) + 0.5 * letter;
     double bent = bend + wf_clamp(most_jog * 0.7, letter, 3 * letter), end = bent + 0.5 * letter;
     const wf_slot *slot = slots;
-    for (const wf_ordinate *own = list.items; own < list.items + list.count; own++) {
+    for (const wf_ordinate *own = list.items; own != WF_END(&list); own++) {
         double from = to_side(side, wf_times(own->foot, zoom)).y +
                       (own->rim > 0 ? own->rim * zoom + WF_OVERSHOOT * letter : 0);
         if (!own->text) {

@@ -168,7 +168,8 @@ bool wf_find_flats(wf_context *context, const wf_model *model, const int8_t *out
         return true;
     pool_planes(&list, measures->tolerance);
     qsort(list.items, list.count, sizeof *list.items, by_area);
-    for (face *own = list.items; own < list.items + wf_min_size(list.count, MOST_FLATS); own++) {
+    list.count = wf_min_size(list.count, MOST_FLATS);
+    for (face *own = list.items; own != WF_END(&list); own++) {
         double outline = outline_across(measures, own->flat.axis);
         own->flat.large = own->area >= LARGE_AREA * outline;
         if (own->area >= LEAST_AREA * outline && !is_in_hole(measures, &own->flat) &&

@@ -131,9 +131,11 @@ static bool add_section(wf_draft *draft, wf_axial wish) {
     if (!wf_cut_model(draft->context, draft->options, plane, &draft->cut))
         return false;
     wf_elevation *view = add_elevation(draft, panel);
-    wf_make_section(view, wf_scale(wf_axis_direction(plane.axis), plane.at),
-                    draft->model->mesh.bounds, draft->cut.mesh.bounds);
-    trim_section(panel, view, draft->model->mesh.bounds, draft->cut.mesh.bounds);
+    /* A needle that is too thin to count for the model's bounds may count for the cut's. */
+    wf_box whole = draft->model->mesh.bounds, rest = draft->cut.mesh.bounds;
+    rest = (wf_box){wf_box_nearest(whole, rest.low), wf_box_nearest(whole, rest.high)};
+    wf_make_section(view, wf_scale(wf_axis_direction(plane.axis), plane.at), whole, rest);
+    trim_section(panel, view, whole, rest);
     panel->caption = wf_plan_cutting_line(&draft->plan, view->plane, view->toward)
                          ? "SECTION A-A"
                          : caption_without_line(draft, view, like[upright]);

@@ -210,7 +210,7 @@ static size_t group_samples(const wf_measures *measures, samples list, group *gr
     qsort(list.items, list.count, sizeof *list.items, by_radius);
     group *last = groups;
     last->first = list.items;
-    for (const sample *own = list.items; own < list.items + list.count; own++) {
+    for (const sample *own = list.items; own != WF_END(&list); own++) {
         /* Fits to narrow fillets scatter, so theirs may chain. Others are counted, and may not. */
         const sample *like = own->kind == WF_RADIUS_PLAIN && last->count ? own - 1 : last->first;
         if (own->kind != last->first->kind || !read_alike(measures, like->radius, own->radius))

@@ -55,7 +55,7 @@ static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, dou
     if (!wf_hi_z_begin(context, &job->farthest, bounds, cells_per_unit, INFINITY))
         return false;
     const wf_grid grid = job->farthest.levels[0];
-    for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+    for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
         wf_vec3 start = point_of(job->scene, piece, piece->span.from);
         wf_vec3 end = point_of(job->scene, piece, piece->span.to);
         wf_grid_lower(&grid, (wf_triangle){&start, &end, &end});
@@ -82,7 +82,7 @@ bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pi
     if (!pieces.count)
         return true;
     double length = 0;
-    for (const wf_piece *piece = pieces.items; piece < pieces.items + pieces.count; piece++) {
+    for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
         wf_vec3 start = point_of(scene, piece, piece->span.from),
                 end = point_of(scene, piece, piece->span.to);
         tree->region = wf_box_with(wf_box_with(tree->region, start), end);

@@ -79,7 +79,7 @@ bool wf_add_slices(wf_context *context, const wf_edge_rule *rule, wf_axial slice
         !wf_mesh_check_size(context, 0, 0, chords.count) ||
         !WF_RESERVE(context, &overlay->points, 2 * chords.count))
         return false;
-    for (const chord *own = chords.items; own < chords.items + chords.count; own++) {
+    for (const chord *own = chords.items; own != WF_END(&chords); own++) {
         uint32_t first = (uint32_t)overlay->points.count;
         if (!WF_APPEND(context, &overlay->points, own->ends, 2) ||
             !wf_add_line(context, &overlay->lines, first, first + 1,

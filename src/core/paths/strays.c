@@ -58,7 +58,7 @@ static bool list_strokes(wf_context *context, pruner *job, const wf_layers *laye
     wf_box box = wf_box_empty();
     size_t steps = 0;
     double length = 0;
-    for (const wf_layer *layer = layers->items; layer < layers->items + layers->count; layer++) {
+    for (const wf_layer *layer = layers->items; layer != WF_END(layers); layer++) {
         if (!is_solid(layer))
             continue;
         box = wf_box_join(box, wf_paths_box(&layer->paths));

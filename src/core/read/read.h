@@ -9,12 +9,6 @@
 bool wf_read_files(wf_context *context, const wf_file *files, size_t count, wf_format format,
                    wf_mesh *mesh, wf_options *body);
 
-/* The same for one file without a name. */
-static inline bool wf_read(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh,
-                           wf_options *body) {
-    return wf_read_files(context, &(wf_file){NULL, input.data, input.size}, 1, format, mesh, body);
-}
-
 /* Fills a zeroed mesh from the options "vertices", "edges" and "faces". */
 bool wf_read_query(wf_context *context, const wf_options *options, wf_mesh *mesh);
 

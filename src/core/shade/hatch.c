@@ -87,7 +87,7 @@ static bool find_cuts(wf_context *context, const hatcher *job, wf_pieces pieces,
                       cut_list *cuts) {
     const wf_scene *scene = job->lit.scene;
     const wf_vec3 *points = scene->points.items;
-    for (const wf_piece *own = pieces.items; own < pieces.items + pieces.count; own++) {
+    for (const wf_piece *own = pieces.items; own != WF_END(&pieces); own++) {
         wf_vec3 from = points[own->ends[0]], to = points[own->ends[1]];
         if (!add_cuts(context, job, wf_lerp(from, to, own->span.from),
                       wf_lerp(from, to, own->span.to), slack, cuts))
@@ -189,7 +189,7 @@ static bool stroke_intervals(wf_context *context, void *shared, wf_slice slice, 
 static bool write_strokes(wf_context *context, const hatcher *job, stroke_list all,
                           wf_paths *paths) {
     const wf_view *view = job->lit.scene->view;
-    for (const interval *own = all.items; own < all.items + all.count; own++) {
+    for (const interval *own = all.items; own != WF_END(&all); own++) {
         wf_canvas_line line = line_of(job, own->start);
         const wf_vec2 ends[] = {point_on(line, own->start.place), point_on(line, own->end)};
         for (size_t i = 0; i < 2 && own->end - own->start.place >= job->spacing; i++)

@@ -169,8 +169,7 @@ static bool clip_lattice(clipper *self, const wf_3mf_package *package, wf_3mf_ob
     self->kept = (wf_indices){0};
     if (self->mode != WF_3MF_KEEP_ALL && !prepare(self, package, object))
         return false;
-    for (const uint32_t *beam = shape->beams.items; beam < shape->beams.items + shape->beams.count;
-         beam += 2) {
+    for (const uint32_t *beam = shape->beams.items; beam != WF_END(&shape->beams); beam += 2) {
         double length =
             wf_length(wf_sub(shape->vertices.items[beam[0]], shape->vertices.items[beam[1]]));
         if (length == 0 || length < object->lattice.least_length)

@@ -179,7 +179,7 @@ static bool is_spur(const judge *job, const chain *run) {
 /* Returns whether any candidate went. */
 static bool prune(judge *job) {
     size_t kept = 0, count = job->candidates.count;
-    for (chain *run = job->chains.items; run < job->chains.items + job->chains.count; run++)
+    for (chain *run = job->chains.items; run != WF_END(&job->chains); run++)
         run->kind = is_spur(job, run) || is_speck(job, run) ? WF_EDGE_SMOOTH : run->kind;
     for (size_t index = 0; index < count; index++) {
         wf_candidate edge = job->candidates.items[index];

@@ -179,8 +179,8 @@ bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt) 
     }
     wf_free(context, borders);
     const wf_region *regions = job->regions.items;
-    for (wf_facet *facet = job->facets.items, *end = facet + job->facets.count;
-         drops && facet < end; facet++) {
+    for (wf_facet *facet = job->facets.items, *end = WF_END(&job->facets); drops && facet < end;
+         facet++) {
         if (facet->region != WF_NONE && !regions[facet->region].facet_count)
             set_free(job, facet);
     }
