@@ -38,7 +38,8 @@ static bool mate_ends(wf_context *context, double reach, linker *job) {
         uint32_t other = waiting[spots[end]];
         if (wf_same_point(points[end], points[end ^ 1]))
             continue;
-        bool mated = other != WF_NONE && leads_on(job, end, other);
+        bool is_speck = other == (end ^ 1) && job->steps.items[end] - job->steps.items[other] < 2;
+        bool mated = other != WF_NONE && !is_speck && leads_on(job, end, other);
         if (mated) {
             job->mates[end] = other;
             job->mates[other] = end;

@@ -16,7 +16,8 @@
 
 typedef struct {
     double length;
-    uint32_t precedence, layer, first, end;
+    uint64_t rank;
+    uint32_t layer, first, end;
 } path;
 
 typedef WF_LIST(path) path_list;
@@ -29,12 +30,21 @@ typedef struct {
     wf_spans covered;  /* of the path in hand, in order, by the length along it */
 } merger;
 
-static int by_precedence(const void *first, const void *second) {
+/* Paths within an eighth of each other's length come in scrambled order. Taken in turn, each of a
+ * fan of lines would add just a speck to the one before it. */
+static uint64_t rank_of(wf_line_kind kind, double length) {
+    enum { SIGN_AND_EXPONENT = 12, CLASS_BITS = SIGN_AND_EXPONENT + 3 };
+    uint64_t bits;
+    memcpy(&bits, &length, sizeof bits);
+    uint64_t scrambled = bits * 0x9E3779B97F4A7C15U >> CLASS_BITS;
+    uint64_t order = (bits & ~(UINT64_MAX >> CLASS_BITS)) | scrambled;
+    return (uint64_t)wf_precedence(kind) << (64 - WF_PRECEDENCE_BITS) | order >> WF_PRECEDENCE_BITS;
+}
+
+static int by_rank(const void *first, const void *second) {
     const path *a = first, *b = second;
-    if (a->precedence != b->precedence)
-        return a->precedence > b->precedence ? -1 : 1;
-    if (a->length != b->length)
-        return a->length > b->length ? -1 : 1;
+    if (a->rank != b->rank)
+        return a->rank > b->rank ? -1 : 1;
     if (a->layer != b->layer)
         return a->layer < b->layer ? -1 : 1;
     return (a->first > b->first) - (a->first < b->first);
@@ -185,8 +195,8 @@ static bool plan(wf_context *context, const wf_layers *layers, merger *job, path
         const wf_paths *paths = &layers->items[layer].paths;
         for (uint32_t first = 0, end; first < paths->steps.count; first = end) {
             end = (uint32_t)wf_path_end(paths, first);
-            path own = {wf_path_length(paths, first, end), wf_precedence(layers->items[layer].kind),
-                        layer, first, end};
+            path own = {wf_path_length(paths, first, end), 0, layer, first, end};
+            own.rank = rank_of(layers->items[layer].kind, own.length);
             if (!WF_PUSH(context, all, own))
                 return false;
             length += own.length;
@@ -196,7 +206,7 @@ static bool plan(wf_context *context, const wf_layers *layers, merger *job, path
     }
     if (all->count == 0)
         return true;
-    qsort(all->items, all->count, sizeof *all->items, by_precedence);
+    qsort(all->items, all->count, sizeof *all->items, by_rank);
     return wf_segment_grid_init(context, &job->kept, box, steps, length, job->distance);
 }
 
