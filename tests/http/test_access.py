@@ -147,7 +147,8 @@ class SignedUrlTest(harness.ServerTest):
         self.assertEqual(harness.curl(whole.strip()).status, 200)
 
     def test_the_command_refuses_what_could_not_work(self):
-        for arguments in ((), ("cube.svg",), ("/a", "/b"), ("/a?expires=1",), ("/a", "--expires-in"),
+        for arguments in ((), ("cube.svg",), ("/a", "/b"), ("/a?expires=1",),
+                          ("/a", "--expires-in"),
                           ("/a", "--expires-in", "1h"), ("/a", "--expires-in=0"), ("/a", "--x")):
             done = self.sign(*arguments)
             self.assertEqual((done.returncode, done.stdout), (2, b""), arguments)

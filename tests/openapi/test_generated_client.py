@@ -29,5 +29,5 @@ class GeneratedClientTest(harness.ServerTest):
         self.assertEqual((folder / "bracket.svg").read_bytes(),
                          self.post("/render.svg?theta=0.5&hidden=dash", BRACKET).body)
         self.assertEqual(json.loads(recipes.run(["node", "calls.js", self.server.origin], folder)),
-                         {"theta": 0.5, "d": 900, "width": 70, "vertices": 2, "first": "bracket.stl",
-                          "deleted": 204, "afterwards": 404})
+                         {"theta": 0.5, "d": 900, "width": 70, "vertices": 2,
+                          "first": "bracket.stl", "deleted": 204, "afterwards": 404})
