@@ -122,8 +122,8 @@ static void describe_answer(reply_headers *head, const request *call) {
                     call->target.kind == ROUTE_PLAYGROUND ? playground_policy() : NOTHING_ALLOWED);
         add_header(head, "Content-Encoding", result->gzipped ? "gzip" : NULL);
     }
-    if (route_is_drawing(&call->target)) {
-        timing_format(&call->times, request_is_mesh_job(call), &head->times);
+    if (route_is_drawing(&call->target) && request_is_mesh_job(call)) {
+        timing_format(&call->times, &head->times);
         add_header(head, "Server-Timing", head->times.text);
     }
 }

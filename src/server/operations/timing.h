@@ -29,7 +29,7 @@ static inline double timing_total(const timing *times) {
     return times->step_started - times->started;
 }
 
-/* Each step that took any time, or else the whole as "draw". Either way they add up. */
-void timing_format(const timing *times, bool by_step, timing_header *header);
+/* Each step that took any time. They add up to the whole. */
+void timing_format(const timing *times, timing_header *header);
 
 #endif
