@@ -8,8 +8,7 @@
 #include "core/read/read.h"
 #include "core/render.h"
 
-wf_job *wf_job_create(const wf_settings *settings) {
-    wf_context *context = wf_context_create(settings);
+static wf_job *job_in(wf_context *context) {
     wf_job *job = context ? WF_NEW_ZEROED(context, wf_job, 1) : NULL;
     if (job)
         job->context = context;
@@ -18,9 +17,29 @@ wf_job *wf_job_create(const wf_settings *settings) {
     return job;
 }
 
+wf_job *wf_job_create(const wf_settings *settings) {
+    return job_in(wf_context_create(settings));
+}
+
 void wf_job_destroy(wf_job *job) {
     if (job)
         wf_context_destroy(job->context);
+}
+
+wf_job *wf_job_create_in(void **spare, const wf_settings *settings) {
+    wf_context *context = *spare;
+    if (!context)
+        return wf_job_create(settings);
+    *spare = NULL;
+    wf_context_begin(context, settings);
+    return job_in(context);
+}
+
+void wf_job_destroy_into(void **spare, wf_job *job) {
+    if (job && !*spare)
+        wf_context_end(*spare = job->context);
+    else
+        wf_job_destroy(job);
 }
 
 bool wf_job_set_option(wf_job *job, const char *name, const char *value) {

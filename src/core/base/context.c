@@ -20,12 +20,9 @@ typedef struct {
     wf_shared shared;
 } context_block;
 
-wf_context *wf_context_create(const wf_settings *settings) {
-    context_block *block = malloc(sizeof *block);
-    if (!block)
-        return NULL;
+void wf_context_begin(wf_context *context, const wf_settings *settings) {
+    context_block *block = (context_block *)context;
     wf_settings widest = wf_settings_default();
-    wf_context *context = &block->context;
     *context = (wf_context){.settings = settings ? *settings : widest, .shared = &block->shared};
     if (context->settings.max_triangles > widest.max_triangles)
         context->settings.max_triangles = widest.max_triangles;
@@ -36,14 +33,24 @@ wf_context *wf_context_create(const wf_settings *settings) {
     block->shared.team = NULL;
     block->shared.stage = WF_STAGE_READ;
     block->shared.cancelled = false;
-    return context;
+}
+
+void wf_context_end(wf_context *context) {
+    wf_parallel_stop(context);
+    wf_heap_finish(&context->shared->heap);
+}
+
+wf_context *wf_context_create(const wf_settings *settings) {
+    context_block *block = malloc(sizeof *block);
+    if (block)
+        wf_context_begin(&block->context, settings);
+    return (wf_context *)block;
 }
 
 void wf_context_destroy(wf_context *context) {
     if (!context)
         return;
-    wf_parallel_stop(context);
-    wf_heap_finish(&context->shared->heap);
+    wf_context_end(context);
     free(context);
 }
 

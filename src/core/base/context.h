@@ -31,6 +31,10 @@ typedef struct {
 wf_context *wf_context_create(const wf_settings *settings);
 void wf_context_destroy(wf_context *context);
 
+/* To use a context's own block again: end it, and later begin it anew or free() it. */
+void wf_context_end(wf_context *context);
+void wf_context_begin(wf_context *context, const wf_settings *settings);
+
 /* Record an error, unless there is one already. Users' text goes through wf_excerpt first.
  * They are macros so that static analysis sees that the result is false. */
 #define wf_fail(context, status, ...) (wf_record_error(context, status, "", __VA_ARGS__), false)

@@ -1,5 +1,6 @@
 #include "server/http/connection.h"
 
+#include "core/internal.h"
 #include "server/http/reply.h"
 #include "server/http/screen.h"
 #include "server/operations/clock.h"
@@ -115,7 +116,7 @@ static enum MHD_Result finish(connection *client) {
     if (client->phase == PHASE_BODY && !call->fault.status && call->method != METHOD_OPTIONS) {
         if (call->received > 0)
             timing_enter(&call->times, WF_STAGE_READ, clock_now());
-        if (!answer_in_loop(call) && hand_to_worker(client))
+        if (!answer_in_loop(call, client->spare_job) && hand_to_worker(client))
             return MHD_YES;
     }
     body_end(&call->body);
@@ -141,6 +142,8 @@ enum MHD_Result connection_on_request(void *unused, struct MHD_Connection *http,
 
 void connection_release(connection *client) {
     body_end(&client->call.body);
+    wf_job_destroy_into(client->spare_job, client->call.result.job);
+    client->call.result.job = NULL;
     answer_discard(&client->call.result);
     headers_release(&client->call.headers);
 }

@@ -28,6 +28,7 @@ typedef struct connection {
     service *server;
     request_counters *counters; /* of its event loop */
     const mailbox *inbox;       /* likewise */
+    void **spare_job;           /* likewise */
     int socket;
     double last_used; /* when it opened or its last request began, by clock_now */
     connection_phase phase;

@@ -20,6 +20,7 @@ bool loop_adopt(event_loop *loop, int socket) {
     *client = (connection){.server = loop->server,
                            .counters = loop->counters,
                            .inbox = &loop->inbox,
+                           .spare_job = &loop->spare_job,
                            .socket = socket,
                            .last_used = clock_now()};
     loop->connection_count++;
@@ -179,6 +180,7 @@ static void release(event_loop *loop) {
     if (loop->daemon)
         MHD_stop_daemon(loop->daemon);
     mailbox_close(&loop->inbox);
+    free(loop->spare_job);
 }
 
 bool loop_start(event_loop *loop, service *server, request_counters *counters) {

@@ -13,6 +13,7 @@ typedef struct {
     struct MHD_Daemon *daemon;
     pthread_t thread;
     mailbox inbox;
+    void *spare_job;
     connection_list connections;
     connection_list joining;        /* given to the library, which has yet to report them */
     atomic_size_t connection_count; /* those still in the mailbox included */

@@ -21,6 +21,7 @@ enum { SMALLEST_TO_COMPRESS = 2 << 10 };
 typedef struct {
     request *call;
     bool in_loop;
+    void **spare_job;    /* see wf_job_create_in */
     double deadline;     /* by clock_now */
     double cpu_deadline; /* by the thread's own clock; 0 until the other has passed */
     wf_bytes input;      /* the body as it was sent */
@@ -150,16 +151,18 @@ static bool run(attempt *trial, unsigned cores) {
     if (!body_join(&call->body, &trial->input, &call->fault))
         return false;
     size_t room = server->memory.pool_bytes - body_footprint(&call->body);
-    wf_job *job = call->result.job = wf_job_create(&(wf_settings){
-        .max_triangles = server->settings.max_triangles,
-        .max_pixels = server->settings.max_pixels,
-        .max_inflated_bytes = server->settings.max_body,
-        .max_memory = trial->in_loop ? wf_min_size(room, IN_LOOP_MEMORY) : room,
-        .threads = cores,
-        .pool = server->memory.pool,
-        .progress = keep_going,
-        .user = trial,
-    });
+    wf_job *job = call->result.job = wf_job_create_in(
+        trial->spare_job,
+        &(wf_settings){
+            .max_triangles = server->settings.max_triangles,
+            .max_pixels = server->settings.max_pixels,
+            .max_inflated_bytes = server->settings.max_body,
+            .max_memory = trial->in_loop ? wf_min_size(room, IN_LOOP_MEMORY) : room,
+            .threads = cores,
+            .pool = server->memory.pool,
+            .progress = keep_going,
+            .user = trial,
+        });
     if (!job)
         return problem_set_out_of_memory(&call->fault);
     return (make_body(call, trial->input) && encode(trial)) ||
@@ -167,8 +170,8 @@ static bool run(attempt *trial, unsigned cores) {
 }
 
 /* Returns the library's error, if that is what the attempt failed with. */
-static wf_status attempt_answer(request *call, bool in_loop, unsigned cores, double deadline) {
-    attempt trial = {.call = call, .in_loop = in_loop, .deadline = deadline};
+static wf_status attempt_answer(attempt trial, unsigned cores) {
+    request *call = trial.call;
     if (run(&trial, cores))
         return WF_OK;
     answer_discard(&call->result);
@@ -180,10 +183,11 @@ static bool forget_fault(request *call) {
     return false;
 }
 
-bool answer_in_loop(request *call) {
+bool answer_in_loop(request *call, void **spare_job) {
     if (rules_of_route[call->target.kind].needs_worker || call->body.size > ANSWER_IN_LOOP_BODY)
         return false;
-    wf_status status = attempt_answer(call, true, 1, call->times.step_started + IN_LOOP_SECONDS);
+    attempt trial = {call, true, spare_job, .deadline = call->times.step_started + IN_LOOP_SECONDS};
+    wf_status status = attempt_answer(trial, 1);
     bool outgrew =
         status == WF_ERROR_CANCELLED || status == WF_ERROR_BUSY || call->fault.over_memory_limit;
     return !outgrew || forget_fault(call);
@@ -201,10 +205,10 @@ static bool evict_for(const request *call) {
 bool answer_on_worker(request *call, unsigned cores, bool alone) {
     const server_settings *settings = &call->server->settings;
     timing_enter(&call->times, WF_STAGE_READ, clock_now());
-    double deadline = call->times.step_started + settings->timeout;
+    attempt trial = {call, false, &(void *){NULL},
+                     .deadline = call->times.step_started + settings->timeout};
     wf_status status;
-    while ((status = attempt_answer(call, false, cores, deadline)) == WF_ERROR_BUSY && alone &&
-           evict_for(call))
+    while ((status = attempt_answer(trial, cores)) == WF_ERROR_BUSY && alone && evict_for(call))
         forget_fault(call);
     if (status == WF_ERROR_BUSY && !alone) {
         timing_enter(&call->times, STEP_QUEUE, clock_now());

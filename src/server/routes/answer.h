@@ -4,11 +4,11 @@
 
 #include "server/routes/request.h"
 
-enum { ANSWER_IN_LOOP_BODY = 64 << 10 }; /* a longer body always goes to a worker */
+enum { ANSWER_IN_LOOP_BODY = 16 << 10 }; /* a longer body always goes to a worker */
 
 /* For an event loop. A short request can be a long job, so this tries it with very little time and
  * memory. False means that it needs a worker, and that nothing has been done. */
-bool answer_in_loop(request *call);
+bool answer_in_loop(request *call, void **spare_job);
 
 /* For a worker. False means that other jobs held the memory that it needed, and that it should be
  * tried again `alone`. */
