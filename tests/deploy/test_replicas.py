@@ -124,7 +124,8 @@ class CacheTest(Balanced):
         third = self.get("/cube.svg").headers
         self.assertEqual((first["x-request-id"], second["x-request-id"]), ("first", "second"))
         self.assertRegex(third["x-request-id"], "^[0-9a-f]{32}$")
-        self.assertEqual(second["x-cache"], "HIT")
+        self.assertEqual(third["x-cache"], "HIT")
+        self.assertEqual(set(third), set(first))
         self.assertIn("ETag", second["access-control-expose-headers"])
 
     def test_health_is_not_cached(self):

@@ -77,7 +77,8 @@ class Wire:
         lines = b"".join(iter(self._line, b"\r\n"))
         found = harness.Response(lines, b"")
         if with_body:
-            found.body = self._reader.read(int(found.headers.get("content-length", 0)))
+            length = 0 if found.status == 304 else int(found.headers.get("content-length", 0))
+        found.body = self._reader.read(length)
         return found
 
     def _line(self):

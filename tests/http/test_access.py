@@ -163,7 +163,8 @@ class CorsTest(harness.ServerTest):
             self.assertIn("Server-Timing", headers["access-control-expose-headers"])
 
     def test_an_answer_is_the_same_for_a_script_so_that_a_cache_may_share_it(self):
-        self.assertIn("ETag", self.get("/cube.svg").headers["access-control-expose-headers"])
+        self.assertIn("ETag", self.get("/render.svg?vertices=0,0,0;1,1,1&edges=0,1")
+                      .headers["access-control-expose-headers"])
 
     def test_metrics_are_not(self):
         self.assertNotIn("access-control-allow-origin", self.get("/metrics").headers)

@@ -14,7 +14,7 @@
 /* libmicrohttpd's memory for a connection. It reads the head into one half, and puts a copy of the
  * cookies and a record of each field in the other, so this holds the longest head that is allowed.
  * It is zeroed after each request, so a larger one would slow small requests. */
-enum { CONNECTION_BUFFER = 42 << 10 };
+enum { CONNECTION_BUFFER = 44 << 10 };
 
 typedef struct {
     wf_pool *pool;

@@ -24,6 +24,7 @@ static const struct {
     HEADER("content-length", content_length),
     HEADER("content-type", content_type),
     HEADER("expect", expect),
+    HEADER("origin", origin),
     HEADER("transfer-encoding", transfer_encoding),
     HEADER("x-request-id", request_id),
 };

@@ -11,7 +11,8 @@ enum { JOINABLE_HEADERS = 5 };
 /* `data` is NULL for a header that is absent. A list that came in several lines is joined. */
 typedef struct {
     wf_text accept, accept_encoding, authorization, content_encoding, content_length, content_type,
-        expect, if_none_match, preflight_method, preflight_headers, request_id, transfer_encoding;
+        expect, if_none_match, origin, preflight_method, preflight_headers, request_id,
+        transfer_encoding;
     char *joined[JOINABLE_HEADERS]; /* owns such lists */
     unsigned host_count;
     bool out_of_memory;
