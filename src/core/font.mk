@@ -5,7 +5,7 @@ FONT := src/core/sheet/font
 FONT_OBJECT := $(call objects,$(BUILD)/font/glyphs.c)
 
 CORE_OBJECTS += $(FONT_OBJECT)
-$(LIBRARY): $(FONT_OBJECT)
+$(LIBRARY) $(PROGRAM): $(FONT_OBJECT)
 
 $(BUILD)/font/glyphs.c: $(FONT)/glyphs.awk $(FONT)/glyphs.txt | $(AFTER_DEPS)
 	@mkdir -p $(@D)

@@ -22,7 +22,7 @@ PACKAGES_install-test = $(PACKAGES_deb-cad) python3 curl git man-db pkgconf
 all: $(INSTALLABLE)
 
 $(SHARED_LIBRARY): $(CORE_OBJECTS)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) $^ $(CORE_LIBS) -o $@
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -fno-lto -shared -Wl,-soname,$(SONAME) $^ $(CORE_LIBS) -o $@
 
 # The options come from the program's own help, so that the two cannot disagree.
 $(MAN_PAGE): src/packaging/wireframe.1.in src/packaging/help_to_man.sed $(PROGRAM)

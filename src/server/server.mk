@@ -14,3 +14,5 @@ $(BUILD)/server/digest.c: $(CORE_SOURCES)
 
 # The assembler includes it, so the compiler's dependency file does not name it.
 $(BUILD)/obj/src/server/routes/openapi.o: src/server/routes/openapi.json
+# Link-time optimisation would not see the symbol that it is included under.
+$(BUILD)/obj/src/server/routes/openapi.o: LTO :=

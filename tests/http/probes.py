@@ -78,7 +78,7 @@ class Wire:
         found = harness.Response(lines, b"")
         if with_body:
             length = 0 if found.status == 304 else int(found.headers.get("content-length", 0))
-        found.body = self._reader.read(length)
+            found.body = self._reader.read(length)
         return found
 
     def _line(self):
