@@ -1,7 +1,9 @@
 #include "core/draw.h"
 
 #include "core/arrange/arrange.h"
+#include "core/base/parallel.h"
 #include "core/hide/occlude.h"
+#include "core/hide/soundness.h"
 #include "core/lines/ghosts.h"
 #include "core/lines/seam_lines.h"
 #include "core/lines/select.h"
@@ -312,19 +314,49 @@ static bool needs_surface(const wf_options *options, wf_wanted wanted) {
            wanted.vertex_visibility || wanted.faces || wanted.shading || wanted.regions;
 }
 
+typedef struct {
+    wf_model *model;
+    wf_drawing *drawing;
+} setting_out;
+
+/* Two jobs that do not wait on each other. */
+static bool recover_or_project(wf_context *context, void *shared, wf_slice slice) {
+    const setting_out *both = shared;
+    wf_scene *scene = &both->drawing->scene;
+    if (slice.index == 0)
+        return wf_need_faces(context, both->model);
+    return wf_scene_project(context, &both->drawing->view, &both->model->mesh,
+                            &both->model->surface, scene) &&
+           (scene->soundness = wf_judge_shells(context, scene));
+}
+
+/* Prepares the model and projects it. Recovering faces keeps one thread busy, so for a model that
+ * is too small to share out its loops, another goes ahead with the view. */
+static bool set_out(wf_context *context, wf_model *model, bool solid, bool recovers, bool paths,
+                    wf_drawing *drawing) {
+    enum { MOST_TRIANGLES_SIDE_BY_SIDE = 50000 };
+    if (solid && !wf_need_surface(context, model))
+        return false;
+    if (recovers && paths && !model->recovered &&
+        wf_surface_triangle_count(&model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE)
+        return wf_parallel(context, 2, 1, recover_or_project, &(setting_out){model, drawing}) &&
+               wf_begin_stage(context, WF_STAGE_DRAW);
+    return (!recovers || wf_need_faces(context, model)) && wf_begin_stage(context, WF_STAGE_DRAW) &&
+           wf_scene_project(context, &drawing->view, &model->mesh, solid ? &model->surface : NULL,
+                            &drawing->scene);
+}
+
 wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted,
                     wf_model *model, const wf_view *view) {
     bool solid = needs_surface(options, wanted) && model->mesh.corners.count;
     bool recovers = solid && options->crease == WF_CREASE_AUTO &&
                     options->lines == WF_LINES_FEATURE && (wanted.paths || wanted.edges);
     wf_drawing *drawing = WF_NEW_ZEROED(context, wf_drawing, 1);
-    if (!drawing || (solid && !wf_need_surface(context, model)) ||
-        (recovers && !wf_need_faces(context, model)) || !wf_begin_stage(context, WF_STAGE_DRAW))
+    if (!drawing)
         return NULL;
     drawing->view = *view;
     wf_scene *scene = &drawing->scene;
-    if (!wf_scene_project(context, &drawing->view, &model->mesh, solid ? &model->surface : NULL,
-                          scene) ||
+    if (!set_out(context, model, solid, recovers, wanted.paths, drawing) ||
         (wanted.vertex_visibility &&
          !(drawing->vertex_visible =
                wf_occlude_points(context, scene, scene->points.items, model->mesh.vertices.count))))

@@ -358,6 +358,8 @@ const wf_soundness *wf_judge_shells(wf_context *context, const wf_scene *scene) 
     if (scene->soundness)
         return scene->soundness;
     const wf_surface *surface = scene->surface;
+    if (surface->soundness && !scene->reaches_behind_eye)
+        return surface->soundness;
     size_t count = wf_surface_triangle_count(surface), shell_count;
     wf_soundness *verdict = WF_NEW(context, wf_soundness, 1);
     if (!verdict)

@@ -1,5 +1,6 @@
 #include "core/seams/seams.h"
 
+#include "core/hide/soundness.h"
 #include "core/seams/near_pairs.h"
 #include "core/seams/visible_pairs.h"
 
@@ -53,7 +54,9 @@ bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *co
 
 bool wf_keep_seams(wf_context *context, const wf_scene *scene, wf_surface *surface) {
     wf_seams seams = {0};
-    if (!wf_find_seams(context, scene, NULL, &seams) || !WF_RESERVE(context, &seams, 1))
+    surface->soundness = wf_judge_shells(context, scene);
+    if (!surface->soundness || !wf_find_seams(context, scene, NULL, &seams) ||
+        !WF_RESERVE(context, &seams, 1))
         return false;
     surface->seams = seams.items;
     surface->seam_count = seams.count;

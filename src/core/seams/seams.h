@@ -13,8 +13,8 @@
 bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
                    wf_seams *seams);
 
-/* Finds all the seams once, and leaves them in `surface`, which must be the scene's. Any later view
- * of it then only copies them. */
+/* Judges the shells and finds all the seams once, and leaves both in `surface`, which must be the
+ * scene's. Any later view of it from outside then only copies them. */
 bool wf_keep_seams(wf_context *context, const wf_scene *scene, wf_surface *surface);
 
 #endif

@@ -35,6 +35,7 @@ typedef struct {
     double cut_at;
     const struct wf_seam *seams; /* all of them, or NULL if each drawing finds its own */
     size_t seam_count;
+    const struct wf_soundness *soundness; /* likewise */
 } wf_surface;
 
 static inline size_t wf_surface_triangle_count(const wf_surface *surface) {
