@@ -17,6 +17,13 @@ static inline size_t wf_slice_count(size_t count, size_t slice_size) {
     return (count + slice_size - 1) / slice_size;
 }
 
+/* `usual`, or down to a quarter of it so that a part of a few thousand triangles is shared out too.
+ */
+static inline size_t wf_slice_size(size_t count, size_t usual) {
+    size_t size = count / 8;
+    return size < usual / 4 ? usual / 4 : size > usual ? usual : size;
+}
+
 /* Runs `task` on each slice of [0, count), and reports progress between slices. A slice should be
  * 0.05 to 2 ms of work. If slices fail, the error is the first one's. */
 bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *task, void *shared);

@@ -267,7 +267,8 @@ static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundne
     if (scene->surface->uncut_count)
         find_borders_off_the_cut(scene->surface, shells, found);
     if (!wf_parallel(context, scene->points.count, SLICE, place_points, &grid) ||
-        !WF_COLLECT(context, scene->corners.count / 3, SLICE, cast_rays, &grid, &hits) ||
+        !WF_COLLECT(context, scene->corners.count / 3, wf_slice_size(count, SLICE), cast_rays,
+                    &grid, &hits) ||
         !judge_rays(context, &grid, hits, found))
         return false;
     for (uint32_t shell = 0; shell < count; shell++) {
@@ -338,7 +339,8 @@ static bool find_convex_shells(wf_context *context, const wf_surface *surface,
 static bool forget_open_shells(wf_context *context, const wf_surface *surface,
                                wf_soundness *verdict) {
     wf_indices open = {0};
-    if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_open_shells,
+    size_t count = wf_surface_triangle_count(surface);
+    if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_open_shells,
                     (&(rim_search){surface, verdict->shells}), &open))
         return false;
     for (size_t i = 0; i < open.count; i++)

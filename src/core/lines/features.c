@@ -118,8 +118,9 @@ bool wf_add_features(wf_context *context, const wf_edge_rule *rule, wf_lines *li
     selector select = selector_for(rule);
     const uint32_t *corners = select.surface.corners.items;
     feature_list features = {0};
-    if (!WF_COLLECT(context, wf_surface_triangle_count(&select.surface), SLICE, list_features,
-                    &select, &features) ||
+    size_t count = wf_surface_triangle_count(&select.surface);
+    if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_features, &select,
+                    &features) ||
         !WF_RESERVE(context, &lines->ends, 2 * features.count))
         return false;
     for (size_t i = 0; i < features.count; i++) {

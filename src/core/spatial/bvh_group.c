@@ -35,8 +35,10 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
 wf_record *wf_describe_items(wf_context *context, const wf_bvh *tree, const uint32_t *items,
                              size_t count) {
     describer job = {tree, items, WF_NEW(context, wf_record, count)};
-    return job.records && wf_parallel(context, count, SLICE, describe_slice, &job) ? job.records
-                                                                                   : NULL;
+    return job.records &&
+                   wf_parallel(context, count, wf_slice_size(count, SLICE), describe_slice, &job)
+               ? job.records
+               : NULL;
 }
 
 /* Items whose three values from `first` on, dotted with `normal`, are below `middle` go first. */

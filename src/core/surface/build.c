@@ -105,7 +105,7 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
         (mesh->face_ends.count || /* a polygon's triangles must stay together */
          wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
                            &job.order)) &&
-        WF_COLLECT(context, wf_mesh_face_count(mesh), SLICE,
+        WF_COLLECT(context, wf_mesh_face_count(mesh), wf_slice_size(triangles, SLICE),
                    mesh->face_ends.count ? find_normals : find_triangle_normals, &job, &thin) &&
         wf_surface_mend(context, surface, thin);
     WF_LIST_FREE(context, &thin);

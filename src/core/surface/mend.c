@@ -51,8 +51,9 @@ static bool find_any_loose(wf_context *context, void *shared, wf_slice slice, vo
 
 static bool find_loose_half_edges(wf_context *context, wf_surface *surface, wf_indices *loose) {
     WF_LIST_FREE(context, loose);
-    return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_loose_half_edges,
-                      surface, loose);
+    size_t count = wf_surface_triangle_count(surface);
+    return WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_loose_half_edges, surface,
+                      loose);
 }
 
 static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices vertices,
@@ -139,8 +140,8 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
     wf_indices loose = {0};
     wf_edge_keys borders = {0};
-    if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, find_any_loose, surface,
-                    &loose) ||
+    size_t count = wf_surface_triangle_count(surface);
+    if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), find_any_loose, surface, &loose) ||
         (loose.count > 0 && !find_loose_half_edges(context, surface, &loose)) ||
         (loose.count == surface->corners.count &&
          !take_step(context, mending, wf_remove_duplicates, &loose)) ||

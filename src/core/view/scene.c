@@ -152,7 +152,8 @@ bool wf_scene_project(wf_context *context, const wf_view *view, const wf_mesh *m
         return true;
     size_t triangles = wf_surface_triangle_count(surface);
     scene->facing = WF_NEW(context, int8_t, triangles);
-    if (!scene->facing || !wf_parallel(context, triangles, SLICE / 2, find_facing, scene))
+    if (!scene->facing ||
+        !wf_parallel(context, triangles, wf_slice_size(triangles, SLICE / 2), find_facing, scene))
         return false;
     if (!scene->reaches_behind_eye) {
         scene->corners = surface->corners;
