@@ -17,6 +17,8 @@ REQUESTS = (
     "--type svg --lines all --hidden show",
     "--type svg --page a4 --view iso --hidden dash",
     "--type png --width 400 --fill tan --rho 60 --target 0,0,0 --d 300",
+    "--type pdf --views auto",
+    "--type svg --section y --explode 0.3 --fill tan --hatch 4",
 )
 
 

@@ -129,7 +129,8 @@ def typical_blender_run(sample):
 
 def drawn_length(sample):
     with timing.serve() as server:
-        answer = server.post(f"/render.json?{PLAIN_VIEW}&fields=paths", sample.path)
+        answer = server.post(f"/render.json?{PLAIN_VIEW}&merge=0&min_length=0&fields=paths",
+                             sample.path)
     return drawings.length(answer.json["paths"])
 
 

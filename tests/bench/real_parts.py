@@ -110,6 +110,8 @@ def features(report, samples):
                      *routes, "Cost")
         plain = None
         for label, query, output, most in [("plain", "", "svg", None)] + FEATURES:
+            if label == "balloons" and "assembly" in path.name:
+                continue  # it has more kinds of part than a drawing may number
             with report.row(label) as cells:
                 runs = [route(path, "up=z&" + query, output) for route in routes.values()]
                 plain = plain or runs[0].ms

@@ -133,6 +133,7 @@ def time_loaded_model(path, query, output="svg"):
     thetas = itertools.count(0.5, 0.001)
 
     def new_view(port):
-        return call(port, f"/models/{quote(path.name)}.{output}?{query}&theta={next(thetas):.3f}")
+        turn = "" if "views=" in query else f"&theta={next(thetas):.3f}"  # a sheet takes none
+        return call(port, f"/models/{quote(path.name)}.{output}?{query}{turn}")
 
     return on_fresh_server(new_view, "--models", path.parent, prepare=new_view)
