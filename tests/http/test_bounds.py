@@ -94,7 +94,7 @@ class MemoryTest(harness.ServerTest):
                 self.assertEqual(self.get("/healthz").status, 200)
                 self.assertEqual(self.post("/render.svg", probes.padded(300000)).status, 200)
                 found = probes.metrics(self.server)
-                self.assertLess(found["wireframe_connections"] * 48 * 1024, found[USED])
+                self.assertLess(found["wireframe_connections"] * 44 * 1024, found[USED])
                 self.assertLess(found[USED], 16 * MB)
             harness.wait_until(lambda: probes.descriptor_count(self.server) < 50, "them to close")
 

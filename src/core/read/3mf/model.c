@@ -97,7 +97,7 @@ static bool read_integer(const model_reader *reader, const char *name, uint32_t 
 static bool read_indices(const model_reader *reader, size_t count, wf_indices *indices) {
     static const char *const names[] = {"v1", "v2", "v3"};
     for (size_t i = 0; i < count; i++) {
-        uint32_t index;
+        uint32_t index = 0;
         if (!read_integer(reader, names[i], &index))
             return false;
         if (index >= vertices_so_far(reader))
