@@ -35,9 +35,9 @@ $(BUILD)/obj/%.cpp.o: %.cpp | $(AFTER_DEPS)
 	$(CXX) $(CXX_LANGUAGE) $(filter-out -Wstrict-prototypes,$(WARNINGS)) -fstack-protector-strong \
 		$(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
-# From the static archives it takes only what the decoder uses, a small part of the shared libraries.
+# From the static archive it takes only what the decoder uses, a small part of the shared library.
 $(DRACO_CONVERTER): $(CONVERTER_FRAME) $(call converter_objects,src/converters/draco.cpp)
-	$(LINK_CONVERTER) -l:libdraco.a -static-libstdc++ -static-libgcc -Wl,--gc-sections
+	$(LINK_CONVERTER) -l:libdraco.a -Wl,--gc-sections
 
 # Two programs, so that neither loads the other's libraries.
 $(BUILD)/wireframe-step: $(CONVERTER_FRAME) $(CAD_OBJECTS) \

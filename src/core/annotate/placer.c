@@ -32,7 +32,7 @@ static bool take_box(wf_context *context, wf_placer *placer, wf_box box) {
 }
 
 bool wf_placer_init(wf_context *context, wf_sheet *sheet, double height, wf_placer *placer) {
-    const wf_layer *layers = sheet->layers.items, *end = layers + sheet->layers.count;
+    const wf_layer *layers = sheet->layers.items, *end = WF_END(&sheet->layers);
     wf_box drawn = wf_box_empty(), canvas = {{0, 0, 0}, {sheet->width, sheet->height, 0}};
     size_t count = 0;
     double length = 0;

@@ -102,7 +102,7 @@ static bool is_at_held_end(const pruner *job, const stroke *own, wf_vec2 point) 
 
 static void drop_loose(const pruner *job) {
     stroke *strokes = job->strokes.items;
-    const contact *contacts = job->contacts.items, *last = contacts + job->contacts.count;
+    const contact *contacts = job->contacts.items, *last = WF_END(&job->contacts);
     for (size_t i = 0; i < job->strokes.count; i++)
         strokes[i].is_held[0] = strokes[i].is_held[1] = strokes[i].bears = false;
     for (const contact *at = contacts; at < last; at++)

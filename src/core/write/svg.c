@@ -158,7 +158,8 @@ static bool add_visible(wf_context *context, const wf_sheet *sheet, size_t count
     tag.is_layer = sheet->in_mm && !tag.holds_groups;
     if (!open_group(context, sheet, &tag, out))
         return false;
-    for (const wf_layer *layer = layers; layer < layers + count; layer++) {
+    for (size_t i = 0; i < count; i++) {
+        const wf_layer *layer = &layers[i];
         bool bare = layer->kind == WF_LINE_EDGE && (tag.is_layer || !sheet->in_mm);
         if (!wf_layer_is_empty(layer) && !(bare ? add_content(context, sheet, layer, out)
                                                 : add_group(context, sheet, layer, out)))
