@@ -1,7 +1,7 @@
 #include "core/annotate/annotate.h"
 
 #include "core/annotate/placer.h"
-#include "core/base/angle.h"
+#include "core/base/flat.h"
 #include "core/base/print.h"
 #include "core/hide/occlude.h"
 
@@ -54,10 +54,15 @@ typedef struct {
     uint8_t *visible; /* for each of them */
 } annotator;
 
-/* False for a point behind the eye too. */
 static bool shows(const annotator *job, wf_vec3 point, bool visible) {
-    return point.x >= 0 && point.x <= job->sheet->width && point.y >= 0 &&
-           point.y <= job->sheet->height && (visible || job->options->hidden == WF_HIDDEN_SHOW);
+    return wf_is_on_sheet(job->sheet, point) && (visible || job->options->hidden == WF_HIDDEN_SHOW);
+}
+
+static bool add_ring(wf_context *context, const annotator *job, wf_vec3 center) {
+    enum { SIDES = 12 };
+    wf_layer *layer = wf_sheet_layer(context, job->sheet, WF_LINE_ANNOTATION, 0);
+    return layer &&
+           wf_paths_add_ring(context, &layer->paths, wf_xy(center), 0.17 * job->height, SIDES);
 }
 
 static bool add_path(wf_context *context, const annotator *job, const wf_vec3 *points,
@@ -67,16 +72,6 @@ static bool add_path(wf_context *context, const annotator *job, const wf_vec3 *p
         if (!(i ? wf_line_to : wf_move_to)(context, &layer->paths, points[i].x, points[i].y))
             return false;
     return layer;
-}
-
-static bool add_ring(wf_context *context, const annotator *job, wf_vec3 center) {
-    enum { SIDES = 12 };
-    wf_vec3 points[SIDES + 1];
-    for (size_t i = 0; i <= SIDES; i++) {
-        wf_vec2 turn = wf_direction(2 * WF_PI * (double)(i % SIDES) / SIDES);
-        points[i] = wf_add(center, wf_scale((wf_vec3){turn.x, turn.y, 0}, 0.17 * job->height));
-    }
-    return add_path(context, job, points, SIDES + 1);
 }
 
 /* An axis that is seen end-on has none. */
@@ -113,7 +108,7 @@ static bool name_points(wf_context *context, const annotator *job, const wf_anno
         wf_vec3 point = job->points[i];
         if (shows(job, point,
                   job->visible[i] || (!is_mark && job->options->hidden == WF_HIDDEN_DASH)) &&
-            !wf_place_label(context, placer, text, (wf_vec2){point.x, point.y}))
+            !wf_place_label(context, placer, text, wf_xy(point)))
             return false;
     }
     return true;
@@ -136,7 +131,7 @@ static bool name_vertices(wf_context *context, const annotator *job, const uint8
             return wf_fail_option(
                 context, "labels",
                 "labels: more than %d vertices show; name a few points with marks", MAX_LABELS);
-        if (!wf_place_label(context, placer, text, (wf_vec2){point.x, point.y}))
+        if (!wf_place_label(context, placer, text, wf_xy(point)))
             return false;
     }
     return numbered || wf_trim(names).size == 0 ||

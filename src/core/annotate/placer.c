@@ -3,6 +3,7 @@
 #include "core/annotate/placer.h"
 
 #include "core/base/angle.h"
+#include "core/base/flat.h"
 #include "core/sheet/font.h"
 
 enum { DIRECTIONS = 16, RINGS = 8 };
@@ -140,7 +141,7 @@ bool wf_place_label(wf_context *context, wf_placer *placer, wf_text text, wf_vec
     if (!find_spot(context, placer, point, wf_scale(wf_sub(size.high, size.low), 0.5), &best))
         return false;
     wf_vec3 middle = wf_box_middle(best.box);
-    wf_label label = wf_label_around(text, (wf_vec2){middle.x, middle.y}, placer->height, false);
+    wf_label label = wf_label_around(text, wf_xy(middle), placer->height, false);
     return wf_sheet_add_label(context, placer->sheet, WF_LINE_ANNOTATION, label) &&
            take_box(context, placer, best.box) &&
            (best.gap < LEADER_GAP * placer->height || add_leader(context, placer, point, best));

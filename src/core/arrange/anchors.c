@@ -3,6 +3,7 @@
 #include "core/arrange/anchors.h"
 
 #include "core/base/angle.h"
+#include "core/base/flat.h"
 #include "core/spatial/segment_grid.h"
 
 #include <stdlib.h>
@@ -16,7 +17,7 @@ typedef WF_LIST(crossing) crossing_list;
 
 static int by_x(const void *first, const void *second) {
     const crossing *a = first, *b = second;
-    return a->x != b->x ? (a->x < b->x ? -1 : 1) : a->rises - b->rises;
+    return a->x != b->x ? wf_compare(a->x, b->x) : a->rises - b->rises;
 }
 
 static bool scan(wf_context *context, const wf_paths *loops, double y, crossing_list *crossings) {
@@ -40,8 +41,7 @@ static double clearance_at(const wf_paths *loops, wf_vec2 point, double least) {
         if (wf_starts_path(loops, step))
             continue;
         wf_vec3 a = wf_path_point(loops, step - 1), b = wf_path_point(loops, step);
-        nearest = wf_min(wf_distance_to_segment(point, (wf_vec2){a.x, a.y}, (wf_vec2){b.x, b.y}),
-                         nearest);
+        nearest = wf_min(wf_distance_to_segment(point, wf_xy(a), wf_xy(b)), nearest);
     }
     return nearest;
 }

@@ -4,7 +4,7 @@
 
 #include "core/arrange/anchors.h"
 #include "core/arrange/ring.h"
-#include "core/base/angle.h"
+#include "core/base/flat.h"
 #include "core/base/print.h"
 #include "core/sheet/font.h"
 
@@ -30,10 +30,6 @@ typedef struct {
     const wf_layer *dimensions; /* those of the sheet, or NULL */
     wf_vec2 origin;
 } layout;
-
-static double distance(wf_vec2 a, wf_vec2 b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
-}
 
 static double usual_radius(const wf_options *options) {
     double least = 7 * options->stroke_width, shorter = wf_min(options->width, options->height);
@@ -78,7 +74,7 @@ static bool choose_anchors(wf_context *context, const wf_arrangement *arrangemen
 /* ---- Placing ---- */
 
 static double leader_length(const layout *job, const balloon *own, size_t place) {
-    return own ? distance(own->anchor, job->places.items[place]) : 0;
+    return own ? wf_distance(own->anchor, job->places.items[place]) : 0;
 }
 
 /* Each balloon in turn takes the place that gains most, from whichever has it. */
@@ -127,14 +123,14 @@ static bool touches(const wf_layer *layer, wf_vec2 center, double radius) {
     for (size_t step = 1; step < layer->paths.steps.count; step++) {
         wf_vec3 a = wf_path_point(&layer->paths, step - 1), b = wf_path_point(&layer->paths, step);
         if (!wf_starts_path(&layer->paths, step) &&
-            wf_distance_to_segment(center, (wf_vec2){a.x, a.y}, (wf_vec2){b.x, b.y}) < radius)
+            wf_distance_to_segment(center, wf_xy(a), wf_xy(b)) < radius)
             return true;
     }
     for (size_t i = 0; i < layer->labels.count; i++) {
         wf_box box = wf_label_box(&layer->labels.items[i]);
         wf_vec2 nearest = {wf_clamp(center.x, box.low.x, box.high.x),
                            wf_clamp(center.y, box.low.y, box.high.y)};
-        if (distance(center, nearest) < radius)
+        if (wf_distance(center, nearest) < radius)
             return true;
     }
     return false;
@@ -144,9 +140,7 @@ static void avoid_dimensions(layout *job) {
     size_t kept = 0;
     for (size_t i = 0; i < job->places.count; i++) {
         wf_vec2 place = job->places.items[kept] = job->places.items[i];
-        kept +=
-            !touches(job->dimensions, (wf_vec2){job->origin.x + place.x, job->origin.y + place.y},
-                     1.1 * job->radius);
+        kept += !touches(job->dimensions, wf_step(job->origin, place, 1), 1.1 * job->radius);
     }
     job->places.count = kept;
 }
@@ -182,17 +176,6 @@ static bool place_balloons(wf_context *context, const wf_view *view, const wf_hu
 
 /* ---- Drawing ---- */
 
-static bool add_circle(wf_context *context, wf_vec2 center, double radius, size_t sides,
-                       wf_paths *paths) {
-    for (size_t i = 0; i <= sides; i++) {
-        wf_vec2 turn = wf_direction(2 * WF_PI * (double)(i % sides) / (double)sides);
-        if (!(i ? wf_line_to : wf_move_to)(context, paths, center.x + radius * turn.x,
-                                           center.y + radius * turn.y))
-            return false;
-    }
-    return true;
-}
-
 /* Rings within each other, since a pen cannot fill. */
 static bool add_dot(wf_context *context, wf_vec2 center, double radius, const wf_sheet *sheet,
                     wf_layer *layer) {
@@ -201,8 +184,8 @@ static bool add_dot(wf_context *context, wf_vec2 center, double radius, const wf
                                    wf_min(center.y, sheet->height - center.y)));
     int rings = (int)wf_clamp(ceil(radius / layer->style.width - 0.5), 1, RINGS);
     for (int i = 0; i < rings; i++)
-        if (!add_circle(context, center, radius * (rings - i) / (rings + 0.5), SIDES,
-                        &layer->paths))
+        if (!wf_paths_add_ring(context, &layer->paths, center, radius * (rings - i) / (rings + 0.5),
+                               SIDES))
             return false;
     return true;
 }
@@ -211,15 +194,14 @@ static bool add_dot(wf_context *context, wf_vec2 center, double radius, const wf
 static bool draw_balloon(wf_context *context, const layout *job, const balloon *own,
                          wf_sheet *sheet) {
     enum { SIDES = 48 };
-    wf_vec2 place = job->places.items[own->place], origin = job->origin;
-    wf_vec2 center = {origin.x + place.x, origin.y + place.y},
-            tip = {origin.x + own->anchor.x, origin.y + own->anchor.y};
-    double radius = job->radius, share = radius / distance(center, tip);
+    wf_vec2 center = wf_step(job->origin, job->places.items[own->place], 1);
+    wf_vec2 tip = wf_step(job->origin, own->anchor, 1);
+    double radius = job->radius, share = radius / wf_distance(center, tip);
     char digits[WF_PRINT_ROOM];
     wf_text text = {digits, (size_t)(wf_print_integer(digits, own->number) - digits)};
     double height = radius * wf_min(0.9, 1.3 / wf_text_width(text, 1));
     wf_layer *layer = wf_sheet_layer(context, sheet, WF_LINE_ANNOTATION, 0);
-    if (!layer || !add_circle(context, center, radius, SIDES, &layer->paths) ||
+    if (!layer || !wf_paths_add_ring(context, &layer->paths, center, radius, SIDES) ||
         !WF_PUSH(context, &sheet->circles,
                  (wf_circle){center, radius, radius * (1 - cos(WF_PI / SIDES))}))
         return false;

@@ -114,7 +114,7 @@ static bool add_fences(sweep *job) {
 
 static int by_height(const void *first, const void *second) {
     const event *a = first, *b = second;
-    return a->y != b->y ? (a->y < b->y ? -1 : 1) : (a->edge > b->edge) - (a->edge < b->edge);
+    return a->y != b->y ? wf_compare(a->y, b->y) : wf_compare(a->edge, b->edge);
 }
 
 static bool list_events(sweep *job, const wf_solids *solids, wf_chord_list chords) {

@@ -5,6 +5,7 @@
 #include "core/arrange/contours.h"
 
 #include "core/arrange/solids.h"
+#include "core/base/flat.h"
 #include "core/spatial/kd_nearest.h"
 
 typedef struct {
@@ -129,8 +130,7 @@ static bool pair_ends(wf_context *context, tracer *job, uint32_t count) {
             size_t work = 1;
             wf_kd_tree_set(&free_ends, end, false);
             uint32_t other = wf_kd_nearest(&free_ends, points[end], &work);
-            bool near = hypot(points[end].x - points[other].x, points[end].y - points[other].y) <=
-                        shares[round] * widest;
+            bool near = wf_distance(points[end], points[other]) <= shares[round] * widest;
             wf_kd_tree_set(&free_ends, near ? other : end, !near);
             if (near) {
                 job->partners[end] = other;

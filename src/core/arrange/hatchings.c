@@ -15,8 +15,7 @@ typedef struct {
 
 static int by_turn(const void *first, const void *second) {
     const adjacency *a = first, *b = second;
-    return a->area != b->area ? (a->area < b->area ? 1 : -1)
-                              : (a->part > b->part) - (a->part < b->part);
+    return a->area != b->area ? wf_compare(b->area, a->area) : wf_compare(a->part, b->part);
 }
 
 static void colour_graph(const adjacency *all, size_t count, double near, uint8_t *hatchings) {

@@ -1,6 +1,7 @@
 #include "core/arrange/ring.h"
 
 #include "core/base/angle.h"
+#include "core/base/flat.h"
 
 static wf_vec2 normal_of(size_t side) {
     return wf_direction(2 * WF_PI * (double)(side % WF_HULL_SIDES) / WF_HULL_SIDES);
@@ -47,10 +48,6 @@ static wf_vec3 corner_of(const wf_hull *hull, double distance, size_t side) {
     return (wf_vec3){(own * b.y - next * a.y) / sine, (next * a.x - own * b.x) / sine, 0};
 }
 
-static bool is_near(wf_vec3 point, wf_vec2 place, double step) {
-    return wf_flat_distance(point, (wf_vec3){place.x, place.y, 0}) < step;
-}
-
 bool wf_ring_around(wf_context *context, const wf_hull *hull, double distance, double step,
                     wf_box room, bool squeezes, wf_places *places) {
     enum { TRIES_A_STEP = 8 };
@@ -63,10 +60,11 @@ bool wf_ring_around(wf_context *context, const wf_hull *hull, double distance, d
             wf_vec3 at = {wf_clamp(free.x, room.low.x, room.high.x),
                           wf_clamp(free.y, room.low.y, room.high.y), 0};
             if ((!squeezes && wf_flat_distance(free, at) > distance / 8) ||
-                (places->count > 0 && (is_near(at, places->items[places->count - 1], step) ||
-                                       is_near(at, places->items[0], step))))
+                (places->count > 0 &&
+                 (wf_distance(wf_xy(at), places->items[places->count - 1]) < step ||
+                  wf_distance(wf_xy(at), places->items[0]) < step)))
                 continue;
-            if (!WF_PUSH(context, places, (wf_vec2){at.x, at.y}))
+            if (!WF_PUSH(context, places, wf_xy(at)))
                 return false;
         }
     }

@@ -123,7 +123,7 @@ static int by_place(const void *first, const void *second) {
         return a->part < b->part ? -1 : 1;
     if (a->line != b->line)
         return a->line < b->line ? -1 : 1;
-    return a->place != b->place ? (a->place < b->place ? -1 : 1) : a->enters - b->enters;
+    return a->place != b->place ? wf_compare(a->place, b->place) : a->enters - b->enters;
 }
 
 /* By the non-zero winding rule. */

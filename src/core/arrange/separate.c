@@ -140,8 +140,8 @@ typedef WF_LIST(rival) rival_list;
 
 static int by_face(const void *first, const void *second) {
     const rival *a = first, *b = second;
-    return a->face != b->face ? (a->face < b->face ? -1 : 1)
-                              : (a->half_edge > b->half_edge) - (a->half_edge < b->half_edge);
+    return a->face != b->face ? wf_compare(a->face, b->face)
+                              : wf_compare(a->half_edge, b->half_edge);
 }
 
 /* The share of a turn from one face through its material to the other. Faces that lie on each other

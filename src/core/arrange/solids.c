@@ -3,6 +3,7 @@
 #include "core/arrange/solids.h"
 
 #include "core/arrange/separate.h"
+#include "core/base/flat.h"
 #include "core/spatial/kd_tree.h"
 #include "core/surface/outward.h"
 
@@ -148,7 +149,7 @@ static bool cast_rays(wf_context *context, nesting *job) {
     size_t count = PROBES * job->solids->shells.count;
     wf_vec2 *feet = WF_NEW(context, wf_vec2, count);
     for (size_t i = 0; feet && i < count; i++)
-        feet[i] = (wf_vec2){job->probes[i].x, job->probes[i].y};
+        feet[i] = wf_xy(job->probes[i]);
     wf_kd_tree tree;
     if (!feet || !wf_kd_tree_build(context, &tree, feet, count))
         return false;
@@ -163,7 +164,7 @@ static bool cast_rays(wf_context *context, nesting *job) {
         wf_kd_search search = {.accepts = note_crossing, .user = &job};
         for (size_t i = 0; i < 3; i++) {
             job->corners[i] = wf_surface_corner(surface, 3 * triangle + (area < 0 ? 2 - i : i));
-            search.corners[i] = (wf_vec2){job->corners[i].x, job->corners[i].y};
+            search.corners[i] = wf_xy(job->corners[i]);
         }
         if ((area != 0 && wf_kd_tree_find(&tree, &search)) || !wf_poll(context, 1 + search.work))
             return false;
@@ -176,7 +177,7 @@ static int by_shells(const void *first, const void *second) {
     const crossing *a = first, *b = second;
     if (a->probe / PROBES != b->probe / PROBES)
         return a->probe < b->probe ? -1 : 1;
-    return (a->shell > b->shell) - (a->shell < b->shell);
+    return wf_compare(a->shell, b->shell);
 }
 
 /* Each shell's `outer` becomes the smallest shell that holds it. */

@@ -48,7 +48,7 @@ typedef struct {
 
 static int largest_first(const void *first, const void *second) {
     const moved_part *a = first, *b = second;
-    return a->size != b->size ? (a->size < b->size ? 1 : -1)
+    return a->size != b->size ? wf_compare(b->size, a->size)
                               : (a->part > b->part) - (a->part < b->part);
 }
 

@@ -42,6 +42,12 @@ char *wf_print_any_fixed(char *out, double value, int decimals) {
     return end;
 }
 
+wf_numeral wf_numeral_of(double value, int decimals) {
+    wf_numeral numeral;
+    *wf_print_fixed(numeral.text, value, decimals) = '\0';
+    return numeral;
+}
+
 size_t wf_fixed_size(double largest, int decimals) {
     char digits[WF_PRINT_ROOM];
     size_t whole = (size_t)(wf_print_integer(

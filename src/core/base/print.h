@@ -73,6 +73,13 @@ WF_INLINE char *wf_print_fixed(char *out, double value, int decimals) {
     return wf_print_fraction(out, wf_eight_digits((uint32_t)part), decimals);
 }
 
+/* The same as a string, for %s. Use it in place: wf_numeral_of(width, 3).text. */
+typedef struct {
+    char text[WF_PRINT_ROOM];
+} wf_numeral;
+
+wf_numeral wf_numeral_of(double value, int decimals);
+
 /* The most that wf_print_fixed writes for a value from 0 to `largest`. */
 size_t wf_fixed_size(double largest, int decimals);
 

@@ -82,6 +82,15 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
  * apart. It is a pixel in 1000, so a hole that can be seen is left open. */
 #define WF_CRACK 1e-3
 
+/* ---- Measuring for dimensions ---- */
+
+/* Of the size: two measured lengths this close are one. It is twice a hairline. */
+#define WF_SAME_LENGTH 2e-5
+/* Of a radius, or in radians: fits to two pieces of one cylinder differ by less than this. */
+#define WF_SAME_RADIUS 2e-3
+/* In radians: an axis this close to a direction lies along it. Six digits give no better. */
+#define WF_SAME_DIRECTION 2e-4
+
 /* ---- Projecting ---- */
 
 /* Of the mesh's size, or of the eye's distance if that is less: the near plane's gap to the eye. */

@@ -30,6 +30,11 @@ static inline size_t wf_max_size(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+/* For qsort. */
+static inline int wf_compare(double a, double b) {
+    return (a > b) - (a < b);
+}
+
 /* The axes are 0 to 2 for x to z. */
 static inline double wf_coordinate(wf_vec3 point, int axis) {
     return axis == 0 ? point.x : axis == 1 ? point.y : point.z;

@@ -18,7 +18,7 @@ typedef WF_LIST(entry) entries;
 
 static int by_key(const void *left, const void *right) {
     const entry *a = left, *b = right;
-    return a->key != b->key ? wf_order(a->key, b->key) : wf_order(a->primitive, b->primitive);
+    return a->key != b->key ? wf_compare(a->key, b->key) : wf_compare(a->primitive, b->primitive);
 }
 
 static wf_vec3 foot(const wf_primitive *face, wf_vec3 point) {

@@ -25,16 +25,16 @@ static bool is_cylinder(const wf_round *round) {
 
 static int by_start(const void *left, const void *right) {
     const wf_round *a = left, *b = right;
-    return a->ends[0] != b->ends[0] ? wf_order(a->ends[0], b->ends[0])
+    return a->ends[0] != b->ends[0] ? wf_compare(a->ends[0], b->ends[0])
                                     : (a->primitive > b->primitive) - (a->primitive < b->primitive);
 }
 
 static int by_size(const void *left, const void *right) {
     const wf_round *a = left, *b = right;
-    int order = wf_order(a->axis, b->axis);
+    int order = wf_compare(a->axis, b->axis);
     order = order ? order : is_cylinder(b) - is_cylinder(a);
     order = order ? order : a->concave - b->concave;
-    order = order ? order : wf_order(a->primitive->radius, b->primitive->radius);
+    order = order ? order : wf_compare(a->primitive->radius, b->primitive->radius);
     return order ? order : by_start(a, b);
 }
 

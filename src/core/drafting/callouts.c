@@ -123,7 +123,7 @@ static wf_vec2 tip_of(const note *own) {
     if (is_arc(&own->target))
         way = way_to_arc(&own->target, way);
     wf_vec3 radial = wf_unit(wf_reject((wf_vec3){way.x, way.y, 0}, own->target.axis));
-    return wf_step(own->target.centre, (wf_vec2){radial.x, radial.y}, own->target.radius);
+    return wf_step(own->target.centre, wf_xy(radial), own->target.radius);
 }
 
 static void mark_note(wf_markup *markup, const note *own) {
@@ -150,7 +150,7 @@ double wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom
     double length = 0;
     for (size_t i = 0; i < count; i++) {
         mark_note(markup, &notes[i]);
-        length += wf_span_of(notes[i].anchor, notes[i].elbow) +
+        length += wf_distance(notes[i].anchor, notes[i].elbow) +
                   (side == WF_ABOVE ? wf_max(0, notes[i].elbow.x - view->size.x * zoom) : 0);
     }
     return length;

@@ -55,14 +55,14 @@ static void add_axis(job *work, const wf_vec3 ends[2], wf_vec3 way, double radiu
 static int compare_lines(const stretch *a, const stretch *b) {
     int order = 0;
     for (int i = 0; i < 3 && !order; i++)
-        order = wf_order(a->keys[i], b->keys[i]);
+        order = wf_compare(a->keys[i], b->keys[i]);
     return order;
 }
 
 static int by_line(const void *left, const void *right) {
     const stretch *a = left, *b = right;
     int order = compare_lines(a, b);
-    return order ? order : wf_order(a->from, b->from);
+    return order ? order : wf_compare(a->from, b->from);
 }
 
 static bool shows(const wf_measures *measures, const wf_elevation *view, const wf_drilling *hole) {

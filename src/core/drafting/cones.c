@@ -8,10 +8,10 @@
 
 static int by_place(const void *left, const void *right) {
     const wf_round *a = left, *b = right;
-    int order = wf_order(a->axis, b->axis);
+    int order = wf_compare(a->axis, b->axis);
     order = order ? order : a->concave - b->concave;
-    order = order ? order : wf_order(a->ends[0] + a->ends[1], b->ends[0] + b->ends[1]);
-    return order ? order : wf_order(a->radii[0], b->radii[0]);
+    order = order ? order : wf_compare(a->ends[0] + a->ends[1], b->ends[0] + b->ends[1]);
+    return order ? order : wf_compare(a->radii[0], b->radii[0]);
 }
 
 static bool are_one(const wf_round *a, const wf_round *b, double tolerance) {

@@ -38,8 +38,7 @@ static wf_vec2 from_side(wf_side side, double along, double out) {
 }
 
 static double reach(wf_side side, wf_box box) {
-    return wf_max(to_side(side, (wf_vec2){box.low.x, box.low.y}).y,
-                  to_side(side, (wf_vec2){box.high.x, box.high.y}).y);
+    return wf_max(to_side(side, wf_xy(box.low)).y, to_side(side, wf_xy(box.high)).y);
 }
 
 static void line_out(wf_markup *markup, wf_side side, double along, double from, double to) {

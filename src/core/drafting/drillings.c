@@ -21,7 +21,7 @@ typedef struct {
     const char *text; /* a line for each counterbore and countersink, each after a line break */
 } mouth;
 
-static wf_figure in_mm(const job *work, double length) {
+static wf_numeral in_mm(const job *work, double length) {
     return wf_figure_of(length * work->measures->millimetres);
 }
 
@@ -52,7 +52,7 @@ static mouth mouth_of(const job *work, const wf_barrel *bore, int end, int most_
     }
     if (own->sink == 0)
         return (mouth){own->face, bore->radius, ""};
-    double degrees = round(atan(own->slope) * 3600 / WF_PI) / 10;
+    double degrees = wf_degrees(2 * atan(own->slope));
     return (mouth){own->face, own->sink,
                    wf_printed(work->context, "\n" WF_SIGN_COUNTERSINK " Ø%s × %s°",
                               in_mm(work, 2 * own->sink).text, wf_figure_of(degrees).text)};
@@ -61,7 +61,7 @@ static mouth mouth_of(const job *work, const wf_barrel *bore, int end, int most_
 static const char *text_of(const job *work, const wf_barrel *drill, const mouth mouths[2],
                            const wf_drilling *hole) {
     wf_context *context = work->context;
-    wf_figure depth = in_mm(work, fabs(mouths[1].at - mouths[0].at));
+    wf_numeral depth = in_mm(work, fabs(mouths[1].at - mouths[0].at));
     int floors = drill->ends[0].closed + drill->ends[1].closed;
     /* A plain THRU would send the drill on into whatever lies beyond, a narrower bore included. */
     bool clear = hole->in_sight[0] && hole->in_sight[1] &&

@@ -28,9 +28,8 @@ static double standard_scale(int step) {
 }
 
 static const char *scale_text(wf_context *context, double scale) {
-    char ratio[WF_PRINT_ROOM];
-    *wf_print_fixed(ratio, scale < 1 ? 1 / scale : scale, 4) = 0;
-    return wf_printed(context, scale < 1 ? "1:%s" : "%s:1", ratio);
+    return wf_printed(context, scale < 1 ? "1:%s" : "%s:1",
+                      wf_numeral_of(scale < 1 ? 1 / scale : scale, 4).text);
 }
 
 static wf_table parts_list(wf_draft *draft, size_t rows) {

@@ -27,13 +27,13 @@ static double level_of(const face *own) {
 static int by_level(const void *left, const void *right) {
     const face *a = left, *b = right;
     int order = a->flat.axis - b->flat.axis;
-    order = order ? order : wf_order(level_of(a), level_of(b));
-    return order ? order : wf_order(b->area, a->area);
+    order = order ? order : wf_compare(level_of(a), level_of(b));
+    return order ? order : wf_compare(b->area, a->area);
 }
 
 static int by_area(const void *left, const void *right) {
     const face *a = left, *b = right;
-    return a->area != b->area ? wf_order(b->area, a->area) : by_level(a, b);
+    return a->area != b->area ? wf_compare(b->area, a->area) : by_level(a, b);
 }
 
 /* Gives one for each primitive. Those that are not planes have no area. */

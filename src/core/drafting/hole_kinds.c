@@ -47,8 +47,7 @@ static bool sight(const wf_plan *plan, const wf_drilling *hole, wf_sighting *fou
         double facing = wf_dot(hole->out, view->toward);
         bool away = facing < -0.5, reads_back = away && hole->far_text;
         int end = away && (hole->in_sight[1] || hole->reversible);
-        double tilt =
-            fabs(facing) < 0.5 ? 0 : round(acos(wf_min(1, fabs(facing))) * 1800 / WF_PI) / 10;
+        double tilt = fabs(facing) < 0.5 ? 0 : wf_degrees(acos(wf_min(1, fabs(facing))));
         wf_vec3 centre =
             tilt > 0 ? within_bounds(plan, hole->ends[end], hole->ends[!end]) : hole->ends[end];
         wf_vec2 at = wf_project(view, centre);
@@ -66,8 +65,8 @@ static bool sight(const wf_plan *plan, const wf_drilling *hole, wf_sighting *fou
 }
 
 static int compare_callouts(const wf_sighting *a, const wf_sighting *b) {
-    int order = wf_order((double)a->view, (double)b->view);
-    order = order ? order : wf_order(a->tilt, b->tilt);
+    int order = wf_compare((double)a->view, (double)b->view);
+    order = order ? order : wf_compare(a->tilt, b->tilt);
     return order ? order : strcmp(a->text, b->text);
 }
 
@@ -79,8 +78,8 @@ static int compare_kinds(const wf_sighting *a, const wf_sighting *b) {
 static int by_kind_and_place(const void *left, const void *right) {
     const wf_sighting *a = left, *b = right;
     int order = compare_kinds(a, b);
-    order = order ? order : wf_order(a->column, b->column);
-    return order ? order : wf_order(b->at.y, a->at.y);
+    order = order ? order : wf_compare(a->column, b->column);
+    return order ? order : wf_compare(b->at.y, a->at.y);
 }
 
 /* If some must be left out, the commonest stay. */
@@ -88,7 +87,7 @@ static int by_view_and_count(const void *left, const void *right) {
     const wf_hole_kind *a = left, *b = right;
     return a->holes->view != b->holes->view || a->count == b->count
                ? compare_kinds(a->holes, b->holes)
-               : wf_order((double)b->count, (double)a->count);
+               : wf_compare((double)b->count, (double)a->count);
 }
 
 /* A bolt circle: holes evenly spaced around a round part's axis, with one on a centre line of the
@@ -107,13 +106,13 @@ static double pitch_radius(const wf_plan *plan, const wf_elevation *view, wf_hol
         wf_vec2 turn = wf_direction(2 * WF_PI * (double)i / (double)holes.count);
         wf_vec2 offset = wf_step(wf_times(first, turn.x), (wf_vec2){-first.y, first.x}, turn.y);
         const wf_sighting *own = holes.holes, *end = own + holes.count;
-        while (own < end && wf_span_of(own->at, wf_step(centre, offset, 1)) > tolerance)
+        while (own < end && wf_distance(own->at, wf_step(centre, offset, 1)) > tolerance)
             own++;
         if (own == end || !wf_are_parallel(own->hole->out, view->toward))
             return 0;
         on_centre_line |= wf_min(fabs(offset.x), fabs(offset.y)) < tolerance;
     }
-    double radius = wf_span_of(centre, holes.holes->at);
+    double radius = wf_distance(centre, holes.holes->at);
     return on_centre_line && radius > holes.holes->rim ? radius : 0;
 }
 
@@ -141,7 +140,7 @@ static size_t grid_rows(const wf_plan *plan, wf_hole_kind holes) {
         size_t column = i / rows, row = i % rows;
         wf_vec2 wanted = {first->at.x + step.x * (double)column,
                           first->at.y - step.y * (double)row};
-        if (wf_span_of(first[i].at, wanted) * plan->measures->millimetres > WF_LEAST_SIZE)
+        if (wf_distance(first[i].at, wanted) * plan->measures->millimetres > WF_LEAST_SIZE)
             return 0;
     }
     return rows == 1 || step.y > first->hole->radius ? rows : 0;
@@ -156,7 +155,7 @@ static bool are_mirrored(const wf_plan *plan, wf_hole_kind near, wf_hole_kind fa
         size_t j = i > NEIGHBOURS ? i - NEIGHBOURS : 0,
                end = wf_min_size(i + NEIGHBOURS, far.count);
         while (j < end &&
-               wf_span_of(near.holes[i].at, far.holes[j].at) > 2 * plan->measures->tolerance)
+               wf_distance(near.holes[i].at, far.holes[j].at) > 2 * plan->measures->tolerance)
             j++;
         if (j == end)
             return false;

@@ -43,7 +43,7 @@ void wf_mark_circle(wf_markup *markup, wf_line_kind kind, wf_vec2 centre, double
 
 void wf_mark_chain(wf_markup *markup, wf_vec2 from, wf_vec2 to) {
     const double gap = DASH_GAP * markup->letter, dot = SHORT_DASH * markup->letter;
-    double span = wf_span_of(from, to), between = 2 * gap + dot;
+    double span = wf_distance(from, to), between = 2 * gap + dot;
     size_t dashes =
         (size_t)wf_clamp(round((span + between) / (LONG_DASH * markup->letter + between)), 1, 1000);
     double period = (span + between) / (double)dashes;
@@ -75,33 +75,22 @@ void wf_mark_label(wf_markup *markup, wf_line_kind kind, wf_label label) {
         markup->bounds = wf_box_join(markup->bounds, text.box);
 }
 
-/* Narrows a stretch of a line to where one coordinate is within a range: Liang-Barsky clipping. */
-static void narrow(double from, double to, double low, double high, wf_vec2 *stretch) {
-    if (wf_max(from, to) <= low || wf_min(from, to) >= high) {
-        stretch->y = -1;
-    } else if (from != to) {
-        double a = (low - from) / (to - from), b = (high - from) / (to - from);
-        *stretch = (wf_vec2){wf_max(stretch->x, wf_min(a, b)), wf_min(stretch->y, wf_max(a, b))};
-    }
-}
-
 /* Draws what lies outside the texts from `first` on. */
 static bool place_line(const wf_markup *markup, wf_marked_line line, size_t first, wf_vec2 offset,
                        wf_paths *paths) {
     double clearance = TEXT_CLEARANCE * markup->letter;
     for (size_t i = first; i < markup->texts.count; i++) {
         wf_box box = wf_box_padded(markup->texts.items[i].box, clearance, clearance);
-        wf_vec2 inside = {0, 1}, way = wf_step(line.to, line.from, -1);
-        narrow(line.from.x, line.to.x, box.low.x, box.high.x, &inside);
-        narrow(line.from.y, line.to.y, box.low.y, box.high.y, &inside);
-        if (inside.x >= inside.y)
+        wf_shares inside = wf_shares_within(line.from, line.to, box);
+        if (inside.enters >= inside.leaves)
             continue;
-        wf_marked_line before = {line.kind, line.from, wf_step(line.from, way, inside.x)};
-        if (inside.x > 0 && !place_line(markup, before, i + 1, offset, paths))
+        wf_vec2 way = wf_step(line.to, line.from, -1);
+        wf_marked_line before = {line.kind, line.from, wf_step(line.from, way, inside.enters)};
+        if (inside.enters > 0 && !place_line(markup, before, i + 1, offset, paths))
             return false;
-        if (inside.y == 1)
+        if (inside.leaves == 1)
             return true;
-        line.from = wf_step(line.from, way, inside.y);
+        line.from = wf_step(line.from, way, inside.leaves);
     }
     wf_vec2 from = wf_step(line.from, offset, 1), to = wf_step(line.to, offset, 1);
     wf_vec3 pen =

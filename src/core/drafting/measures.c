@@ -3,7 +3,7 @@
 /* Whether the axis runs along one of the mesh's, through the middle of the model. */
 static bool is_central(const wf_measures *measures, const wf_axis *axis) {
     wf_vec3 offset = wf_sub(wf_box_middle(measures->overall.bounds), axis->origin);
-    return wf_are_parallel(axis->direction, wf_axis_direction(wf_main_axis(axis->direction))) &&
+    return wf_is_along_axis(axis->direction) &&
            wf_length(wf_reject(offset, axis->direction)) < 4 * measures->tolerance;
 }
 

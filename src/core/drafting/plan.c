@@ -72,13 +72,13 @@ void wf_plan_target(wf_plan *plan, wf_elevation *view, wf_target target) {
 /* From the left, and those that share a line from the top. */
 static int by_x(const void *left, const void *right) {
     const wf_ordinate *a = left, *b = right;
-    return a->value != b->value ? wf_order(a->value, b->value) : wf_order(a->foot.y, b->foot.y);
+    return a->value != b->value ? wf_compare(a->value, b->value) : wf_compare(a->foot.y, b->foot.y);
 }
 
 /* From the top, and those that share a line from the right. */
 static int by_y(const void *left, const void *right) {
     const wf_ordinate *a = left, *b = right;
-    return a->value != b->value ? wf_order(b->value, a->value) : wf_order(b->foot.x, a->foot.x);
+    return a->value != b->value ? wf_compare(b->value, a->value) : wf_compare(b->foot.x, a->foot.x);
 }
 
 wf_vec3 wf_nearest_corner(const wf_elevation *view, wf_side side, wf_box box) {

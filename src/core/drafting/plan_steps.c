@@ -72,7 +72,7 @@ static const char *cone_text(const wf_plan *plan, const wf_cone *cone, bool cham
     double millimetres = plan->measures->millimetres, length = cone->ends[1] - cone->ends[0];
     double narrow = wf_min(cone->radii[0], cone->radii[1]);
     double wide = wf_max(cone->radii[0], cone->radii[1]);
-    double degrees = round(atan2(wide - narrow, length) * 1800 / WF_PI) / 10;
+    double degrees = wf_degrees(atan2(wide - narrow, length));
     return chamfer ? wf_printed(plan->context, "%s × %s°", wf_figure_of(length * millimetres).text,
                                 wf_figure_of(degrees).text)
                    : wf_printed(plan->context, "TAPER Ø%s TO Ø%s",

@@ -147,13 +147,14 @@ static bool sample_spheres(wf_context *context, const wf_model *model, const int
 
 static int by_radius(const void *left, const void *right) {
     const sample *a = left, *b = right;
-    int order = a->kind != b->kind ? wf_order(a->kind, b->kind) : wf_order(a->radius, b->radius);
-    return order ? order : wf_order((double)a->serial, (double)b->serial);
+    int order =
+        a->kind != b->kind ? wf_compare(a->kind, b->kind) : wf_compare(a->radius, b->radius);
+    return order ? order : wf_compare((double)a->serial, (double)b->serial);
 }
 
 static int by_area(const void *left, const void *right) {
     const group *a = left, *b = right;
-    return a->area != b->area ? wf_order(b->area, a->area) : by_radius(a->first, b->first);
+    return a->area != b->area ? wf_compare(b->area, a->area) : by_radius(a->first, b->first);
 }
 
 /* A whole ring does, at both edges of a view from the side. Its ends must also tell which part of

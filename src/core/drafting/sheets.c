@@ -104,7 +104,7 @@ static bool place_panel(composition *job, const wf_panel *panel, wf_placed_views
            (panel->balloon_room == 0 ||
             wf_add_balloons(context, &panel->options, panel->model->arrangement, panel->drawing,
                             corner, job->sheet)) &&
-           wf_markup_place(panel->markup, (wf_vec2){box.low.x, box.low.y}, job->sheet) &&
+           wf_markup_place(panel->markup, wf_xy(box.low), job->sheet) &&
            WF_PUSH(context, views, placed);
 }
 
@@ -124,7 +124,7 @@ static bool draw_frame(const wf_draft *draft, wf_sheet *sheet) {
     }
     const wf_box block = draft->page.title_block;
     return wf_markup_place(&markup, (wf_vec2){0, 0}, sheet) &&
-           wf_markup_place(&draft->title_block, (wf_vec2){block.low.x, block.low.y}, sheet);
+           wf_markup_place(&draft->title_block, wf_xy(block.low), sheet);
 }
 
 static bool set_frame(wf_draft *draft) {

@@ -123,12 +123,8 @@ static bool make_room(job *work, wf_view *view, wf_vec2 *origin) {
            refuse(work->plan.context, options);
 }
 
-static bool is_straight(wf_vec3 direction) {
-    return wf_are_parallel(direction, wf_axis_direction(wf_main_axis(direction)));
-}
-
 static bool check_view(wf_context *context, const wf_options *options, const wf_view *view) {
-    if (view->camera.orthographic && is_straight(view->right) && is_straight(view->up))
+    if (view->camera.orthographic && wf_is_along_axis(view->right) && wf_is_along_axis(view->up))
         return true;
     const char *other = wf_option_given(options, WF_OPTION_THETA) ? "this theta"
                         : wf_option_given(options, WF_OPTION_PHI) ? "this phi"

@@ -10,10 +10,12 @@ double wf_hundredths(double value) {
     return round(100 * value + copysign(nudge, value));
 }
 
-wf_figure wf_figure_of(double value) {
-    wf_figure figure;
-    *wf_print_fixed(figure.text, wf_hundredths(value) / 100, 2) = 0;
-    return figure;
+wf_numeral wf_figure_of(double value) {
+    return wf_numeral_of(wf_hundredths(value) / 100, 2);
+}
+
+double wf_degrees(double radians) {
+    return round(radians * 1800 / WF_PI) / 10;
 }
 
 const char *wf_printed(wf_context *context, const char *format, ...) {

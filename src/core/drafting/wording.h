@@ -5,14 +5,12 @@
 #include "core/base/print.h"
 #include "core/sheet/font.h"
 
-/* Use it in place: wf_printed(context, "R%s", wf_figure_of(radius).text). */
-typedef struct {
-    char text[WF_PRINT_ROOM];
-} wf_figure;
-
 /* To two decimals at most, and the same as a whole number of hundredths. */
-wf_figure wf_figure_of(double value);
+wf_numeral wf_figure_of(double value);
 double wf_hundredths(double value);
+
+/* To a tenth. */
+double wf_degrees(double radians);
 
 /* A size in mm below this would be written as 0. */
 #define WF_LEAST_SIZE 0.005

@@ -1,5 +1,7 @@
 #include "core/paths/paths.h"
 
+#include "core/base/angle.h"
+
 bool wf_path_is_closed(const wf_paths *paths, size_t first, size_t end) {
     wf_vec3 a = wf_path_point(paths, first), b = wf_path_point(paths, end - 1);
     return a.x == b.x && a.y == b.y;
@@ -73,6 +75,17 @@ bool wf_paths_append(wf_context *context, wf_paths *paths, const wf_paths *more,
                  more->steps.items[step] & WF_PATH_START);
     }
     return wf_poll(context, more->steps.count);
+}
+
+bool wf_paths_add_ring(wf_context *context, wf_paths *paths, wf_vec2 center, double radius,
+                       size_t sides) {
+    for (size_t i = 0; i <= sides; i++) {
+        wf_vec2 turn = wf_direction(2 * WF_PI * (double)(i % sides) / (double)sides);
+        if (!(i ? wf_line_to : wf_move_to)(context, paths, center.x + radius * turn.x,
+                                           center.y + radius * turn.y))
+            return false;
+    }
+    return true;
 }
 
 void wf_paths_free(wf_context *context, wf_paths *paths) {

@@ -43,6 +43,10 @@ wf_box wf_paths_box(const wf_paths *paths);
 bool wf_move_to(wf_context *context, wf_paths *paths, double x, double y);
 bool wf_line_to(wf_context *context, wf_paths *paths, double x, double y);
 
+/* Adds a closed regular polygon, with its corners on the circle. */
+bool wf_paths_add_ring(wf_context *context, wf_paths *paths, wf_vec2 center, double radius,
+                       size_t sides);
+
 void wf_paths_free(wf_context *context, wf_paths *paths);
 
 /* Adds copies of `more`, moved by `offset`. */

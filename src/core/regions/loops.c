@@ -3,6 +3,7 @@
  * own two ends, and the rest of the border is not disturbed. */
 #include "core/regions/loops.h"
 
+#include "core/base/flat.h"
 #include "core/paths/merge.h"
 #include "core/spatial/kd_nearest.h"
 
@@ -12,17 +13,13 @@ typedef struct {
     uint32_t *next;    /* for each stretch, the one that follows it */
 } matching;
 
-static wf_vec2 flat(wf_vec3 point) {
-    return (wf_vec2){point.x, point.y};
-}
-
 static bool plant_starts(wf_context *context, const matching *job, wf_kd_tree *starts) {
     size_t count = job->firsts.count - 1;
     wf_vec2 *points = WF_NEW(context, wf_vec2, count);
     if (!points)
         return false;
     for (size_t i = 0; i < count; i++)
-        points[i] = flat(wf_path_point(job->border, job->firsts.items[i]));
+        points[i] = wf_xy(wf_path_point(job->border, job->firsts.items[i]));
     if (!wf_kd_tree_build(context, starts, points, count))
         return false;
     for (size_t slot = 0; slot < count; slot++)
@@ -43,7 +40,7 @@ static bool match_ends(wf_context *context, double hair, matching *job) {
                 continue;
             size_t work = 0;
             wf_vec3 end = wf_path_point(job->border, job->firsts.items[i + 1] - 1);
-            uint32_t nearest = wf_kd_nearest(&starts, flat(end), &work);
+            uint32_t nearest = wf_kd_nearest(&starts, wf_xy(end), &work);
             if (!wf_poll(context, work))
                 return false;
             if (wf_flat_distance(end, wf_path_point(job->border, job->firsts.items[nearest])) >

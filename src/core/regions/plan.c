@@ -9,7 +9,7 @@ typedef struct {
 
 static int by_key(const void *first, const void *second) {
     const keyed_run *a = first, *b = second;
-    return a->key != b->key ? (a->key < b->key ? -1 : 1) : (a->run > b->run) - (a->run < b->run);
+    return a->key != b->key ? (a->key < b->key ? -1 : 1) : wf_compare(a->run, b->run);
 }
 
 bool wf_plan_regions(wf_context *context, const wf_mesh *mesh, const wf_colour *run_fills,

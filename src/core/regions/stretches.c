@@ -44,8 +44,7 @@ static bool note_meeting(wf_context *context, cutter *job, uint32_t number, uint
 }
 
 static int rising(const void *first, const void *second) {
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
+    return wf_compare(*(const double *)first, *(const double *)second);
 }
 
 static bool find_cuts(wf_context *context, cutter *job, uint32_t number) {

@@ -80,7 +80,7 @@ static int by_place(const void *first, const void *second) {
         return a->direction < b->direction ? -1 : 1;
     if (a->line != b->line)
         return a->line < b->line ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
+    return wf_compare(a->place, b->place);
 }
 
 static bool find_cuts(wf_context *context, const hatcher *job, wf_pieces pieces, double slack,

@@ -88,6 +88,11 @@ typedef struct wf_sheet {
 
 #define WF_PIXELS_PER_MM (96 / 25.4)
 
+/* False for NaN too, as a point behind the eye is. */
+static inline bool wf_is_on_sheet(const wf_sheet *sheet, wf_vec3 point) {
+    return point.x >= 0 && point.x <= sheet->width && point.y >= 0 && point.y <= sheet->height;
+}
+
 static inline bool wf_is_last_frame(const wf_sheet *sheet) {
     return sheet->animation.frame + 1 >= sheet->animation.frame_count;
 }

@@ -1,5 +1,6 @@
 /* The sheet as DXF entities in model space: in millimetres, with y up from its bottom left corner.
  */
+#include "core/base/flat.h"
 #include "core/sheet/font.h"
 #include "core/write/arcs.h"
 #include "core/write/dxf_file.h"
@@ -146,7 +147,7 @@ static bool add_region(wf_context *context, document *dxf, const wf_region *regi
             return false;
         for (size_t step = first + 1; step < end; step++) {
             wf_vec3 point = wf_path_point(loops, step);
-            if (!add_point(context, dxf, '0', (wf_vec2){point.x, point.y}))
+            if (!add_point(context, dxf, '0', wf_xy(point)))
                 return false;
         }
         if (!wf_add_string(context, dxf->out, "97\n0\n"))

@@ -2,6 +2,7 @@
 #ifndef WF_WRITE_DXF_FILE_H
 #define WF_WRITE_DXF_FILE_H
 
+#include "core/sheet/sheet.h"
 #include "core/write/format.h"
 
 /* Handles, in hex. Those of entities count up from the first free one. */

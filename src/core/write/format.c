@@ -18,8 +18,7 @@ bool wf_add_format(wf_context *context, wf_buffer *out, const char *format, ...)
     }
 }
 
-wf_numeral wf_numeral_of(double value, int decimals) {
-    wf_numeral numeral;
-    *wf_print_fixed(numeral.text, value, decimals) = '\0';
-    return numeral;
+void wf_finish_text(wf_context *context, wf_buffer *out, const char *end) {
+    out->count = out->capacity = (size_t)(end - out->items);
+    wf_shrink(context, out->items, out->count);
 }

@@ -35,11 +35,6 @@ char *wf_print_items(wf_context *context, char *out, const wf_items *items) {
     return out;
 }
 
-void wf_finish_text(wf_context *context, wf_buffer *out, const char *end) {
-    out->count = out->capacity = (size_t)(end - out->items);
-    wf_shrink(context, out->items, out->count);
-}
-
 WF_INLINE char *print_pair(char *out, wf_vec3 point, char comma, int decimals) {
     out = wf_print_fixed(out, point.x, decimals);
     *out++ = comma;

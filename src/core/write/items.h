@@ -7,8 +7,8 @@
 #define WF_WRITE_ITEMS_H
 
 #include "core/base/parallel.h"
-#include "core/base/print.h"
 #include "core/sheet/sheet.h"
+#include "core/write/format.h"
 
 /* Beyond its items, a slice may write up to WF_SLICE_EXTRA bytes, scribbles included. */
 enum { WF_SLICE_ITEMS = 1 << 13, WF_SLICE_EXTRA = 160 };
@@ -27,35 +27,6 @@ static inline size_t wf_items_bound(const wf_items *items) {
 
 /* `out` has room for the bound. Returns the end of the text, or NULL on failure. */
 char *wf_print_items(wf_context *context, char *out, const wf_items *items);
-
-/* Makes room for `size` more bytes. Returns where they go, or NULL on failure. */
-static inline char *wf_room_for(wf_context *context, wf_buffer *out, size_t size) {
-    return WF_RESERVE(context, out, size) ? out->items + out->count : NULL;
-}
-
-/* Counts what was printed in that room, up to `end`. False if `end` is NULL. */
-static inline bool wf_keep_up_to(wf_buffer *out, const char *end) {
-    if (end)
-        out->count = (size_t)(end - out->items);
-    return end != NULL;
-}
-
-/* Once inlined, a literal is copied in a move or two. */
-WF_INLINE bool wf_add_string(wf_context *context, wf_buffer *out, const char *string) {
-    size_t size = strlen(string);
-    char *at = wf_room_for(context, out, size);
-    return at && wf_keep_up_to(out, wf_print_bytes(at, string, size));
-}
-
-/* For short strings, where it is quicker than stpcpy. */
-static inline char *wf_print_string(char *out, const char *string) {
-    while (*string)
-        *out++ = *string++;
-    return out;
-}
-
-/* Ends the buffer at `end`, and gives back the room that was not needed. */
-void wf_finish_text(wf_context *context, wf_buffer *out, const char *end);
 
 /* How a format spells paths. */
 typedef struct {

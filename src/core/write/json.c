@@ -199,8 +199,7 @@ static bool put_bulk(wf_context *context, const wf_sheet *sheet, const wf_report
     for (size_t i = 0; end && i < WF_COUNT_OF(lists); i++)
         if (report->fields & lists[i].field)
             end = print_list(context, end, &lists[i]);
-    out->count = end ? (size_t)(end - out->items) : 0;
-    return end != NULL;
+    return wf_keep_up_to(out, end);
 }
 
 static bool put_layer(const wf_json *json, const wf_sheet *sheet, const wf_parts *parts,
@@ -214,10 +213,9 @@ static bool put_layer(const wf_json *json, const wf_sheet *sheet, const wf_parts
         return false;
     list_member paths = {
         0, ",\"paths\":[", {print_paths, &printer, layer->paths.steps.count, printer.step_size}};
-    if (!WF_RESERVE(json->context, json->out, wf_items_bound(&paths.items) + MARKUP_SIZE))
+    char *at = wf_room_for(json->context, json->out, wf_items_bound(&paths.items) + MARKUP_SIZE);
+    if (!at || !wf_keep_up_to(json->out, print_list(json->context, at, &paths)))
         return false;
-    const char *end = print_list(json->context, json->out->items + json->out->count, &paths);
-    json->out->count = end ? (size_t)(end - json->out->items) : 0;
     wf_json_raw(json, "},");
     return !wf_failed(json->context);
 }

@@ -1,23 +1,17 @@
 #include "core/write/json_text.h"
 
-#include "core/base/print.h"
+#include "core/write/format.h"
 
 /* Where to print at most `size` bytes after `before`; NULL on failure. */
 static char *begin(const wf_json *json, const char *before, size_t size) {
     size_t length = strlen(before);
-    if (wf_failed(json->context) || !WF_RESERVE(json->context, json->out, length + size + 1))
-        return NULL;
-    return wf_print_bytes(json->out->items + json->out->count, before, length);
-}
-
-static void end(const wf_json *json, const char *at) {
-    json->out->count = (size_t)(at - json->out->items);
+    char *at =
+        wf_failed(json->context) ? NULL : wf_room_for(json->context, json->out, length + size + 1);
+    return at ? wf_print_bytes(at, before, length) : NULL;
 }
 
 void wf_json_raw(const wf_json *json, const char *before) {
-    const char *at = begin(json, before, 0);
-    if (at)
-        end(json, at);
+    wf_keep_up_to(json->out, begin(json, before, 0));
 }
 
 void wf_json_string(const wf_json *json, const char *before, wf_text text) {
@@ -25,7 +19,7 @@ void wf_json_string(const wf_json *json, const char *before, wf_text text) {
     if (!at)
         return;
     if (!text.data) {
-        end(json, WF_PRINT_LITERAL(at, "null"));
+        wf_keep_up_to(json->out, WF_PRINT_LITERAL(at, "null"));
         return;
     }
     *at++ = '"';
@@ -40,13 +34,13 @@ void wf_json_string(const wf_json *json, const char *before, wf_text text) {
             *at++ = text.data[i];
         }
     }
-    end(json, WF_PRINT_LITERAL(at, "\""));
+    wf_keep_up_to(json->out, WF_PRINT_LITERAL(at, "\""));
 }
 
 void wf_json_number(const wf_json *json, const char *before, double number) {
     char *at = begin(json, before, WF_PRINT_ROOM);
     if (at)
-        end(json, wf_print_exact(at, number + 0.0));
+        wf_keep_up_to(json->out, wf_print_exact(at, number + 0.0));
 }
 
 void wf_json_vector(const wf_json *json, const char *before, wf_vec3 vector) {
@@ -63,14 +57,14 @@ void wf_json_coordinates(const wf_json *json, const char *before, const double *
     if (!at)
         return;
     if (isnan(values[0])) {
-        end(json, WF_PRINT_LITERAL(at, "null"));
+        wf_keep_up_to(json->out, WF_PRINT_LITERAL(at, "null"));
         return;
     }
     for (size_t i = 0; i < count; i++) {
         *at++ = i ? ',' : '[';
         at = wf_print_fixed(at, values[i], json->decimals);
     }
-    end(json, WF_PRINT_LITERAL(at, "]"));
+    wf_keep_up_to(json->out, WF_PRINT_LITERAL(at, "]"));
 }
 
 void wf_json_end_list(const wf_json *json) {

@@ -2,6 +2,7 @@
 #ifndef WF_WRITE_PDF_FILE_H
 #define WF_WRITE_PDF_FILE_H
 
+#include "core/sheet/sheet.h"
 #include "core/write/format.h"
 
 typedef struct {

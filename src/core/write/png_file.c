@@ -3,7 +3,7 @@
 #include "core/write/png_file.h"
 
 #include "core/write/deflate.h"
-#include "core/write/items.h"
+#include "core/write/format.h"
 
 #include <libdeflate.h>
 
