@@ -79,7 +79,7 @@ static bool begin_sheet(wf_context *context, const composition *job, double widt
         sheet->animation =
             (wf_animation){(size_t)options->spin, 0, options->period, draw_frame, kept};
     }
-    return !job->writer->check_size || job->writer->check_size(context, sheet);
+    return !job->writer->check || job->writer->check(context, sheet);
 }
 
 static bool report_view(wf_context *context, const wf_options *options, const wf_scene *scene,

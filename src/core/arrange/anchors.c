@@ -34,7 +34,7 @@ static bool scan(wf_context *context, const wf_paths *loops, double y, crossing_
     return wf_poll(context, loops->steps.count / 4);
 }
 
-/* It gives up once that is no more than `least`. */
+/* The distance to the nearest border. It stops early once that is no more than `least`. */
 static double clearance_at(const wf_paths *loops, wf_vec2 point, double least) {
     double nearest = INFINITY;
     for (size_t step = 1; step < loops->steps.count && nearest > least; step++) {
@@ -85,7 +85,7 @@ static bool search(wf_context *context, const wf_paths *loops, crossing_list *cr
     return try_line(context, loops, wf_box_middle(scrap).y, crossings, best);
 }
 
-/* Up to the grid's reach. */
+/* At most the grid's reach. */
 static double distance_to_lines(wf_context *context, wf_segment_grid *lines, wf_vec2 point) {
     double nearest = lines->reach;
     if (!wf_segment_grid_find(context, lines, (wf_segment){point, point}))
@@ -113,26 +113,26 @@ static void step_off_lines(wf_context *context, wf_segment_grid *lines, wf_ancho
     }
 }
 
-/* Of the model's own edges alone. The sheet has taken over the other layers, and may add to them.
- */
+/* Only edges, outlines and tangents. The sheet has taken over the other layers, and may add to
+ * them. */
 static bool index_lines(wf_context *context, const wf_drawing *drawing, wf_segment_grid *lines) {
     const double well_clear = 0.008; /* of the canvas */
-    const wf_layer *first = drawing->layers.items;
+    const wf_layer *layers = drawing->layers.items;
     wf_box canvas = {{0, 0, 0}, {drawing->view.width, drawing->view.height, 0}};
     size_t count = 1;
     double length = 0;
     for (size_t i = 0; i < drawing->layers.count; i++) {
-        if (first[i].kind > WF_LINE_TANGENT)
+        if (layers[i].kind > WF_LINE_TANGENT)
             continue;
-        count += first[i].paths.steps.count;
-        length += wf_paths_length(&first[i].paths);
+        count += layers[i].paths.steps.count;
+        length += wf_paths_length(&layers[i].paths);
     }
     if (!wf_segment_grid_init(context, lines, canvas, count, length,
                               well_clear * wf_min(canvas.high.x, canvas.high.y)))
         return false;
     for (size_t i = 0; i < drawing->layers.count; i++)
-        if (first[i].kind <= WF_LINE_TANGENT &&
-            !wf_segment_grid_add_paths(context, lines, &first[i].paths))
+        if (layers[i].kind <= WF_LINE_TANGENT &&
+            !wf_segment_grid_add_paths(context, lines, &layers[i].paths))
             return false;
     return true;
 }

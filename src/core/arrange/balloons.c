@@ -227,20 +227,3 @@ bool wf_add_balloons(wf_context *context, const wf_options *options,
             return false;
     return true;
 }
-
-bool wf_list_kinds(wf_context *context, const wf_arrangement *arrangement, wf_kind_rows *rows) {
-    wf_kind_row *all = WF_NEW_ZEROED(context, wf_kind_row, arrangement->kind_count + 1);
-    if (!all)
-        return false;
-    for (size_t i = arrangement->parts.count; i-- > 0;) {
-        const wf_part_facts *part = &arrangement->parts.items[i];
-        if (part->drawn)
-            all[part->number] =
-                (wf_kind_row){part->number, all[part->number].count + 1, part->name};
-    }
-    for (size_t number = 1; number <= arrangement->kind_count; number++)
-        if (all[number].count && !WF_PUSH(context, rows, all[number]))
-            return false;
-    wf_free(context, all);
-    return true;
-}

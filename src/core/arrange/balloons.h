@@ -1,4 +1,4 @@
-/* Numbered balloons around a view of an assembly, and the parts list that they refer to. */
+/* Numbered balloons around a view of an assembly. */
 #ifndef WF_ARRANGE_BALLOONS_H
 #define WF_ARRANGE_BALLOONS_H
 
@@ -13,15 +13,5 @@ double wf_balloon_room(const wf_options *options);
 bool wf_add_balloons(wf_context *context, const wf_options *options,
                      const wf_arrangement *arrangement, const wf_drawing *drawing, wf_vec2 origin,
                      wf_sheet *sheet);
-
-typedef struct {
-    uint32_t number, count;
-    wf_text name; /* of the first part of the kind */
-} wf_kind_row;
-
-typedef WF_LIST(wf_kind_row) wf_kind_rows;
-
-/* Fills an empty list with the kinds of part that are drawn, by number. */
-bool wf_list_kinds(wf_context *context, const wf_arrangement *arrangement, wf_kind_rows *rows);
 
 #endif

@@ -97,7 +97,6 @@ static bool add_loop(sweep *job, const wf_chord *chords, size_t count, uint32_t 
 /* Each vertex makes a triangle, so a round hole makes many thin ones. Fences keep those from
  * reaching right across the cap, where every line behind it would have to cross them all. */
 static bool add_fences(sweep *job) {
-
     wf_box box = wf_box_empty();
     for (const edge *own = job->edges.items; own != WF_END(&job->edges); own++)
         box = wf_box_with(wf_box_with(box, (wf_vec3){own->low.x, own->low.y, 0}),
@@ -430,7 +429,6 @@ bool wf_find_caps(wf_context *context, const wf_solids *solids, wf_chord_list ch
     sweep job = {context,
                  solids->shells.items,
                  slack,
-
                  .windings = WF_NEW_ZEROED(context, int, shells),
                  .hollows = WF_NEW_ZEROED(context, int, shells),
                  .tangled = WF_NEW_ZEROED(context, bool, shells),

@@ -1,7 +1,6 @@
 /* A vertex on the plane counts as cut away. So each triangle that is cut has just one side that
  * leads out of the half that stays and one that leads back, and contours follow from adjacency
- * alone, wherever the plane lies. Those that end at a crack in the mesh are then joined across it.
- */
+ * alone, wherever the plane lies. Those that end at a crack are then joined across it. */
 #include "core/arrange/contours.h"
 
 #include "core/arrange/solids.h"

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* Of a part to one that chooses before it. */
+/* A part, and a neighbour that chooses its hatching earlier. */
 typedef struct {
     double area; /* of the part's caps */
     uint32_t part, earlier;

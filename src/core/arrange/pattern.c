@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-/* Takes a character off the text, in lower case if it is a capital of Latin-1, Greek or Cyrillic.
- */
+/* Takes a character off the text, with the capitals of Latin-1, Greek and Cyrillic in lower case. A
+ * longer character comes a byte at a time, as codes that no shorter one has. */
 static uint32_t take_folded(wf_text *text) {
     const uint8_t *bytes = (const uint8_t *)text->data;
     size_t length = bytes[0] >= 0xC0 && wf_utf8_length(*text) == 2 ? 2 : 1;
@@ -37,8 +37,9 @@ static bool matches(wf_text glob, wf_text name, size_t *work) {
     }
 }
 
-static bool fail_with_names(wf_context *context, const char *option, wf_text glob,
-                            const wf_parts *parts) {
+/* Lists some of the names, each once. */
+static void refuse_glob(wf_context *context, const char *option, wf_text glob,
+                        const wf_parts *parts) {
     enum { MOST_NAMES = 8, ROOM = 100, MOST_LOOKED_AT = 1000 };
     char names[ROOM + sizeof(wf_quote) + 2] = "";
     wf_text listed[MOST_NAMES];
@@ -56,9 +57,9 @@ static bool fail_with_names(wf_context *context, const char *option, wf_text glo
                                  wf_excerpt(name).text);
         listed[count++] = name;
     }
-    return wf_fail_option(context, option, "%s: no part matches '%s'; the model has %s%s", option,
-                          wf_excerpt(glob).text, names,
-                          next < parts->list.count ? " and more: see fields=parts" : "");
+    wf_record_error(context, WF_ERROR_OPTION, option,
+                    "%s: no part matches '%s'; the model has %s%s", option, wf_excerpt(glob).text,
+                    names, next < parts->list.count ? " and more: see fields=parts" : "");
 }
 
 static bool match_subassemblies(wf_context *context, wf_text glob, const wf_parts *parts,
@@ -107,8 +108,10 @@ bool *wf_match_parts(wf_context *context, const char *option, wf_text pattern,
         if (!glob.size && (any || rest.data))
             continue;
         any = match_glob(context, glob, parts, matched);
-        if (!any && !fail_with_names(context, option, glob, parts))
+        if (!any) {
+            refuse_glob(context, option, glob, parts);
             return NULL;
+        }
     }
     return matched;
 }

@@ -4,8 +4,8 @@
 
 #include "core/model/part.h"
 
-/* For each part, whether the pattern matches it. NULL on failure, and it is one if a name in the
- * pattern matches nothing: that is a slip which would leave a part out of a manual unnoticed. */
+/* For each part, whether the pattern matches it. NULL on failure. A name that matches nothing
+ * fails, since that slip would leave a part out of a manual unnoticed. */
 bool *wf_match_parts(wf_context *context, const char *option, wf_text pattern,
                      const wf_parts *parts);
 

@@ -7,7 +7,8 @@
 
 /* Parts that touch share vertices, and may share a primitive. Each needs a copy for each offset. */
 typedef struct {
-    uint32_t group, earlier; /* parts with one offset are a group; the item's copy before this */
+    uint32_t group;   /* the parts with one offset */
+    uint32_t earlier; /* the same item's copy before this, or WF_NONE */
 } copy;
 
 typedef struct {

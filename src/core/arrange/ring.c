@@ -56,10 +56,10 @@ bool wf_ring_around(wf_context *context, const wf_hull *hull, double distance, d
         wf_vec3 from = corner_of(hull, distance, side), to = corner_of(hull, distance, side + 1);
         size_t tries = 1 + (size_t)(wf_flat_distance(from, to) / step * TRIES_A_STEP);
         for (size_t i = 0; i < tries; i++) {
-            wf_vec3 free = wf_lerp(from, to, (double)i / (double)tries);
-            wf_vec3 at = {wf_clamp(free.x, room.low.x, room.high.x),
-                          wf_clamp(free.y, room.low.y, room.high.y), 0};
-            if ((!squeezes && wf_flat_distance(free, at) > distance / 8) ||
+            wf_vec3 wish = wf_lerp(from, to, (double)i / (double)tries);
+            wf_vec3 at = {wf_clamp(wish.x, room.low.x, room.high.x),
+                          wf_clamp(wish.y, room.low.y, room.high.y), 0};
+            if ((!squeezes && wf_flat_distance(wish, at) > distance / 8) ||
                 (places->count > 0 &&
                  (wf_distance(wf_xy(at), places->items[places->count - 1]) < step ||
                   wf_distance(wf_xy(at), places->items[0]) < step)))

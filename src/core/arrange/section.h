@@ -32,15 +32,15 @@ typedef struct wf_section {
  * lies in the plane becomes a cap if there is material behind it. */
 bool wf_take_section(wf_context *context, wf_model *model, wf_section *section);
 
-/* If so, nothing can hide its lines. */
+/* Whether the eye is on the side that is cut away, so that nothing can hide the caps. */
 bool wf_section_faces_eye(const wf_section *section, const wf_view *view);
 
 /* Adds the section's lines as edges, and those that are contours in this view as `contour`. */
 bool wf_add_section_lines(wf_context *context, const wf_section *section, const wf_view *view,
                           wf_line_kind edge, wf_line_kind contour, wf_overlay *overlay);
 
-/* The strokes are evenly spaced on the canvas, and at 45 degrees there unless the cap's edges are.
- */
+/* The strokes are evenly spaced on the canvas, and at 45 degrees there unless the cap's edges run
+ * that way. */
 bool wf_add_section_hatching(wf_context *context, const wf_section *section, const wf_view *view,
                              double stroke_width, wf_overlay *overlay);
 

@@ -10,7 +10,7 @@ typedef struct {
     double volume;  /* negative if the file winds it inside out */
     wf_box bounds;
     bool open;
-    int8_t sign; /* turns the triangles' `turns` outward */
+    int8_t sign; /* 1 or -1: see wf_outward_sign */
 } wf_shell;
 
 typedef struct wf_solids {
@@ -39,7 +39,7 @@ bool wf_find_solids(wf_context *context, wf_model *model);
 /* The same, and makes their surface the model's. */
 bool wf_need_solids(wf_context *context, wf_model *model);
 
-/* That of its first face, which gives the shell its part and its caps their colour. */
+/* The run of its first face, which gives the shell its part and its caps their colour. */
 static inline const wf_run *wf_run_of_shell(const wf_model *model, const wf_solids *solids,
                                             uint32_t shell) {
     return wf_run_of_face(&model->mesh.parts, solids->shells.items[shell].face);

@@ -6,7 +6,7 @@ typedef struct {
     const wf_mesh *mesh;
     uint32_t *of_face, *of_vertex; /* the outer shell of a solid, or WF_NONE */
     uint32_t *part_of_shell;       /* WF_NONE until the solid is met */
-    uint32_t latest;               /* solid; it gets whatever touches none */
+    uint32_t latest;               /* the last solid met, which gets what touches none */
     wf_parts parts;
 } splitter;
 

@@ -1,4 +1,4 @@
-/* Makes parts of the separate solids in a file that names none. */
+/* Makes parts of the separate solids in a file that names only one part. */
 #ifndef WF_ARRANGE_SPLIT_H
 #define WF_ARRANGE_SPLIT_H
 

@@ -55,7 +55,6 @@ static int largest_first(const void *first, const void *second) {
 /* Whether it moves with a larger part of another kind, and reaches into that one's box. */
 static bool rides_on(const wf_part_facts *part, const wf_part_facts *larger) {
     return part->number != larger->number && wf_same_point(part->offset, larger->offset) &&
-
            wf_box_overlap(part->bounds, larger->bounds) >
                WF_HAIRLINE * wf_box_diagonal(larger->bounds);
 }

@@ -2,8 +2,6 @@
  * are pooled by axis and radius, and then split where there is a gap along the axis. */
 #include "core/drafting/barrels.h"
 
-#include "core/drafting/drafting.h"
-
 #include <stdlib.h>
 
 /* A rim has a floor if this share of it does: a printed counterbore's floor is only two bridges. */
@@ -61,8 +59,7 @@ static void follow_end(const job *work, wf_barrel *barrel, int which) {
             fabs(next->radii[!which] - barrel->radius) > tolerance ||
             wf_sector_share(next->sectors) < 0.4)
             continue;
-        /* A blind hole's depth does not count the drill's point, and a taper is a hole by itself.
-         */
+        /* A blind hole's depth leaves out the drill's point, and a taper is a hole by itself. */
         if (barrel->concave
                 ? cone && (end->closed || fabs(next->primitive->slope) <= WF_STEEPEST_TAPER)
                 : next->ends[1] - next->ends[0] > LONGEST_CHAMFER * barrel->radius)
@@ -140,32 +137,6 @@ bool wf_find_barrels(wf_context *context, wf_rounds *rounds, wf_probe *probe, wf
                 return false;
         }
         at = others_end;
-    }
-    return true;
-}
-
-static wf_hole hole_of(const wf_barrel *bore, const wf_axis *axis) {
-    int mouth = !bore->ends[1].closed;
-    return (wf_hole){2 * bore->radius, bore->ends[1].at - bore->ends[0].at,
-                     wf_along(axis, bore->ends[mouth].at),
-                     mouth ? wf_sub((wf_vec3){0}, axis->direction) : axis->direction,
-                     !bore->ends[0].closed && !bore->ends[1].closed};
-}
-
-bool wf_list_holes(wf_context *context, wf_model *model, wf_holes *holes) {
-    wf_rounds rounds;
-    wf_barrels barrels = {0};
-    wf_probe probe = {.surface = &model->surface};
-    if (!model->mesh.corners.count)
-        return true;
-    if (!wf_need_faces(context, model) || !wf_find_rounds(context, model, &rounds) ||
-        !wf_find_barrels(context, &rounds, &probe, &barrels))
-        return false;
-    for (size_t i = 0; i < barrels.count; i++) {
-        const wf_barrel *barrel = &barrels.items[i];
-        if (barrel->concave &&
-            !WF_PUSH(context, holes, hole_of(barrel, &rounds.axes.items[barrel->axis])))
-            return false;
     }
     return true;
 }

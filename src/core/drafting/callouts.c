@@ -2,6 +2,7 @@
  * of its targets, and neighbours change places until no two leaders cross. */
 #include "core/base/angle.h"
 #include "core/drafting/dimensions.h"
+#include "core/drafting/spread.h"
 
 /* In letters. */
 #define LINE_PITCH 1.7

@@ -2,29 +2,14 @@
  * text can meet other text or the view, and nothing has to be searched for. */
 #include "core/drafting/dimensions.h"
 
+#include "core/drafting/spread.h"
+
 /* In letters. */
 #define ARROW 1.1
 #define FOOT_GAP 0.4 /* between the model and an extension line */
 #define TEXT_GAP 0.4
 #define FIRST_ROW 3.2
 #define ORDINATE_PITCH 1.45
-
-/* Pool adjacent violators: a run that overlaps the one before it joins that, and the joined run
- * goes to the mean of its wishes. */
-void wf_spread(wf_slot *slots, size_t count) {
-    for (size_t last = 0; last < count; last++) {
-        size_t first = last;
-        double sum = slots[last].wish;
-        while (first > 0 &&
-               slots[first - 1].start + slots[first - 1].size > sum / (double)(last - first + 1)) {
-            first--;
-            sum += slots[first].wish - (double)(last - first) * slots[first].size;
-        }
-        double start = sum / (double)(last - first + 1);
-        for (size_t i = first; i <= last; start += slots[i++].size)
-            slots[i].start = start;
-    }
-}
 
 /* A side has coordinates of its own: x runs along it, and y points away from the view. */
 static wf_vec2 to_side(wf_side side, wf_vec2 point) {

@@ -19,12 +19,4 @@ double wf_mark_callouts(wf_markup *markup, const wf_elevation *view, double zoom
 void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_elevation *view,
                      double zoom);
 
-/* Something in a row, which would like its start to be at `wish`. */
-typedef struct {
-    double wish, size, start;
-} wf_slot;
-
-/* Keeps their order, and moves them as little as it can for none to overlap. */
-void wf_spread(wf_slot *slots, size_t count);
-
 #endif

@@ -2,9 +2,9 @@
 #ifndef WF_DRAFTING_DRAFT_H
 #define WF_DRAFTING_DRAFT_H
 
-#include "core/arrange/balloons.h"
 #include "core/drafting/layout.h"
 #include "core/drafting/tables.h"
+#include "core/draw.h"
 
 /* A view on the sheet. */
 typedef struct {
@@ -18,8 +18,8 @@ typedef struct {
     double balloon_room;
     const char *caption;  /* or NULL */
     wf_markup markups[2]; /* with its callouts to the right, and above */
-    bool best_markup;     /* the one that looks better */
-    wf_markup *markup;    /* the one that is chosen */
+    int best_markup;      /* which of them looks better */
+    wf_markup *markup;    /* the one that fits */
     wf_box box;           /* of the model, on the canvas */
     const wf_drawing *drawing;
 } wf_panel;

@@ -1,7 +1,6 @@
 /* Reads the bores on one axis as a machinist would make them: the narrowest is drilled, and a wider
  * one whose floor it opens into is its counterbore. */
 #include "core/drafting/measures.h"
-#include "core/drafting/wording.h"
 
 /* Of the drill's radius: printed holes have a layer or two between it and a counterbore's floor. */
 #define WIDEST_BRIDGE 0.4
@@ -20,10 +19,6 @@ typedef struct {
     double at, rim;
     const char *text; /* a line for each counterbore and countersink, each after a line break */
 } mouth;
-
-static wf_numeral in_mm(const job *work, double length) {
-    return wf_figure_of(length * work->measures->millimetres);
-}
 
 static const wf_barrel *take_counterbore(const job *work, const wf_barrel *inner, int end) {
     for (size_t i = (size_t)(inner - work->bores) + 1; i < work->count; i++) {
@@ -44,10 +39,10 @@ static mouth mouth_of(const job *work, const wf_barrel *bore, int end, int most_
         own->closed || !most_counterbores ? NULL : take_counterbore(work, bore, end);
     if (outer) {
         mouth found = mouth_of(work, outer, end, most_counterbores - 1);
-        found.text =
-            wf_printed(work->context, "\n" WF_SIGN_COUNTERBORE " Ø%s " WF_SIGN_DEPTH "%s%s",
-                       in_mm(work, 2 * outer->radius).text,
-                       in_mm(work, fabs(found.at - outer->ends[!end].face)).text, found.text);
+        found.text = wf_printed(
+            work->context, "\n" WF_SIGN_COUNTERBORE " Ø%s " WF_SIGN_DEPTH "%s%s",
+            wf_in_mm(work->measures, 2 * outer->radius).text,
+            wf_in_mm(work->measures, fabs(found.at - outer->ends[!end].face)).text, found.text);
         return found;
     }
     if (own->sink == 0)
@@ -55,13 +50,14 @@ static mouth mouth_of(const job *work, const wf_barrel *bore, int end, int most_
     double degrees = wf_degrees(2 * atan(own->slope));
     return (mouth){own->face, own->sink,
                    wf_printed(work->context, "\n" WF_SIGN_COUNTERSINK " Ø%s × %s°",
-                              in_mm(work, 2 * own->sink).text, wf_figure_of(degrees).text)};
+                              wf_in_mm(work->measures, 2 * own->sink).text,
+                              wf_figure_of(degrees).text)};
 }
 
 static const char *text_of(const job *work, const wf_barrel *drill, const mouth mouths[2],
                            const wf_drilling *hole) {
     wf_context *context = work->context;
-    wf_numeral depth = in_mm(work, fabs(mouths[1].at - mouths[0].at));
+    wf_numeral depth = wf_in_mm(work->measures, fabs(mouths[1].at - mouths[0].at));
     int floors = drill->ends[0].closed + drill->ends[1].closed;
     /* A plain THRU would send the drill on into whatever lies beyond, a narrower bore included. */
     bool clear = hole->in_sight[0] && hole->in_sight[1] &&
@@ -71,8 +67,8 @@ static const char *text_of(const job *work, const wf_barrel *drill, const mouth 
                          : clear       ? "THRU"
                                        : "THRU WALL";
     bool both = *mouths[1].text && hole->reversible;
-    return wf_printed(context, "Ø%s %s%s%s%s", in_mm(work, 2 * drill->radius).text, length,
-                      mouths[0].text,
+    return wf_printed(context, "Ø%s %s%s%s%s", wf_in_mm(work->measures, 2 * drill->radius).text,
+                      length, mouths[0].text,
                       both              ? "\nBOTH ENDS"
                       : *mouths[1].text ? "\nFAR SIDE:"
                                         : "",
@@ -139,9 +135,9 @@ static bool add_taper(const job *work, const wf_cone *cone) {
         cone->radii[!wide],
         .rims = {cone->radii[wide], cone->radii[!wide]}};
     look_into(work, &hole, true, true);
-    hole.text =
-        wf_printed(work->context, "Ø%s TAPER TO Ø%s\nOVER %s", in_mm(work, 2 * hole.rims[0]).text,
-                   in_mm(work, 2 * hole.rims[1]).text, in_mm(work, length).text);
+    hole.text = wf_printed(
+        work->context, "Ø%s TAPER TO Ø%s\nOVER %s", wf_in_mm(work->measures, 2 * hole.rims[0]).text,
+        wf_in_mm(work->measures, 2 * hole.rims[1]).text, wf_in_mm(work->measures, length).text);
     return !wf_failed(work->context) && WF_PUSH(work->context, &work->measures->drillings, hole);
 }
 

@@ -13,7 +13,6 @@ enum {
 
 /* In letters. */
 #define CLEARANCE 0.8
-#define LONGEST_NAME 22.0
 /* In square letters of the frame. The parts list can then take about a third of it. */
 #define AREA_FOR_A_ROW 200.0
 
@@ -30,22 +29,6 @@ static double standard_scale(int step) {
 static const char *scale_text(wf_context *context, double scale) {
     return wf_printed(context, scale < 1 ? "1:%s" : "%s:1",
                       wf_numeral_of(scale < 1 ? 1 / scale : scale, 4).text);
-}
-
-static wf_table parts_list(wf_draft *draft, size_t rows) {
-    wf_context *context = draft->context;
-    wf_table table = {NULL, {"ITEM", "QTY", "NAME"}, {true, true, false}, {0}};
-    for (size_t i = 0; i < rows; i++) {
-        wf_kind_row row = draft->kinds.items[i];
-        wf_text name = wf_take_line(&row.name, LONGEST_NAME);
-        const char *cells[] = {
-            wf_printed(context, "%u", row.number), wf_printed(context, "%u", row.count),
-            wf_printed(context, "%.*s%s", (int)name.size, name.data, row.name.size ? "…" : "")};
-        (void)WF_APPEND(context, &table.cells, cells, WF_TABLE_COLUMNS);
-    }
-    if (rows < draft->kinds.count)
-        table.caption = wf_printed(context, "%zu more not listed", draft->kinds.count - rows);
-    return table;
 }
 
 static void mark_panel(wf_draft *draft, wf_panel *panel, double zoom) {
@@ -134,7 +117,7 @@ static bool fits(wf_draft *draft, double scale, int level) {
     wf_table tables[WF_VIEW_COUNT];
     size_t count = 0;
     if (draft->kinds.count)
-        tables[count++] = parts_list(draft, draft->listed);
+        tables[count++] = wf_parts_list(context, draft->kinds, draft->listed);
     for (size_t i = 0; i < draft->plan.view_count; i++)
         if (draft->plan.views[i].table.count)
             tables[count++] = wf_hole_table(context, &draft->plan.views[i]);
@@ -213,10 +196,10 @@ static bool fit_given_scale(wf_draft *draft) {
 
 bool wf_fit_draft(wf_draft *draft) {
     draft->listed = wf_min_size(draft->kinds.count, 1 + (size_t)(area_of(draft) / AREA_FOR_A_ROW));
-    if (wf_option_given(draft->options, WF_OPTION_SCALE)
-            ? !fit_given_scale(draft)
-            : choose_scale(draft) < 0 && !refuse_page(draft))
-        return false;
-    wf_loosen(&draft->page);
-    return true;
+    bool fitted = wf_option_given(draft->options, WF_OPTION_SCALE)
+                      ? fit_given_scale(draft)
+                      : choose_scale(draft) >= 0 || refuse_page(draft);
+    if (fitted)
+        wf_loosen(&draft->page);
+    return fitted;
 }

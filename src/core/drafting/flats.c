@@ -2,7 +2,6 @@
  * a step, the walls and the floor of a pocket. Faces in one plane count together. A slope that has
  * sharp ends, such as a cut corner, is given by where those are. */
 #include "core/drafting/measures.h"
-#include "core/drafting/wording.h"
 
 #include <stdlib.h>
 
@@ -65,14 +64,15 @@ static bool measure_faces(wf_context *context, const wf_model *model, const int8
     return wf_poll(context, wf_surface_triangle_count(surface));
 }
 
-/* Its depth is in the hole's callout. */
+/* A floor in a hole needs no ordinate, since its depth is in the hole's callout. */
 static bool is_in_hole(const wf_measures *measures, const wf_flat *flat) {
+    const double widest = 2.9; /* in radii: just over the diagonal of a circle's box */
     wf_vec3 middle = wf_box_middle(flat->box);
     double size = wf_box_diagonal(flat->box);
     for (size_t i = 0; i < measures->drillings.count; i++) {
         const wf_drilling *hole = &measures->drillings.items[i];
         double rim = wf_max(hole->rims[0], hole->rims[1]);
-        if (size < 2.9 * rim && wf_main_axis(hole->out) == flat->axis &&
+        if (size < widest * rim && wf_main_axis(hole->out) == flat->axis &&
             wf_length(wf_reject(wf_sub(middle, hole->ends[0]), hole->out)) < rim)
             return true;
     }

@@ -6,7 +6,7 @@
 
 typedef WF_LIST(wf_sighting) sightings;
 
-/* 0 if the view does not show it. A view that looks along it is better than any that does not. */
+/* How well the view shows the hole; 0 if it does not. A view along its axis beats any other. */
 static double merit(const wf_plan *plan, const wf_elevation *view, const wf_drilling *hole) {
     double facing = wf_dot(hole->out, view->toward);
     bool near = facing > 0 || hole->reversible, in_sight = hole->in_sight[facing < 0];
@@ -14,7 +14,7 @@ static double merit(const wf_plan *plan, const wf_elevation *view, const wf_dril
         return !wf_is_aside(plan, view) &&
                wf_hole_is_cut(plan->measures, hole, view->plane, view->toward);
     if (fabs(facing) < 0.5)
-        return view->shows_hidden && plan->whole ? 0.1 + fabs(facing) : 0;
+        return view->shows_hidden && plan->is_sheet ? 0.1 + fabs(facing) : 0;
     if (!in_sight && !view->shows_hidden)
         return 0;
     return 4 * wf_are_parallel(hole->out, view->toward) + 1 + fabs(facing) + 0.4 * near +

@@ -22,7 +22,7 @@ static wf_box room_for(const packing *work, const wf_tile *tile) {
                          least + share * work->padding.y);
 }
 
-/* Boxes that only touch, give or take rounding, do not. */
+/* Whether it is in the frame and overlaps no tile. Touching, give or take rounding, is allowed. */
 static bool is_free(const packing *work, wf_box box) {
     box = wf_box_padded(box, -1e-6 * work->page->clearance, -1e-6 * work->page->clearance);
     const wf_box frame = work->page->frame;

@@ -6,6 +6,7 @@
 #include "core/drafting/barrels.h"
 #include "core/drafting/cones.h"
 #include "core/drafting/overall.h"
+#include "core/drafting/wording.h"
 
 /* A hole as it is made: a bore with its counterbores and countersinks. Pairs are for its mouth and
  * its far end. */
@@ -73,13 +74,19 @@ typedef struct {
 bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
                 wf_measures *measures);
 
+/* A length in the mesh's units, as it is written. */
+static inline wf_numeral wf_in_mm(const wf_measures *measures, double length) {
+    return wf_figure_of(length * measures->millimetres);
+}
+
 /* Whether the hole is the bore of a round part. */
 bool wf_is_on_spindle(const wf_measures *measures, const wf_drilling *hole);
-/* Whether its axis lies in the plane. */
+
+/* Whether the hole's axis lies in the plane. */
 bool wf_hole_lies_in(const wf_measures *measures, const wf_drilling *hole, wf_vec3 point,
                      wf_vec3 normal);
 
-/* Whether it does that, or goes squarely through the plane. */
+/* Whether its axis lies in the plane, or it goes squarely through the plane. */
 bool wf_hole_is_cut(const wf_measures *measures, const wf_drilling *hole, wf_vec3 point,
                     wf_vec3 normal);
 

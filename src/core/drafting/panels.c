@@ -1,4 +1,5 @@
 /* Which views a sheet has, and what each looks at. */
+#include "core/arrange/balloons.h"
 #include "core/drafting/draft.h"
 #include "core/options/table.h"
 
@@ -93,8 +94,7 @@ static const char *caption_without_line(const wf_draft *draft, const wf_elevatio
     wf_box all = draft->measures.overall.bounds;
     double depth = wf_max(wf_dot(wf_sub(all.low, view->plane), view->toward),
                           wf_dot(wf_sub(all.high, view->plane), view->toward));
-    return wf_printed(draft->context, "SECTION %s FROM %s",
-                      wf_figure_of(depth * draft->measures.millimetres).text,
+    return wf_printed(draft->context, "SECTION %s FROM %s", wf_in_mm(&draft->measures, depth).text,
                       like == WF_VIEW_FRONT ? "FRONT"
                       : like == WF_VIEW_TOP ? "TOP"
                                             : "RIGHT");

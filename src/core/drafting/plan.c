@@ -21,7 +21,7 @@ static wf_ordinate ordinate_of(const wf_plan *plan, const wf_elevation *view, wf
                          .value = wf_hundredths(distance * plan->measures->millimetres)};
 }
 
-/* The one whose line it would share, or NULL. Two measures of one place may round apart. */
+/* The ordinate whose line it would share, or NULL. Two measures of one place may round apart. */
 static const wf_ordinate *find_same(const wf_plan *plan, wf_ordinates list, wf_ordinate own) {
     double slack = wf_min(plan->measures->tolerance, 0.004 / plan->measures->millimetres);
     for (size_t i = 0; i < list.count; i++)
@@ -134,7 +134,7 @@ static void plan_overall(wf_plan *plan, int axis, const char *sign) {
         return;
     size *= plan->measures->millimetres;
     if (!best || size < WF_LEAST_SIZE) {
-        plan->left_out += best || plan->whole;
+        plan->left_out += best || plan->is_sheet;
         return;
     }
     wf_linear linear = {best_side,
@@ -187,7 +187,8 @@ void wf_make_section(wf_elevation *view, wf_vec3 plane, wf_box whole, wf_box res
 wf_detail wf_detail_at(int level, double area) {
     static const wf_detail on_a4[WF_BARE + 1] = {{12, 64, 7}, {12, 64, 2}, {12, 64, 0}, {7, 30, 0},
                                                  {4, 14, 0},  {2, 6, 0},   {0, 0, 0}};
-    size_t pages = (size_t)wf_clamp(area / 10000, 1, 16);
+    const double a4_area = 10000; /* roughly */
+    size_t pages = (size_t)wf_clamp(area / a4_area, 1, 16);
     return (wf_detail){wf_min_size(on_a4[level].callouts * pages, WF_MOST_CALLOUTS),
                        on_a4[level].table_rows * pages, on_a4[level].extras};
 }

@@ -43,6 +43,8 @@ typedef struct {
     double spread;  /* how far the arc goes each way, in radians */
 } wf_target;
 
+enum { WF_TABLE_COLUMNS = 3 };
+
 typedef WF_LIST(const char *) wf_table_cells;
 
 enum {
@@ -84,7 +86,7 @@ typedef struct {
     wf_measures *measures;
     wf_elevation views[WF_VIEW_ISO + 1]; /* a section comes last */
     size_t view_count;
-    bool whole; /* it is a sheet, and so owes the dimensions that none of its views shows */
+    bool is_sheet;                     /* and so owes the dimensions that none of its views shows */
     const struct wf_hole_kinds *holes; /* found the first time that they are planned */
     wf_detail detail;
     double letter;    /* the height of a capital, in the mesh's units */
@@ -106,7 +108,7 @@ void wf_make_section(wf_elevation *view, wf_vec3 plane, wf_box whole, wf_box res
 
 /* A sheet's section gets only what no other view shows. */
 static inline bool wf_is_aside(const wf_plan *plan, const wf_elevation *view) {
-    return view->is_section && plan->whole;
+    return view->is_section && plan->is_sheet;
 }
 
 /* The direction in the mesh that is measured on that side. */

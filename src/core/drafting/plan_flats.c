@@ -15,7 +15,7 @@ static bool is_cut(const wf_plan *plan, const wf_elevation *section, const wf_fl
     return wf_min(a, b) < -plan->measures->tolerance && wf_max(a, b) > plan->measures->tolerance;
 }
 
-/* The best so far may spare a ray. */
+/* UNFIT too if it cannot beat `best`, which spares a ray. */
 static int merit_of(wf_plan *plan, wf_elevation *view, wf_side side, wf_flat *flat, int best) {
     bool beside_others = view->ordinates[side].count > 0;
     if (wf_main_axis(wf_measured_on(view, side)) != flat->axis ||
@@ -32,7 +32,8 @@ static int merit_of(wf_plan *plan, wf_elevation *view, wf_side side, wf_flat *fl
                : UNFIT;
 }
 
-/* As a turned part's shoulder is, or the corner where a slope meets a flat. */
+/* Whether it has an ordinate already, as a turned part's shoulder has, or the corner where a slope
+ * meets a flat. */
 static bool is_stated(const wf_plan *plan, const wf_flat *flat) {
     for (size_t i = 0; i < 2 * plan->view_count; i++) {
         const wf_elevation *view = &plan->views[i / 2];

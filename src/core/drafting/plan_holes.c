@@ -10,7 +10,7 @@ static bool look_alike(const wf_plan *plan, double radius, double other) {
     return fabs(radius - other) < LOOKS_ALIKE * wf_max(radius, plan->letter);
 }
 
-/* A leader points out a single hole, but only one of several. */
+/* A leader points at only one hole of its kind, so the others must be told by their looks. */
 static bool are_confusable(const wf_plan *plan, const wf_hole_kind *list, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < i; j++) {
@@ -68,21 +68,21 @@ static size_t add_rows(wf_plan *plan, wf_elevation *view, wf_hole_kind holes, ch
     for (size_t i = 0; i < holes.count; i++) {
         if (!needs_place(plan, holes, &holes.holes[i]))
             continue;
-        if (view->table.count >= 3 * most_rows ||
+        if (view->table.count >= WF_TABLE_COLUMNS * most_rows ||
             !wf_are_parallel(holes.holes[i].hole->out, view->toward)) {
             unplaced++;
             continue;
         }
         wf_vec3 offset =
             wf_scale(wf_sub(holes.holes[i].centre, plan->datum), plan->measures->millimetres);
-        const char *cells[3] = {wf_printed(plan->context, "%c%zu", name, ++rows)};
+        const char *cells[WF_TABLE_COLUMNS] = {wf_printed(plan->context, "%c%zu", name, ++rows)};
         for (wf_side side = WF_BELOW; side <= WF_LEFT; side++) {
             double value = wf_dot(offset, wf_measured_on(view, side));
             cells[1 + side] =
                 wf_printed(plan->context, "%s",
                            wf_figure_of(plan->measures->round ? value : fabs(value)).text);
         }
-        (void)WF_APPEND(plan->context, &view->table, cells, 3);
+        (void)WF_APPEND(plan->context, &view->table, cells, WF_TABLE_COLUMNS);
     }
     return unplaced;
 }
@@ -110,7 +110,7 @@ static void add_callout(wf_plan *plan, wf_elevation *view, wf_hole_kind holes, c
                                              : "";
     if (holes.pitch > 0) {
         spacing = wf_printed(plan->context, "\nEQUISPACED ON %s PCD",
-                             wf_figure_of(2 * holes.pitch * plan->measures->millimetres).text);
+                             wf_in_mm(plan->measures, 2 * holes.pitch).text);
         (void)WF_PUSH(plan->context, &view->pitch_circles,
                       (wf_target){wf_project(view, plan->datum), .radius = holes.pitch});
     }
@@ -150,7 +150,7 @@ static size_t plan_view(wf_plan *plan, const wf_hole_kind *list, size_t count) {
     return tabled ? 0 : count;
 }
 
-/* Once each view has its own holes, since that decides which have tables. */
+/* Runs after every view has its own holes, since that decides which views have tables. */
 static void place_tilted(wf_plan *plan, wf_hole_kind holes) {
     const wf_elevation *view = &plan->views[holes.holes->view];
     for (const wf_sighting *own = holes.holes; own < holes.holes + holes.count; own++)
@@ -163,7 +163,7 @@ void wf_plan_holes(wf_plan *plan) {
         return;
     const wf_hole_kind *kinds = plan->holes->kinds.items;
     size_t count = plan->holes->kinds.count, placed[WF_COUNT_OF(plan->views)] = {0};
-    plan->left_out += plan->whole ? plan->holes->unseen : 0;
+    plan->left_out += plan->is_sheet ? plan->holes->unseen : 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (++end < count && kinds[end].holes->view == kinds[first].holes->view)
             continue;

@@ -96,7 +96,7 @@ static const char *text_of(const wf_plan *plan, const wf_radius *radius) {
                                         [WF_RADIUS_SPHERE] = "SR"};
     double size = (radius->kind == WF_RADIUS_BOSS ? 2 : 1) * radius->size;
     return wf_printed(plan->context, "%s%s%s", signs[radius->kind],
-                      wf_figure_of(size * plan->measures->millimetres).text,
+                      wf_in_mm(plan->measures, size).text,
                       radius->kind == WF_RADIUS_PLAIN && radius->count > 1 ? " TYP" : "");
 }
 
@@ -113,9 +113,9 @@ static void plan_fillet(wf_plan *plan, const wf_radius *radius, size_t most_call
         chosen = next_best(plan, radius, free_views(plan, DASHED, most_callouts), INFINITY);
     if (chosen.view)
         point_at(plan, radius, chosen, text_of(plan, radius));
-    else if (owed && plan->whole)
+    else if (owed && plan->is_sheet)
         plan->note = wf_printed(plan->context, "COMMONEST FILLET R%s",
-                                wf_figure_of(radius->size * plan->measures->millimetres).text);
+                                wf_in_mm(plan->measures, radius->size).text);
 }
 
 static void plan_centre(wf_plan *plan, wf_elevation *view, const wf_radius *radius,

@@ -26,8 +26,8 @@ static wf_vec3 on_step(const wf_measures *measures, double at, wf_vec3 across, d
 static void add_diameter(wf_plan *plan, wf_elevation *view, size_t index, wf_vec3 across) {
     const wf_measures *measures = plan->measures;
     const wf_barrel *step = &measures->steps.items[index];
-    const char *text = wf_printed(plan->context, WF_SIGN_DIAMETER "%s",
-                                  wf_figure_of(2 * step->radius * measures->millimetres).text);
+    const char *text =
+        wf_printed(plan->context, WF_SIGN_DIAMETER "%s", wf_in_mm(measures, 2 * step->radius).text);
     int end = is_blocked(measures, index, 0);
     if (!is_blocked(measures, index, end)) {
         double at = step->ends[end].at;
@@ -69,15 +69,15 @@ static bool is_chamfer(const wf_measures *measures, const wf_cone *cone) {
 }
 
 static const char *cone_text(const wf_plan *plan, const wf_cone *cone, bool chamfer) {
-    double millimetres = plan->measures->millimetres, length = cone->ends[1] - cone->ends[0];
+    double length = cone->ends[1] - cone->ends[0];
     double narrow = wf_min(cone->radii[0], cone->radii[1]);
     double wide = wf_max(cone->radii[0], cone->radii[1]);
     double degrees = wf_degrees(atan2(wide - narrow, length));
-    return chamfer ? wf_printed(plan->context, "%s × %s°", wf_figure_of(length * millimetres).text,
+    return chamfer ? wf_printed(plan->context, "%s × %s°", wf_in_mm(plan->measures, length).text,
                                 wf_figure_of(degrees).text)
                    : wf_printed(plan->context, "TAPER Ø%s TO Ø%s",
-                                wf_figure_of(2 * wide * millimetres).text,
-                                wf_figure_of(2 * narrow * millimetres).text);
+                                wf_in_mm(plan->measures, 2 * wide).text,
+                                wf_in_mm(plan->measures, 2 * narrow).text);
 }
 
 /* Chamfers that read the same have one callout. */
@@ -125,7 +125,7 @@ void wf_plan_steps(wf_plan *plan) {
            (wf_is_aside(plan, view) || !wf_are_square(view->toward, measures->spindle.direction)))
         view++;
     if (view == plan->views + plan->view_count) {
-        plan->left_out += plan->whole ? steps.count - measures->round : 0;
+        plan->left_out += plan->is_sheet ? steps.count - measures->round : 0;
         return;
     }
     wf_side side = wf_are_parallel(view->right, measures->spindle.direction) ? WF_BELOW : WF_LEFT;

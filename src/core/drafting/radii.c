@@ -2,7 +2,6 @@
  * torus that meets its neighbours smoothly on both sides. The commonest comes first; then come
  * the others, by how much of them there is to see. */
 #include "core/drafting/measures.h"
-#include "core/drafting/wording.h"
 
 #include <stdlib.h>
 
@@ -157,8 +156,8 @@ static int by_area(const void *left, const void *right) {
     return a->area != b->area ? wf_compare(b->area, a->area) : by_radius(a->first, b->first);
 }
 
-/* A whole ring does, at both edges of a view from the side. Its ends must also tell which part of
- * the tube it is, as they do if it is well short of half. */
+/* A whole ring shows its profile at both edges of a view from the side. Its ends must also tell
+ * which part of the tube it is, as they do if it is well short of half. */
 static bool shows_profile(const wf_round *ring) {
     double chord = hypot(ring->ends[1] - ring->ends[0], ring->radii[1] - ring->radii[0]);
     return wf_sector_share(ring->sectors) == 1 && chord < 1.9 * ring->primitive->tube;

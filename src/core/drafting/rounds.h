@@ -23,8 +23,8 @@ typedef struct {
     bool in_barrel; /* set by wf_find_barrels */
     double ends[2], radii[2];
     double floors[2]; /* how much of each rim, by length, meets a face that turns inward */
-    double tangent_length,
-        sharp_length; /* of the edges that run along a cylinder, or any others' */
+    /* Of its borders. On a cylinder, only their lengths along the axis count. */
+    double tangent_length, sharp_length;
     wf_sectors sectors;
     wf_vec3 middle; /* the direction from the axis to the middle of its arc; zero if it has none */
 } wf_round;

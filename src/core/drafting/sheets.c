@@ -1,5 +1,6 @@
 /* Composes a drawing sheet: measures the model, fits the views and their dimensions to the page,
  * and only then draws each view, once. */
+#include "core/arrange/balloons.h"
 #include "core/base/parallel.h"
 #include "core/drafting/dimensions.h"
 #include "core/drafting/draft.h"
@@ -56,21 +57,19 @@ static bool draw_panels(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* Seams are the same in every view, and a view with dashes needs them all. A cut makes no new ones.
- */
-static bool find_seams_once(composition *job) {
-    const wf_panel *first = &job->draft.panels[0];
-    wf_surface *surface = &job->draft.model->surface;
-    if (job->draft.panel_count < 2 || !job->draft.model->mesh.corners.count ||
+/* Seams are the same in every view, and one with dashes needs them all. A cut makes no new ones. */
+static bool find_seams_once(wf_draft *draft) {
+    const wf_panel *first = &draft->panels[0];
+    wf_surface *surface = &draft->model->surface;
+    if (draft->panel_count < 2 || !draft->model->mesh.corners.count ||
         first->options.hidden == WF_HIDDEN_REMOVE || first->options.lines != WF_LINES_FEATURE)
         return true;
     wf_scene scene;
-    if (!wf_scene_project(job->draft.context, &first->view, &job->draft.model->mesh, surface,
-                          &scene) ||
-        !wf_keep_seams(job->draft.context, &scene, surface))
+    if (!wf_scene_project(draft->context, &first->view, &draft->model->mesh, surface, &scene) ||
+        !wf_keep_seams(draft->context, &scene, surface))
         return false;
     if (surface->seam_count == 0)
-        job->draft.cut.surface.seams = surface->seams;
+        draft->cut.surface.seams = surface->seams;
     return true;
 }
 
@@ -81,10 +80,9 @@ static bool draw_views(composition *job) {
     wf_draft *draft = &job->draft;
     for (size_t i = 0; i < draft->panel_count; i++)
         aim_panel(draft, &draft->panels[i], draft->page.tiles[i].origin);
-    bool small =
-        wf_surface_triangle_count(&job->draft.model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE;
-    return find_seams_once(job) && wf_parallel(draft->context, draft->panel_count,
-                                               small ? 1 : draft->panel_count, draw_panels, job);
+    bool small = wf_surface_triangle_count(&draft->model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE;
+    return find_seams_once(draft) && wf_parallel(draft->context, draft->panel_count,
+                                                 small ? 1 : draft->panel_count, draw_panels, job);
 }
 
 static bool place_panel(composition *job, const wf_panel *panel, wf_placed_views *views) {
@@ -99,8 +97,8 @@ static bool place_panel(composition *job, const wf_panel *panel, wf_placed_views
                              box.high.x,  box.high.y,   panel->drawing, corner};
     return wf_place_drawing(context, panel->drawing, corner, job->sheet) &&
            (!job->circles ||
-            wf_add_circles(context, panel->elevation ? job->draft.model : job->draft.picture,
-                           &panel->view, corner, job->sheet)) &&
+            wf_add_circles(context, panel->elevation ? draft->model : draft->picture, &panel->view,
+                           corner, job->sheet)) &&
            (panel->balloon_room == 0 ||
             wf_add_balloons(context, &panel->options, panel->model->arrangement, panel->drawing,
                             corner, job->sheet)) &&
@@ -169,11 +167,10 @@ bool wf_compose_sheet(wf_context *context, const wf_options *options, wf_wanted 
     draft->context = draft->plan.context = context;
     draft->letter = letter_for(options);
     draft->plan.measures = &draft->measures;
-    draft->plan.whole = true;
+    draft->plan.is_sheet = true;
     /* ISO 128 has two widths of line, and the thin one is half the thick. */
     sheet->styles[WF_LINE_HIDDEN].width = sheet->styles[WF_LINE_CENTER].width;
-    if (!set_frame(draft) ||
-        !wf_measure(context, draft->options, job->draft.model, &draft->measures) ||
+    if (!set_frame(draft) || !wf_measure(context, draft->options, draft->model, &draft->measures) ||
         !wf_add_panels(draft) || !wf_fit_draft(draft) || !draw_views(job))
         return false;
     for (size_t i = 0; i < draft->page.count; i++) {
@@ -183,7 +180,7 @@ bool wf_compose_sheet(wf_context *context, const wf_options *options, wf_wanted 
                 : !wf_markup_place(&draft->tables[i - draft->panel_count], origin, sheet))
             return false;
     }
-    if (job->draft.cut.arrangement)
-        model->arrangement = job->draft.cut.arrangement;
+    if (draft->cut.arrangement)
+        model->arrangement = draft->cut.arrangement;
     return draw_frame(draft, sheet);
 }

@@ -60,12 +60,15 @@ static double largest_zoom(job *work, wf_side callouts, double least, double mos
 
 /* Leaves the markup at the zoom that it returns, which is 0 if nothing fits. */
 static double fit(job *work, double zoom, bool shrinks, wf_vec2 room, wf_box *all) {
-    double area = wf_min(room.x * room.y / (work->letter * work->letter), 40000);
-    for (int level = 0; level <= WF_BARE; level++) {
+    const double most_area = 40000; /* in square letters; a canvas that grows has no end */
+    /* Shares of the zoom: what dimensions mostly leave, and the least that they may. */
+    const double likely = 0.7, least_share = 0.4, least_if_bare = 0.05;
+    double area = wf_min(room.x * room.y / (work->letter * work->letter), most_area);
+    for (int level = WF_FULLEST; level <= WF_BARE; level++) {
         if (!wf_plan_dimensions(&work->plan, work->options, wf_detail_at(level, area),
-                                work->letter / (zoom * (shrinks ? 0.7 : 1))))
+                                work->letter / (zoom * (shrinks ? likely : 1))))
             return 0;
-        double least = !shrinks ? zoom : zoom * (level < WF_BARE ? 0.4 : 0.05);
+        double least = !shrinks ? zoom : zoom * (level < WF_BARE ? least_share : least_if_bare);
         double right = largest_zoom(work, WF_RIGHT, least, zoom, room);
         double above = largest_zoom(work, WF_ABOVE, least, zoom, room);
         if (right > 0 || above > 0) {
@@ -94,8 +97,7 @@ static bool make_room(job *work, wf_view *view, wf_vec2 *origin) {
     wf_camera *camera = &view->camera;
     bool scaled = wf_option_given(options, WF_OPTION_SCALE);
     bool grows = scaled && !wf_options_give_size(options);
-    bool shrinks = !scaled && !wf_option_given(options, WF_OPTION_D);
-    shrinks |= !scaled && options->d == WF_FIT;
+    bool shrinks = !scaled && (!wf_option_given(options, WF_OPTION_D) || options->d == WF_FIT);
     double zoom = camera->d / camera->rho;
     wf_vec2 size = wf_times(elevation->size, zoom), canvas = {view->width, view->height};
     double margin = wf_max(0, wf_min(canvas.x - size.x, canvas.y - size.y) / 2);

@@ -5,6 +5,7 @@
 #define BASELINE 1.44 /* from the top of a row; descenders must clear the rule below */
 #define CELL_PADDING 0.7
 #define FOLD_GAP 0.5
+#define LONGEST_NAME 22.0
 
 static void mark_row(wf_markup *markup, const wf_table *table, const char *const *cells,
                      const double *edges, wf_vec2 corner) {
@@ -62,26 +63,24 @@ wf_table wf_hole_table(wf_context *context, const wf_elevation *view) {
                       view->table};
 }
 
+wf_table wf_parts_list(wf_context *context, wf_kind_rows kinds, size_t rows) {
+    wf_table table = {NULL, {"ITEM", "QTY", "NAME"}, {true, true, false}, {0}};
+    for (size_t i = 0; i < rows; i++) {
+        wf_kind_row row = kinds.items[i];
+        wf_text name = wf_take_line(&row.name, LONGEST_NAME);
+        const char *cells[] = {
+            wf_printed(context, "%u", row.number), wf_printed(context, "%u", row.count),
+            wf_printed(context, "%.*s%s", (int)name.size, name.data, row.name.size ? "…" : "")};
+        (void)WF_APPEND(context, &table.cells, cells, WF_TABLE_COLUMNS);
+    }
+    if (rows < kinds.count)
+        table.caption = wf_printed(context, "%zu more not listed", kinds.count - rows);
+    return table;
+}
+
 const char *wf_note_of(const wf_plan *plan) {
     if (!plan->left_out)
         return plan->note;
     return wf_printed(plan->context, "%s%s%zu DIMENSION%s LEFT OUT", plan->note ? plan->note : "",
                       plan->note ? ". " : "", plan->left_out, plan->left_out > 1 ? "S" : "");
-}
-
-wf_text wf_take_line(wf_text *rest, double width) {
-    wf_text unread = *rest, line = {rest->data, 0};
-    size_t whole_words = 0;
-    for (wf_letter letter; wf_next_letter(&unread, &letter);) {
-        if (wf_is_space(rest->data[line.size]))
-            whole_words = line.size;
-        width -= wf_letter_width(letter);
-        if (width < 0 && line.size) {
-            line.size = whole_words ? whole_words : line.size;
-            break;
-        }
-        line.size = rest->size - unread.size;
-    }
-    *rest = wf_trim((wf_text){rest->data + line.size, rest->size - line.size});
-    return line;
 }

@@ -2,9 +2,8 @@
 #ifndef WF_DRAFTING_TABLES_H
 #define WF_DRAFTING_TABLES_H
 
+#include "core/arrange/facts.h"
 #include "core/drafting/plan.h"
-
-enum { WF_TABLE_COLUMNS = 3 };
 
 typedef struct {
     const char *caption; /* or NULL */
@@ -18,15 +17,14 @@ void wf_mark_table(wf_markup *markup, const wf_table *table, size_t folds);
 
 wf_table wf_hole_table(wf_context *context, const wf_elevation *view);
 
+/* Of the first `rows` kinds. Its caption counts the rest. */
+wf_table wf_parts_list(wf_context *context, wf_kind_rows kinds, size_t rows);
+
 /* What the plan could not point at or fit in, or NULL. */
 const char *wf_note_of(const wf_plan *plan);
 
 /* `note` may be NULL. False if the options' `block` is not well formed. */
 bool wf_mark_title_block(wf_markup *markup, const wf_options *options, double most_width,
                          const char *scale, const char *note);
-
-/* As much of the text as fits in `width` letters: whole words if possible, and one letter at least.
- * It is taken off `rest`. */
-wf_text wf_take_line(wf_text *rest, double width);
 
 #endif

@@ -35,3 +35,20 @@ const char *wf_printed(wf_context *context, const char *format, ...) {
 const char *wf_counted(wf_context *context, size_t count, const char *text) {
     return count > 1 ? wf_printed(context, "%zu× %s", count, text) : text;
 }
+
+wf_text wf_take_line(wf_text *rest, double width) {
+    wf_text unread = *rest, line = {rest->data, 0};
+    size_t whole_words = 0;
+    for (wf_letter letter; wf_next_letter(&unread, &letter);) {
+        if (wf_is_space(rest->data[line.size]))
+            whole_words = line.size;
+        width -= wf_letter_width(letter);
+        if (width < 0 && line.size) {
+            line.size = whole_words ? whole_words : line.size;
+            break;
+        }
+        line.size = rest->size - unread.size;
+    }
+    *rest = wf_trim((wf_text){rest->data + line.size, rest->size - line.size});
+    return line;
+}

@@ -22,4 +22,8 @@ __attribute__((format(printf, 2, 3))) const char *wf_printed(wf_context *context
 /* With "4× " before it, or as it is for one. */
 const char *wf_counted(wf_context *context, size_t count, const char *text);
 
+/* As much of the text as fits in `width` letters: whole words if possible, and one letter at least.
+ * It is taken off `rest`. */
+wf_text wf_take_line(wf_text *rest, double width);
+
 #endif

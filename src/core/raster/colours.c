@@ -14,8 +14,7 @@ static uint8_t to_byte(double value) {
     return (uint8_t)lrint(value);
 }
 
-/* `stroke` and `face` are their shares of the pixel, and `lit` is the face's colour times its own.
- */
+/* `stroke` and `face` are shares of the pixel, and `lit` is the face's colour times its share. */
 static wf_pixel blend(const wf_colours *colours, double stroke, double face, wf_vec3 lit) {
     double paper = (1 - stroke - face) * colours->background.alpha * (1.0 / 255);
     double alpha = stroke + face + paper;

@@ -14,7 +14,7 @@ enum { REMEMBERED = 512 }; /* gradients: enough for those of the row above */
 
 /* The normals of one row's samples, to be lit four at a time. */
 typedef struct {
-    const wf_shader *faces;
+    const wf_shader *shader;
     gradient *gradients; /* by the triangle's low bits */
     wf_floats *normals;
     const wf_colour **fills; /* for each normal */
@@ -38,16 +38,16 @@ bool wf_shading_shows(const wf_raster *raster, const wf_shading *shading) {
 }
 
 bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_shading *shading,
-                       wf_shader *faces) {
+                       wf_shader *shader) {
     wf_viewport viewport = viewport_of(raster, shading);
-    *faces = (wf_shader){shading, wf_light_from(shading->light), viewport,
-                         .picture_width = raster->width};
+    *shader = (wf_shader){shading, wf_light_from(shading->light), viewport,
+                          .picture_width = raster->width};
     wf_raster columns = *raster;
     columns.width = viewport.right - viewport.left;
     wf_vec2 offset = {shading->origin.x * raster->zoom - viewport.left,
                       shading->origin.y * raster->zoom};
-    return wf_depth_prepare(context, &columns, shading->scene, offset, &faces->depth) &&
-           wf_smoother_prepare(context, shading->scene, shading->crease, &faces->smoother);
+    return wf_depth_prepare(context, &columns, shading->scene, offset, &shader->depth) &&
+           wf_smoother_prepare(context, shading->scene, shading->crease, &shader->smoother);
 }
 
 static uint32_t source_of(const wf_scene *scene, uint32_t triangle) {
@@ -63,22 +63,21 @@ static const wf_colour *fill_of(const wf_shading *shading, uint32_t triangle) {
     return &shading->run_fills[wf_run_of_face(parts, face) - parts->runs.items];
 }
 
-/* It works from the unclipped triangle in homogeneous coordinates, which hold behind the eye too.
- */
-static gradient gradient_of(const wf_shader *faces, uint32_t triangle, float x, float y) {
-    const wf_scene *scene = faces->depth.scene;
+/* From the unclipped triangle, in homogeneous coordinates, which hold behind the eye too. */
+static gradient gradient_of(const wf_shader *shader, uint32_t triangle, float x, float y) {
+    const wf_scene *scene = shader->depth.scene;
     const wf_camera *camera = &scene->view->camera;
     uint32_t first = 3 * source_of(scene, triangle);
-    double zoom = faces->depth.bins.raster.zoom, d = camera->d * zoom;
-    wf_vec2 center = {camera->center.x * zoom + faces->depth.offset.x - x,
-                      camera->center.y * zoom + faces->depth.offset.y - y};
+    double zoom = shader->depth.bins.raster.zoom, d = camera->d * zoom;
+    wf_vec2 center = {camera->center.x * zoom + shader->depth.offset.x - x,
+                      camera->center.y * zoom + shader->depth.offset.y - y};
     wf_vec3 corners[3];
     wf_floats normals[3];
     for (uint32_t i = 0; i < 3; i++) {
         wf_vec3 eye = wf_view_to_eye(scene->view, wf_surface_corner(scene->surface, first + i));
         double w = camera->orthographic ? camera->rho : camera->rho - eye.z;
         corners[i] = (wf_vec3){center.x * w + d * eye.x, center.y * w - d * eye.y, w};
-        normals[i] = wf_unpack_normal(wf_corner_normal(&faces->smoother, first + i));
+        normals[i] = wf_unpack_normal(wf_corner_normal(&shader->smoother, first + i));
     }
     /* Each corner's weight at (x + i, y + j) is the dot product of these with (i, j, 1). */
     wf_vec3 b = wf_cross(corners[2], corners[0]), c = wf_cross(corners[0], corners[1]);
@@ -93,7 +92,7 @@ static gradient gradient_of(const wf_shader *faces, uint32_t triangle, float x, 
                       x,
                       y,
                       triangle,
-                      fill_of(faces->shading, triangle)};
+                      fill_of(shader->shading, triangle)};
 }
 
 static inline void add_normal(lighter *row, const wf_samples *pixel, int sample, int left,
@@ -102,7 +101,7 @@ static inline void add_normal(lighter *row, const wf_samples *pixel, int sample,
     uint32_t triangle = (uint32_t)pixel->triangles[sample];
     gradient *known = &row->gradients[triangle % REMEMBERED];
     if (known->triangle != triangle)
-        *known = gradient_of(row->faces, triangle, x, y);
+        *known = gradient_of(row->shader, triangle, x, y);
     row->fills[row->count] = known->fill;
     row->normals[row->count++] =
         known->normal + known->per_x * (x - known->x) + known->per_y * (y - known->y);
@@ -114,7 +113,7 @@ static inline bool is_uniform(const lighter *row, const wf_samples *pixel) {
     const float flat = 0.04F;
     wf_floats z = pixel->nearness;
     return !wf_lanes_any(z <= 0) && fabsf((z[0] - z[1]) - (z[2] - z[3])) < flat &&
-           !(row->faces->shading->run_fills &&
+           !(row->shader->shading->run_fills &&
              wf_lanes_any(pixel->triangles != pixel->triangles[0]));
 }
 
@@ -133,7 +132,7 @@ static inline uint8_t add_pixel(lighter *row, const wf_samples *pixel, int x, in
 
 /* Replaces the normals by a list of their tones. */
 static const float *light_normals(lighter *row) {
-    const wf_light light = row->faces->light;
+    const wf_light light = row->shader->light;
     wf_floats *n = row->normals;
     while (row->count % 4)
         n[row->count++] = wf_floats_of(0);
@@ -179,7 +178,7 @@ static wf_floats tint_of(const wf_colour *fill, unsigned tone) {
 
 static void tint_row(lighter row, const wf_samples *pixels, int width, int y, wf_floats *tints) {
     const float *tones = light_row(&row, pixels, width, y);
-    const wf_colour *fill = &row.faces->shading->fill;
+    const wf_colour *fill = &row.shader->shading->fill;
     unsigned tone = 0;
     wf_floats tint = tint_of(fill, tone);
     for (size_t x = 0, normal = 0; x < (size_t)width; x++) {
@@ -197,24 +196,24 @@ static void tint_row(lighter row, const wf_samples *pixels, int width, int y, wf
     }
 }
 
-bool wf_shader_paint(wf_context *context, const wf_shader *faces, wf_band band,
+bool wf_shader_paint(wf_context *context, const wf_shader *shader, wf_band band,
                      wf_shaded_band out) {
-    wf_viewport viewport = faces->viewport;
+    wf_viewport viewport = shader->viewport;
     int top = band.top > viewport.top ? band.top : viewport.top;
     int bottom = band.top + band.rows < viewport.bottom ? band.top + band.rows : viewport.bottom;
     if (top >= bottom)
         return true;
     int width = viewport.right - viewport.left;
     size_t samples = (size_t)width * WF_FACE_SAMPLES;
-    wf_samples *pixels = wf_depth_scan(context, &faces->depth, band);
-    lighter row = {faces, wf_allocate_filled(context, REMEMBERED, sizeof(gradient), 0xFF),
+    wf_samples *pixels = wf_depth_scan(context, &shader->depth, band);
+    lighter row = {shader, wf_allocate_filled(context, REMEMBERED, sizeof(gradient), 0xFF),
                    WF_NEW(context, wf_floats, samples), WF_NEW(context, const wf_colour *, samples),
                    .counts = WF_NEW(context, uint8_t, (size_t)width)};
     if (!pixels || !row.gradients || !row.normals || !row.fills || !row.counts)
         return false;
     for (int y = top; y < bottom; y++) {
         const wf_samples *from = pixels + (ptrdiff_t)(y - band.top) * width;
-        ptrdiff_t to = (ptrdiff_t)(y - band.top) * faces->picture_width + viewport.left;
+        ptrdiff_t to = (ptrdiff_t)(y - band.top) * shader->picture_width + viewport.left;
         if (out.tints)
             tint_row(row, from, width, y, out.tints + to);
         else

@@ -36,9 +36,10 @@ typedef struct {
 bool wf_shading_shows(const wf_raster *raster, const wf_shading *shading);
 
 bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_shading *shading,
-                       wf_shader *faces);
+                       wf_shader *shader);
 
 /* Sets each pixel of the band that a face covers. */
-bool wf_shader_paint(wf_context *context, const wf_shader *faces, wf_band band, wf_shaded_band out);
+bool wf_shader_paint(wf_context *context, const wf_shader *shader, wf_band band,
+                     wf_shaded_band out);
 
 #endif

@@ -1,5 +1,4 @@
-/* Cuts paths into stretches that no other line meets, so that each has one region on either side.
- */
+/* Cuts paths into stretches that no other line meets: each has one region on either side. */
 #ifndef WF_REGIONS_STRETCHES_H
 #define WF_REGIONS_STRETCHES_H
 

@@ -12,8 +12,7 @@ typedef struct {
     size_t first, segments, shift;
 } trace;
 
-/* How far a vertex may be from its circle, for the rounding of the file and the error of the fit.
- */
+/* How far a vertex may be from its circle, for the file's rounding and the fit's error. */
 static double slack_of(const wf_circle *circle) {
     return 2e-4 * circle->radius + 0.05 * circle->sag;
 }
@@ -99,8 +98,10 @@ static uint32_t circle_under(const wf_arc_finder *finder, wf_vec3 from, wf_vec3 
         double error = misfit(&circles[index], from, to);
         if (index == before)
             error -= 2 * slack_of(&circles[index]);
-        if (error < least)
-            best = index, least = error;
+        if (error < least) {
+            best = index;
+            least = error;
+        }
     }
     return best;
 }

@@ -1,5 +1,4 @@
-/* The sheet as DXF entities in model space: in millimetres, with y up from its bottom left corner.
- */
+/* The sheet as DXF entities in model space: in mm, with y up from its bottom left corner. */
 #include "core/base/flat.h"
 #include "core/sheet/font.h"
 #include "core/write/arcs.h"

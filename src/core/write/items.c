@@ -44,8 +44,7 @@ WF_INLINE char *print_pair(char *out, wf_vec3 point, char comma, int decimals) {
 /* Spellings are copied whole, in one or two moves. */
 enum { SHORT_SPELLING = 16, LONG_SPELLING = 32, SPELLING_GAP = 64 };
 
-/* Printing a spelling scribbles on the next, so there is a gap between one slice's and another's.
- */
+/* Printing a spelling scribbles on the next, so there is a gap after each slice's. */
 static size_t spelling_place(size_t point, size_t spelling_size) {
     return point * spelling_size + point / WF_SLICE_ITEMS * SPELLING_GAP;
 }

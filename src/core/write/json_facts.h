@@ -1,5 +1,4 @@
-/* The members of a JSON answer that are short lists of objects: marks, holes, texts and the like.
- */
+/* The members of a JSON answer that are short lists of objects, such as marks and holes. */
 #ifndef WF_WRITE_JSON_FACTS_H
 #define WF_WRITE_JSON_FACTS_H
 

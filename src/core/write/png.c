@@ -13,7 +13,7 @@ enum { MAX_SIDE = 1000000, MAX_PIXELS = 400000000 };
 typedef struct {
     wf_raster raster;
     wf_strokes *strokes; /* for the lines and the letters of each layer, from the bottom up */
-    size_t layer_count, hidden_count;
+    size_t stroke_count, hidden_count;
     bool shaded;
     wf_shader *shaders;
     size_t shader_count;
@@ -102,7 +102,7 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
             return false;
     size_t hidden = all->hidden_count;
     if (!wf_strokes_paint(context, all->strokes, hidden, band, ink) ||
-        !wf_strokes_paint(context, all->strokes + hidden, all->layer_count - hidden, band, ink))
+        !wf_strokes_paint(context, all->strokes + hidden, all->stroke_count - hidden, band, ink))
         return false;
     for (size_t y = 0; y < (size_t)band.rows; y++) {
         if (tinted)
@@ -125,7 +125,7 @@ static bool add_strokes(wf_context *context, const wf_sheet *sheet, const wf_lay
                         const wf_paths *paths, picture *all) {
     return !paths->steps.count ||
            wf_strokes_prepare(context, &all->raster, paths, layer->style.width, sheet->ink.alpha,
-                              &all->strokes[all->layer_count++]);
+                              &all->strokes[all->stroke_count++]);
 }
 
 static bool add_layer(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
@@ -149,7 +149,7 @@ static bool prepare_strokes(wf_context *context, const wf_sheet *sheet, picture 
     if (!(all->strokes = WF_NEW(context, wf_strokes, 2 * sheet->layers.count)) ||
         (hidden && !add_layer(context, sheet, hidden, all)))
         return false;
-    all->hidden_count = all->layer_count;
+    all->hidden_count = all->stroke_count;
     for (size_t i = 0; i < sheet->layers.count; i++) {
         const wf_layer *layer = &sheet->layers.items[i];
         if (layer != hidden && !add_layer(context, sheet, layer, all))

@@ -2,6 +2,7 @@
  * takes longer than all the rest of a thumbnail. libdeflate does the compression and the CRC. */
 #include "core/write/png_file.h"
 
+#include "core/base/vector.h"
 #include "core/write/deflate.h"
 #include "core/write/format.h"
 
@@ -66,7 +67,7 @@ static void put_frame_control(const wf_png_image *image, wf_buffer *out) {
     }
     /* A frame's time is a fraction of two 16-bit numbers. */
     double scale = 10000, count = (double)animation->frame_count;
-    while (fmax(animation->period, count) * scale > UINT16_MAX)
+    while (wf_max(animation->period, count) * scale > UINT16_MAX)
         scale /= 10;
     char *data = chunk_data(out);
     memset(data, 0, 26); /* it starts at the corner, and replaces the frame before */

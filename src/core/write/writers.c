@@ -33,7 +33,8 @@ bool wf_find_writer(wf_text extension, wf_output *output) {
 
 static bool ready_layer(wf_context *context, const wf_writer *writer, bool in_mm, wf_layer *layer) {
     wf_dashes *dashes = &layer->style.dashes;
-    /* No pen draws a PNG or a PDF. But the end that a path starts from places its dashes. */
+    /* No pen draws a PNG or a PDF, so only their dashed paths are ordered: the end that a path
+     * starts from places its dashes, which must be where the SVG has them. */
     bool plotted = writer->dashes != WF_DASHES_CUT;
     if (in_mm && (plotted || dashes->dash > 0) && !wf_paths_order(context, &layer->paths))
         return false;

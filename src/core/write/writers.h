@@ -1,5 +1,4 @@
-/* The types of answer. The pipeline, routes, flags, `Accept` and OpenAPI all read this one table.
- */
+/* The types of answer. The pipeline, routes, flags, `Accept` and OpenAPI all read one table. */
 #ifndef WF_WRITE_WRITERS_H
 #define WF_WRITE_WRITERS_H
 
@@ -13,12 +12,13 @@ typedef struct {
     const char *extension, *media_type;
     /* NULL for JSON, which is no picture: it has a report to write as well. */
     bool (*write)(wf_context *context, const wf_sheet *sheet, wf_buffer *out);
-    /* Optional. It is asked while the sheet is blank, so that nothing is drawn in vain. */
-    bool (*check_size)(wf_context *context, const wf_sheet *sheet);
+    /* Optional: refuses a sheet that the type cannot hold. It is asked while the sheet is blank, so
+     * that nothing is drawn in vain. */
+    bool (*check)(wf_context *context, const wf_sheet *sheet);
     wf_dash_need dashes;
     wf_medium medium;
     bool is_text;   /* and so worth compressing */
-    bool is_raster; /* it lights faces in place of regions, and has no pen to order paths for */
+    bool is_raster; /* it lights faces in place of regions */
     bool has_arcs;  /* it uses the sheet's circles */
 } wf_writer;
 
