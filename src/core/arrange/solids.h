@@ -18,7 +18,7 @@ typedef struct wf_solids {
     wf_faces faces;
     WF_LIST(wf_shell) shells;
     uint32_t *shell_of;  /* for each triangle */
-    const int8_t *turns; /* for each triangle: 1 or -1, which winds each shell alike */
+    const int8_t *turns; /* as wf_find_outward gives them, so each shell is wound alike */
 } wf_solids;
 
 /* Whether it is open and flat. */

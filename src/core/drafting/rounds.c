@@ -1,4 +1,5 @@
 /* Measures each face of revolution from its triangles, in cylindrical coordinates. */
+#include "core/arrange/solids.h"
 #include "core/drafting/axes.h"
 #include "core/surface/outward.h"
 
@@ -19,8 +20,10 @@ static void cover(wf_sectors *sectors, unsigned from, unsigned to) {
         from = to;
         span = 256 - span;
     }
-    for (unsigned i = from; i <= from + span; i++)
-        sectors->words[i / 64 % 4] |= (uint64_t)1 << i % 64;
+    for (unsigned left = span + 1, run; left > 0; from += run, left -= run) {
+        run = (unsigned)wf_min_size(left, 64 - from % 64);
+        sectors->words[from / 64 % 4] |= UINT64_MAX >> (64 - run) << from % 64;
+    }
 }
 
 /* The direction square to an edge in which its triangle lies. */
@@ -77,13 +80,19 @@ static double measure(const wf_model *model, const wf_axis *axis, uint32_t trian
     return wf_dot(area, sum);
 }
 
+/* The model's solids know it already, if they were found in this very surface. */
+static const int8_t *outward_of(wf_context *context, const wf_model *model) {
+    bool known = model->solids && model->solids->surface.radial == model->surface.radial;
+    return known ? model->solids->turns : wf_find_outward(context, &model->surface, NULL);
+}
+
 bool wf_find_rounds(wf_context *context, const wf_model *model, wf_rounds *rounds) {
     *rounds = (wf_rounds){.tolerance = wf_max(WF_SAME_LENGTH * wf_box_diagonal(model->mesh.bounds),
                                               2 * model->surface.precision.rounding)};
     if (!model->faces.primitive_of)
         return true;
     const uint32_t *round_of = wf_gather_by_axis(context, model, rounds);
-    const int8_t *outward = rounds->outward = wf_find_outward(context, &model->surface, NULL);
+    const int8_t *outward = rounds->outward = outward_of(context, model);
     double *facing = WF_NEW_ZEROED(context, double, rounds->list.count);
     if (!round_of || !outward || !facing)
         return false;
