@@ -284,6 +284,18 @@ class BalloonTest(unittest.TestCase):
                 center = [(a + b) / 2 for a, b in zip(path[0], path[24])]
                 self.assertGreater(scenes.distance_to(center, *line), math.dist(center, path[0]))
 
+    def test_they_keep_off_axes(self):
+        for degrees in range(0, 360, 40):
+            options = f"theta={degrees}deg axes=110 balloons=true fields=layers"
+            paths = paths_of(ask(PULLEY, options), "annotation")
+            circles = [path for path in paths if len(path) == 49]
+            lines = drawings.segments([path for path in paths if len(path) <= 3])
+            self.assertGreaterEqual(len(circles), 4)
+            for path, line in itertools.product(circles, lines):
+                center = [(a + b) / 2 for a, b in zip(path[0], path[24])]
+                self.assertGreater(scenes.distance_to(center, *line),  # a leader ends on the rim
+                                   math.dist(center, path[0]) - 0.05, degrees)
+
     def test_too_many_are_refused(self):
         grid = [box((x, y, 0), (x + 0.5, y + 0.5, 0.5)) for x in range(25) for y in range(25)]
         with self.assertRaisesRegex(AssertionError, "625 kinds of part show.*highlight or only"):

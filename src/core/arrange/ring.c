@@ -25,9 +25,9 @@ wf_hull wf_hull_of(const wf_drawing *drawing) {
     }
     for (size_t i = 0; i < drawing->regions.count; i++)
         reach_over(&drawing->regions.items[i].loops, normals, &hull);
-    for (size_t i = 0; i < drawing->layers.count; i++)
-        if (drawing->layers.items[i].kind == WF_LINE_TRAIL)
-            reach_over(&drawing->layers.items[i].paths, normals, &hull);
+    for (const wf_layer *layer = drawing->layers.items; layer != WF_END(&drawing->layers); layer++)
+        if (layer->kind == WF_LINE_TRAIL || layer->kind == WF_LINE_ANNOTATION)
+            reach_over(&layer->paths, normals, &hull);
     return hull;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef WF_LIST(wf_vec2) wf_places;
 
-/* Around the drawing's regions and trails. */
+/* Around the drawing's regions, trails and axes. */
 wf_hull wf_hull_of(const wf_drawing *drawing);
 
 /* How far inside the hull a point is. */
