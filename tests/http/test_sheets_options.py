@@ -61,6 +61,11 @@ class SectionTest(SheetChecks):
         self.assert_tidy(sheet)
         self.assertLessEqual({"Ø40", "Ø24", "Ø12 THRU", "30", "6"}, set(words(sheet)))
 
+    def test_one_cut_view_owes_no_place_along_the_line_of_sight(self):
+        said = words(sheet_of(BRACKET, "view=front section=y dimensions=all"))
+        self.assertLessEqual({"Ø15 THRU", "34"}, set(said))
+        self.assertNotIn("LEFT OUT", " ".join(said))
+
 
 class AssemblyTest(SheetChecks):
     def test_balloons_get_a_parts_list_with_counts(self):

@@ -150,12 +150,13 @@ static size_t plan_view(wf_plan *plan, const wf_hole_kind *list, size_t count) {
     return tabled ? 0 : count;
 }
 
-/* Runs after every view has its own holes, since that decides which views have tables. */
+/* Runs after every view has its own holes, since that decides which views have tables. Only a sheet
+ * owes a place along the line of sight. */
 static void place_tilted(wf_plan *plan, wf_hole_kind holes) {
     const wf_elevation *view = &plan->views[holes.holes->view];
     for (const wf_sighting *own = holes.holes; own < holes.holes + holes.count; own++)
         if (needs_place(plan, holes, own) && !wf_are_parallel(own->hole->out, view->toward))
-            plan->left_out += !add_third_ordinate(plan, view, own);
+            plan->left_out += !add_third_ordinate(plan, view, own) && plan->is_sheet;
 }
 
 void wf_plan_holes(wf_plan *plan) {
