@@ -113,6 +113,29 @@ class StepGeometryTest(CadTest):
         self.assertEqual(one.stdout, harness.run_program("render", "-", input=data).stdout)
 
 
+class StepSheetTest(CadTest):
+    def sheet(self, make, unit="mm"):
+        answer = self.render(step_files.single(make, unit), "views=auto&fields=texts,holes")
+        return {text["text"] for text in answer["texts"]}, answer["holes"]
+
+    def test_a_block_has_its_overall_sizes_in_millimetres(self):
+        for unit, sizes in (("mm", {"2", "3", "5"}), ("in", {"50.8", "76.2", "127"})):
+            words, holes = self.sheet(lambda file: file.box(2, 3, 5), unit)
+            self.assertEqual({word for word in words if re.fullmatch(r"[\d.]+", word)}, sizes)
+            self.assertEqual(holes, [])
+
+    def test_a_bush_has_its_sizes_and_holes(self):
+        profile = [(6, 0), (20, 0), (20, 6), (12, 6), (12, 30), (8, 30), (8, 25), (6, 25)]
+        words, holes = self.sheet(lambda file: file.turned(profile))
+        self.assertEqual({word for word in words if re.search(r"Ø|^[\d.]+$", word)},
+                         {"Ø40", "30", "Ø24", "0", "6", "Ø12 THRU", "⌴ Ø16 ↧5"})
+        self.assertIn("SECTION A-A", words)
+        self.assertEqual([hole["through"] for hole in holes], [True, False])
+        self.assert_near(
+            [(hole["diameter"], hole["depth"], *hole["point"], *hole["axis"]) for hole in holes],
+            [(12, 25, 0, 0, 25, 0, 0, -1), (16, 5, 0, 0, 30, 0, 0, -1)])
+
+
 class StepAssemblyTest(CadTest):
     def test_names_places_and_colours(self):
         file = step_files.File()
