@@ -7,6 +7,8 @@
 #include <BRep_Builder.hxx>
 #include <ShapeBuild_ReShape.hxx>
 #include <ShapeFix_Shape.hxx>
+#include <ShapeFix_Shell.hxx>
+#include <ShapeFix_Solid.hxx>
 #include <TopExp_Explorer.hxx>
 #include <TopoDS.hxx>
 #include <TopoDS_Compound.hxx>
@@ -36,20 +38,35 @@ void store_plane_curves(const TopoDS_Face &face) {
         BRepLib::BuildPCurveForEdgeOnPlane(TopoDS::Edge(edge.Current()), face);
 }
 
-// Exporters disagree on which way a void's faces point, and only thorough healing settles that.
-bool has_voids(const TopoDS_Shape &shape) {
-    for (TopExp_Explorer solid(shape, TopAbs_SOLID); solid.More(); solid.Next())
-        if (solid.Current().NbChildren() > 1)
-            return true;
-    return false;
+// Exporters disagree on which way a void's faces point.
+void orient_voids(Body &body, double precision) {
+    Handle(ShapeBuild_ReShape) changes = new ShapeBuild_ReShape;
+    changes->ModeConsiderLocation() = true;
+    bool has_voids = false;
+    for (TopExp_Explorer each(body.shape, TopAbs_SOLID); each.More(); each.Next()) {
+        if (each.Current().NbChildren() < 2)
+            continue;
+        has_voids = true;
+        Handle(ShapeFix_Solid) fix = new ShapeFix_Solid(TopoDS::Solid(each.Current()));
+        fix->SetContext(changes);
+        fix->SetPrecision(precision);
+        fix->FixShellTool()->FixFaceMode() = 0;
+        try {
+            fix->Perform();
+        } catch (const Standard_Failure &) {
+            continue;
+        }
+    }
+    if (has_voids) {
+        body.shape = changes->Apply(body.shape);
+        follow_faces(body, *changes);
+    }
 }
 
 } // namespace
 
 // In both kinds of healing, a failure is left for meshing to judge: the face may not need it.
 void heal_quickly(Body &body, double precision) {
-    if (has_voids(body.shape))
-        return heal_thoroughly(body, precision);
     Handle(ShapeBuild_ReShape) changes = new ShapeBuild_ReShape;
     changes->ModeConsiderLocation() = true;
     Handle(ShapeFix_Face) fix = new ShapeFix_Face;
@@ -76,6 +93,7 @@ void heal_quickly(Body &body, double precision) {
     }
     body.shape = changes->Apply(body.shape);
     follow_faces(body, *changes);
+    orient_voids(body, precision);
 }
 
 void heal_thoroughly(Body &body, double precision) {
