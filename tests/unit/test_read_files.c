@@ -32,6 +32,23 @@ static void reads_obj(void **state) {
                 "0,0,0 2,0,0 0,1,0 5,5,5 f0,1,2 f0,1,3,2 f2,1,0 e0,1 e1,3");
 }
 
+/* Runs of plain lines have a reader of their own, which must give way at any other line. */
+static void reads_runs_of_obj_lines(void **state) {
+    (void)state;
+#define IN_A_RUN(lines)                                                                            \
+    POINTS "f 1 2 3\nf 1 2 3\n" lines "f 3 2 1\n"                                                  \
+           "# The plain reader leaves the last few dozen bytes of a file to the general one.\n"
+#define RUN_WITH(faces) TRIANGLE " f0,1,2 " faces " f2,1,0"
+    expect_mesh(BYTES(IN_A_RUN("f 2/1/1 3//1 1/1\r\nf 2 1 3\r")), RUN_WITH("f1,2,0 f1,0,2"));
+    expect_mesh(BYTES(IN_A_RUN("f 2 3 -3\nf 2 1 3 # note\n")), RUN_WITH("f1,2,0 f1,0,2"));
+    expect_mesh(BYTES(IN_A_RUN("f 2 3 000000001\nf 2 1 3 1\n")), RUN_WITH("f1,2,0 f1,0,2,0"));
+    expect_broken(IN_A_RUN("f 1 2 3\nf 1 4 3\n"), "line 7: vertex 4 does not exist");
+    expect_broken(IN_A_RUN("f 1 2 100000003\n"), "line 6: vertex 100000003 does not exist");
+    expect_broken(IN_A_RUN("f 1 0 3\n"), "line 6: vertex 0 does not exist");
+    expect_broken(IN_A_RUN("f 1 2 3x\n"), "line 6: expected a vertex index");
+    expect_broken(IN_A_RUN("v 1 2 3\nv 1 2 1e61\n"), "line 7: expected a coordinate");
+}
+
 static void refuses_broken_obj(void **state) {
     (void)state;
     expect_broken(POINTS "f 1 2 4\n", "line 4: vertex 4 does not exist; there are 3");
@@ -397,6 +414,7 @@ static void notices_stripped_line_ends(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_obj),
+        cmocka_unit_test(reads_runs_of_obj_lines),
         cmocka_unit_test(refuses_broken_obj),
         cmocka_unit_test(reads_text_stl),
         cmocka_unit_test(reads_binary_stl),

@@ -44,6 +44,10 @@ static inline bool wf_is_coordinate(double value) {
     return fabs(value) <= WF_MAX_COORDINATE; /* false for NaN */
 }
 
+static inline bool wf_is_point(wf_vec3 point) {
+    return wf_is_coordinate(point.x) && wf_is_coordinate(point.y) && wf_is_coordinate(point.z);
+}
+
 static inline size_t wf_mesh_face_count(const wf_mesh *mesh) {
     return mesh->face_ends.count ? mesh->face_ends.count : mesh->corners.count / 3;
 }

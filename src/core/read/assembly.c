@@ -143,7 +143,7 @@ static bool place_slice(wf_context *context, void *shared, wf_slice slice) {
     wf_transform transform = *work->transform;
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_vec3 point = work->vertices[i] = wf_transform_point(&transform, work->vertices[i]);
-        if (!wf_is_coordinate(point.x) || !wf_is_coordinate(point.y) || !wf_is_coordinate(point.z))
+        if (!wf_is_point(point))
             return wf_fail(context, WF_ERROR_MESH,
                            "%s %zu has a vertex whose coordinates are infinite, NaN or too large",
                            work->noun, work->number);

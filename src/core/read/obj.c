@@ -1,5 +1,5 @@
-/* Wavefront OBJ: the statements v, f and l, and the names in o and g. The others
- * do not change a line drawing. */
+/* Wavefront OBJ: the statements v, f and l, and the names in o and g. The others do not change a
+ * line drawing. */
 #include "core/read/formats.h"
 #include "core/read/text/chunks.h"
 
@@ -10,6 +10,13 @@ typedef struct {
     const char *highest_at, *lowest_at;
     size_t vertices;
 } reach;
+
+WF_INLINE void note_highest(reach *range, int64_t index, const char *at) {
+    range->highest_at = index > range->highest ? at : range->highest_at;
+    range->highest = index > range->highest ? index : range->highest;
+}
+
+/* ---- Any statement ---- */
 
 /* Passes blanks, and line ends that a backslash joins. False at the end of the statement. */
 WF_INLINE bool next_word(wf_cursor *cursor) {
@@ -82,8 +89,7 @@ WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_chun
     if (!scanned || !wf_at_word_end(cursor))
         return wf_fail_expected(context, start, "a vertex index");
     if (index > 0) {
-        range->highest_at = index > range->highest ? start.at : range->highest_at;
-        range->highest = index > range->highest ? index : range->highest;
+        note_highest(range, index, start.at);
         *vertex = (uint32_t)(index - 1);
         return true;
     }
@@ -175,12 +181,84 @@ WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *
     return true;
 }
 
+/* ---- Runs of plain lines ----
+ *
+ * Nearly all of a file is vertices and triangles, with one space before each number. These two take
+ * such lines while their list has room, and return the start of the first line that they leave to
+ * read_statement. Out of line, each has the registers to itself. */
+
+__attribute__((noinline)) static const char *take_plain_vertices(const char *line, const char *end,
+                                                                 wf_chunk *chunk) {
+    wf_points *vertices = &chunk->mesh.vertices;
+    for (; vertices->count < vertices->capacity; vertices->count++) {
+        wf_cursor cursor = {line, end, NULL};
+        double xyz[3];
+        if (!wf_take(&cursor, 'v'))
+            return line;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            if (!wf_take(&cursor, ' ') ||
+                !wf_scan_coordinate(&cursor.at, end, &xyz[axis], &chunk->fineness))
+                return line;
+        wf_vec3 point = {xyz[0], xyz[1], xyz[2]};
+        if (!wf_take_line_end(&cursor) || !wf_is_point(point))
+            return line;
+        vertices->items[vertices->count] = point;
+        line = cursor.at;
+    }
+    return line;
+}
+
+__attribute__((noinline)) static const char *
+take_plain_triangles(const char *line, const char *end, wf_indices *corners, reach *range) {
+    enum { DIGITS = 8, ROOM = 64 }; /* with ROOM bytes left, the scanner need not look for `end` */
+    for (; corners->capacity - corners->count >= 3 && end - line > ROOM && *line == 'f';
+         corners->count += 3) {
+        wf_cursor cursor = {line + 1, end, NULL};
+        uint64_t highest = 0;
+#pragma GCC unroll 3
+        for (size_t i = 0; i < 3; i++) {
+            uint64_t index = 0;
+            if (*cursor.at != ' ')
+                return line;
+            cursor.at = wf_scan_digits(cursor.at + 1, cursor.at + 1 + DIGITS, &index);
+            if (*cursor.at == '/') {
+                wf_skip_range(&cursor, '-', '9');
+                if (end - cursor.at <= ROOM)
+                    return line;
+            }
+            if (index == 0)
+                return line;
+            highest = index > highest ? index : highest;
+            corners->items[corners->count + i] = (uint32_t)index - 1;
+        }
+        if (!wf_take_line_end(&cursor))
+            return line;
+        note_highest(range, (int64_t)highest, line);
+        line = cursor.at;
+    }
+    return line;
+}
+
+/* ---- The file ---- */
+
 static bool read_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
+    enum { MOST_MISSES = 8 };
     wf_cursor cursor = chunk->input.cursor;
     reach range = {0};
-    while (wf_find_content(&cursor))
-        if (!read_statement(context, &cursor, chunk, &range))
+    int misses = 0; /* in a row. A file in another style is not scanned twice to its end. */
+    while (wf_find_content(&cursor)) {
+        const char *line = cursor.at;
+        bool is_face = *line == 'f', is_vertex = cursor.end - line > 1 && !memcmp(line, "v ", 2);
+        if (misses < MOST_MISSES && (is_face ? !chunk->mesh.face_ends.count : is_vertex)) {
+            cursor.at = is_face
+                            ? take_plain_triangles(line, cursor.end, &chunk->mesh.corners, &range)
+                            : take_plain_vertices(line, cursor.end, chunk);
+            misses = cursor.at == line ? misses + 1 : 0;
+        }
+        if (cursor.at == line && !read_statement(context, &cursor, chunk, &range))
             return false;
+    }
     range.vertices = chunk->mesh.vertices.count;
     ((reach *)shared)[chunk->number] = range;
     return true;

@@ -116,10 +116,6 @@ static bool make_room(wf_context *context, const assembly *model, wf_mesh *mesh)
            WF_RESERVE(context, &mesh->brep.primitive_of, triangles);
 }
 
-static bool is_point(wf_vec3 point) {
-    return wf_is_coordinate(point.x) && wf_is_coordinate(point.y) && wf_is_coordinate(point.z);
-}
-
 /* A surface whose numbers make no sense is merely of no known kind. */
 static wf_primitive placed_primitive(const wf_wire_face *face, const wf_transform *by) {
     double scale = wf_length(by->x);
@@ -131,8 +127,8 @@ static wf_primitive placed_primitive(const wf_wire_face *face, const wf_transfor
                            .radius = face->radius * scale,
                            .slope = face->slope,
                            .tube = face->tube * scale};
-    bool sound = is_point(placed.origin) && fabs(wf_length(placed.axis) - 1) < 0.5 &&
-                 is_point((wf_vec3){placed.radius, placed.slope, placed.tube}) &&
+    bool sound = wf_is_point(placed.origin) && fabs(wf_length(placed.axis) - 1) < 0.5 &&
+                 wf_is_point((wf_vec3){placed.radius, placed.slope, placed.tube}) &&
                  placed.radius >= 0 && placed.tube >= 0;
     return sound ? placed : (wf_primitive){.geometry = WF_FREE_FORM};
 }
@@ -188,7 +184,7 @@ static bool place_vertices(wf_context *context, const body *source, const instan
     wf_transform by = wf_transform_of_columns(each->head->columns, 3);
     for (size_t i = 0; i < source->counts->vertex_count; i++) {
         wf_vec3 point = wf_transform_point(&by, source->vertices[i]);
-        if (!is_point(point))
+        if (!wf_is_point(point))
             return wf_fail(
                 context, WF_ERROR_MESH,
                 "part '%s' has a vertex whose coordinates are infinite, NaN or too large",

@@ -30,7 +30,7 @@ static bool units_disagree(const wf_mesh *meshes, size_t count) {
 static bool convert(wf_context *context, wf_mesh *mesh, double scale, bool turn) {
     for (size_t i = 0; i < mesh->vertices.count; i++) {
         wf_vec3 p = wf_scale(mesh->vertices.items[i], scale);
-        if (!wf_is_coordinate(p.x) || !wf_is_coordinate(p.y) || !wf_is_coordinate(p.z))
+        if (!wf_is_point(p))
             return wf_fail(context, WF_ERROR_MESH, "a coordinate is too large in millimetres");
         mesh->vertices.items[i] = turn ? (wf_vec3){p.x, 0 - p.z, p.y} : p;
     }

@@ -153,8 +153,7 @@ WF_INLINE bool read_record(reader *in) {
     double w = point[WF_ROLE_W];
     if (__builtin_expect(w != 1, false)) {
         vertex = (wf_vec3){vertex.x / w, vertex.y / w, vertex.z / w};
-        if (!wf_is_coordinate(vertex.x) || !wf_is_coordinate(vertex.y) ||
-            !wf_is_coordinate(vertex.z))
+        if (!wf_is_point(vertex))
             return fail(in, "a coordinate divided by w is not " WF_COORDINATE_RULE);
     }
     return WF_CHUNK_PUSH(in->context, in->chunk, vertices, vertex);
