@@ -1,3 +1,4 @@
+/* How a command ends. */
 #ifndef WF_CLI_FAIL_H
 #define WF_CLI_FAIL_H
 

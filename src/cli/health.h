@@ -1,3 +1,4 @@
+/* `wireframe health`: a container's health check. */
 #ifndef WF_CLI_HEALTH_H
 #define WF_CLI_HEALTH_H
 

@@ -4,12 +4,12 @@
 #include "cli/render_files.h"
 #include "cli/render_help.h"
 #include "core/internal.h"
+#include "server/operations/clock.h"
 #include "server/operations/system.h"
 #include "server/routes/outputs.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -34,12 +34,9 @@ static int set_once(const char **place, const char *what, const char *value) {
     return SUCCESS;
 }
 
-/* A switch needs no value. It takes the next word only if that is true or false. */
 static bool stands_alone(wf_text name, const char *next) {
     const wf_option *option = wf_option_find(name);
-    return option && option->kind == WF_KIND_SWITCH &&
-           !(next &&
-             (wf_text_is(wf_text_of(next), "true") || wf_text_is(wf_text_of(next), "false")));
+    return option && option->kind == WF_KIND_SWITCH && !wf_is_switch_word(next);
 }
 
 /* Takes "--name value" or "--name=value", and moves `at` to the last word that it used. */
@@ -93,7 +90,7 @@ static int choose_type(const arguments *given, wf_output *output) {
 }
 
 typedef struct {
-    struct timespec start;
+    double start;      /* by clock_now */
     long shown_tenths; /* of a second; 0 while there is no line */
 } progress_line;
 
@@ -102,10 +99,7 @@ static bool show_progress(void *user, wf_stage stage) {
     static const char *const doing[WF_STAGE_COUNT] = {"reading", "welding", "finding features",
                                                       "drawing", "writing"};
     progress_line *line = user;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    long tenths =
-        (now.tv_sec - line->start.tv_sec) * 10 + (now.tv_nsec - line->start.tv_nsec) / 100000000;
+    long tenths = (long)((clock_now() - line->start) * 10);
     if (tenths >= QUIET_TENTHS && tenths != line->shown_tenths) {
         line->shown_tenths = tenths;
         fprintf(stderr, "\r%s, %ld.%ld s\033[K", doing[stage], tenths / 10, tenths % 10);
@@ -187,8 +181,7 @@ static int run(wf_job *job, char **words, const progress_line *line) {
 }
 
 int cli_render(char **words) {
-    progress_line line = {0};
-    clock_gettime(CLOCK_MONOTONIC, &line.start);
+    progress_line line = {.start = clock_now()};
     wf_settings settings = wf_settings_default();
     settings.threads = system_core_count();
     settings.progress = isatty(STDERR_FILENO) ? show_progress : NULL;

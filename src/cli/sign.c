@@ -3,43 +3,31 @@
 #include "cli/fail.h"
 #include "server/operations/settings.h"
 #include "server/protocol/signature.h"
+#include "server/protocol/url.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
-/* The signature covers the target as it is sent, so whatever a client might escape on the way is
- * escaped here. Escapes that are there already stay. */
-static void print_escaped(FILE *out, const char *target) {
-    for (const unsigned char *at = (const unsigned char *)target; *at; at++) {
-        bool is_escape = at[0] == '%' && isxdigit(at[1]) && isxdigit(at[2]);
-        fprintf(out,
-                isalnum(*at) || strchr("-._~/?&=:,;+*@!$()", *at) || is_escape ? "%c" : "%%%02X",
-                *at);
-    }
-}
-
 static int print_signed(wf_text token, const char *url, time_t expires) {
-    const char *authority = url[0] == '/' ? NULL : strstr(url, "://");
-    const char *target = authority ? strchr(authority + strlen("://"), '/') : url;
+    const char *target = url_without_authority(url);
     if (!target || target[0] != '/')
         return fail(BAD_USAGE, "'%s' has no path that begins with a slash, such as /cube.svg", url);
     wf_text value;
     if (signature_find_parameter(wf_text_of(target), "expires", &value) ||
         signature_find_parameter(wf_text_of(target), "sig", &value))
         return fail(BAD_USAGE, "the URL has expires or sig already; leave them out");
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    size_t size = 3 * strlen(target) + 64;
+    char *text = malloc(size);
+    if (!text)
         return fail(FAILURE, "out of memory");
-    print_escaped(out, target);
-    fprintf(out, "%cexpires=%lld", strchr(target, '?') ? '&' : '?', (long long)expires);
-    bool made = fclose(out) == 0;
-    if (made)
-        printf("%.*s%s&sig=%s\n", (int)(target - url), url, text,
-               signature_make(token, (wf_text){text, size}).text);
+    /* The signature covers the target as it is sent, so what a client might escape is escaped. */
+    url_escape(text, size, wf_text_of(target), "-._~/?&=:,;+*@!$()%");
+    size_t used = strlen(text);
+    snprintf(text + used, size - used, "%cexpires=%lld", strchr(target, '?') ? '&' : '?',
+             (long long)expires);
+    printf("%.*s%s&sig=%s\n", (int)(target - url), url, text,
+           signature_make(token, wf_text_of(text)).text);
     free(text);
-    return made ? SUCCESS : fail(FAILURE, "out of memory");
+    return SUCCESS;
 }
 
 int cli_sign(char **words) {

@@ -100,8 +100,7 @@ int main(void) {
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     if (!confine())
         end_with((wf_message){WF_SAY_UNCONFINED, 0}, NULL);
-    /* If the parent died before confine tied this process to it, no reply comes, and it ends here.
-     */
+    /* If the parent died before confine tied this process to it, asking ends the process. */
     ask((wf_message){WF_ASK_ORDER, WF_PROTOCOL_VERSION}, &order, sizeof order);
     char *input = malloc(order.input_size + 1);
     ask((wf_message){WF_ASK_INPUT, 0}, input, order.input_size);

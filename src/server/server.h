@@ -5,8 +5,8 @@
  *   http/        event loops, connections, deadlines and replies
  *   routes/      what each path stands for, and how its answer is made
  *   jobs/        the memory budget, the workers, and the models that are kept
- *   protocol/    the syntax of headers, forms, gzip and error bodies
- *   operations/  settings, the machine's limits, clocks and the log */
+ *   operations/  settings, the machine's limits, clocks and the log
+ *   protocol/    the syntax of URLs, headers, forms, gzip and error bodies */
 #ifndef WF_SERVER_SERVER_H
 #define WF_SERVER_SERVER_H
 

@@ -112,7 +112,7 @@ class ModelsTest(harness.ServerTest):
         for link, target in (("link.obj", "a.obj"), ("out.obj", self.put("out.obj")), ("o", ".")):
             (folder / link).symlink_to(target)
         expected = [{"path": name, "bytes": len(TRIANGLE)} for name in sorted(names + ["link.obj"])]
-        with harness.Server("--list-models", "--models", folder) as server:
+        with harness.Server("--list-models", "true", "--models", folder) as server:
             for limit in (1, 4, 28, 1000):
                 url, found = f"/models/?limit={limit}", []
                 while url:

@@ -7,8 +7,7 @@
 
 #include <cjson/cJSON.h>
 
-/* Of a list or an object, as JSON or as the text that it becomes. An answer's camera is under 400.
- */
+/* Bytes of a list or an object, as JSON or as text. An answer's camera takes under 400. */
 enum { MAX_COMPOUND_SIZE = 1024 };
 
 static bool set_json(wf_context *context, wf_options *options, const wf_option *option,
@@ -46,8 +45,7 @@ static bool is_same(const wf_option *option, const void *kept, const wf_value *v
                wf_is_model_fill(kept) == wf_is_model_fill(&value->colour);
     if (!keeps_text(option))
         return memcmp(kept, value, option->size) == 0;
-    const wf_text *text = kept;
-    return text->size == value->text.size && memcmp(text->data, value->text.data, text->size) == 0;
+    return wf_text_compare(*(const wf_text *)kept, value->text) == 0;
 }
 
 static bool store(wf_context *context, wf_options *options, const wf_option *option,

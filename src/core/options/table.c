@@ -121,14 +121,15 @@ const wf_option wf_option_table[WF_OPTION_COUNT] = {
          .fallback = "false", .example = "false"},
     [WF_OPTION_PRECISION] = {"precision", WF_KIND_INTEGER, MEMBER(precision), 0, WF_MAX_DECIMALS,
                              .help = "The decimals of a coordinate.",
-                             .fallback = "2 for SVG (3 with unit=mm), 6 for JSON", .example = "3"},
+                             .fallback = "2; 3 with unit=mm; 6 for JSON", .example = "3"},
     [WF_OPTION_FIELDS] = {"fields", WF_KIND_KEYWORDS, MEMBER(fields),
                           WORDS("camera", "mesh", "points", "edges", "paths", "hidden_paths",
                                 "visible", "vertices", "depth", "layers", "parts", "marks",
                                 "section", "holes", "views", "texts", "width", "height"),
                           .help =
                               "The members of a JSON answer. Width and height are always there.",
-                          .fallback = "camera,mesh,points,edges,paths",
+                          .fallback =
+                              "camera,mesh,points,edges,paths; mesh,paths,views,texts with views",
                           .example = "points,visible"},
 
     /* The style */

@@ -44,6 +44,11 @@ const wf_option *wf_option_find(wf_text name);
 /* The option whose name is the fewest edits away; NULL if none is close. */
 const wf_option *wf_option_nearest(wf_text name);
 
+/* 1 or 0 for true or false and their usual synonyms, else -1. */
+int wf_switch_value(wf_text text);
+/* A switch's flag needs no value, and takes the next argument, if any, only if this holds. */
+bool wf_is_switch_word(const char *word);
+
 /* What the option takes, as in "show, remove or dash" or "a number from 0 to 12". */
 typedef struct {
     char text[256];

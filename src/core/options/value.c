@@ -74,17 +74,20 @@ static bool is_xml_text(wf_text text) {
     return text.size == 0;
 }
 
+int wf_switch_value(wf_text text) {
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
+    int word = wf_find_word(words, text);
+    return word < 0 ? -1 : word % 2;
+}
+
+bool wf_is_switch_word(const char *word) {
+    return word && (wf_text_is(wf_text_of(word), "true") || wf_text_is(wf_text_of(word), "false"));
+}
+
 static bool parse_number_or_word(const wf_option *option, wf_text text, double *number) {
     int word = option->words ? wf_find_word(option->words, text) : -1;
     *number = -1 - word;
     return word >= 0 || parse_number(option, text, number);
-}
-
-static bool parse_switch(wf_text text, int *on) {
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
-    int word = wf_find_word(words, text);
-    *on = word % 2;
-    return word >= 0;
 }
 
 /* An axis, a number, or both with a colon between. */
@@ -100,7 +103,7 @@ static bool parse_axial(const wf_option *option, wf_text text, wf_axial *value) 
                                            : value->has_number && wf_is_whole(value->number);
 }
 
-static bool parse_fill(const wf_option *option, wf_text text, wf_colour *colour) {
+static bool parse_colour_or_word(const wf_option *option, wf_text text, wf_colour *colour) {
     *colour = (wf_colour){0xD0, 0xD0, 0xD0, 255, "model"};
     return (option->words && wf_find_word(option->words, text) >= 0) ||
            wf_parse_colour(text, colour);
@@ -109,7 +112,8 @@ static bool parse_fill(const wf_option *option, wf_text text, wf_colour *colour)
 bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value) {
     switch (option->kind) {
     case WF_KIND_SWITCH:
-        return parse_switch(text, &value->integer);
+        value->integer = wf_switch_value(text);
+        return value->integer >= 0;
     case WF_KIND_SLICES:
     case WF_KIND_SECTION:
         return parse_axial(option, text, &value->axial);
@@ -124,7 +128,7 @@ bool wf_parse_value(const wf_option *option, wf_text text, wf_value *value) {
     case WF_KIND_KEYWORDS:
         return parse_keywords(option, text, &value->integer);
     case WF_KIND_COLOUR:
-        return parse_fill(option, text, &value->colour);
+        return parse_colour_or_word(option, text, &value->colour);
     case WF_KIND_TEXT:
     case WF_KIND_NAMES:
     case WF_KIND_LIST:

@@ -169,7 +169,7 @@ WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *
             return false;
     }
     *cursor = start;
-    if (wf_take_mark(cursor)) /* files that were joined end to end */
+    if (wf_take_bom(cursor)) /* files that were joined end to end */
         return true;
     if (wf_take_letters(cursor, "fo") && wf_is_blank(wf_peek(cursor))) /* the old name of f */
         return read_face(context, cursor, chunk, range);

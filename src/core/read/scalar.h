@@ -1,4 +1,4 @@
-/* The numbers of a binary PLY or OFF file. */
+/* The numbers of binary files: PLY, OFF, and the buffers of glTF. */
 #ifndef WF_READ_SCALAR_H
 #define WF_READ_SCALAR_H
 

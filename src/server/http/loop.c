@@ -72,8 +72,7 @@ static void join(event_loop *loop, connection *client) {
     MHD_add_connection(loop->daemon, client->socket, (struct sockaddr *)&nobody, sizeof nobody);
 }
 
-/* A connection that is still unreported after a run was closed by the library, for want of memory.
- */
+/* The library has closed, for want of memory, any connection that a run left unreported. */
 static void forget_unreported(event_loop *loop) {
     for (connection *client = TAILQ_FIRST(&loop->joining), *next; client; client = next) {
         next = TAILQ_NEXT(client, link);

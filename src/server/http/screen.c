@@ -1,6 +1,6 @@
 #include "server/http/screen.h"
 
-#include "server/protocol/field.h"
+#include "server/protocol/url.h"
 #include "server/routes/answer.h"
 #include "server/routes/outputs.h"
 
@@ -27,15 +27,6 @@ bool screen_uri(request *call, const char *uri) {
     if (token.data)
         call->signature = signature_check(token, (wf_text){uri, size}, time(NULL), &call->expires);
     return true;
-}
-
-/* A client that takes the server for a proxy sends the scheme and the host too. */
-static const char *without_authority(const char *path) {
-    const char *authority = path[0] == '/' ? NULL : strstr(path, "://");
-    if (!authority)
-        return path;
-    path = strchr(authority + strlen("://"), '/');
-    return path ? path : "/";
 }
 
 /* libmicrohttpd lets through framing that a proxy could read differently, and waits for ever on a
@@ -174,7 +165,9 @@ static bool admit_body(request *call) {
 bool screen_head(request *call, const char *method, const char *path, const char *version) {
     call->method_name = method;
     call->method = route_method_named(method);
-    call->path = without_authority(path);
+    /* A client that takes the server for a proxy sends the scheme and the host too. */
+    path = url_without_authority(path);
+    call->path = path ? path : "/";
     call->target = route_find(call->path);
     if (!headers_read(&call->headers, call->http))
         problem_set_out_of_memory(&call->fault);

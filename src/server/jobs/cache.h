@@ -45,8 +45,7 @@ void cache_publish(model_cache *cache, cached_model *entry);
 /* Ends a claim. Without `keep`, no later claim finds the entry. */
 void cache_release(model_cache *cache, cached_model *entry, bool keep);
 
-/* Which models may be pushed out when memory is short. Uploads go first, and none that is claimed.
- */
+/* Which unclaimed models may be pushed out when memory is short. Uploads go first. */
 typedef enum { EVICT_UPLOADS, EVICT_ANY } eviction;
 
 /* False if there was none. */

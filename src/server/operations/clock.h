@@ -1,3 +1,4 @@
+/* Clocks, read as seconds. */
 #ifndef WF_SERVER_OPERATIONS_CLOCK_H
 #define WF_SERVER_OPERATIONS_CLOCK_H
 

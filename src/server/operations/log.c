@@ -1,5 +1,7 @@
 #include "server/operations/log.h"
 
+#include "server/protocol/url.h"
+
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -80,17 +82,11 @@ bool log_take_given_id(wf_text given, request_id *id) {
 
 /* Bytes that are not plain ASCII are percent-encoded again, since cJSON passes on bad UTF-8. */
 static void add_encoded(cJSON *line, const char *key, const char *text) {
-    char encoded[512], *out = encoded;
+    char encoded[512];
     /* A URL whose "?" was mangled has its signature in the path. */
     const char *signature = strstr(text, "&sig=");
-    for (; *text && text != signature && out < encoded + sizeof encoded - sizeof "%FF"; text++) {
-        unsigned char byte = (unsigned char)*text;
-        if (byte > ' ' && byte < 0x7F && byte != '%')
-            *out++ = *text;
-        else
-            out += snprintf(out, sizeof "%FF", "%%%02X", byte);
-    }
-    *out = '\0';
+    wf_text shown = signature ? (wf_text){text, (size_t)(signature - text)} : wf_text_of(text);
+    url_escape(encoded, sizeof encoded, shown, "!\"#$&'()*+,-./:;<=>?@[\\]^_`{|}~");
     cJSON_AddStringToObject(line, key, encoded);
 }
 

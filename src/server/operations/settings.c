@@ -43,7 +43,7 @@ static const setting table[] = {
     {"log", "LEVEL", AT(log), LEVEL, 0, 0, "info", "off, error, info or all"},
 };
 
-enum { SETTING_COUNT = sizeof table / sizeof *table };
+enum { SETTING_COUNT = WF_COUNT_OF(table) };
 
 /* Bytes in a unit such as "", "k", "MB", "Mi" or "GiB"; NAN for anything else. */
 static double size_unit(const char *unit) {
@@ -96,7 +96,7 @@ static bool set_level(const char *source, const char *text, log_level *member) {
         log_level level;
     } levels[] = {{"off", LOG_OFF},   {"none", LOG_OFF}, {"error", LOG_ERROR}, {"warn", LOG_ERROR},
                   {"info", LOG_INFO}, {"all", LOG_ALL},  {"debug", LOG_ALL}};
-    for (size_t i = 0; i < sizeof levels / sizeof *levels; i++) {
+    for (size_t i = 0; i < WF_COUNT_OF(levels); i++) {
         if (strcasecmp(text, levels[i].name) == 0) {
             *member = levels[i].level;
             return true;
@@ -107,12 +107,11 @@ static bool set_level(const char *source, const char *text, log_level *member) {
 }
 
 static bool set_switch(const char *source, const char *text, bool *member) {
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
-    int index = wf_find_word(words, wf_text_of(text));
-    if (index < 0)
+    int value = wf_switch_value(wf_text_of(text));
+    if (value < 0)
         fprintf(stderr, "wireframe: %s: '%s' is not true or false\n", source, text);
-    *member = index % 2 == 1;
-    return index >= 0;
+    *member = value == 1;
+    return value >= 0;
 }
 
 /* Browsers compare an origin letter for letter, so one with a path would never match. */
@@ -176,7 +175,8 @@ static bool find_flags(char **flags, const char *given[SETTING_COUNT]) {
                     (int)strcspn(flag, "="), flag);
             return false;
         }
-        given[index] = equals ? equals + 1 : table[index].type == SWITCH ? "true" : *flags++;
+        bool stands_alone = table[index].type == SWITCH && !wf_is_switch_word(*flags);
+        given[index] = equals ? equals + 1 : stands_alone ? "true" : *flags++;
         if (!given[index]) {
             fprintf(stderr, "wireframe: %s needs a value\n", flag);
             return false;

@@ -7,6 +7,7 @@
 #include "server/routes/listing.h"
 #include "server/routes/models.h"
 #include "server/routes/playground.h"
+#include "server/routes/uploads.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -95,10 +96,9 @@ static bool make_body(request *call, wf_bytes input) {
     case ROUTE_MODEL_LIST:
         return listing_make(call);
     case ROUTE_NEW_UPLOAD:
-        return models_add_upload(call, input);
+        return uploads_add(call, input);
     case ROUTE_UPLOAD:
-        return call->method == METHOD_DELETE ? models_delete_upload(call)
-                                             : models_draw_upload(call);
+        return call->method == METHOD_DELETE ? uploads_delete(call) : uploads_draw(call);
     case ROUTE_METRICS:
         call->result.own_text = metrics_page(call->server);
         return call->result.own_text ? set_body(call, wf_text_of(call->result.own_text))

@@ -3,9 +3,9 @@
 #include "server/routes/listing.h"
 
 #include "server/jobs/folder.h"
+#include "server/protocol/url.h"
 
 #include <cjson/cJSON.h>
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -104,11 +104,10 @@ static bool walk(listing *list, int parent, const char *name, int depth) {
 static cJSON *add_next(cJSON *page, const listing *list) {
     if (list->count <= list->limit)
         return cJSON_AddNullToObject(page, "next");
-    char url[3 * PATH_MAX + 64],
-        *out = url + snprintf(url, 64, "/models/?limit=%zu&after=", list->limit);
-    for (const unsigned char *at = (unsigned char *)list->found[list->limit - 1].path; *at; at++)
-        out += snprintf(out, sizeof "%FF", isalnum(*at) || strchr("-._~/", *at) ? "%c" : "%%%02X",
-                        *at);
+    char url[3 * PATH_MAX + 64];
+    size_t used = (size_t)snprintf(url, sizeof url, "/models/?limit=%zu&after=", list->limit);
+    url_escape(url + used, sizeof url - used, wf_text_of(list->found[list->limit - 1].path),
+               "-._~/");
     return cJSON_AddStringToObject(page, "next", url);
 }
 

@@ -106,7 +106,7 @@ static void print_state(FILE *out, service *server) {
         {"wireframe_log_lines_dropped_total", "Lines lost because the log was not being read.",
          log_dropped_lines()},
     };
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+    for (size_t i = 0; i < WF_COUNT_OF(values); i++) {
         const char *name = values[i].name;
         describe(out, name, strstr(name, "_total") ? "counter" : "gauge", values[i].help);
         fprintf(out, "%s %" PRIu64 "\n", name, values[i].value);

@@ -1,4 +1,4 @@
-/* The playground: one self-contained page, built from web/ by web.mk. */
+/* The playground: one self-contained page, built from src/web by web.mk. */
 #ifndef WF_SERVER_ROUTES_PLAYGROUND_H
 #define WF_SERVER_ROUTES_PLAYGROUND_H
 

@@ -158,7 +158,6 @@ static bool read_object(model_reader *reader) {
         .key.file = reader->file,
         .property = {wf_xml_index(reader->xml, "pid"), wf_xml_index(reader->xml, "pindex")},
         .first_component = reader->package->components.count,
-
     };
     const char *name = wf_xml_attribute(reader->xml, "", "name");
     return read_integer(reader, "id", &object.key.id) &&
@@ -305,8 +304,7 @@ static const struct {
 
 static bool in_space(const model_reader *reader, wf_xml_name name, const char *uri) {
     wf_text space = uri ? wf_text_of(uri) : (wf_text){reader->core.items, reader->core.count};
-    return name.space.size == space.size &&
-           (!space.size || memcmp(name.space.data, space.data, space.size) == 0);
+    return wf_text_compare(name.space, space) == 0;
 }
 
 static bool open_element(wf_xml *xml, void *user, wf_xml_name name, size_t depth) {
@@ -329,7 +327,6 @@ static bool open_element(wf_xml *xml, void *user, wf_xml_name name, size_t depth
 
 static bool take_bulk(void *user, wf_text *rest) {
     const model_reader *reader = user;
-
     if (reader->last == VERTICES)
         return wf_3mf_take_vertices(reader->context, rest, &current_object(reader)->shape.vertices,
                                     &reader->package->fineness);

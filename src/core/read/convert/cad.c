@@ -1,5 +1,4 @@
-/* The library's side of STEP and IGES: checks the converter's bodies, and places their instances.
- */
+/* The library's side of STEP and IGES: checks the converter's bodies, and places them. */
 #include "core/read/convert/answer.h"
 #include "core/read/convert/child.h"
 #include "core/read/transform.h"
@@ -34,10 +33,6 @@ typedef struct {
     WF_LIST(instance) instances;
     WF_LIST(subassembly) subassemblies;
 } assembly;
-
-static bool fail_garbled(wf_context *context) {
-    return wf_fail(context, WF_ERROR_MESH, "the CAD reader gave a garbled answer for this file");
-}
 
 static bool take_body(wf_bytes *rest, body *each) {
     const wf_wire_body *counts = wf_answer_take(rest, 1, sizeof *counts);
@@ -82,21 +77,22 @@ static bool take_subassembly(wf_bytes *rest, size_t instance_count, subassembly 
 static bool take_assembly(wf_context *context, wf_bytes rest, assembly *model) {
     const wf_wire_model *head = wf_answer_take(&rest, 1, sizeof *head);
     if (!head || head->instance_count == 0)
-        return fail_garbled(context);
+        return wf_fail_garbled(context, "CAD");
     for (body each; model->bodies.count < head->body_count;)
-        if (!(take_body(&rest, &each) || fail_garbled(context)) ||
+        if (!(take_body(&rest, &each) || wf_fail_garbled(context, "CAD")) ||
             !WF_PUSH(context, &model->bodies, each) ||
             !wf_poll(context, 1 + each.counts->triangle_count))
             return false;
     for (instance each; model->instances.count < head->instance_count;)
-        if (!(take_instance(&rest, head->body_count, &each) || fail_garbled(context)) ||
+        if (!(take_instance(&rest, head->body_count, &each) || wf_fail_garbled(context, "CAD")) ||
             !WF_PUSH(context, &model->instances, each) || !wf_poll(context, 1))
             return false;
     for (subassembly each; model->subassemblies.count < head->subassembly_count;)
-        if (!(take_subassembly(&rest, head->instance_count, &each) || fail_garbled(context)) ||
+        if (!(take_subassembly(&rest, head->instance_count, &each) ||
+              wf_fail_garbled(context, "CAD")) ||
             !WF_PUSH(context, &model->subassemblies, each) || !wf_poll(context, 1))
             return false;
-    return rest.size == 0 || fail_garbled(context);
+    return rest.size == 0 || wf_fail_garbled(context, "CAD");
 }
 
 static bool make_room(wf_context *context, const assembly *model, wf_mesh *mesh) {

@@ -21,11 +21,6 @@ typedef struct {
     size_t memory; /* charged for the child */
 } conversation;
 
-static bool fail_garbled(const conversation *talk) {
-    return wf_fail(talk->context, WF_ERROR_MESH,
-                   "the %s reader gave a garbled answer for this file", talk->converter->format);
-}
-
 static bool send_order(const conversation *talk, uint64_t version, size_t input_size) {
     const wf_settings *settings = &talk->context->settings;
     if (version != WF_PROTOCOL_VERSION)
@@ -82,7 +77,7 @@ static bool take_outcome(const conversation *talk, wf_message message, wf_bytes 
     switch (message.kind) {
     case WF_SAY_ANSWER: {
         if (message.size > talk->memory) /* more than the child can hold */
-            return fail_garbled(talk);
+            return wf_fail_garbled(context, talk->converter->format);
         char *data = WF_NEW(context, char, message.size);
         *answer = (wf_bytes){data, message.size};
         return data && wf_process_receive(context, &talk->process, data, message.size);
@@ -90,13 +85,14 @@ static bool take_outcome(const conversation *talk, wf_message message, wf_bytes 
     case WF_SAY_REFUSAL:
         return pass_on_refusal(talk, message.size);
     case WF_SAY_TOO_LARGE:
-        return wf_mesh_check_size(context, 0, message.size, 0) && fail_garbled(talk);
+        return wf_mesh_check_size(context, 0, message.size, 0) &&
+               wf_fail_garbled(context, talk->converter->format);
     case WF_SAY_UNCONFINED:
         return wf_fail(context, WF_ERROR_FORMAT,
                        "%s is read only under a seccomp filter, and this system allows none",
                        talk->converter->format);
     default:
-        return fail_garbled(talk);
+        return wf_fail_garbled(context, talk->converter->format);
     }
 }
 

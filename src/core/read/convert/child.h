@@ -17,4 +17,9 @@ typedef struct {
  * on failure. Either way the child is gone. */
 wf_bytes wf_convert(wf_context *context, const wf_converter *converter, wf_bytes input);
 
+static inline bool wf_fail_garbled(wf_context *context, const char *format) {
+    return wf_fail(context, WF_ERROR_MESH, "the %s reader gave a garbled answer for this file",
+                   format);
+}
+
 #endif

@@ -5,10 +5,6 @@
 static const wf_converter draco = {"wireframe-draco", "Draco",
                                    "`make` builds it, and it belongs beside the wireframe program"};
 
-static bool fail_garbled(wf_context *context) {
-    return wf_fail(context, WF_ERROR_MESH, "the Draco reader gave a garbled answer for this file");
-}
-
 static bool ask_for(wf_context *context, const wf_draco_primitive *primitive, wf_buffer *input) {
     static const char kinds[] = {
         [WF_INT8] = 'i',   [WF_UINT8] = 'u',  [WF_INT16] = 'i',   [WF_UINT16] = 'u',
@@ -53,11 +49,11 @@ bool wf_read_draco_answer(wf_context *context, wf_bytes answer, wf_draco_primiti
                           size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (!take_primitive(&answer, &primitives[i]))
-            return fail_garbled(context);
+            return wf_fail_garbled(context, draco.format);
         if (!wf_poll(context, 1 + primitives[i].triangle_count))
             return false;
     }
-    return answer.size == 0 || fail_garbled(context);
+    return answer.size == 0 || wf_fail_garbled(context, draco.format);
 }
 
 bool wf_decode_draco(wf_context *context, wf_draco_primitive *primitives, size_t count) {

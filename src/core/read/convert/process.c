@@ -11,8 +11,7 @@
 
 enum { MILLISECONDS_BETWEEN_REPORTS = 5 };
 
-/* In a process group of its own, the child outlives a Ctrl-C that its parent handles by draining.
- */
+/* In a process group of its own, the child outlives a Ctrl-C on which its parent drains. */
 static int spawn(pid_t *id, const char *path, const posix_spawn_file_actions_t *files) {
     posix_spawnattr_t attributes;
     int error = posix_spawnattr_init(&attributes);

@@ -33,7 +33,6 @@ static bool is_attribute_file(wf_text key) {
 
 static bool judge(const wf_folder *folder, wf_folder_file *file, bool *is_model) {
     wf_text extension = wf_path_extension(file->key);
-
     if (is_attribute_file(file->key))
         *is_model = false;
     else if (rank_of(file) >= 0)

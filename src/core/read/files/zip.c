@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 enum {
-
     STORED = 0,
     ENCRYPTED_FLAG = 1,
     BEST_DEFLATE_RATIO = 1032,

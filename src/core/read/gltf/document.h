@@ -41,7 +41,7 @@ typedef struct {
 } wf_gltf;
 
 bool wf_gltf_index_lists(wf_gltf *gltf, const cJSON *root);
-/* Frees the large blocks, which the later stages have a use for. */
+/* Frees the large blocks, so that later stages can have their memory. */
 void wf_gltf_free(wf_gltf *gltf);
 
 /* Records an error that begins with the item's place, as in "nodes[3]: ". */

@@ -114,7 +114,7 @@ static bool note_list(wf_context *context, const char *name, wf_text value, wf_t
     else if (value.data[0] != '[')
         return wf_fail_option(context, name, "%s must be a list, not '%s'", name,
                               wf_excerpt(value).text);
-    if (list->data && (list->size != value.size || memcmp(list->data, value.data, value.size) != 0))
+    if (list->data && wf_text_compare(*list, value) != 0)
         return wf_fail_option(context, name, "%s is given twice, with different values", name);
     *list = value;
     return true;

@@ -1,3 +1,4 @@
+/* What recognising a format needs to know of OFF. */
 #ifndef WF_READ_PLY_OFF_H
 #define WF_READ_PLY_OFF_H
 

@@ -1,3 +1,4 @@
+/* How both kinds of STL add a facet's corner to a chunk. */
 #ifndef WF_READ_STL_CORNERS_H
 #define WF_READ_STL_CORNERS_H
 

@@ -67,7 +67,7 @@ static bool read_text_chunk(wf_context *context, void *shared, wf_chunk *chunk) 
             closed = false;
             if (!read_facet(context, &cursor, chunk, recent))
                 return false;
-        } else if (!wf_take_mark(&cursor)) {
+        } else if (!wf_take_bom(&cursor)) {
             if (take_end(&cursor, "solid")) {
                 closed = true;
             } else if (wf_take_letters(&cursor, "solid")) {

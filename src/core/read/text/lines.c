@@ -2,7 +2,7 @@
 
 wf_cursor wf_cursor_over(wf_text file) {
     wf_cursor cursor = {file.data, file.data + file.size, NULL};
-    wf_take_mark(&cursor);
+    wf_take_bom(&cursor);
     cursor.origin = cursor.at;
     while (cursor.end > cursor.at && (cursor.end[-1] == '\0' || cursor.end[-1] == '\x1A'))
         cursor.end--;

@@ -143,7 +143,7 @@ WF_INLINE bool wf_take_letters(wf_cursor *cursor, const char *letters) {
 wf_text wf_take_word(wf_cursor *cursor);
 
 /* Passes a byte order mark. */
-static inline bool wf_take_mark(wf_cursor *cursor) {
+static inline bool wf_take_bom(wf_cursor *cursor) {
     bool found = cursor->end - cursor->at >= 3 && memcmp(cursor->at, "\xEF\xBB\xBF", 3) == 0;
     cursor->at += found ? 3 : 0;
     return found;
