@@ -122,6 +122,29 @@ class DimensionTest(SheetChecks):
         self.assertLess(written, 30)
         self.assertIn(f"{2 * (30 - written)} DIMENSIONS LEFT OUT", said)  # a size and a place each
 
+    def test_an_outline_gets_only_what_it_shows(self):
+        through = plate([[HOLE, None]], 20, 8)
+        pocket = plate([[HOLE, drilled(6, 5), walls(machined.square(4), 3)]], 20, 8)
+        for part, length in ((through, "40"), (pocket, "60")):
+            sheet = sheet_of(part, "view=top dimensions=all lines=outline")
+            self.assertEqual(dimensions(sheet),
+                             sorted([length, "20", "0", "10", "0", "10", "Ø5.5 THRU"]))
+        self.assert_says(pocket, "Ø5.5 THRU", "1 DIMENSION LEFT OUT",
+                         options="views=front,top lines=outline")
+
+    def test_an_outlines_leader_ends_on_the_bore_and_not_its_counterbore(self):
+        sheet = sheet_of(plate([[counterbored(4, 8, 9, 3)]], 20, 8),
+                         "views=top scale=2 lines=outline")
+        left, top, _, _ = sheet["views"][0]["box"]
+        nearest = min(math.dist(point, (left + 20, top + 20))
+                      for path in lines_of(sheet, "dimension") for point in path)
+        self.assertAlmostEqual(nearest, 4, delta=0.02)
+
+    def test_one_view_has_its_table_below_if_it_is_narrow(self):
+        part = plate([[HOLE, drilled(5.6, 8), HOLE, drilled(5.6, 8)]], 20, 8)
+        self.assert_says(part, "2× Ø5.5 THRU (A)", "2× Ø5.6 THRU (B)", "B2",
+                         options="view=top dimensions=all width=300 height=600")
+
     def test_a_size_that_no_view_shows_is_counted(self):
         self.assert_says(scenes.box((0, 0, 0), (30, 20, 10)), "1 DIMENSION LEFT OUT",
                          options="views=front")

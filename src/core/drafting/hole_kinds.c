@@ -13,6 +13,9 @@ static double merit(const wf_plan *plan, const wf_elevation *view, const wf_dril
     if (view->is_section)
         return !wf_is_aside(plan, view) &&
                wf_hole_is_cut(plan->measures, hole, view->plane, view->toward);
+    if (view->outline_only &&
+        !(hole->in_sight[0] && hole->in_sight[1] && wf_are_parallel(hole->out, view->toward)))
+        return 0;
     if (fabs(facing) < 0.5)
         return view->shows_hidden && plan->is_sheet ? 0.1 + fabs(facing) : 0;
     if (!in_sight && !view->shows_hidden)
@@ -57,7 +60,7 @@ static bool sight(const wf_plan *plan, const wf_drilling *hole, wf_sighting *fou
                                tilt,
                                away && !hole->reversible && !reads_back,
                                centre,
-                               hole->rims[end],
+                               view->outline_only ? hole->radius : hole->rims[end],
                                at,
                                wf_hundredths(at.x * plan->measures->millimetres)};
     }

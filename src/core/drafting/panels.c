@@ -49,7 +49,7 @@ static bool add_aligned_views(wf_draft *draft, unsigned views) {
         if (!panel)
             return false;
         wf_elevation *view = add_elevation(draft, panel);
-        view->shows_hidden = panel->options.hidden != WF_HIDDEN_REMOVE;
+        wf_set_lines(view, &panel->options);
         draft->front.x = tile.row ? view->size.x : draft->front.x;
         draft->front.y = tile.column ? view->size.y : draft->front.y;
     }

@@ -14,6 +14,18 @@ wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds) {
     return made;
 }
 
+void wf_set_lines(wf_elevation *view, const wf_options *options) {
+    view->outline_only = options->lines == WF_LINES_OUTLINE;
+    view->shows_hidden = options->hidden != WF_HIDDEN_REMOVE && !view->outline_only;
+}
+
+bool wf_is_drawn(wf_plan *plan, const wf_elevation *view, wf_spot *beside) {
+    wf_probe *probe = &plan->measures->probe;
+    return wf_is_in_sight(plan->context, probe, beside, view->toward) &&
+           (!view->outline_only ||
+            wf_is_in_sight(plan->context, probe, beside, wf_scale(view->toward, -1)));
+}
+
 static wf_ordinate ordinate_of(const wf_plan *plan, const wf_elevation *view, wf_side side,
                                wf_vec3 point) {
     double distance = wf_dot(wf_sub(point, plan->datum), wf_measured_on(view, side));

@@ -58,6 +58,7 @@ typedef struct {
     wf_vec3 right, up, toward, corner;
     wf_vec2 size;
     bool shows_hidden, is_section;
+    bool outline_only;   /* it draws only the border of the model's shadow */
     wf_vec3 plane;       /* a point on that of a section */
     bool lacks_datum[2]; /* for ordinates below and to the left: it is cut away */
 
@@ -96,6 +97,12 @@ typedef struct {
 } wf_plan;
 
 wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds);
+
+/* Notes which lines the view is drawn with. */
+void wf_set_lines(wf_elevation *view, const wf_options *options);
+
+/* Whether a face that is edge-on beside the spot is a full line in the view. */
+bool wf_is_drawn(wf_plan *plan, const wf_elevation *view, wf_spot *beside);
 
 static inline wf_vec2 wf_project(const wf_elevation *view, wf_vec3 point) {
     wf_vec3 offset = wf_sub(point, view->corner);

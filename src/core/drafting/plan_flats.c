@@ -24,7 +24,7 @@ static int merit_of(wf_plan *plan, wf_elevation *view, wf_side side, wf_flat *fl
         return UNFIT;
     if (view->is_section)
         return is_cut(plan, view, flat) ? CUT : UNFIT;
-    if (wf_is_in_sight(plan->context, &plan->measures->probe, &flat->beside, view->toward))
+    if (wf_is_drawn(plan, view, &flat->beside))
         return IN_SIGHT + beside_others;
     return view->shows_hidden && flat->large &&
                    wf_has_room_for(plan, view, side, flat->box.low, EASY_GAP)

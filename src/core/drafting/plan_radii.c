@@ -66,10 +66,8 @@ static choice best_in_sight(wf_plan *plan, const wf_radius *radius, unsigned vie
     choice best = {.merit = INFINITY};
     for (int try = 0; try < MOST_TRIES; try++) {
         best = next_best(plan, radius, views, best.merit);
-        if (!best.view ||
-            (best.view->is_section ? shows_in_section(plan, radius, best)
-                                   : wf_is_in_sight(plan->context, &plan->measures->probe,
-                                                    &best.arc->beside, best.view->toward)))
+        if (!best.view || (best.view->is_section ? shows_in_section(plan, radius, best)
+                                                 : wf_is_drawn(plan, best.view, &best.arc->beside)))
             return best;
     }
     return (choice){0};

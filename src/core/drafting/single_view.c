@@ -11,6 +11,7 @@ typedef struct {
     wf_plan plan;
     double letter;
     wf_markup markup, table;
+    bool table_below; /* else it is to the right */
     wf_vec2 table_origin;
 } job;
 
@@ -38,7 +39,10 @@ static wf_box mark_all(job *work, double zoom, wf_side callouts) {
     enum { LONGEST_FOLD = 24 * WF_TABLE_COLUMNS };
     wf_table table = wf_hole_table(context, view);
     wf_mark_table(&work->table, &table, (table.cells.count + LONGEST_FOLD - 1) / LONGEST_FOLD);
-    work->table_origin = (wf_vec2){markup->bounds.high.x + 2 * work->letter, markup->bounds.low.y};
+    const wf_box rest = markup->bounds;
+    const double gap = 2 * work->letter;
+    work->table_origin = work->table_below ? (wf_vec2){rest.low.x, rest.high.y + gap}
+                                           : (wf_vec2){rest.high.x + gap, rest.low.y};
     return wf_box_join(markup->bounds, wf_box_moved(work->table.bounds, work->table_origin));
 }
 
@@ -58,7 +62,22 @@ static double largest_zoom(job *work, wf_side callouts, double least, double mos
     return least;
 }
 
-/* Leaves the markup at the zoom that it returns, which is 0 if nothing fits. */
+/* Tries each side for the callouts and the table. Leaves the markup at the zoom that it returns,
+ * which is 0 if nothing fits. */
+static double fit_plan(job *work, double least, double most, wf_vec2 room, wf_box *all) {
+    for (int below = 0; below <= (work->plan.views[0].table.count > 0); below++) {
+        work->table_below = below;
+        double right = largest_zoom(work, WF_RIGHT, least, most, room);
+        double above = largest_zoom(work, WF_ABOVE, least, most, room);
+        if (right > 0 || above > 0) {
+            *all = mark_all(work, wf_max(right, above), above > right ? WF_ABOVE : WF_RIGHT);
+            return wf_max(right, above);
+        }
+    }
+    return 0;
+}
+
+/* The same, with as much detail as fits. */
 static double fit(job *work, double zoom, bool shrinks, wf_vec2 room, wf_box *all) {
     const double most_area = 40000; /* in square letters; a canvas that grows has no end */
     /* Shares of the zoom: what dimensions mostly leave, and the least that they may. */
@@ -69,12 +88,9 @@ static double fit(job *work, double zoom, bool shrinks, wf_vec2 room, wf_box *al
                                 work->letter / (zoom * (shrinks ? likely : 1))))
             return 0;
         double least = !shrinks ? zoom : zoom * (level < WF_BARE ? least_share : least_if_bare);
-        double right = largest_zoom(work, WF_RIGHT, least, zoom, room);
-        double above = largest_zoom(work, WF_ABOVE, least, zoom, room);
-        if (right > 0 || above > 0) {
-            *all = mark_all(work, wf_max(right, above), above > right ? WF_ABOVE : WF_RIGHT);
-            return wf_max(right, above);
-        }
+        double found = fit_plan(work, least, zoom, room, all);
+        if (found > 0)
+            return found;
     }
     return 0;
 }
@@ -158,13 +174,13 @@ bool wf_dimension_view(wf_context *context, const wf_options *options, wf_model 
         options, {context, &measures, .view_count = 1}, .letter = letter_for(options, view)};
     wf_elevation *elevation = &work.plan.views[0];
     *elevation = wf_elevation_of(view, measures.overall.bounds);
-    elevation->shows_hidden = options->hidden != WF_HIDDEN_REMOVE;
+    wf_set_lines(elevation, options);
     wf_vec2 origin;
     if ((wf_option_given(options, WF_OPTION_SECTION) &&
          !cut_view(context, options, model, elevation)) ||
         !make_room(&work, view, &origin))
         return false;
-    if (options->dimensions == WF_DIMENSIONS_ALL)
+    if (options->dimensions == WF_DIMENSIONS_ALL && !elevation->outline_only)
         wf_mark_centres(&work.markup, &measures, elevation, view->camera.d / view->camera.rho);
     wf_sheet sheet = wf_blank_sheet(options, view->width, view->height);
     bool placed = wf_markup_place(&work.markup, origin, &sheet) &&
