@@ -25,7 +25,8 @@ struct Body {
 };
 
 // heal.cpp. Quick healing adds what files leave out by design: seams, and edges' curves in their
-// faces' parameters. Thorough healing also searches for faults, at several times the cost.
+// faces' parameters. It also orients voids. Thorough healing searches for faults as well, at
+// several times the cost.
 void heal_quickly(Body &body, double precision);
 void heal_thoroughly(Body &body, double precision);
 // Joins faces that came one by one, so that their edges can be told from borders.
