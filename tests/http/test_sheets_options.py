@@ -164,6 +164,8 @@ class RefusalTest(harness.ServerTest):
                 self.assert_problem(self.sheet(query), 400, "views", re.sub("=.*", "", query))
         self.assert_problem(self.get("/cube.svg?views=auto&spin=4"), 400, "views", "spin")
         self.assert_problem(self.get("/cube.json?views=auto&fields=points"), 400, "views", "points")
+        self.assertEqual(set(self.get("/cube.json?views=auto").json),
+                         {"width", "height", "mesh", "paths", "hidden_paths"})
 
     def test_what_cannot_be_drawn_is_named(self):
         self.assert_problem(self.sheet("title=%E6%BC%A2"), 400, "漢")

@@ -163,8 +163,7 @@ static void resolve_answer(wf_options *options, wf_medium medium) {
         options->precision = medium == WF_FOR_DATA ? 6 : options->unit == WF_UNIT_MM ? 3 : 2;
     if (!GIVEN(options, FIELDS))
         options->fields = WF_FIELD_MESH | WF_FIELD_PATHS |
-                          (options->views ? WF_FIELD_VIEWS | WF_FIELD_TEXTS
-                                          : WF_FIELD_CAMERA | WF_FIELD_POINTS | WF_FIELD_EDGES);
+                          (options->views ? 0 : WF_FIELD_CAMERA | WF_FIELD_POINTS | WF_FIELD_EDGES);
     if (options->fields & WF_FIELD_PATHS)
         options->fields |= WF_FIELD_HIDDEN_PATHS;
 }

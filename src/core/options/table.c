@@ -128,8 +128,7 @@ const wf_option wf_option_table[WF_OPTION_COUNT] = {
                                 "section", "holes", "views", "texts", "width", "height"),
                           .help =
                               "The members of a JSON answer. Width and height are always there.",
-                          .fallback =
-                              "camera,mesh,points,edges,paths; mesh,paths,views,texts with views",
+                          .fallback = "camera,mesh,points,edges,paths; mesh,paths with views",
                           .example = "points,visible"},
 
     /* The style */
