@@ -78,7 +78,10 @@ class OpenApiTest(harness.ServerTest):
     def test_real_answers_match_their_schemas(self):
         drawings = [self.get(path) for path in (
             "/cube.json", "/cube.json?rho=1&hidden=dash&fields=points,paths,visible",
-            "/models/bracket.stl.json?view=iso&page=a4", "/render.json?vertices=1,2,3")]
+            "/models/bracket.stl.json?view=iso&page=a4", "/render.json?vertices=1,2,3",
+            "/models/bracket.stl.json?views=auto&fields=views,texts,holes,layers",
+            "/models/pulley.3mf.json?section=y&marks=0,0,0:O&"
+            "fields=vertices,depth,layers,parts,marks,section,views,texts")]
         problems = [self.get("/cube.svg?rho=0"), self.get("/nothing"),
                     self.post("/render.svg", b"\x00\x01"), self.get("/cube.png?width=1e6")]
         self.assertEqual([problem.status for problem in problems], [400, 404, 415, 422])
