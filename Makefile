@@ -6,7 +6,8 @@ PROGRAM := $(BUILD)/wireframe
 LIBRARY := $(BUILD)/libwireframe.a
 
 CORE_LIBS := -lcjson -ldeflate -lminizip -lexpat -lm -pthread
-SERVER_LIBS := -lmicrohttpd -lxxhash
+HTTP_LIBS ?= -lmicrohttpd
+SERVER_LIBS := $(HTTP_LIBS) -lxxhash
 
 CFLAGS ?= -O3 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)

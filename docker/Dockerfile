@@ -10,9 +10,12 @@ FROM ${BASE} AS build
 WORKDIR /rules
 COPY Makefile ./
 COPY src/*/*.mk src/all/
-RUN apt-get update && apt-get install -y --no-install-recommends make && make deps
+RUN apt-get update && apt-get install -y --no-install-recommends make libunistring-dev && make deps
 WORKDIR /source
 COPY . .
+# libmicrohttpd brings GnuTLS, which is never used. Its static archives add 2 MB less to the image.
+ARG HTTP_LIBS="-l:libmicrohttpd.a -l:libgnutls.a -l:libidn2.a -l:libunistring.a \
+    -lp11-kit -ltasn1 -lhogweed -lnettle -lgmp"
 # ldd does not show the module that iconv loads for text in UTF-16.
 RUN make -j"$(nproc)" build/wireframe \
     && docker/gather.sh /image build/wireframe build/wireframe-draco \
