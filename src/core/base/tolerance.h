@@ -109,9 +109,9 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Of the canvas: a corner this close to a line is on it. It is well above the projection's noise,
  * so that all the triangles at a corner agree. */
 #define WF_CANVAS_ROUNDING 1e-12
-/* Of the drawing's size: lines this close coincide. It follows the mesh's tolerance in between. */
-#define WF_LEAST_ON_LINE 1e-6
-#define WF_MOST_ON_LINE 4e-6
+/* Of the drawing's size: lines this close coincide. It is the same however the mesh was saved, so
+ * that every copy of a model has the same lines. */
+#define WF_ON_LINE 4e-6
 /* Of the drawing's size: a shorter gap or stub is rounding, and is closed or dropped. */
 #define WF_SPECK 6e-6
 /* In radians: lines that cross at a smaller angle coincide for as long as they are that close. */

@@ -6,8 +6,7 @@ wf_tolerances wf_tolerances_of(const wf_scene *scene) {
     double size = wf_min(canvas, zoom * wf_box_diagonal(scene->mesh->bounds));
     double on_face = scene->surface ? zoom * scene->surface->tolerance : 0;
     double rounding = WF_CANVAS_ROUNDING * canvas;
-    double on_line =
-        wf_max(wf_clamp(on_face, WF_LEAST_ON_LINE * size, WF_MOST_ON_LINE * size), 10 * rounding);
+    double on_line = wf_max(WF_ON_LINE * size, 10 * rounding);
     return (wf_tolerances){
         .rounding = rounding,
         .on_face = wf_max(on_face, rounding),

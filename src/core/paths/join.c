@@ -58,8 +58,7 @@ static bool lead_off_together(wf_indices ends, const wf_vec3 *points, uint32_t o
     return fabs(wf_cross(a, b).z) < WF_SAME_SIDE * wf_dot(a, b);
 }
 
-/* Leaves in the weld map only the points at which a line stops, to meet another that stops, and the
- * ends of lines that shrink to nothing. */
+/* Leaves in the weld map only the points at which a line stops, to meet another that stops. */
 static bool weld_only_loose_ends(wf_context *context, wf_indices ends, wf_points points,
                                  uint32_t *map) {
     const uint32_t joint = WF_NONE - 1;
@@ -69,13 +68,8 @@ static bool weld_only_loose_ends(wf_context *context, wf_indices ends, wf_points
     uint32_t *waiting = end_at + points.count; /* for each cluster, a loose end with no partner */
     for (uint32_t i = 0; i < ends.count; i++)
         end_at[ends.items[i]] = end_at[ends.items[i]] == WF_NONE ? i : joint;
-    for (uint32_t i = 0; i < ends.count; i++)
-        if (map[ends.items[i]] == map[ends.items[i ^ 1]])
-            end_at[ends.items[i]] = WF_NONE;
     for (uint32_t point = 0; point < points.count; point++) {
         uint32_t own = end_at[point], *partner = &waiting[map[point]];
-        if (own == WF_NONE)
-            continue;
         map[point] = point;
         if (own == joint)
             continue;
