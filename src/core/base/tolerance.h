@@ -120,10 +120,10 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 #define WF_SAME_SIDE 0.01
 /* Of the distance at which lines coincide: ends this close differ only by rounding. */
 #define WF_SAME_POINT 0.03
-/* In radians: a line that enters a face at a smaller angle grazes it, and rounding decides where.
- * It is then drawn on until it is this share of the least rounding below the face. */
-#define WF_GRAZING_ANGLE 4e-3
+/* Of the least rounding, and in specks: a line that takes this far to sink this deep into a face
+ * grazes it, and rounding decides where it enters. It is drawn on until it is that deep. */
 #define WF_GRAZING_DEPTH 0.125
+#define WF_GRAZING_SPECKS 5
 /* Of the drawing's size: a shorter stroke with a loose end is stipple, on a scan. */
 #define WF_LONGEST_STRAY 0.015
 /* A face seen nearly edge-on spreads its tolerance over much depth, but by no more than this

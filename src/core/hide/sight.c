@@ -46,7 +46,7 @@ double wf_grazing_shift(const wf_sight *sight, wf_vec3 normal, double place, dou
     double depth = wf_min(tolerances->grazing, tolerances->on_face) * magnification;
     double shift = depth * wf_min(magnification + slope, WF_MAX_SLOPE) / rate;
     double per_pixel = sqrt(sight->along.x * sight->along.x + sight->along.y * sight->along.y);
-    return fabs(shift) * WF_GRAZING_ANGLE > depth * per_pixel ? shift : 0;
+    return fabs(shift) > WF_GRAZING_SPECKS * tolerances->speck * per_pixel ? shift : 0;
 }
 
 static bool visit_over_point(wf_search *search, const uint32_t *triangles, size_t count) {

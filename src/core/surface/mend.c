@@ -123,15 +123,40 @@ static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indic
     return split;
 }
 
+/* Whether the edge would have just two faces, and be sound, but for stray copies of them. */
+static bool is_only_copied(const wf_surface *surface, uint32_t half_edge) {
+    enum { MOST_FACES = 8 };
+    const uint32_t *corners = surface->corners.items;
+    uint32_t own = corners[wf_opposite_corner(half_edge)], second = WF_NONE;
+    uint32_t other = surface->radial[half_edge];
+    for (int faces = 1; other != half_edge; other = surface->radial[other], faces++) {
+        uint32_t apex = corners[wf_opposite_corner(other)];
+        second = second == WF_NONE && apex != own ? other : second;
+        if (faces == MOST_FACES || (apex != own && apex != corners[wf_opposite_corner(second)]))
+            return false;
+    }
+    return second != WF_NONE && wf_bend(surface, half_edge, second) <= WF_FOLDED_SHUT;
+}
+
 typedef bool mending_step(wf_context *context, wf_mending *mending, wf_indices loose);
 
-/* Runs a step if anything is loose, and brings the links and the list up to date. */
-static bool take_step(wf_context *context, wf_mending *mending, mending_step *step,
-                      wf_indices *loose) {
-    if (loose->count > 0 && !step(context, mending, *loose))
-        return false;
+/* Brings the links and the list up to date after a step. */
+static bool catch_up(wf_context *context, wf_mending *mending, wf_indices *loose) {
     return !mending->touched ||
            (wf_relink(context, mending) && find_loose_half_edges(context, mending->surface, loose));
+}
+
+/* Runs a step that joins edges. A stray copy of a triangle is no reason to. */
+static bool join_edges(wf_context *context, wf_mending *mending, mending_step *step,
+                       wf_indices *loose) {
+    wf_indices open = {0};
+    for (size_t i = 0; i < loose->count; i++)
+        if (!is_only_copied(mending->surface, loose->items[i]) &&
+            !WF_PUSH(context, &open, loose->items[i]))
+            return false;
+    bool joined = open.count == 0 || step(context, mending, open);
+    WF_LIST_FREE(context, &open);
+    return joined && catch_up(context, mending, loose);
 }
 
 /* A face that is there twice because two solids share it needs both copies until its neighbours
@@ -143,10 +168,10 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     size_t count = wf_surface_triangle_count(surface);
     if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), find_any_loose, surface, &loose) ||
         (loose.count > 0 && !find_loose_half_edges(context, surface, &loose)) ||
-        (loose.count == surface->corners.count &&
-         !take_step(context, mending, wf_remove_duplicates, &loose)) ||
-        !take_step(context, mending, close_gaps, &loose) ||
-        !take_step(context, mending, split_t_junctions, &loose) ||
+        (loose.count > 0 && loose.count == surface->corners.count &&
+         !(wf_remove_duplicates(context, mending, loose) && catch_up(context, mending, &loose))) ||
+        !join_edges(context, mending, close_gaps, &loose) ||
+        !join_edges(context, mending, split_t_junctions, &loose) ||
         !wf_find_swallowed_borders(context, surface, loose, &borders) ||
         (loose.count > 0 && !wf_remove_duplicates(context, mending, loose)) ||
         !wf_relink(context, mending))
