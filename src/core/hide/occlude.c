@@ -7,6 +7,7 @@
 #include "core/hide/occlude.h"
 
 #include "core/base/parallel.h"
+#include "core/hide/binned.h"
 #include "core/hide/events.h"
 #include "core/hide/occluders.h"
 #include "core/hide/survey.h"
@@ -238,11 +239,9 @@ static bool add_hidden_pieces(wf_context *context, wf_indices lines, wf_pieces *
     return true;
 }
 
-bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
-                      wf_indices lines, bool keep_hidden, wf_pieces *pieces) {
-    occlusion job = {.tolerances = wf_tolerances_of(scene)};
-    if (!wf_cover_sift_lines(context, scene, cover, lines, &job.pieces))
-        return false;
+static bool cut_by_rounds(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
+                          wf_pieces *pieces) {
+    occlusion job = {wf_tolerances_of(scene), .pieces = *pieces};
     wf_sampling sampling = wf_occluders_first_sampling(scene);
     if (wf_hi_z_exists(cover) && sampling.one_in < (size_t)2 * ROUND_GROWTH)
         sampling.one_in = 1; /* the cover has done what one round would */
@@ -255,5 +254,14 @@ bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_hi_z 
     if (!run_round(context, scene, (wf_sampling){1, 0}, &job))
         return false;
     *pieces = job.pieces;
-    return !keep_hidden || add_hidden_pieces(context, lines, pieces);
+    return true;
+}
+
+bool wf_occlude_lines(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
+                      wf_indices lines, bool keep_hidden, wf_pieces *pieces) {
+    bool done;
+    return wf_cover_sift_lines(context, scene, cover, lines, pieces) &&
+           wf_occlude_binned(context, scene, pieces, &done) &&
+           (done || cut_by_rounds(context, scene, cover, pieces)) &&
+           (!keep_hidden || add_hidden_pieces(context, lines, pieces));
 }

@@ -37,12 +37,6 @@ static bool list_occluders(wf_context *context, void *shared, wf_slice slice, vo
     return true;
 }
 
-static wf_vec3 point_of(const wf_scene *scene, const wf_piece *piece, double place) {
-    const wf_vec3 *points = scene->points.items;
-    return place == 1 ? points[piece->ends[1]]
-                      : wf_lerp(points[piece->ends[0]], points[piece->ends[1]], place);
-}
-
 /* Cells are about as large as triangles, unless marking the lines would then outweigh the gain. */
 static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, double length,
                        occluder_filter *job) {
@@ -56,8 +50,8 @@ static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, dou
         return false;
     const wf_grid grid = job->farthest.levels[0];
     for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
-        wf_vec3 start = point_of(job->scene, piece, piece->span.from);
-        wf_vec3 end = point_of(job->scene, piece, piece->span.to);
+        wf_vec3 start = wf_piece_point(job->scene->points.items, piece, piece->span.from);
+        wf_vec3 end = wf_piece_point(job->scene->points.items, piece, piece->span.to);
         wf_grid_lower(&grid, (wf_triangle){&start, &end, &end});
     }
     wf_hi_z_finish(&job->farthest);
@@ -83,8 +77,8 @@ bool wf_occluders_build(wf_context *context, const wf_scene *scene, wf_pieces pi
         return true;
     double length = 0;
     for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
-        wf_vec3 start = point_of(scene, piece, piece->span.from),
-                end = point_of(scene, piece, piece->span.to);
+        wf_vec3 start = wf_piece_point(scene->points.items, piece, piece->span.from),
+                end = wf_piece_point(scene->points.items, piece, piece->span.to);
         tree->region = wf_box_with(wf_box_with(tree->region, start), end);
         length += wf_flat_distance(start, end);
     }

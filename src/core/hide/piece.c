@@ -1,5 +1,7 @@
 #include "core/hide/piece.h"
 
+#include <stdlib.h>
+
 bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces) {
     if (!WF_RESERVE(context, pieces, lines.count / 2))
         return false;
@@ -7,6 +9,24 @@ bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces
         pieces->items[pieces->count++] =
             (wf_piece){{lines.items[i], lines.items[i + 1]}, {0, 1}, .line = (uint32_t)(i / 2)};
     return true;
+}
+
+static int by_start(const void *first, const void *second) {
+    double a = ((const wf_span *)first)->from, b = ((const wf_span *)second)->from;
+    return (a > b) - (a < b);
+}
+
+void wf_sort_spans(wf_spans spans) {
+    enum { FEW = 32 };
+    if (spans.count > FEW)
+        qsort(spans.items, spans.count, sizeof *spans.items, by_start);
+    for (size_t i = 1; i < spans.count && spans.count <= FEW; i++) {
+        wf_span own = spans.items[i];
+        size_t place = i;
+        for (; place > 0 && spans.items[place - 1].from > own.from; place--)
+            spans.items[place] = spans.items[place - 1];
+        spans.items[place] = own;
+    }
 }
 
 bool wf_add_pieces(wf_context *context, wf_piece piece, wf_spans spans, wf_pieces *pieces) {
@@ -78,6 +98,19 @@ bool wf_cutters_run(wf_context *context, const wf_bvh *tree, wf_packet cutters) 
         }
     }
     return true;
+}
+
+bool wf_cut_all(wf_cutter *cutter, wf_spans covered) {
+    wf_span open = cutter->whole;
+    cutter->uncovered.count = 0;
+    wf_sort_spans(covered);
+    for (size_t i = 0; i < covered.count; i++) {
+        wf_span before = {open.from, wf_min(open.to, covered.items[i].from)};
+        if (before.to - before.from >= cutter->speck && !wf_cutter_keep(cutter, before))
+            return false;
+        open.from = wf_max(open.from, covered.items[i].to);
+    }
+    return open.to - open.from < cutter->speck || wf_cutter_keep(cutter, open);
 }
 
 void wf_cutter_free(wf_cutter *cutter) {

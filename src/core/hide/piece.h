@@ -15,6 +15,11 @@ typedef struct {
 typedef WF_LIST(wf_piece) wf_pieces;
 typedef WF_LIST(wf_span) wf_spans;
 
+static inline wf_vec3 wf_piece_point(const wf_vec3 *points, const wf_piece *piece, double place) {
+    return place == 1 ? points[piece->ends[1]]
+                      : wf_lerp(points[piece->ends[0]], points[piece->ends[1]], place);
+}
+
 /* A drawing before it is chained. */
 typedef struct {
     wf_points points;
@@ -22,6 +27,9 @@ typedef struct {
 } wf_soup;
 
 bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces);
+
+/* By where they start. */
+void wf_sort_spans(wf_spans spans);
 
 /* Adds a copy of the piece for each of the spans. */
 bool wf_add_pieces(wf_context *context, wf_piece piece, wf_spans spans, wf_pieces *pieces);
@@ -95,6 +103,9 @@ static inline bool wf_cut(wf_cutter *cutter, wf_span covered) {
 /* Finds what the tree's items leave of each line. The packet holds aimed cutters. If one's
  * cuts_left reaches 0 it gives up, and its result is all that it has not yet found covered. */
 bool wf_cutters_run(wf_context *context, const wf_bvh *tree, wf_packet cutters);
+
+/* The same for one aimed cutter, given all that covers its line. Sorts `covered`. */
+bool wf_cut_all(wf_cutter *cutter, wf_spans covered);
 
 /* Adds the next uncovered stretch, closing any speck between it and the last or an end. */
 bool wf_cutter_keep(wf_cutter *cutter, wf_span span);

@@ -50,11 +50,6 @@ static int by_rank(const void *first, const void *second) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-static int by_start(const void *first, const void *second) {
-    double a = ((const wf_span *)first)->from, b = ((const wf_span *)second)->from;
-    return (a > b) - (a < b);
-}
-
 /* The stretch of a line, which starts at `start` and runs along `heading`, that has the other
  * segment beside it within the distance. It is empty if that does not run the same way. */
 static inline wf_span alongside(wf_vec2 start, wf_vec2 heading, wf_segment other, double distance) {
@@ -91,8 +86,7 @@ static bool find_overlaps(wf_context *context, merger *job, wf_segment own, doub
         if (span.from < span.to && !WF_PUSH(context, &job->overlaps, span))
             return false;
     }
-    if (job->overlaps.count > 1)
-        qsort(job->overlaps.items, job->overlaps.count, sizeof(wf_span), by_start);
+    wf_sort_spans(job->overlaps);
     return true;
 }
 

@@ -1,0 +1,183 @@
+#include "core/hide/binned.h"
+
+#include "core/base/parallel.h"
+#include "core/hide/line_bins.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    TRIANGLE_SLICE = 1 << 12,
+    PIECE_SLICE = 1 << 10,
+    /* Work is counted in entries looked at. */
+    WORK_FOR_ROW = 4,
+    WORK_FOR_PAIR = 12,
+    MOST_WORK_FOR_TRIANGLE = 400,
+    MOST_WORK_FOR_ENTRY = 60,
+};
+
+typedef struct {
+    uint32_t piece, triangle;
+} pair;
+
+typedef WF_LIST(pair) pair_list;
+
+typedef struct {
+    const wf_scene *scene;
+    wf_tolerances tolerances;
+    wf_pieces pieces;
+    wf_line_bins bins;
+    atomic_bool too_costly;
+    uint32_t *starts, *triangles; /* for each piece, the triangles that may hide it */
+} occlusion;
+
+/* Turns ranges of cells into ranges of entries, drops the empty ones, and returns their total. */
+static inline size_t look_up(const uint32_t *starts, wf_range *ranges, size_t *count) {
+    size_t kept = 0, total = 0;
+    for (size_t i = 0; i < *count; i++) {
+        wf_range own = {starts[ranges[i].begin], starts[ranges[i].end]};
+        ranges[kept] = own;
+        kept += own.begin < own.end;
+        total += own.end - own.begin;
+    }
+    *count = kept;
+    return total;
+}
+
+/* Each slice has an allowance of its own, so that whether it gives up does not hang on timing. */
+static bool list_pairs(wf_context *context, void *shared, wf_slice slice, void *found) {
+    occlusion *job = shared;
+    const wf_scene scene = *job->scene;
+    const wf_grid grid = job->bins.grid;
+    wf_shortlister *shortlist = WF_WIDEST(wf_shortlist);
+    wf_range ranges[WF_MOST_BIN_ROWS];
+    wf_indices listed = {0};
+    pair_list *pairs = found;
+    size_t work = 0, allowed = MOST_WORK_FOR_ENTRY * job->bins.entry_count;
+    for (size_t triangle = slice.begin; triangle < slice.end && !job->too_costly; triangle++) {
+        if (scene.covered && scene.covered[triangle])
+            continue;
+        size_t rows = wf_cells_touched(&grid, wf_scene_triangle(&scene, triangle), ranges);
+        work += WORK_FOR_ROW * rows;
+        size_t entries = look_up(job->bins.starts, ranges, &rows), count = 0;
+        if (entries > 0) {
+            if (!WF_RESERVE(context, &listed, entries) || !WF_RESERVE(context, pairs, entries))
+                return false;
+            count = shortlist(&job->bins.entries, ranges, rows, scene.points.items,
+                              &scene.corners.items[3 * triangle], listed.items);
+            for (size_t i = 0; i < count; i++)
+                pairs->items[pairs->count++] = (pair){listed.items[i], (uint32_t)triangle};
+        }
+        work += entries + WORK_FOR_PAIR * count;
+        allowed += MOST_WORK_FOR_TRIANGLE;
+        if (work > allowed)
+            job->too_costly = true;
+    }
+    WF_LIST_FREE(context, &listed);
+    return true;
+}
+
+/* A counting sort. A triangle may have met a piece in several cells, and is kept once. */
+static bool sort_pairs(wf_context *context, pair_list pairs, occlusion *job) {
+    uint32_t *starts = job->starts = WF_NEW_ZEROED(context, uint32_t, job->pieces.count + 1);
+    uint32_t *last = wf_allocate_filled(context, job->pieces.count, sizeof *last, 0xFF);
+    job->triangles = WF_NEW(context, uint32_t, pairs.count);
+    if (wf_failed(context))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs.count; i++) {
+        pair own = pairs.items[kept] = pairs.items[i];
+        bool is_new = last[own.piece] != own.triangle;
+        last[own.piece] = own.triangle;
+        starts[own.piece] += is_new;
+        kept += is_new;
+    }
+    for (size_t piece = 0; piece < job->pieces.count; piece++)
+        starts[piece + 1] += starts[piece];
+    for (size_t i = 0; i < kept; i++)
+        job->triangles[--starts[pairs.items[i].piece]] = pairs.items[i].triangle;
+    if(getenv("STAT"))fprintf(stderr,"tri %zu pieces %zu grid %d entries %zu pairs %zu distinct %zu\n",job->scene->corners.count/3,job->pieces.count,job->bins.grid.stride,job->bins.entry_count,pairs.count,kept);
+    return true;
+}
+
+/* Lists the stretches of a piece that its triangles hide, or just one that is all of it. */
+static bool find_covered(wf_context *context, const occlusion *job, size_t index,
+                         const wf_sight *sight, wf_spans *covered) {
+    const wf_bvh triangles = {job->scene->points.items, job->scene->corners.items, .arity = 3};
+    wf_span whole = job->pieces.items[index].span;
+    covered->count = 0;
+    for (size_t first = job->starts[index], end = job->starts[index + 1]; first < end;
+         first += WF_BATCH) {
+        wf_chords chords;
+        wf_sight_chords(sight, &triangles, job->triangles + first,
+                        wf_min_size(end - first, WF_BATCH), (wf_span){0, 1}, &chords);
+        if (!WF_RESERVE(context, covered, WF_BATCH))
+            return false;
+        for (unsigned hiding = chords.hiding; hiding; hiding &= hiding - 1) {
+            int i = __builtin_ctz(hiding);
+            if (chords.from[i] <= whole.from && chords.to[i] >= whole.to) {
+                covered->items[0] = whole;
+                covered->count = 1;
+                return true;
+            }
+            covered->items[covered->count] = (wf_span){chords.from[i], chords.to[i]};
+            covered->count += chords.from[i] < chords.to[i];
+        }
+    }
+    return true;
+}
+
+static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const occlusion *job = shared;
+    const wf_vec3 *points = job->scene->points.items;
+    wf_cutter cutter = {.context = context};
+    wf_spans covered = {0};
+    if (!WF_RESERVE(context, (wf_pieces *)found, slice.end - slice.begin))
+        return false;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        wf_piece piece = job->pieces.items[i];
+        wf_vec3 start = points[piece.ends[0]], end = points[piece.ends[1]];
+        double length = job->starts[i] < job->starts[i + 1] ? wf_flat_distance(start, end) : 0;
+        if (length <= job->tolerances.rounding) {
+            if (!WF_PUSH(context, (wf_pieces *)found, piece))
+                return false;
+            continue;
+        }
+        wf_sight sight = wf_sight_along(start, end, &job->tolerances);
+        wf_cutter_aim(&cutter, start, end, piece.span, job->tolerances.speck / length);
+        if (!find_covered(context, job, i, &sight, &covered) || !wf_cut_all(&cutter, covered) ||
+            !wf_add_pieces(context, piece, cutter.uncovered, found))
+            return false;
+    }
+    wf_cutter_free(&cutter);
+    WF_LIST_FREE(context, &covered);
+    return true;
+}
+
+bool wf_occlude_binned(wf_context *context, const wf_scene *scene, wf_pieces *pieces, bool *done) {
+    *done = pieces->count == 0;
+    if (*done || scene->leaves_canvas || getenv("OFF"))
+        return true;
+    size_t mark = wf_memory_mark(context), triangles = scene->corners.count / 3;
+    occlusion job = {scene, wf_tolerances_of(scene), .pieces = *pieces};
+    pair_list pairs = {0};
+    wf_pieces kept = {0};
+    if (!wf_bin_lines(context, scene, *pieces, &job.bins) ||
+        !WF_COLLECT(context, triangles, wf_slice_size(triangles, TRIANGLE_SLICE), list_pairs, &job,
+                    &pairs))
+        return false;
+    *done = !job.too_costly;
+    if(getenv("STAT")&&!*done)fprintf(stderr,"COSTLY\n");
+    wf_free_since(context, mark, *done ? pairs.items : NULL);
+    if (!*done)
+        return true;
+    if (!sort_pairs(context, pairs, &job) ||
+        !WF_COLLECT(context, pieces->count, wf_slice_size(pieces->count, PIECE_SLICE), cut_slice,
+                    &job, &kept))
+        return false;
+    wf_free_since(context, mark, kept.items);
+    wf_free(context, pieces->items);
+    *pieces = kept;
+    return true;
+}

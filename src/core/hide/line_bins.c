@@ -1,0 +1,123 @@
+/* A counting sort. */
+#include "core/hide/line_bins.h"
+
+#include "core/base/parallel.h"
+#include "core/hide/survey.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { SLICE = 1 << 12 };
+
+typedef struct {
+    uint32_t cell, piece;
+} placing;
+
+typedef WF_LIST(placing) placings;
+
+typedef struct {
+    const wf_vec3 *points;
+    wf_pieces pieces;
+    wf_line_bins *bins;
+} binner;
+
+/* Finer cells hold fewer lines, but a long line is in more of them, and a triangle has more rows. */
+static double choose_cells_per_unit(const wf_scene *scene, wf_box box, double lines,
+                                    double length) {
+    const double cells_per_line = getenv("A")?atof(getenv("A")):4, most_along_line = getenv("B")?atof(getenv("B")):4, most_along_triangle = getenv("C")?atof(getenv("C")):8;
+    wf_survey survey = wf_survey_of(scene);
+    double side = wf_max(box.high.x - box.low.x, box.high.y - box.low.y);
+    double chosen = wf_min(sqrt(cells_per_line * lines), WF_MAX_CELLS_ACROSS) / side;
+    chosen = wf_min(most_along_line * lines / length, chosen);
+    return wf_min(most_along_triangle * survey.count / survey.extent, chosen);
+}
+
+static void lay_grid(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins) {
+    const wf_vec3 *points = scene->points.items;
+    wf_tolerances tolerances = wf_tolerances_of(scene);
+    wf_box box = wf_box_empty();
+    double length = tolerances.speck;
+    for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
+        wf_vec3 from = points[piece->ends[0]], to = points[piece->ends[1]];
+        box = wf_box_with(wf_box_with(box, from), to);
+        length += (fabs(to.x - from.x) + fabs(to.y - from.y)) * (piece->span.to - piece->span.from);
+    }
+    box.high.x += tolerances.speck; /* so that it has a size */
+    bins->grid = wf_grid_over(box, choose_cells_per_unit(scene, box, (double)pieces.count, length));
+    wf_vec3 far = {box.high.x, box.high.y, wf_max(box.high.z, -box.low.z)};
+    bins->entries.error = 3 * FLT_EPSILON * wf_length(far) + 2 * tolerances.rounding;
+    bins->entries.least_gap = wf_min(wf_least_gap(&tolerances, box.low.z), tolerances.on_face);
+}
+
+static bool place_slice(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const binner job = *(binner *)shared;
+    const wf_grid grid = job.bins->grid;
+    wf_range ranges[WF_MOST_BIN_ROWS];
+    if (!WF_RESERVE(context, (placings *)found, 4 * (slice.end - slice.begin)))
+        return false;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        const wf_piece *piece = &job.pieces.items[i];
+        wf_vec3 from = wf_piece_point(job.points, piece, piece->span.from),
+                to = wf_piece_point(job.points, piece, piece->span.to);
+        size_t rows = wf_cells_touched(&grid, (wf_triangle){&from, &to, &to}, ranges);
+        for (size_t row = 0; row < rows; row++)
+            for (uint32_t cell = ranges[row].begin; cell < ranges[row].end; cell++)
+                if (!WF_PUSH(context, (placings *)found, (placing){cell, (uint32_t)i}))
+                    return false;
+    }
+    return true;
+}
+
+static bool fill_columns(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const binner job = *(binner *)shared;
+    const wf_line_columns entries = job.bins->entries;
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        const wf_piece piece = job.pieces.items[entries.pieces[i]];
+        for (int end = 0; end < 2; end++) {
+            wf_vec3 point = job.points[piece.ends[end]];
+            double place = end ? piece.span.to : piece.span.from;
+            if (place != end)
+                point = wf_piece_point(job.points, &piece, place);
+            entries.x[end][i] = (float)point.x;
+            entries.y[end][i] = (float)point.y;
+            entries.z[end][i] = (float)point.z;
+            entries.points[end][i] = piece.ends[end];
+        }
+    }
+    return true;
+}
+
+/* The padding repeats the first piece. */
+static bool make_columns(wf_context *context, size_t count, wf_line_columns *entries) {
+    entries->pieces = WF_NEW_ZEROED(context, uint32_t, count);
+    for (int end = 0; end < 2; end++) {
+        entries->x[end] = WF_NEW(context, float, count);
+        entries->y[end] = WF_NEW(context, float, count);
+        entries->z[end] = WF_NEW(context, float, count);
+        entries->points[end] = WF_NEW(context, uint32_t, count);
+    }
+    return !wf_failed(context);
+}
+
+bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces,
+                  wf_line_bins *bins) {
+    binner job = {scene->points.items, pieces, bins};
+    placings all = {0};
+    lay_grid(scene, pieces, bins);
+    size_t cells = wf_grid_size(&bins->grid);
+    uint32_t *starts = bins->starts = WF_NEW_ZEROED(context, uint32_t, cells);
+    if (!starts || !WF_COLLECT(context, pieces.count, SLICE, place_slice, &job, &all) ||
+        !make_columns(context, all.count + WF_COLUMN_PADDING, &bins->entries))
+        return false;
+    for (size_t i = 0; i < all.count; i++)
+        starts[all.items[i].cell]++;
+    for (size_t cell = 1; cell < cells; cell++)
+        starts[cell] += starts[cell - 1];
+    for (size_t i = 0; i < all.count; i++)
+        bins->entries.pieces[--starts[all.items[i].cell]] = all.items[i].piece;
+    bins->entry_count = all.count;
+    WF_LIST_FREE(context, &all);
+    return wf_parallel(context, bins->entry_count + WF_COLUMN_PADDING, 2 * (size_t)SLICE,
+                       fill_columns, &job);
+}
