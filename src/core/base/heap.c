@@ -13,7 +13,7 @@ static const size_t POOLED_MIN = (size_t)2 * WF_POOL_GRANULE;
 #endif
 
 void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
-    pthread_mutex_init(&heap->lock, NULL);
+    wf_lock_init(&heap->lock);
     if (!pool) {
         pool = &heap->own_pool;
         wf_pool_init(pool, SIZE_MAX);

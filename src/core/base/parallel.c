@@ -106,7 +106,7 @@ static team *start_team(unsigned threads) {
     team *crew = calloc(1, sizeof *crew);
     if (!crew)
         return NULL;
-    pthread_mutex_init(&crew->lock, NULL);
+    wf_lock_init(&crew->lock);
     pthread_cond_init(&crew->changed, NULL);
     /* A helper that started on the caller's core could wait there for much of a short job, which
      * would then take a tenth longer. Once it runs, it may go anywhere. */
@@ -167,6 +167,8 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
         return count == 0 || task(context, shared, (wf_slice){0, 0, count});
     loop work = {.task = task, .shared = shared, .count = count, .slice_size = slice_size};
     if (context->settings.threads > 1) {
+        if (context->shared->team && context->shared->team->stopping)
+            wf_parallel_stop(context);
         if (!context->shared->team) {
             context->shared->team = start_team(context->settings.threads);
             context->shared->heap.threaded = context->shared->team != NULL;
@@ -180,16 +182,21 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
     return true;
 }
 
+void wf_parallel_dismiss(wf_context *context) {
+    if (context->shared->team && !context->shared->team->stopping)
+        announce(context->shared->team, NULL);
+    context->shared->heap.threaded = false;
+}
+
 void wf_parallel_stop(wf_context *context) {
     team *crew = context->shared->team;
     if (!crew)
         return;
-    announce(crew, NULL);
+    wf_parallel_dismiss(context);
     for (size_t i = 0; i < crew->helper_count; i++)
         pthread_join(crew->helpers[i], NULL);
     pthread_cond_destroy(&crew->changed);
     pthread_mutex_destroy(&crew->lock);
     free(crew);
     context->shared->team = NULL;
-    context->shared->heap.threaded = false;
 }

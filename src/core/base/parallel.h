@@ -17,11 +17,10 @@ static inline size_t wf_slice_count(size_t count, size_t slice_size) {
     return (count + slice_size - 1) / slice_size;
 }
 
-/* `usual`, or down to a quarter of it so that a part of a few thousand triangles is shared out too.
- */
+/* `usual`, or down to an eighth of it, so that a small part is shared out too. */
 static inline size_t wf_slice_size(size_t count, size_t usual) {
-    size_t size = count / 8;
-    return size < usual / 4 ? usual / 4 : size > usual ? usual : size;
+    size_t size = count / 8 + 1;
+    return size < usual / 8 ? usual / 8 : size > usual ? usual : size;
 }
 
 /* Runs `task` on each slice of [0, count), and reports progress between slices. A slice should be
@@ -40,5 +39,8 @@ bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect
 
 /* Ends the helper threads. The next wf_parallel starts them again. */
 void wf_parallel_stop(wf_context *context);
+
+/* Tells them to end, and leaves the wait for that to a later wf_parallel_stop. */
+void wf_parallel_dismiss(wf_context *context);
 
 #endif

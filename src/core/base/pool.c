@@ -6,7 +6,7 @@
 enum { HUGE_PAGE = 2 << 20 };
 
 void wf_pool_init(wf_pool *pool, size_t limit) {
-    pthread_mutex_init(&pool->lock, NULL);
+    wf_lock_init(&pool->lock);
     pool->limit = limit;
     pool->used = pool->peak = pool->spare_bytes = pool->spare_count = 0;
 }

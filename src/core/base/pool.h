@@ -7,6 +7,12 @@
 
 #include <pthread.h>
 
+/* For a lock that is held only briefly. It spins a little first, since a thread that went to sleep
+ * would lose as long as a whole loop over a small part takes. */
+static inline void wf_lock_init(pthread_mutex_t *lock) {
+    *lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+}
+
 enum { WF_POOL_GRANULE = 64 << 10, WF_POOL_MAX_SPARES = 256 };
 
 typedef struct {

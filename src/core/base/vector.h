@@ -5,6 +5,7 @@
 #include "wireframe.h"
 
 #include <math.h>
+#include <stdint.h>
 
 #define WF_PI 3.14159265358979323846
 #define WF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -32,6 +33,12 @@ static inline size_t wf_max_size(size_t a, size_t b) {
 
 /* For qsort. */
 static inline int wf_compare(double a, double b) {
+    return (a > b) - (a < b);
+}
+
+/* For qsort and bsearch, on uint64_t. */
+static inline int wf_rising_words(const void *first, const void *second) {
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
     return (a > b) - (a < b);
 }
 

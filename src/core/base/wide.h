@@ -32,6 +32,7 @@ enum { WF_DOUBLES = 2, WF_FLOATS = 4 };
 /* Comparing two vectors gives a mask: all ones in the lanes where it holds. */
 typedef double wf_doubles __attribute__((vector_size(8 * WF_DOUBLES)));
 typedef float wf_floats __attribute__((vector_size(4 * WF_FLOATS)));
+typedef int32_t wf_ints __attribute__((vector_size(4 * WF_FLOATS)));
 typedef __typeof__((wf_doubles){0} < 0) wf_mask;
 typedef __typeof__((wf_floats){0} < 0) wf_float_mask;
 
@@ -58,6 +59,13 @@ static inline wf_doubles wf_doubles_from(const double values[WF_DOUBLES]) {
 #endif
 }
 
+static inline wf_ints wf_lane_numbers(void) {
+    wf_ints numbers = {0};
+    for (int lane = 0; lane < WF_FLOATS; lane++)
+        numbers[lane] = lane;
+    return numbers;
+}
+
 static inline wf_floats wf_floats_at(const float *values) {
     wf_floats lanes;
     memcpy(&lanes, values, sizeof lanes);
@@ -65,6 +73,14 @@ static inline wf_floats wf_floats_at(const float *values) {
 }
 
 static inline void wf_doubles_put(double *values, wf_doubles lanes) {
+    memcpy(values, &lanes, sizeof lanes);
+}
+
+static inline void wf_ints_put(int32_t *values, wf_ints lanes) {
+    memcpy(values, &lanes, sizeof lanes);
+}
+
+static inline void wf_floats_put(float *values, wf_floats lanes) {
     memcpy(values, &lanes, sizeof lanes);
 }
 
@@ -102,6 +118,10 @@ static inline wf_floats wf_floats_min(wf_floats a, wf_floats b) {
 
 static inline wf_floats wf_floats_max(wf_floats a, wf_floats b) {
     return WF_EITHER(max_ps(a, b), wf_choose_floats(a > b, a, b));
+}
+
+static inline wf_floats wf_floats_clamp(wf_floats a, float low, float high) {
+    return wf_floats_min(wf_floats_max(a, wf_floats_of(low)), wf_floats_of(high));
 }
 
 /* Bit i is set where lane i is. */

@@ -1,7 +1,7 @@
 #include "core/hide/binned.h"
 
 #include "core/base/parallel.h"
-#include "core/hide/line_bins.h"
+#include "core/hide/shortlist.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -10,18 +10,9 @@
 enum {
     TRIANGLE_SLICE = 1 << 12,
     PIECE_SLICE = 1 << 10,
-    /* Work is counted in entries looked at. */
-    WORK_FOR_ROW = 4,
-    WORK_FOR_PAIR = 12,
     MOST_WORK_FOR_TRIANGLE = 400,
     MOST_WORK_FOR_ENTRY = 60,
 };
-
-typedef struct {
-    uint32_t piece, triangle;
-} pair;
-
-typedef WF_LIST(pair) pair_list;
 
 typedef struct {
     const wf_scene *scene;
@@ -32,62 +23,38 @@ typedef struct {
     uint32_t *starts, *triangles; /* for each piece, the triangles that may hide it */
 } occlusion;
 
-/* Turns ranges of cells into ranges of entries, drops the empty ones, and returns their total. */
-static inline size_t look_up(const uint32_t *starts, wf_range *ranges, size_t *count) {
-    size_t kept = 0, total = 0;
-    for (size_t i = 0; i < *count; i++) {
-        wf_range own = {starts[ranges[i].begin], starts[ranges[i].end]};
-        ranges[kept] = own;
-        kept += own.begin < own.end;
-        total += own.end - own.begin;
-    }
-    *count = kept;
-    return total;
-}
-
 /* Each slice has an allowance of its own, so that whether it gives up does not hang on timing. */
-static bool list_pairs(wf_context *context, void *shared, wf_slice slice, void *found) {
+static bool list_suspects(wf_context *context, void *shared, wf_slice slice, void *found) {
     occlusion *job = shared;
-    const wf_scene scene = *job->scene;
-    const wf_grid grid = job->bins.grid;
-    wf_shortlister *shortlist = WF_WIDEST(wf_shortlist);
-    wf_range ranges[WF_MOST_BIN_ROWS];
-    wf_indices listed = {0};
-    pair_list *pairs = found;
-    size_t work = 0, allowed = MOST_WORK_FOR_ENTRY * job->bins.entry_count;
-    for (size_t triangle = slice.begin; triangle < slice.end && !job->too_costly; triangle++) {
-        if (scene.covered && scene.covered[triangle])
-            continue;
-        size_t rows = wf_cells_touched(&grid, wf_scene_triangle(&scene, triangle), ranges);
-        work += WORK_FOR_ROW * rows;
-        size_t entries = look_up(job->bins.starts, ranges, &rows), count = 0;
-        if (entries > 0) {
-            if (!WF_RESERVE(context, &listed, entries) || !WF_RESERVE(context, pairs, entries))
-                return false;
-            count = shortlist(&job->bins.entries, ranges, rows, scene.points.items,
-                              &scene.corners.items[3 * triangle], listed.items);
-            for (size_t i = 0; i < count; i++)
-                pairs->items[pairs->count++] = (pair){listed.items[i], (uint32_t)triangle};
+    const bool *covered = job->scene->covered;
+    wf_shortlist list = {.most_work = MOST_WORK_FOR_ENTRY * job->bins.count};
+    for (size_t next = slice.begin; next < slice.end && !job->too_costly;) {
+        uint32_t batch[WF_SHORTLIST_BATCH];
+        size_t count = 0;
+        for (; next < slice.end && count < WF_SHORTLIST_BATCH; next++) {
+            batch[count] = (uint32_t)next;
+            count += !(covered && covered[next]);
         }
-        work += entries + WORK_FOR_PAIR * count;
-        allowed += MOST_WORK_FOR_TRIANGLE;
-        if (work > allowed)
+        list.most_work += MOST_WORK_FOR_TRIANGLE * count;
+        if (!WF_WIDEST(wf_add_to_shortlist)(context, job->scene, &job->bins, batch, count, &list))
+            return false;
+        if (list.work > list.most_work)
             job->too_costly = true;
     }
-    WF_LIST_FREE(context, &listed);
+    *(wf_suspects *)found = list.suspects;
     return true;
 }
 
 /* A counting sort. A triangle may have met a piece in several cells, and is kept once. */
-static bool sort_pairs(wf_context *context, pair_list pairs, occlusion *job) {
+static bool sort_suspects(wf_context *context, wf_suspects suspects, occlusion *job) {
     uint32_t *starts = job->starts = WF_NEW_ZEROED(context, uint32_t, job->pieces.count + 1);
     uint32_t *last = wf_allocate_filled(context, job->pieces.count, sizeof *last, 0xFF);
-    job->triangles = WF_NEW(context, uint32_t, pairs.count);
+    job->triangles = WF_NEW(context, uint32_t, suspects.count);
     if (wf_failed(context))
         return false;
     size_t kept = 0;
-    for (size_t i = 0; i < pairs.count; i++) {
-        pair own = pairs.items[kept] = pairs.items[i];
+    for (size_t i = 0; i < suspects.count; i++) {
+        wf_suspect own = suspects.items[kept] = suspects.items[i];
         bool is_new = last[own.piece] != own.triangle;
         last[own.piece] = own.triangle;
         starts[own.piece] += is_new;
@@ -96,8 +63,8 @@ static bool sort_pairs(wf_context *context, pair_list pairs, occlusion *job) {
     for (size_t piece = 0; piece < job->pieces.count; piece++)
         starts[piece + 1] += starts[piece];
     for (size_t i = 0; i < kept; i++)
-        job->triangles[--starts[pairs.items[i].piece]] = pairs.items[i].triangle;
-    if(getenv("STAT"))fprintf(stderr,"tri %zu pieces %zu grid %d entries %zu pairs %zu distinct %zu\n",job->scene->corners.count/3,job->pieces.count,job->bins.grid.stride,job->bins.entry_count,pairs.count,kept);
+        job->triangles[--starts[suspects.items[i].piece]] = suspects.items[i].triangle;
+    if(getenv("STAT"))fprintf(stderr,"tri %zu pieces %zu grid %d entries %zu suspects %zu distinct %zu\n",job->scene->corners.count/3,job->pieces.count,job->bins.columns,job->bins.count,suspects.count,kept);
     return true;
 }
 
@@ -161,18 +128,18 @@ bool wf_occlude_binned(wf_context *context, const wf_scene *scene, wf_pieces *pi
         return true;
     size_t mark = wf_memory_mark(context), triangles = scene->corners.count / 3;
     occlusion job = {scene, wf_tolerances_of(scene), .pieces = *pieces};
-    pair_list pairs = {0};
+    wf_suspects suspects = {0};
     wf_pieces kept = {0};
     if (!wf_bin_lines(context, scene, *pieces, &job.bins) ||
-        !WF_COLLECT(context, triangles, wf_slice_size(triangles, TRIANGLE_SLICE), list_pairs, &job,
-                    &pairs))
+        !WF_COLLECT(context, triangles, wf_slice_size(triangles, TRIANGLE_SLICE), list_suspects, &job,
+                    &suspects))
         return false;
     *done = !job.too_costly;
     if(getenv("STAT")&&!*done)fprintf(stderr,"COSTLY\n");
-    wf_free_since(context, mark, *done ? pairs.items : NULL);
+    wf_free_since(context, mark, *done ? suspects.items : NULL);
     if (!*done)
         return true;
-    if (!sort_pairs(context, pairs, &job) ||
+    if (!sort_suspects(context, suspects, &job) ||
         !WF_COLLECT(context, pieces->count, wf_slice_size(pieces->count, PIECE_SLICE), cut_slice,
                     &job, &kept))
         return false;

@@ -2,6 +2,7 @@
 #include "core/hide/line_bins.h"
 
 #include "core/base/parallel.h"
+#include "core/hide/footprint.h"
 #include "core/hide/survey.h"
 
 #include <float.h>
@@ -27,7 +28,8 @@ static double choose_cells_per_unit(const wf_scene *scene, wf_box box, double li
     const double cells_per_line = getenv("A")?atof(getenv("A")):4, most_along_line = getenv("B")?atof(getenv("B")):4, most_along_triangle = getenv("C")?atof(getenv("C")):8;
     wf_survey survey = wf_survey_of(scene);
     double side = wf_max(box.high.x - box.low.x, box.high.y - box.low.y);
-    double chosen = wf_min(sqrt(cells_per_line * lines), WF_MAX_CELLS_ACROSS) / side;
+    double chosen = wf_min(sqrt(cells_per_line * lines) / side,
+                           WF_MOST_BINS_ACROSS / wf_max(scene->view->width, scene->view->height));
     chosen = wf_min(most_along_line * lines / length, chosen);
     return wf_min(most_along_triangle * survey.count / survey.extent, chosen);
 }
@@ -43,35 +45,55 @@ static void lay_grid(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins
         length += (fabs(to.x - from.x) + fabs(to.y - from.y)) * (piece->span.to - piece->span.from);
     }
     box.high.x += tolerances.speck; /* so that it has a size */
-    bins->grid = wf_grid_over(box, choose_cells_per_unit(scene, box, (double)pieces.count, length));
+    double scale = choose_cells_per_unit(scene, box, (double)pieces.count, length);
+    *bins = (wf_line_bins){{box.low.x, box.low.y}, scale,
+                           (int)((box.high.x - box.low.x) * scale) + 1,
+                           .rows = (int)((box.high.y - box.low.y) * scale) + 1};
     wf_vec3 far = {box.high.x, box.high.y, wf_max(box.high.z, -box.low.z)};
-    bins->entries.error = 3 * FLT_EPSILON * wf_length(far) + 2 * tolerances.rounding;
-    bins->entries.least_gap = wf_min(wf_least_gap(&tolerances, box.low.z), tolerances.on_face);
+    bins->error = 3 * FLT_EPSILON * wf_length(far) + 2 * tolerances.rounding;
+    bins->least_gap = wf_min(wf_least_gap(&tolerances, box.low.z), tolerances.on_face);
+}
+
+static bool add_placings(wf_context *context, wf_cell_runs *runs, placings *all) {
+    for (size_t i = 0; i < runs->count; i++) {
+        size_t cells = (size_t)(runs->end[i] - runs->begin[i]);
+        if (!WF_RESERVE(context, all, cells + 1))
+            return false;
+        /* Nearly all have one cell or two, so two are written at a time. */
+        placing *out = all->items + all->count, own = {(uint32_t)runs->begin[i], (uint32_t)runs->owner[i]};
+        for (size_t cell = 0; cell < cells; cell += 2, own.cell += 2) {
+            out[cell] = own;
+            out[cell + 1] = (placing){own.cell + 1, own.piece};
+        }
+        all->count += cells;
+    }
+    runs->count = 0;
+    return true;
 }
 
 static bool place_slice(wf_context *context, void *shared, wf_slice slice, void *found) {
     const binner job = *(binner *)shared;
-    const wf_grid grid = job.bins->grid;
-    wf_range ranges[WF_MOST_BIN_ROWS];
+    const wf_line_bins bins = *job.bins;
+    wf_cell_runs runs;
+    runs.count = 0;
     if (!WF_RESERVE(context, (placings *)found, 4 * (slice.end - slice.begin)))
         return false;
     for (size_t i = slice.begin; i < slice.end; i++) {
         const wf_piece *piece = &job.pieces.items[i];
         wf_vec3 from = wf_piece_point(job.points, piece, piece->span.from),
                 to = wf_piece_point(job.points, piece, piece->span.to);
-        size_t rows = wf_cells_touched(&grid, (wf_triangle){&from, &to, &to}, ranges);
-        for (size_t row = 0; row < rows; row++)
-            for (uint32_t cell = ranges[row].begin; cell < ranges[row].end; cell++)
-                if (!WF_PUSH(context, (placings *)found, (placing){cell, (uint32_t)i}))
-                    return false;
+        wf_footprint own = wf_footprint_of(&bins, (wf_triangle){&from, &to, &to});
+        wf_add_cell_runs(&bins, &own, i, &runs);
+        if (runs.count >= WF_RUNS_DUE && !add_placings(context, &runs, found))
+            return false;
     }
-    return true;
+    return add_placings(context, &runs, found);
 }
 
 static bool fill_columns(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const binner job = *(binner *)shared;
-    const wf_line_columns entries = job.bins->entries;
+    const wf_line_bins entries = *job.bins;
     for (size_t i = slice.begin; i < slice.end; i++) {
         const wf_piece piece = job.pieces.items[entries.pieces[i]];
         for (int end = 0; end < 2; end++) {
@@ -89,7 +111,7 @@ static bool fill_columns(wf_context *context, void *shared, wf_slice slice) {
 }
 
 /* The padding repeats the first piece. */
-static bool make_columns(wf_context *context, size_t count, wf_line_columns *entries) {
+static bool make_columns(wf_context *context, size_t count, wf_line_bins *entries) {
     entries->pieces = WF_NEW_ZEROED(context, uint32_t, count);
     for (int end = 0; end < 2; end++) {
         entries->x[end] = WF_NEW(context, float, count);
@@ -105,19 +127,19 @@ bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces,
     binner job = {scene->points.items, pieces, bins};
     placings all = {0};
     lay_grid(scene, pieces, bins);
-    size_t cells = wf_grid_size(&bins->grid);
+    size_t cells = (size_t)bins->columns * (size_t)bins->rows + 1;
     uint32_t *starts = bins->starts = WF_NEW_ZEROED(context, uint32_t, cells);
-    if (!starts || !WF_COLLECT(context, pieces.count, SLICE, place_slice, &job, &all) ||
-        !make_columns(context, all.count + WF_COLUMN_PADDING, &bins->entries))
+    if (!starts || !WF_COLLECT(context, pieces.count, wf_slice_size(pieces.count, SLICE / 2), place_slice, &job, &all) ||
+        !make_columns(context, all.count + WF_BIN_PADDING, bins))
         return false;
     for (size_t i = 0; i < all.count; i++)
         starts[all.items[i].cell]++;
     for (size_t cell = 1; cell < cells; cell++)
         starts[cell] += starts[cell - 1];
     for (size_t i = 0; i < all.count; i++)
-        bins->entries.pieces[--starts[all.items[i].cell]] = all.items[i].piece;
-    bins->entry_count = all.count;
+        bins->pieces[--starts[all.items[i].cell]] = all.items[i].piece;
+    bins->count = all.count;
     WF_LIST_FREE(context, &all);
-    return wf_parallel(context, bins->entry_count + WF_COLUMN_PADDING, 2 * (size_t)SLICE,
+    return wf_parallel(context, bins->count + WF_BIN_PADDING, wf_slice_size(bins->count, 2 * (size_t)SLICE),
                        fill_columns, &job);
 }

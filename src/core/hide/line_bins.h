@@ -1,42 +1,30 @@
 /* Pieces of lines, sorted by the cells of a grid that they touch. A run of cells in one row is then
- * one range of them. */
+ * one range of entries. */
 #ifndef WF_HIDE_LINE_BINS_H
 #define WF_HIDE_LINE_BINS_H
 
-#include "core/hide/shortlist.h"
 #include "core/hide/sight.h"
-#include "core/spatial/rows.h"
 
-enum { WF_MOST_BIN_ROWS = WF_MAX_CELLS_ACROSS + 4 };
+/* The cells of the whole canvas are no more than this across, so floats can find them. */
+enum { WF_MOST_BINS_ACROSS = 1024, WF_BIN_PADDING = 8 };
 
 typedef struct {
-    wf_grid grid;     /* has no values */
+    wf_vec2 origin;
+    double cells_per_unit;
+    int columns, rows;
     uint32_t *starts; /* for each cell, its first entry */
-    wf_line_columns entries;
-    size_t entry_count;
+    size_t count;     /* of entries */
+
+    /* For each entry. These are padded, so that a vector may start at any. */
+    uint32_t *pieces;
+    float *x[2], *y[2], *z[2]; /* of the piece's ends */
+    uint32_t *points[2];       /* the whole line's */
+
+    double error;     /* the most by which floats put an end off a plane */
+    double least_gap; /* no face hides a line that is closer to it than this */
 } wf_line_bins;
 
 /* For a scene that is all on the canvas. Free it with wf_free_since. */
 bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins);
-
-/* Lists a range of cells for each row that the triangle touches, and returns how many. A small
- * triangle is taken as its box. */
-static inline size_t wf_cells_touched(const wf_grid *grid, wf_triangle corners, wf_range *ranges) {
-    wf_cells box = wf_grid_cells_under(grid, corners);
-    size_t count = 0;
-    if (box.right - box.left < 2 || box.bottom - box.top < 2) {
-        for (int row = box.top; row <= box.bottom; row++)
-            ranges[count++] = (wf_range){(uint32_t)(row * grid->stride + box.left),
-                                         (uint32_t)(row * grid->stride + box.right + 1)};
-        return count;
-    }
-    wf_rows rows = wf_rows_of(grid, corners);
-    for (int row = box.top; row <= box.bottom; row++) {
-        wf_cells own = wf_next_row(&rows, row);
-        ranges[count++] = (wf_range){(uint32_t)(row * grid->stride + own.left),
-                                     (uint32_t)(row * grid->stride + own.right + 1)};
-    }
-    return count;
-}
 
 #endif

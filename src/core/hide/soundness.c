@@ -1,16 +1,15 @@
-/* A test of winding numbers along a grid of rays, as in layered depth images.
+/* A test of winding numbers along a grid of rays.
  *
  * Along any ray, the faces of a sound shell take turns: one toward the eye, one away. Where a shell
- * passes through itself, two in a row face the same way, or a stretch is inside out. The rays are
- * cast by rasterising the triangles, which costs a small share of an exact search. */
+ * passes through itself, two in a row face the same way, or a stretch is inside out. Casting
+ * the rays costs a small share of an exact search. */
 #include "core/hide/soundness.h"
 
 #include "core/base/parallel.h"
-#include "core/base/wide.h"
+#include "core/hide/rays.h"
 #include "core/hide/survey.h"
 #include "core/surface/shells.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -24,145 +23,6 @@ enum {
     FEWEST_RAYS = 4, /* through a shell, to tell its outside by */
 };
 
-typedef struct {
-    double z;
-    uint32_t shell, ray;
-    bool clockwise;
-} hit;
-
-typedef WF_LIST(hit) hit_list;
-
-/* The rays go through the whole-numbered points of the grid's space. */
-typedef struct {
-    const wf_scene *scene;
-    const uint32_t *shells;
-    wf_vec3 origin;
-    double rays_per_unit;
-    int columns, rows;
-    uint32_t *cells; /* for each point, the first row and column at or after it, 16 bits each */
-} ray_grid;
-
-static inline wf_vec3 to_grid(const ray_grid *grid, wf_vec3 point) {
-    return (wf_vec3){(point.x - grid->origin.x) * grid->rays_per_unit,
-                     (point.y - grid->origin.y) * grid->rays_per_unit, point.z};
-}
-
-/* A NaN, which only points behind the eye have, gives 0. */
-static inline int ray_after(double place, int count) {
-    return (int)wf_clamp(place + 1, 0, count);
-}
-
-static bool place_points(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
-    const ray_grid grid = *(ray_grid *)shared;
-    const wf_vec3 *points = grid.scene->points.items;
-    for (size_t i = slice.begin; i < slice.end; i++) {
-        wf_vec3 p = to_grid(&grid, points[i]);
-        grid.cells[i] = (uint32_t)(ray_after(p.y, grid.rows) << 16 | ray_after(p.x, grid.columns));
-    }
-    return true;
-}
-
-/* Both triangles at an edge get the same result, so each ray hits just one of them. */
-static inline wf_vec3 at_row(wf_vec3 upper, wf_vec3 lower, int row) {
-    return wf_lerp(upper, lower, (row - upper.y) / (lower.y - upper.y));
-}
-
-static inline void order_by_y(wf_vec3 *upper, wf_vec3 *lower) {
-    if (upper->y > lower->y) {
-        wf_vec3 moved = *upper;
-        *upper = *lower;
-        *lower = moved;
-    }
-}
-
-static bool rasterise(wf_context *context, const ray_grid *grid, size_t triangle, hit_list *hits) {
-    const wf_scene *scene = grid->scene;
-    size_t source = scene->sources.count ? scene->sources.items[triangle] : triangle;
-    wf_triangle corners = wf_scene_triangle(scene, triangle);
-    wf_vec3 a = to_grid(grid, *corners.a), b = to_grid(grid, *corners.b),
-            c = to_grid(grid, *corners.c);
-    order_by_y(&a, &b);
-    order_by_y(&b, &c);
-    order_by_y(&a, &b);
-    int middle = ray_after(b.y, grid->rows), end = ray_after(c.y, grid->rows);
-    for (int row = ray_after(a.y, grid->rows); row < end; row++) {
-        wf_vec3 from = at_row(a, c, row), to = row < middle ? at_row(a, b, row) : at_row(b, c, row);
-        int last = ray_after(wf_max(from.x, to.x), grid->columns);
-        for (int column = ray_after(wf_min(from.x, to.x), grid->columns); column < last; column++) {
-            hit own = {from.z + (to.z - from.z) * (column - from.x) / (to.x - from.x),
-                       grid->shells[source], (uint32_t)(row * grid->columns + column),
-                       scene->facing[source] > 0};
-            if (!WF_PUSH(context, hits, own))
-                return false;
-        }
-    }
-    return wf_poll(context, 1);
-}
-
-/* Most triangles of a fine mesh lie between two rows or two columns. */
-static bool cast_rays(wf_context *context, void *shared, wf_slice slice, void *hits) {
-    const ray_grid grid = *(ray_grid *)shared;
-    const uint32_t *corners = grid.scene->corners.items + 3 * slice.begin;
-    /* The survey may have missed a few huge triangles. Leaving hits out only raises suspicion. */
-    size_t most_hits = 16 * (SLICE + (size_t)grid.columns * (size_t)grid.rows);
-    for (size_t i = slice.begin; i < slice.end; i++, corners += 3) {
-        uint32_t first = grid.cells[corners[0]];
-        uint32_t differ = (first ^ grid.cells[corners[1]]) | (first ^ grid.cells[corners[2]]);
-        if ((differ >> 16 != 0) & ((differ & 0xFFFF) != 0) &&
-            ((hit_list *)hits)->count < most_hits && !rasterise(context, &grid, i, hits))
-            return false;
-    }
-    return true;
-}
-
-/* Finer for a larger mesh, but with only a few rows and hits for each triangle. */
-static void choose_grid(ray_grid *grid) {
-    const double rows_per_triangle = 4, hits_per_triangle = 2, offset = 0.4142;
-    const wf_scene *scene = grid->scene;
-    wf_scene whole = *scene;
-    whole.covered = NULL;
-    wf_survey survey = wf_survey_of(&whole);
-    wf_doubles low = wf_doubles_of(INFINITY), high = -low;
-    for (size_t i = 0; i < scene->points.count; i++) {
-        low = wf_doubles_min(wf_doubles_at(&scene->points.items[i].x), low);
-        high = wf_doubles_max(wf_doubles_at(&scene->points.items[i].x), high);
-    }
-    double left = wf_max(low[0], 0), width = wf_min(high[0], scene->view->width) - left;
-    double top = wf_max(low[1], 0), height = wf_min(high[1], scene->view->height) - top;
-    if (!(width > 0 && height > 0))
-        return;
-    double triangles = (double)scene->corners.count / 3;
-    double density = 7 * sqrt(sqrt(triangles)) / wf_max(width, height);
-    density = wf_min(2 * rows_per_triangle * survey.count / survey.extent, density);
-    density = wf_min(sqrt(hits_per_triangle * survey.count / survey.area), density);
-    grid->rays_per_unit = density;
-    grid->origin = (wf_vec3){left + offset / density, top + offset * offset / density, 0};
-    grid->columns = (int)(width * density) + 1;
-    grid->rows = (int)(height * density) + 1;
-}
-
-static int by_shell_and_depth(const void *first, const void *second) {
-    const hit *a = first, *b = second;
-    if (a->shell != b->shell)
-        return a->shell < b->shell ? -1 : 1;
-    return a->z != b->z ? (a->z < b->z) - (a->z > b->z) : a->clockwise - b->clockwise;
-}
-
-/* An insertion sort, unless the ray has very many hits. */
-static void sort_hits(hit *hits, size_t count) {
-    enum { FEW = 16 };
-    if (count > FEW)
-        qsort(hits, count, sizeof *hits, by_shell_and_depth);
-    for (size_t i = 1; i < count && count <= FEW; i++) {
-        hit own = hits[i];
-        size_t place = i;
-        for (; place > 0 && by_shell_and_depth(&hits[place - 1], &own) > 0; place--)
-            hits[place] = hits[place - 1];
-        hits[place] = own;
-    }
-}
-
 /* What the rays have found of one shell. */
 typedef struct {
     uint32_t entries[2]; /* rays that met it first one way round, and the other */
@@ -172,42 +32,20 @@ typedef struct {
     uint32_t front_strays; /* those that meet its front first, and so not through a section */
 } evidence;
 
-static void judge_ray(const hit *hits, size_t count, evidence *shells) {
+static void judge_ray(const wf_hit *hits, size_t count, evidence *shells) {
     for (size_t first = 0, end; first < count; first = end) {
-        evidence *own = &shells[hits[first].shell];
-        bool repeats = false;
-        for (end = first + 1; end < count && hits[end].shell == hits[first].shell; end++)
-            repeats |= hits[end].clockwise == hits[end - 1].clockwise;
+        uint32_t shell = wf_hit_shell(hits[first]);
+        bool repeats = false, clockwise = wf_hit_is_clockwise(hits[first]);
+        for (end = first + 1; end < count && wf_hit_shell(hits[end]) == shell; end++)
+            repeats |= wf_hit_is_clockwise(hits[end]) == wf_hit_is_clockwise(hits[end - 1]);
         if ((end - first) % 2) {
-            own->strays++;
-            own->front_strays += !hits[first].clockwise;
+            shells[shell].strays++;
+            shells[shell].front_strays += !clockwise;
         } else {
-            own->entries[hits[first].clockwise]++;
-            own->repeats |= repeats;
+            shells[shell].entries[clockwise]++;
+            shells[shell].repeats |= repeats;
         }
     }
-}
-
-/* A counting sort brings each ray's hits together. */
-static bool judge_rays(wf_context *context, const ray_grid *grid, hit_list hits, evidence *found) {
-    size_t rays = (size_t)grid->columns * (size_t)grid->rows;
-    uint32_t *starts = WF_NEW_ZEROED(context, uint32_t, rays + 1);
-    hit *sorted = WF_NEW(context, hit, hits.count);
-    if (wf_failed(context))
-        return false;
-    for (size_t i = 0; i < hits.count; i++)
-        starts[hits.items[i].ray]++;
-    for (size_t ray = 0; ray < rays; ray++)
-        starts[ray + 1] += starts[ray];
-    for (size_t i = 0; i < hits.count; i++)
-        sorted[--starts[hits.items[i].ray]] = hits.items[i];
-    for (size_t ray = 0; ray < rays; ray++) {
-        sort_hits(sorted + starts[ray], starts[ray + 1] - starts[ray]);
-        judge_ray(sorted + starts[ray], starts[ray + 1] - starts[ray], found);
-        if (!wf_poll(context, starts[ray + 1] - starts[ray]))
-            return false;
-    }
-    return true;
 }
 
 /* Sweeps and sculptures have even, plump triangles. They often graze themselves between two rays,
@@ -254,26 +92,23 @@ static void find_borders_off_the_cut(const wf_surface *surface, const uint32_t *
 
 static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundness *verdict) {
     size_t mark = wf_memory_mark(context), count = wf_surface_triangle_count(scene->surface);
-    const uint32_t *shells = verdict->shells;
-    ray_grid grid = {scene, shells, .cells = WF_NEW(context, uint32_t, scene->points.count)};
     evidence *found = WF_NEW(context, evidence, count); /* but only a shell's own is ever touched */
-    choose_grid(&grid);
-    hit_list hits = {0};
-    if (wf_failed(context))
+    wf_rays rays;
+    if (!found || !wf_cast_rays(context, scene, &rays))
         return false;
-    for (uint32_t shell = 0; shell < count; shell++)
+    const uint32_t *shells = verdict->shells = rays.shells;
+    verdict->shell_count = rays.shell_count;
+    for (uint32_t shell = 0, left = (uint32_t)rays.shell_count; left > 0; shell++)
         if (shells[shell] == shell)
-            found[shell] = (evidence){0};
+            found[shell] = (evidence){0}, left--;
     if (scene->surface->uncut_count)
         find_borders_off_the_cut(scene->surface, shells, found);
-    if (!wf_parallel(context, scene->points.count, SLICE, place_points, &grid) ||
-        !WF_COLLECT(context, scene->corners.count / 3, wf_slice_size(count, SLICE), cast_rays,
-                    &grid, &hits) ||
-        !judge_rays(context, &grid, hits, found))
-        return false;
-    for (uint32_t shell = 0; shell < count; shell++) {
+    for (size_t ray = 0; ray < rays.count; ray++)
+        judge_ray(rays.hits + rays.starts[ray], rays.starts[ray + 1] - rays.starts[ray], found);
+    for (uint32_t shell = 0, left = (uint32_t)rays.shell_count; left > 0; shell++) {
         if (shells[shell] != shell)
             continue;
+        left--;
         evidence own = found[shell];
         /* A ray may come in by a section and leave by a hole, and meet the back first. */
         bool both_ways = own.entries[0] && own.entries[1] && !own.was_open;
@@ -282,7 +117,7 @@ static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundne
             own.entries[0] + own.entries[1] >= FEWEST_RAYS)
             verdict->back[shell] = own.entries[0] ? 1 : -1;
     }
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, shells);
     return true;
 }
 
@@ -362,22 +197,25 @@ const wf_soundness *wf_judge_shells(wf_context *context, const wf_scene *scene) 
     const wf_surface *surface = scene->surface;
     if (surface->soundness && !scene->reaches_behind_eye)
         return surface->soundness;
-    size_t count = wf_surface_triangle_count(surface), shell_count;
+    size_t count = wf_surface_triangle_count(surface);
     wf_soundness *verdict = WF_NEW(context, wf_soundness, 1);
     if (!verdict)
         return NULL;
-    *verdict =
-        (wf_soundness){wf_label_shells(context, surface, &shell_count),
-                       WF_NEW_ZEROED(context, bool, count), WF_NEW_ZEROED(context, int8_t, count)};
+    *verdict = (wf_soundness){.suspect = WF_NEW_ZEROED(context, bool, count),
+                              .back = WF_NEW_ZEROED(context, int8_t, count)};
     if (wf_failed(context))
         return NULL;
     /* An eye among the faces may be inside a shell. */
-    if (scene->reaches_behind_eye || is_spared_the_rays(surface))
+    if (scene->reaches_behind_eye || is_spared_the_rays(surface)) {
         memset(verdict->suspect, true, count);
-    else if (!judge_by_rays(context, scene, verdict))
-        return NULL;
-    bool judged = scene->reaches_behind_eye ||
-                  ((shell_count < MANY_SHELLS || find_convex_shells(context, surface, verdict)) &&
-                   forget_open_shells(context, surface, verdict));
+        verdict->shells = wf_label_shells(context, surface, &verdict->shell_count);
+    } else {
+        judge_by_rays(context, scene, verdict);
+    }
+    bool judged =
+        !wf_failed(context) &&
+        (scene->reaches_behind_eye ||
+         ((verdict->shell_count < MANY_SHELLS || find_convex_shells(context, surface, verdict)) &&
+          forget_open_shells(context, surface, verdict)));
     return judged ? verdict : NULL;
 }

@@ -9,6 +9,7 @@
  * itself falls between the rays of a grid. */
 typedef struct wf_soundness {
     const uint32_t *shells; /* each triangle's, as wf_label_shells numbers them */
+    size_t shell_count;
     bool *suspect;          /* for each shell */
     int8_t *back;           /* for each, the facing of the triangles that it hides; 0 if unknown */
 } wf_soundness;

@@ -11,13 +11,16 @@ typedef struct {
     float crease_bend;
     const int8_t *facing;
     const uint8_t *edge_kinds;
-    uint8_t drawn_kinds; /* a bit for each wf_edge_kind */
+    uint8_t line_kinds[2][3]; /* by whether the edge is a contour, and by its wf_edge_kind */
 } selector;
 
 static selector selector_for(const wf_edge_rule *rule) {
     return (selector){*rule->scene->surface, wf_crease_bend(rule->crease), rule->scene->facing,
                       rule->edge_kinds,
-                      (uint8_t)(1U << WF_EDGE_SHARP | (unsigned)rule->tangents << WF_EDGE_TANGENT)};
+                      {{[WF_EDGE_SMOOTH] = WF_LINE_UNDRAWN,
+                        [WF_EDGE_SHARP] = WF_LINE_EDGE,
+                        [WF_EDGE_TANGENT] = rule->tangents ? WF_LINE_TANGENT : WF_LINE_UNDRAWN},
+                       {WF_LINE_OUTLINE, WF_LINE_OUTLINE, WF_LINE_OUTLINE}}};
 }
 
 /* Which side of the edge a face lies on, as seen, relative to the leader's direction. */
@@ -61,19 +64,22 @@ static bool is_crease(const selector *select, uint32_t leader) {
     return second == WF_NONE || wf_bend(surface, leader, second) > select->crease_bend;
 }
 
-static bool is_tangent(const selector *select, uint32_t leader) {
-    return select->edge_kinds && select->drawn_kinds >> WF_EDGE_TANGENT &&
-           has_two_faces(select, leader) && select->edge_kinds[leader] == WF_EDGE_TANGENT;
+/* Nearly every edge has two faces. This judges those with no guessed branch. */
+static inline wf_line_kind kind_between_two(const selector *select, uint32_t half_edge) {
+    uint32_t other = select->surface.radial[half_edge];
+    bool folded = select->facing[half_edge / 3] != -wing_of(select, half_edge, other);
+    _Static_assert(WF_EDGE_SHARP == true, "a comparison gives the kind");
+    unsigned edge = select->edge_kinds ? select->edge_kinds[half_edge]
+                                       : wf_bend(&select->surface, half_edge, other) >
+                                             select->crease_bend;
+    return select->line_kinds[folded][edge];
 }
 
-/* Nearly every edge has two faces and is no feature. This settles those with no guessed branch. */
-static inline bool is_plain(const selector *select, uint32_t half_edge) {
-    uint32_t other = select->surface.radial[half_edge];
-    bool unfolded = select->facing[half_edge / 3] == -wing_of(select, half_edge, other);
-    bool smooth = select->edge_kinds
-                      ? !(select->drawn_kinds >> select->edge_kinds[half_edge] & 1)
-                      : wf_bend(&select->surface, half_edge, other) <= select->crease_bend;
-    return has_two_faces(select, half_edge) & unfolded & smooth;
+static inline wf_line_kind kind_of(const selector *select, uint32_t leader) {
+    return has_two_faces(select, leader) ? kind_between_two(select, leader)
+           : is_contour(select, leader)  ? WF_LINE_OUTLINE
+           : is_crease(select, leader)   ? WF_LINE_EDGE
+                                         : WF_LINE_UNDRAWN;
 }
 
 typedef struct {
@@ -87,22 +93,20 @@ static bool list_features(wf_context *context, void *shared, wf_slice slice, voi
     const selector select = *(selector *)shared;
     enum { BATCH = 768 };
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += BATCH) {
-        uint32_t leaders[BATCH] = {0}, count = 0,
+        uint32_t leaders[BATCH], count = 0,
                  end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
         for (uint32_t half_edge = first; half_edge < end; half_edge++) {
             leaders[count] = half_edge;
             count += select.surface.radial[half_edge] >= half_edge;
         }
+        feature batch[BATCH];
+        size_t drawn = 0;
         for (uint32_t i = 0; i < count; i++) {
-            if (is_plain(&select, leaders[i]))
-                continue;
-            feature own = {leaders[i], is_contour(&select, leaders[i])   ? WF_LINE_OUTLINE
-                                       : is_crease(&select, leaders[i])  ? WF_LINE_EDGE
-                                       : is_tangent(&select, leaders[i]) ? WF_LINE_TANGENT
-                                                                         : WF_LINE_UNDRAWN};
-            if (own.kind != WF_LINE_UNDRAWN && !WF_PUSH(context, (feature_list *)found, own))
-                return false;
+            batch[drawn] = (feature){leaders[i], kind_of(&select, leaders[i])};
+            drawn += batch[drawn].kind != WF_LINE_UNDRAWN;
         }
+        if (drawn > 0 && !WF_APPEND(context, (feature_list *)found, batch, drawn))
+            return false;
     }
     return true;
 }

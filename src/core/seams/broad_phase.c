@@ -80,16 +80,14 @@ static bool list_runs(wf_context *context, void *shared, wf_slice slice, void *r
     return true;
 }
 
-typedef int lanes __attribute__((vector_size(sizeof(wf_floats))));
-
 typedef struct {
-    lanes low, high;
+    wf_ints low, high;
 } cell_range;
 
-static inline lanes cell_of(const voxel_grid *job, wf_floats point) {
+static inline wf_ints cell_of(const voxel_grid *job, wf_floats point) {
     wf_floats place = (point - job->origin) * job->cells_per_unit;
     return __builtin_convertvector(wf_floats_min(place, wf_floats_of((float)job->across - 1)),
-                                   lanes);
+                                   wf_ints);
 }
 
 static inline cell_range cells_of(const voxel_grid *job, const run *own) {
@@ -97,7 +95,7 @@ static inline cell_range cells_of(const voxel_grid *job, const run *own) {
 }
 
 static inline size_t volume_of(cell_range range) {
-    lanes size = range.high - range.low + 1;
+    wf_ints size = range.high - range.low + 1;
     return (size_t)size[0] * (size_t)size[1] * (size_t)size[2];
 }
 

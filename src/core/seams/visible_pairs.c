@@ -164,11 +164,6 @@ static bool add_touching(fragment_search *own, void *found) {
     return true;
 }
 
-static int rising(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 /* A triangle whose fragments fall into two slices may give a seam twice, as coinciding lines do. */
 static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, void *seams) {
     const wf_near_pairs *pairs = ((round_job *)shared)->pairs;
@@ -177,7 +172,7 @@ static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, v
     if (!search_slice(context, shared, slice, WF_SHADOW_TOUCHES, add_touching, &touching))
         return false;
     if (touching.count > 1)
-        qsort(touching.items, touching.count, sizeof *touching.items, rising);
+        qsort(touching.items, touching.count, sizeof *touching.items, wf_rising_words);
     for (size_t i = 0; i < touching.count; i++) {
         uint32_t triangle = (uint32_t)(touching.items[i] >> 32),
                  other = (uint32_t)touching.items[i];

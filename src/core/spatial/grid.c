@@ -2,7 +2,6 @@
 #include "core/spatial/grid.h"
 
 #include "core/base/tolerance.h"
-#include "core/spatial/rows.h"
 
 wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
     const double rim = 1.4142; /* odd, to keep round coordinates off the cells' walls */
@@ -13,6 +12,53 @@ wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
     return grid;
 }
 
+/* A triangle, in cells, as it is met from the top row down. */
+typedef struct {
+    wf_vec3 top, middle, bottom;
+    double long_slope, upper_slope, lower_slope; /* of its edges, in x for each y */
+    wf_box box;
+    wf_cells cells;
+    double left, right; /* where it leaves the row above */
+} rows;
+
+static inline void cross_at(rows *own, double y) {
+    y = wf_clamp(y, own->top.y, own->bottom.y);
+    double below = y - own->middle.y, on_long = own->top.x + (y - own->top.y) * own->long_slope;
+    double on_short =
+        own->middle.x + wf_min(below, 0) * own->upper_slope + wf_max(below, 0) * own->lower_slope;
+    own->left = wf_min(on_long, on_short);
+    own->right = wf_max(on_long, on_short);
+}
+
+static inline __attribute__((always_inline)) rows rows_of(const wf_grid *grid,
+                                                          wf_triangle corners) {
+    const double hair = 1e-9; /* so that no edge is level */
+    wf_box box = wf_grid_box_of(grid, corners);
+    wf_sort_by_y(&corners);
+    rows own = {wf_grid_place(grid, *corners.a), wf_grid_place(grid, *corners.b),
+                wf_grid_place(grid, *corners.c), .box = box};
+    own.top.y -= hair;
+    own.bottom.y += hair;
+    own.long_slope = (own.bottom.x - own.top.x) / (own.bottom.y - own.top.y);
+    own.upper_slope = (own.middle.x - own.top.x) / (own.middle.y - own.top.y);
+    own.lower_slope = (own.bottom.x - own.middle.x) / (own.bottom.y - own.middle.y);
+    own.cells = wf_grid_cells_under(grid, corners);
+    cross_at(&own, own.cells.top);
+    return own;
+}
+
+/* The cells of one row. Rows must be asked for in order. */
+static inline wf_cells next_row(rows *own, int row) {
+    double left = own->left, right = own->right;
+    cross_at(own, row + 1);
+    bool has_corner = (own->middle.y >= row) & (own->middle.y <= row + 1);
+    double corner = has_corner ? own->middle.x : left;
+    left = wf_min(wf_min(left, corner), own->left);
+    right = wf_max(wf_max(right, corner), own->right);
+    return (wf_cells){wf_cell_within(left, own->cells.left, own->cells.right), row,
+                      wf_cell_within(right, own->cells.left, own->cells.right), row};
+}
+
 /* Nearness at a cell is at least `low`, and at most `high`, plus x and y times its column and row.
  */
 typedef struct {
@@ -21,7 +67,7 @@ typedef struct {
 
 /* Any slope gives true bounds. This one is the triangle's, but level across a sliver, whose own
  * could be very steep over a whole cell. */
-static inline slope slope_of(const wf_rows *own) {
+static inline slope slope_of(const rows *own) {
     const double damping = 0.25;
     wf_vec3 u = wf_sub(own->middle, own->top), v = wf_sub(own->bottom, own->top);
     wf_vec3 normal = wf_cross(u, v);
@@ -45,11 +91,11 @@ static inline wf_floats along_row(slope tilt, double bound, int column, int row)
 void wf_grid_lower_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const wf_vec3 *b,
                            const wf_vec3 *c) {
     const wf_grid grid = *shared_grid;
-    wf_rows own = wf_rows_of(&grid, (wf_triangle){a, b, c});
+    rows own = rows_of(&grid, (wf_triangle){a, b, c});
     slope tilt = slope_of(&own);
     wf_floats farthest = wf_floats_of(wf_grid_value(own.box.low.z));
     for (int row = own.cells.top; row <= own.cells.bottom; row++) {
-        wf_cells span = wf_next_row(&own, row);
+        wf_cells span = next_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK)
             wf_lower_lanes(wf_grid_at(&grid, column, row), wf_lanes_up_to(column, span.right),
                            wf_floats_max(along_row(tilt, tilt.low, column, row), farthest));
@@ -58,7 +104,7 @@ void wf_grid_lower_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const w
 
 /* The cells from `column` to `last`, up to a vector's worth, that the triangle may be as near as.
  */
-static inline unsigned lanes_reached(const wf_grid *grid, const wf_rows *own, slope tilt, int column,
+static inline unsigned lanes_reached(const wf_grid *grid, const rows *own, slope tilt, int column,
                                      int last, int row) {
     wf_floats there = wf_floats_min(along_row(tilt, tilt.high, column, row),
                                     wf_floats_of(wf_grid_value(own->box.high.z)));
@@ -69,12 +115,12 @@ static inline unsigned lanes_reached(const wf_grid *grid, const wf_rows *own, sl
 bool wf_grid_reaches_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const wf_vec3 *b,
                              const wf_vec3 *c) {
     const wf_grid grid = *shared_grid;
-    wf_rows own = wf_rows_of(&grid, (wf_triangle){a, b, c});
+    rows own = rows_of(&grid, (wf_triangle){a, b, c});
     if (!wf_within_guard_band(own.box))
         return true;
     slope tilt = slope_of(&own);
     for (int row = own.cells.top; row <= own.cells.bottom; row++) {
-        wf_cells span = wf_next_row(&own, row);
+        wf_cells span = next_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK)
             if (lanes_reached(&grid, &own, tilt, column, span.right, row))
                 return true;
@@ -86,7 +132,7 @@ uint64_t wf_grid_reaches_where(const wf_grid *shared_grid, const wf_vec3 *a, con
                                const wf_vec3 *c) {
     enum { BITS = 64 };
     const wf_grid grid = *shared_grid;
-    wf_rows own = wf_rows_of(&grid, (wf_triangle){a, b, c});
+    rows own = rows_of(&grid, (wf_triangle){a, b, c});
     wf_vec3 start = wf_grid_place(&grid, *a), step = wf_sub(wf_grid_place(&grid, *b), start);
     if (!wf_within_guard_band(own.box) || fabs(step.x) + fabs(step.y) < 1)
         return UINT64_MAX;
@@ -95,7 +141,7 @@ uint64_t wf_grid_reaches_where(const wf_grid *shared_grid, const wf_vec3 *a, con
     slope tilt = slope_of(&own);
     uint64_t reached = 0;
     for (int row = own.cells.top; row <= own.cells.bottom; row++) {
-        wf_cells span = wf_next_row(&own, row);
+        wf_cells span = next_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK) {
             unsigned lanes = lanes_reached(&grid, &own, tilt, column, span.right, row);
             if (!lanes)

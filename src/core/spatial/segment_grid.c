@@ -1,5 +1,7 @@
 #include "core/spatial/segment_grid.h"
 
+#include "core/base/wide.h"
+
 bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box, size_t count,
                           double length, double reach) {
     /* Finer cells hold fewer segments, but each segment is in more of them. */
@@ -87,19 +89,35 @@ bool wf_segment_grid_add_paths(wf_context *context, wf_segment_grid *grid, const
     return true;
 }
 
+typedef struct {
+    wf_doubles low, high;
+} bounds;
+
+static inline bounds bounds_of(const wf_segment *segment, double pad) {
+    wf_doubles from = wf_doubles_at(&segment->from.x), to = wf_doubles_at(&segment->to.x);
+    return (bounds){wf_doubles_min(from, to) - pad, wf_doubles_max(from, to) + pad};
+}
+
+static inline bool are_apart(bounds a, bounds b) {
+    return wf_mask_bits((a.low > b.high) | (b.low > a.high));
+}
+
 bool wf_segment_grid_find(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
     uint32_t search = ++grid->searches, *cell, *last;
     size_t work = 1;
     scan own = scan_of(grid, segment, 0);
+    bounds reach = bounds_of(&segment, grid->reach);
     grid->found.count = 0;
     for (int row = own.first_row; row <= own.last_row; row++) {
         for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++, work++) {
             for (uint32_t at = *cell; at != WF_NONE; at = grid->entries.items[at].next, work++) {
                 uint32_t number = grid->entries.items[at].segment;
-                if (grid->segments.items[number].last_search != search &&
-                    !WF_PUSH(context, &grid->found, number))
+                wf_gridded_segment *other = &grid->segments.items[number];
+                if (are_apart(reach, bounds_of(&other->segment, 0)) || other->last_search == search)
+                    continue;
+                other->last_search = search;
+                if (!WF_PUSH(context, &grid->found, number))
                     return false;
-                grid->segments.items[number].last_search = search;
             }
         }
     }

@@ -5,7 +5,7 @@
 #include "core/base/shard.h"
 #include "core/base/vector.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 enum { SLICE = 3 << 14, FITS_THE_CACHE = 3 << 15 };
 
@@ -46,41 +46,58 @@ static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* The table holds indices into the shard rather than keys, so that it fits the L1 cache. */
-static bool link_shard(wf_context *context, const linker link, size_t shard) {
-    const uint32_t *half_edges = link.shards.items + link.shards.starts[shard];
-    size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
+static inline uint64_t key_of(half_edge_ends ends) {
+    return (uint64_t)(ends.from ^ ends.to) << 32 | lower_end(ends);
+}
+
+/* Puts a half-edge into the cycle of `leader`, which may be itself. */
+static inline void join_cycle(uint32_t *radial, uint32_t half_edge, uint32_t leader) {
+    radial[half_edge] = half_edge;
+    radial[half_edge] = radial[leader];
+    radial[leader] = half_edge;
+}
+
+/* Links half-edges by their keys. With NULL for `half_edges`, the ith key is half-edge i's.
+ * The table holds indices rather than keys, so that it fits the cache. */
+static inline bool link_keys(wf_context *context, const uint64_t *keys, const uint32_t *half_edges,
+                             size_t count, uint32_t *radial) {
     unsigned bits = wf_bits_for(count) + (count < (size_t)4 * WF_ITEMS_PER_SHARD ? 2 : 1);
     size_t mask = ((size_t)1 << bits) - 1;
-    uint64_t *edges = WF_NEW(context, uint64_t, count + mask / 2 + 1);
-    if (!edges)
+    uint32_t *slots = wf_allocate_filled(context, mask + 1, sizeof *slots, 0xFF);
+    if (!slots)
         return false;
-    uint32_t *slots = memset(edges + count, 0xFF, (mask + 1) * sizeof *slots);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t later = half_edges[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
-        __builtin_prefetch(&link.indices[(size_t)later << (link.layout == WF_PAIRS)]);
-        half_edge_ends ends = ends_of(link.indices, link.layout, half_edges[i]);
-        edges[i] = (uint64_t)(ends.from ^ ends.to) << 32 | lower_end(ends);
-        __builtin_prefetch(&link.radial[half_edges[i]], 1);
-    }
     for (uint32_t i = 0; i < count; i++) {
-        size_t at = (size_t)(edges[i] * 0x9E3779B97F4A7C15U >> (64 - bits));
+        size_t at = (size_t)(keys[i] * 0x9E3779B97F4A7C15U >> (64 - bits));
         /* Half of all half-edges start a cycle and half join one, so a branch on that would be
          * mispredicted. An empty slot compares above any index, which makes `first` this one. */
         uint32_t first;
-        while (edges[first = slots[at] < i ? slots[at] : i] != edges[i]) {
+        while (keys[first = slots[at] < i ? slots[at] : i] != keys[i]) {
             at = (at + 1) & mask;
             if (!wf_poll(context, 1))
                 return false;
         }
         slots[at] = first;
-        uint32_t half_edge = half_edges[i], leader = half_edges[first];
-        link.radial[half_edge] = half_edge;
-        link.radial[half_edge] = link.radial[leader];
-        link.radial[leader] = half_edge;
+        join_cycle(radial, half_edges ? half_edges[i] : i, half_edges ? half_edges[first] : first);
     }
-    wf_free(context, edges);
+    wf_free(context, slots);
     return true;
+}
+
+static bool link_shard(wf_context *context, const linker link, size_t shard) {
+    const uint32_t *half_edges = link.shards.items + link.shards.starts[shard];
+    size_t count = link.shards.starts[shard + 1] - link.shards.starts[shard];
+    uint64_t *keys = WF_NEW(context, uint64_t, count);
+    if (!keys)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t later = half_edges[wf_min_size(i + WF_LOOK_AHEAD, count - 1)];
+        __builtin_prefetch(&link.indices[(size_t)later << (link.layout == WF_PAIRS)]);
+        keys[i] = key_of(ends_of(link.indices, link.layout, half_edges[i]));
+        __builtin_prefetch(&link.radial[half_edges[i]], 1);
+    }
+    bool linked = link_keys(context, keys, half_edges, count, link.radial);
+    wf_free(context, keys);
+    return linked;
 }
 
 static bool link_shards(wf_context *context, void *shared, wf_slice slice) {
@@ -90,41 +107,20 @@ static bool link_shards(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* While all fits the cache, it is quicker to keep a list of leaders at each vertex. Gives up, with
- * `*linked` unset, if the hub of a fan makes the lists long. */
-static bool link_by_vertex(wf_context *context, const linker *link, size_t count,
-                           size_t vertex_count, bool *linked) {
-    enum { MOST_STEPS_EACH = 8 };
-    typedef struct {
-        uint32_t far_end, next;
-    } leader;
-    uint32_t *restrict heads = wf_allocate_filled(context, vertex_count, sizeof *heads, 0xFF);
-    leader *restrict leaders = WF_NEW(context, leader, count);
-    if (wf_failed(context))
+/* While all fits the cache, dealing into shards would cost more than it saves. */
+static bool link_all(wf_context *context, const linker link, size_t count) {
+    uint64_t *keys = WF_NEW(context, uint64_t, count);
+    if (!keys)
         return false;
-    uint32_t *restrict radial = link->radial;
-    const uint32_t *corners = link->indices;
-    size_t steps = 0;
-    for (uint32_t first = 0; first < count && steps <= MOST_STEPS_EACH * count; first += 3) {
-        for (uint32_t i = 0; i < 3; i++) {
-            half_edge_ends ends = ends_of(corners + first, WF_TRIANGLES, i);
-            uint32_t own = first + i, low = lower_end(ends), high = ends.from ^ ends.to ^ low;
-            uint32_t other = heads[low];
-            for (; other != WF_NONE && leaders[other].far_end != high; steps++)
-                other = leaders[other].next;
-            if (other == WF_NONE) {
-                leaders[own] = (leader){high, heads[low]};
-                radial[own] = heads[low] = own;
-            } else {
-                radial[own] = radial[other];
-                radial[other] = own;
-            }
-        }
-    }
-    *linked = steps <= MOST_STEPS_EACH * count;
-    wf_free(context, heads);
-    wf_free(context, leaders);
-    return true;
+    uint32_t half_edge = 0;
+    for (; link.layout == WF_TRIANGLES && half_edge < count; half_edge += 3)
+        for (uint32_t i = 0; i < 3; i++)
+            keys[half_edge + i] = key_of(ends_of(link.indices + half_edge, WF_TRIANGLES, i));
+    for (; half_edge < count; half_edge++)
+        keys[half_edge] = key_of(ends_of(link.indices, WF_PAIRS, half_edge));
+    bool linked = link_keys(context, keys, NULL, count, link.radial);
+    wf_free(context, keys);
+    return linked;
 }
 
 static size_t half_edge_count(wf_indices indices, wf_layout layout) {
@@ -135,12 +131,10 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
                              size_t vertex_count) {
     size_t mark = wf_memory_mark(context), count = half_edge_count(indices, layout);
     linker link = {indices.items, layout, .radial = WF_NEW(context, uint32_t, count)};
-    bool linked = false;
-    if (!link.radial || (layout == WF_TRIANGLES && count <= FITS_THE_CACHE &&
-                         !link_by_vertex(context, &link, count, vertex_count, &linked)))
+    if (!link.radial)
         return NULL;
-    if (linked)
-        return link.radial;
+    if (count <= (size_t)(getenv("L")?atoi(getenv("L")):FITS_THE_CACHE))
+        return link_all(context, link, count) ? link.radial : NULL;
     link.shards =
         (wf_shards){.item_count = count,
                     .items_per_shard = WF_ITEMS_PER_SHARD,

@@ -11,11 +11,6 @@ static uint64_t key_of(const wf_surface *surface, uint32_t half_edge) {
     return from < to ? from << 32 | to : to << 32 | from;
 }
 
-static int rising(const void *first, const void *second) {
-    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
-}
-
 static bool is_inner(const wf_surface *surface, uint32_t half_edge) {
     for (uint32_t other = surface->radial[half_edge]; other != half_edge;
          other = surface->radial[other])
@@ -53,14 +48,14 @@ bool wf_find_swallowed_borders(wf_context *context, const wf_surface *surface, w
             return false;
     }
     if (borders->count > 1)
-        qsort(borders->items, borders->count, sizeof *borders->items, rising);
+        qsort(borders->items, borders->count, sizeof *borders->items, wf_rising_words);
     return true;
 }
 
 void wf_reopen_borders(wf_surface *surface, wf_edge_keys borders) {
     for (uint32_t half_edge = 0; borders.count && half_edge < surface->corners.count; half_edge++) {
         uint64_t key = key_of(surface, half_edge);
-        if (bsearch(&key, borders.items, borders.count, sizeof key, rising))
+        if (bsearch(&key, borders.items, borders.count, sizeof key, wf_rising_words))
             surface->radial[half_edge] = half_edge;
     }
 }

@@ -36,19 +36,6 @@ static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice sl
     return true;
 }
 
-/* The same question for a whole slice, asked of each edge only once. It notes one that is loose. */
-static bool find_any_loose(wf_context *context, void *shared, wf_slice slice, void *loose) {
-    const wf_surface surface = *(wf_surface *)shared;
-    for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
-        if (is_doubled(&surface, first))
-            return WF_PUSH(context, (wf_indices *)loose, first);
-        for (uint32_t half_edge = first; half_edge < first + 3; half_edge++)
-            if (surface.radial[half_edge] >= half_edge && is_loose(&surface, half_edge))
-                return WF_PUSH(context, (wf_indices *)loose, half_edge);
-    }
-    return true;
-}
-
 static bool find_loose_half_edges(wf_context *context, wf_surface *surface, wf_indices *loose) {
     WF_LIST_FREE(context, loose);
     size_t count = wf_surface_triangle_count(surface);
@@ -165,9 +152,7 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
     wf_indices loose = {0};
     wf_edge_keys borders = {0};
-    size_t count = wf_surface_triangle_count(surface);
-    if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), find_any_loose, surface, &loose) ||
-        (loose.count > 0 && !find_loose_half_edges(context, surface, &loose)) ||
+    if (!find_loose_half_edges(context, surface, &loose) ||
         (loose.count > 0 && loose.count == surface->corners.count &&
          !(wf_remove_duplicates(context, mending, loose) && catch_up(context, mending, &loose))) ||
         !join_edges(context, mending, close_gaps, &loose) ||

@@ -71,7 +71,7 @@ bool wf_may_be_binary_stl(wf_text input) {
 }
 
 static const char *cut_at_record(const char *start, wf_cursor cursor) {
-    return start + wf_min_size((size_t)(WF_CHUNK_BYTES / FACET_SIZE + 1) * FACET_SIZE,
+    return start + wf_min_size(((size_t)(cursor.at - start) / FACET_SIZE + 1) * FACET_SIZE,
                                (size_t)(cursor.end - start));
 }
 

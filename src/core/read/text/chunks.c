@@ -19,12 +19,13 @@ const char *wf_cut_at_line(const char *start, wf_cursor cursor) {
 }
 
 bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_chunk_inputs *inputs) {
-    if (!WF_RESERVE(context, inputs, wf_cursor_rest(text).size / WF_CHUNK_BYTES + 1))
+    size_t size = wf_slice_size(wf_cursor_rest(text).size, WF_CHUNK_BYTES);
+    if (!WF_RESERVE(context, inputs, wf_cursor_rest(text).size / size + 1))
         return false;
     do {
         wf_cursor input = text;
-        if (text.end - text.at > WF_CHUNK_BYTES) {
-            text.at += WF_CHUNK_BYTES;
+        if (wf_cursor_rest(text).size > size) {
+            text.at += size;
             input.end = rule(input.at, text);
         }
         inputs->items[inputs->count++] = (wf_chunk_input){.cursor = input};

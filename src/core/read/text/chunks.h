@@ -21,7 +21,7 @@ typedef const char *wf_cut_rule(const char *start, wf_cursor cursor);
 /* At the start of a line, unless a backslash joins it to the one before. */
 wf_cut_rule wf_cut_at_line;
 
-/* Cuts the rest of the text into at least one chunk, of about WF_CHUNK_BYTES each. */
+/* Cuts the rest of the text into at least one chunk, of up to about WF_CHUNK_BYTES each. */
 bool wf_cut_text(wf_context *context, wf_cursor text, wf_cut_rule *rule, wf_chunk_inputs *inputs);
 
 typedef struct {
