@@ -2,6 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/hide/shortlist.h"
+#include "core/hide/survey.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -10,8 +11,11 @@
 enum {
     TRIANGLE_SLICE = 1 << 12,
     PIECE_SLICE = 1 << 10,
-    MOST_WORK_FOR_TRIANGLE = 400,
-    MOST_WORK_FOR_ENTRY = 60,
+    FEWEST_SAMPLED = 1 << 14,
+    ONE_SAMPLE_IN = 64,
+    /* What a BVH costs, in a shortlist's units of work. */
+    WORK_FOR_TRIANGLE = 80,
+    WORK_FOR_PIECE = 400,
 };
 
 typedef struct {
@@ -19,30 +23,52 @@ typedef struct {
     wf_tolerances tolerances;
     wf_pieces pieces;
     wf_line_bins bins;
-    atomic_bool too_costly;
+    size_t most_work;
+    atomic_size_t work;
     uint32_t *starts, *triangles; /* for each piece, the triangles that may hide it */
 } occlusion;
 
-/* Each slice has an allowance of its own, so that whether it gives up does not hang on timing. */
-static bool list_suspects(wf_context *context, void *shared, wf_slice slice, void *found) {
-    occlusion *job = shared;
+/* Adds what one in so many of the slice's triangles may hide, and counts the work. */
+static bool add_suspects(wf_context *context, occlusion *job, wf_slice slice, size_t one_in,
+                         wf_suspects *found) {
     const bool *covered = job->scene->covered;
-    wf_shortlist list = {.most_work = MOST_WORK_FOR_ENTRY * job->bins.count};
-    for (size_t next = slice.begin; next < slice.end && !job->too_costly;) {
+    wf_shortlist list = {*found, .most_work = job->most_work / one_in};
+    for (size_t next = slice.begin; next < slice.end && job->work <= job->most_work;) {
         uint32_t batch[WF_SHORTLIST_BATCH];
-        size_t count = 0;
+        size_t count = 0, before = list.work;
         for (; next < slice.end && count < WF_SHORTLIST_BATCH; next++) {
-            batch[count] = (uint32_t)next;
-            count += !(covered && covered[next]);
+            size_t triangle = one_in > 1 ? wf_one_of_group(next, one_in) : next;
+            batch[count] = (uint32_t)triangle;
+            count += !(covered && covered[triangle]);
         }
-        list.most_work += MOST_WORK_FOR_TRIANGLE * count;
-        if (!WF_WIDEST(wf_add_to_shortlist)(context, job->scene, &job->bins, batch, count, &list))
+        if (!WF_WIDEST(wf_add_to_shortlist)(context, job->scene, &job->bins, batch, count, &list) ||
+            !wf_poll(context, (list.work - before) / 64))
             return false;
-        if (list.work > list.most_work)
-            job->too_costly = true;
+        job->work += one_in * (list.work - before);
     }
-    *(wf_suspects *)found = list.suspects;
+    *found = list.suspects;
     return true;
+}
+
+static bool list_suspects(wf_context *context, void *shared, wf_slice slice, void *found) {
+    return add_suspects(context, shared, slice, 1, found);
+}
+
+/* Gives up once the work passes what a BVH would take. Whether it does so does not hang on timing.
+ * On a large mesh a sample goes first, so that little is wasted. */
+static bool find_suspects(wf_context *context, occlusion *job, wf_suspects *suspects) {
+    size_t triangles = job->scene->corners.count / 3;
+    if (triangles >= FEWEST_SAMPLED) {
+        wf_slice sample = {0, 0, triangles / ONE_SAMPLE_IN};
+        if (!add_suspects(context, job, sample, ONE_SAMPLE_IN, suspects))
+            return false;
+        WF_LIST_FREE(context, suspects);
+        if (job->work > job->most_work)
+            return true;
+        job->work = 0;
+    }
+    return WF_COLLECT(context, triangles, wf_slice_size(triangles, TRIANGLE_SLICE), list_suspects,
+                      job, suspects);
 }
 
 /* A counting sort. A triangle may have met a piece in several cells, and is kept once. */
@@ -126,15 +152,16 @@ bool wf_occlude_binned(wf_context *context, const wf_scene *scene, wf_pieces *pi
     *done = pieces->count == 0;
     if (*done || scene->leaves_canvas || getenv("OFF"))
         return true;
-    size_t mark = wf_memory_mark(context), triangles = scene->corners.count / 3;
-    occlusion job = {scene, wf_tolerances_of(scene), .pieces = *pieces};
+    size_t mark = wf_memory_mark(context);
+    occlusion job = {scene, wf_tolerances_of(scene), *pieces,
+                     .most_work = WORK_FOR_TRIANGLE * (scene->corners.count / 3) +
+                                  WORK_FOR_PIECE * pieces->count};
     wf_suspects suspects = {0};
     wf_pieces kept = {0};
     if (!wf_bin_lines(context, scene, *pieces, &job.bins) ||
-        !WF_COLLECT(context, triangles, wf_slice_size(triangles, TRIANGLE_SLICE), list_suspects, &job,
-                    &suspects))
+        !find_suspects(context, &job, &suspects))
         return false;
-    *done = !job.too_costly;
+    *done = job.work <= job.most_work;
     if(getenv("STAT")&&!*done)fprintf(stderr,"COSTLY\n");
     wf_free_since(context, mark, *done ? suspects.items : NULL);
     if (!*done)

@@ -7,7 +7,7 @@
 
 #include "core/hide/footprint.h"
 
-enum { QUEUE = 256, WORK_FOR_ROW = 4, WORK_FOR_SUSPECT = 12 };
+enum { QUEUE = 256, WORK_FOR_ROW = 4, WORK_FOR_SUSPECT = 16 };
 
 /* A point is outside if its dot product with (x, y, z) is below `limit`. */
 typedef struct {

@@ -71,22 +71,57 @@ static inline wf_span alongside(wf_vec2 start, wf_vec2 heading, wf_segment other
     return (wf_span){wf_min(enters, leaves), wf_max(enters, leaves)};
 }
 
-static bool find_overlaps(wf_context *context, merger *job, wf_segment own, double length) {
-    wf_vec2 heading = {(own.to.x - own.from.x) / length, (own.to.y - own.from.y) / length};
-    job->overlaps.count = 0;
-    if (!wf_segment_grid_find(context, &job->kept, own))
-        return false;
+/* Adds the overlaps of the segments that the grid has found. Those that begin before `*reached`
+ * move it on. */
+static bool add_overlaps(wf_context *context, merger *job, wf_vec2 start, wf_vec2 heading,
+                         double length, double *reached) {
+    double searched = *reached;
     for (size_t i = 0; i < job->kept.found.count; i++) {
         wf_segment other = job->kept.segments.items[job->kept.found.items[i]].segment;
         if (job->same_way &&
             (other.to.x - other.from.x) * heading.x + (other.to.y - other.from.y) * heading.y < 0)
             continue;
-        wf_span span = alongside(own.from, heading, other, job->distance);
+        wf_span span = alongside(start, heading, other, job->distance);
         span = (wf_span){wf_max(span.from, 0), wf_min(span.to, length)};
-        if (span.from < span.to && !WF_PUSH(context, &job->overlaps, span))
+        if (!(span.from < span.to))
+            continue;
+        *reached = span.from <= searched ? wf_max(span.to, *reached) : *reached;
+        if (!WF_PUSH(context, &job->overlaps, span))
+            return false;
+    }
+    return true;
+}
+
+/* Joins sorted overlaps across gaps no longer than the distance: what would be left there is a
+ * speck. */
+static void join_overlaps(merger *job) {
+    wf_span *spans = job->overlaps.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < job->overlaps.count; i++) {
+        if (kept > 0 && spans[i].from <= spans[kept - 1].to + job->distance)
+            spans[kept - 1].to = wf_max(spans[kept - 1].to, spans[i].to);
+        else
+            spans[kept++] = spans[i];
+    }
+    job->overlaps.count = kept;
+}
+
+/* A long segment is searched a few cells at a time, passing over what is found to be covered. In a
+ * crowd that is nearly all of it. */
+static bool find_overlaps(wf_context *context, merger *job, wf_segment own, double length) {
+    const double cells_at_a_time = 4;
+    wf_vec2 heading = {(own.to.x - own.from.x) / length, (own.to.y - own.from.y) / length};
+    job->overlaps.count = 0;
+    for (double reached = 0, step = cells_at_a_time / job->kept.cells_per_unit; reached < length;) {
+        double from = reached, to = reached = wf_min(reached + step, length);
+        wf_segment part = {{own.from.x + from * heading.x, own.from.y + from * heading.y},
+                           {own.from.x + to * heading.x, own.from.y + to * heading.y}};
+        if (!wf_segment_grid_find_beside(context, &job->kept, part, STEEPEST) ||
+            !add_overlaps(context, job, own.from, heading, length, &reached))
             return false;
     }
     wf_sort_spans(job->overlaps);
+    join_overlaps(job);
     return true;
 }
 
@@ -96,12 +131,30 @@ static bool keep_stretch(wf_context *context, merger *job, wf_vec3 from, wf_vec3
     return wf_segment_grid_add(context, &job->kept, (wf_segment){{a.x, a.y}, {b.x, b.y}});
 }
 
-/* A gap no longer than the distance is closed: what would be left there is a speck. */
+/* Adds what is drawn of a segment to the grid. */
+static bool keep_uncovered(wf_context *context, merger *job, wf_vec3 from, wf_vec3 to,
+                           double length) {
+    double reached = 0, speck = job->overlaps.count ? job->distance : 0;
+    for (size_t i = 0; i <= job->overlaps.count; i++) {
+        wf_span span = i < job->overlaps.count ? job->overlaps.items[i] : (wf_span){length, length};
+        bool is_crossing = span.from > speck && span.to < length - speck &&
+                           span.to - span.from < LONGEST_CROSSING * job->distance;
+        if (is_crossing)
+            continue;
+        if (span.from > reached + speck &&
+            !keep_stretch(context, job, from, to, (wf_span){reached / length, span.from / length}))
+            return false;
+        reached = span.to;
+    }
+    return true;
+}
+
+/* A gap between two segments' overlaps is closed like one within a segment. */
 static bool note_covered(wf_context *context, merger *job, wf_span span) {
     wf_spans *covered = &job->covered;
     if (covered->count == 0 || span.from > covered->items[covered->count - 1].to + job->distance)
         return WF_PUSH(context, covered, span);
-    covered->items[covered->count - 1].to = wf_max(covered->items[covered->count - 1].to, span.to);
+    covered->items[covered->count - 1].to = span.to;
     return true;
 }
 
@@ -111,24 +164,15 @@ static bool find_covered(wf_context *context, merger *job, const wf_paths *paths
     double before = 0;
     for (size_t step = own.first + 1; step < own.end; step++) {
         wf_vec3 from = wf_path_point(paths, step - 1), to = wf_path_point(paths, step);
-        double length = wf_flat_distance(from, to), reached = 0;
+        double length = wf_flat_distance(from, to);
         if (length == 0)
             continue;
-        if (!find_overlaps(context, job, (wf_segment){{from.x, from.y}, {to.x, to.y}}, length))
+        if (!find_overlaps(context, job, (wf_segment){{from.x, from.y}, {to.x, to.y}}, length) ||
+            !keep_uncovered(context, job, from, to, length))
             return false;
-        for (size_t i = 0; i <= job->overlaps.count; i++) {
-            bool last = i == job->overlaps.count;
-            wf_span span = last ? (wf_span){length, length} : job->overlaps.items[i];
-            /* Gaps that note_covered closes are not drawn, and there may be very many. */
-            if (span.from > reached + (job->overlaps.count ? job->distance : 0) &&
-                !keep_stretch(context, job, from, to,
-                              (wf_span){reached / length, span.from / length}))
+        for (const wf_span *span = job->overlaps.items; span != WF_END(&job->overlaps); span++)
+            if (!note_covered(context, job, (wf_span){before + span->from, before + span->to}))
                 return false;
-            if (!last &&
-                !note_covered(context, job, (wf_span){before + span.from, before + span.to}))
-                return false;
-            reached = wf_max(reached, span.to);
-        }
         before += length;
     }
     return true;

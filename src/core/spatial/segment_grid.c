@@ -1,11 +1,13 @@
 #include "core/spatial/segment_grid.h"
 
+#include "core/base/tolerance.h"
 #include "core/base/wide.h"
+#include <stdlib.h>
 
 bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box, size_t count,
                           double length, double reach) {
     /* Finer cells hold fewer segments, but each segment is in more of them. */
-    const double cells_per_segment = 4, segments_in_cell = 4, fewest_along = 4, most_along = 64;
+    const double cells_per_segment = getenv("D1")?atof(getenv("D1")):2, segments_in_cell = getenv("D2")?atof(getenv("D2")):8, fewest_along = getenv("D3")?atof(getenv("D3")):1, most_along = getenv("D4")?atof(getenv("D4")):64;
     wf_vec3 size = wf_sub(box.high, box.low);
     double cells = cells_per_segment * (double)(count + 1), mean = length / (double)(count + 1);
     double uncrowded = length > 0 ? segments_in_cell * size.x * size.y / length : 0;
@@ -20,12 +22,12 @@ bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box
     grid->heads = wf_allocate_filled(context, (size_t)grid->columns * (size_t)grid->rows,
                                      sizeof *grid->heads, 0xFF);
     return grid->heads && WF_RESERVE(context, &grid->segments, count) &&
-           WF_RESERVE(context, &grid->entries, 3 * count);
+           WF_RESERVE(context, &grid->buckets, count);
 }
 
 void wf_segment_grid_free(wf_context *context, wf_segment_grid *grid) {
     wf_free(context, grid->heads);
-    WF_LIST_FREE(context, &grid->entries);
+    WF_LIST_FREE(context, &grid->buckets);
     WF_LIST_FREE(context, &grid->segments);
     WF_LIST_FREE(context, &grid->found);
 }
@@ -65,16 +67,30 @@ static inline void cells_in_row(const wf_segment_grid *grid, const scan *own, in
     *last = cells + cell_within(wf_max(a, b) + own->pad, grid->columns);
 }
 
-bool wf_segment_grid_add(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
-    uint32_t number = (uint32_t)grid->segments.count, *cell, *last;
-    scan own = scan_of(grid, segment, grid->reach);
-    for (int row = own.first_row; row <= own.last_row; row++) {
-        for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++) {
-            if (!WF_PUSH(context, &grid->entries, (wf_cell_entry){number, *cell}))
-                return false;
-            *cell = (uint32_t)grid->entries.count - 1;
-        }
+static inline bool add_to_cell(wf_context *context, wf_segment_grid *grid, const scan *own,
+                               uint32_t *cell) {
+    if (*cell == WF_NONE || grid->buckets.items[*cell].count == WF_BUCKET_SIZE) {
+        if (!WF_PUSH(context, &grid->buckets, (wf_bucket){.next = *cell}))
+            return false;
+        *cell = (uint32_t)grid->buckets.count - 1;
     }
+    wf_bucket *bucket = &grid->buckets.items[*cell];
+    uint32_t place = bucket->count++;
+    bucket->x[0][place] = (float)own->top.x;
+    bucket->y[0][place] = (float)own->top.y;
+    bucket->x[1][place] = (float)own->bottom.x;
+    bucket->y[1][place] = (float)own->bottom.y;
+    bucket->segments[place] = (uint32_t)grid->segments.count;
+    return true;
+}
+
+bool wf_segment_grid_add(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
+    uint32_t *cell, *last;
+    scan own = scan_of(grid, segment, grid->reach);
+    for (int row = own.first_row; row <= own.last_row; row++)
+        for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++)
+            if (!add_to_cell(context, grid, &own, cell))
+                return false;
     return WF_PUSH(context, &grid->segments, (wf_gridded_segment){segment, 0});
 }
 
@@ -89,37 +105,72 @@ bool wf_segment_grid_add_paths(wf_context *context, wf_segment_grid *grid, const
     return true;
 }
 
+/* A rectangle around a segment, and the most slope to it that is of interest. */
 typedef struct {
-    wf_doubles low, high;
-} bounds;
+    float x, y, heading_x, heading_y;
+    float from, to, half_width;
+    float steepest, slack;
+} window;
 
-static inline bounds bounds_of(const wf_segment *segment, double pad) {
-    wf_doubles from = wf_doubles_at(&segment->from.x), to = wf_doubles_at(&segment->to.x);
-    return (bounds){wf_doubles_min(from, to) - pad, wf_doubles_max(from, to) + pad};
+static inline window window_around(const wf_segment_grid *grid, const scan *own, double steepest) {
+    wf_vec2 step = {own->bottom.x - own->top.x, own->bottom.y - own->top.y};
+    double length = sqrt(step.x * step.x + step.y * step.y);
+    wf_vec2 heading = length > 0 ? (wf_vec2){step.x / length, step.y / length} : (wf_vec2){1, 0};
+    double slack = WF_FLOAT_MARGIN * (grid->columns + grid->rows + length);
+    double reach = grid->reach * grid->cells_per_unit + slack;
+    /* To run beside it, another must do more than touch its end. */
+    double beyond = steepest < INFINITY ? -wf_min(slack, length / 4) : reach;
+    return (window){(float)own->top.x, (float)own->top.y,        (float)heading.x,
+                    (float)heading.y,  (float)-beyond,           (float)(length + beyond),
+                    (float)reach,      (float)steepest,          (float)(2 * slack)};
 }
 
-static inline bool are_apart(bounds a, bounds b) {
-    return wf_mask_bits((a.low > b.high) | (b.low > a.high));
+static inline unsigned lanes_within(const window *within, const wf_bucket *bucket) {
+    _Static_assert((int)WF_BUCKET_SIZE == WF_FLOATS, "a vector holds a bucket");
+    wf_floats along[2], off[2];
+    for (int end = 0; end < 2; end++) {
+        wf_floats x = wf_floats_at(bucket->x[end]) - within->x,
+                  y = wf_floats_at(bucket->y[end]) - within->y;
+        along[end] = x * within->heading_x + y * within->heading_y;
+        off[end] = y * within->heading_x - x * within->heading_y;
+    }
+    wf_floats first = wf_floats_min(along[0], along[1]), last = wf_floats_max(along[0], along[1]);
+    wf_floats low = wf_floats_min(off[0], off[1]), high = wf_floats_max(off[0], off[1]);
+    wf_float_mask outside = (last < within->from) | (first > within->to) |
+                            (high < -within->half_width) | (low > within->half_width) |
+                            (high - low > within->steepest * (last - first) + within->slack);
+    return ~wf_float_mask_bits(outside) & ((1U << bucket->count) - 1);
+}
+
+static inline bool search_bucket(wf_context *context, wf_segment_grid *grid, const window *within,
+                                 const wf_bucket *bucket) {
+    for (unsigned lanes = lanes_within(within, bucket); lanes; lanes &= lanes - 1) {
+        uint32_t number = bucket->segments[__builtin_ctz(lanes)];
+        wf_gridded_segment *other = &grid->segments.items[number];
+        if (other->last_search != grid->searches && !WF_PUSH(context, &grid->found, number))
+            return false;
+        other->last_search = grid->searches;
+    }
+    return true;
+}
+
+bool wf_segment_grid_find_beside(wf_context *context, wf_segment_grid *grid, wf_segment segment,
+                                 double steepest) {
+    const wf_bucket *buckets = grid->buckets.items;
+    uint32_t *cell, *last;
+    size_t work = 1;
+    scan own = scan_of(grid, segment, 0);
+    window within = window_around(grid, &own, steepest);
+    grid->searches++;
+    grid->found.count = 0;
+    for (int row = own.first_row; row <= own.last_row; row++)
+        for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++, work++)
+            for (uint32_t at = *cell; at != WF_NONE; at = buckets[at].next, work++)
+                if (!search_bucket(context, grid, &within, &buckets[at]))
+                    return false;
+    return wf_poll(context, work / 4);
 }
 
 bool wf_segment_grid_find(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
-    uint32_t search = ++grid->searches, *cell, *last;
-    size_t work = 1;
-    scan own = scan_of(grid, segment, 0);
-    bounds reach = bounds_of(&segment, grid->reach);
-    grid->found.count = 0;
-    for (int row = own.first_row; row <= own.last_row; row++) {
-        for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++, work++) {
-            for (uint32_t at = *cell; at != WF_NONE; at = grid->entries.items[at].next, work++) {
-                uint32_t number = grid->entries.items[at].segment;
-                wf_gridded_segment *other = &grid->segments.items[number];
-                if (are_apart(reach, bounds_of(&other->segment, 0)) || other->last_search == search)
-                    continue;
-                other->last_search = search;
-                if (!WF_PUSH(context, &grid->found, number))
-                    return false;
-            }
-        }
-    }
-    return wf_poll(context, work / 4);
+    return wf_segment_grid_find_beside(context, grid, segment, INFINITY);
 }

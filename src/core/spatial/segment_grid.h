@@ -14,16 +14,21 @@ typedef struct {
     uint32_t last_search; /* so that a search finds it once, though it is in many cells */
 } wf_gridded_segment;
 
+enum { WF_BUCKET_SIZE = 4 };
+
+/* Some of a cell's segments, in the grid's space, to be tested together. */
 typedef struct {
-    uint32_t segment, next;
-} wf_cell_entry;
+    float x[2][WF_BUCKET_SIZE], y[2][WF_BUCKET_SIZE];
+    uint32_t segments[WF_BUCKET_SIZE];
+    uint32_t count, next;
+} wf_bucket;
 
 typedef struct {
     wf_vec2 origin;
     double cells_per_unit, reach;
     int columns, rows;
-    uint32_t *heads; /* for each cell, its last entry */
-    WF_LIST(wf_cell_entry) entries;
+    uint32_t *heads; /* for each cell, its last bucket */
+    WF_LIST(wf_bucket) buckets;
     WF_LIST(wf_gridded_segment) segments; /* in the order added */
     uint32_t searches;
     wf_indices found; /* by the last search */
@@ -39,5 +44,9 @@ bool wf_segment_grid_add_paths(wf_context *context, wf_segment_grid *grid, const
 
 /* Sets `found` to the segments that may come within the grid's reach of this one. */
 bool wf_segment_grid_find(wf_context *context, wf_segment_grid *grid, wf_segment segment);
+
+/* The same for those that may run beside it for some way, at a slope to it below `steepest`. */
+bool wf_segment_grid_find_beside(wf_context *context, wf_segment_grid *grid, wf_segment segment,
+                                 double steepest);
 
 #endif
