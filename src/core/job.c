@@ -83,7 +83,7 @@ static wf_bytes answer(wf_job *job, size_t mark, const wf_model *model, wf_outpu
     wf_buffer out = {0};
     if (!model || !wf_render(job->context, model, job->options, output, &out))
         out = (wf_buffer){0};
-    wf_parallel_dismiss(job->context);
+    wf_parallel_stop(job->context);
     wf_free_since(job->context, mark, out.items);
     wf_shrink(job->context, out.items, out.count);
     return (wf_bytes){out.items, out.count};

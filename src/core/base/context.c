@@ -31,6 +31,7 @@ void wf_context_begin(wf_context *context, const wf_settings *settings) {
 
     wf_heap_init(&block->shared.heap, context->settings.pool, context->settings.max_memory);
     block->shared.team = NULL;
+    block->shared.kept_team = NULL;
     block->shared.stage = WF_STAGE_READ;
     block->shared.cancelled = false;
 }

@@ -10,10 +10,12 @@
 
 #include <pthread.h>
 
+typedef struct wf_team wf_team;
+
 /* The part that all of a job's threads share. */
 typedef struct {
     wf_heap heap;
-    struct wf_team *team;
+    wf_team *team, **kept_team; /* see parallel.h */
     wf_stage stage;
     bool cancelled; /* guarded by the heap's lock, like the progress callback */
 } wf_shared;

@@ -28,21 +28,24 @@ typedef struct {
     wf_context context;         /* what each thread starts from */
     atomic_size_t failed_slice; /* changed under the team's lock, like `error` */
     wf_error error;
+    size_t threads;
     stretch *stretches; /* one a thread */
 } loop;
 
-typedef struct wf_team {
+struct wf_team {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     loop *open;         /* the loop that helpers may still join */
-    atomic_uint round;  /* rises with each loop, and at the end */
+    atomic_uint round;  /* rises with each change */
     atomic_uint busy;   /* helpers inside the loop */
     atomic_uint seated; /* helpers that have taken a number */
-    bool stopping;
+    size_t wanted;      /* helpers that the job may use; the others sleep */
+    size_t job_count;
+    bool ending;
     cpu_set_t cores; /* that the job may use */
     size_t helper_count;
     pthread_t helpers[MAX_HELPERS];
-} team;
+};
 
 static bool run_slice(wf_context *context, const loop *work, size_t index) {
     size_t begin = index * work->slice_size;
@@ -51,7 +54,7 @@ static bool run_slice(wf_context *context, const loop *work, size_t index) {
 }
 
 /* Only the slices after a failed one are passed over. */
-static void run_stretch(wf_context *context, team *crew, loop *work, stretch *own) {
+static void run_stretch(wf_context *context, wf_team *crew, loop *work, stretch *own) {
     for (size_t index;
          (index = atomic_fetch_add(&own->next, 1)) < wf_min_size(own->end, work->failed_slice);) {
         if (run_slice(context, work, index))
@@ -66,33 +69,37 @@ static void run_stretch(wf_context *context, team *crew, loop *work, stretch *ow
     }
 }
 
-static void run_slices(team *crew, loop *work, size_t seat) {
+static void run_slices(wf_team *crew, loop *work, size_t seat) {
     wf_context context = work->context;
     context.seat = (uint8_t)(seat + 1);
-    for (size_t i = 0; i <= crew->helper_count; i++)
-        run_stretch(&context, crew, work, &work->stretches[(seat + i) % (crew->helper_count + 1)]);
+    for (size_t i = 0; i < work->threads; i++)
+        run_stretch(&context, crew, work, &work->stretches[(seat + i) % work->threads]);
 }
 
 static void *help(void *argument) {
-    team *crew = argument;
-    sched_setaffinity(0, sizeof crew->cores, &crew->cores);
-    size_t seat = atomic_fetch_add(&crew->seated, 1) + 1;
+    wf_team *crew = argument;
+    size_t seat = atomic_fetch_add(&crew->seated, 1) + 1, last_job = 0;
+    bool wanted = false;
     for (unsigned seen = 0;;) {
-        for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->round) == seen; i++)
+        for (int i = 0; wanted && i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->round) == seen; i++)
             sched_yield();
         pthread_mutex_lock(&crew->lock);
         while (atomic_load(&crew->round) == seen)
             pthread_cond_wait(&crew->changed, &crew->lock);
         seen = atomic_load(&crew->round);
-        loop *work = crew->open;
-        bool stopping = crew->stopping;
+        wanted = seat <= crew->wanted;
+        loop *work = wanted ? crew->open : NULL;
+        bool ending = crew->ending;
         if (work)
             atomic_fetch_add(&crew->busy, 1);
         pthread_mutex_unlock(&crew->lock);
-        if (stopping)
+        if (ending)
             return NULL;
         if (!work)
             continue;
+        if (last_job != crew->job_count) /* see hire */
+            sched_setaffinity(0, sizeof crew->cores, &crew->cores);
+        last_job = crew->job_count;
         run_slices(crew, work, seat);
         pthread_mutex_lock(&crew->lock);
         atomic_fetch_sub(&crew->busy, 1);
@@ -101,40 +108,48 @@ static void *help(void *argument) {
     }
 }
 
-/* Helpers that cannot be started are not missed: the caller takes their slices. */
-static team *start_team(unsigned threads) {
-    team *crew = calloc(1, sizeof *crew);
-    if (!crew)
-        return NULL;
-    wf_lock_init(&crew->lock);
-    pthread_cond_init(&crew->changed, NULL);
-    /* A helper that started on the caller's core could wait there for much of a short job, which
-     * would then take a tenth longer. Once it runs, it may go anywhere. */
+static wf_team *new_team(void) {
+    wf_team *crew = calloc(1, sizeof *crew);
+    if (crew) {
+        wf_lock_init(&crew->lock);
+        pthread_cond_init(&crew->changed, NULL);
+    }
+    return crew;
+}
+
+/* A helper that woke on the caller's core could wait there for much of a short job, which would
+ * then take a tenth longer. So it is kept off that core until it runs. Helpers that cannot be
+ * started are not missed: the caller takes their slices. */
+static void hire(wf_team *crew, size_t helpers) {
+    crew->job_count++;
     sched_getaffinity(0, sizeof crew->cores, &crew->cores);
     cpu_set_t others = crew->cores;
     CPU_CLR((size_t)sched_getcpu(), &others);
+    others = CPU_COUNT(&others) > 0 ? others : crew->cores;
+    for (size_t i = 0; i < crew->helper_count; i++)
+        pthread_setaffinity_np(crew->helpers[i], sizeof others, &others);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     if (CPU_COUNT(&others) > 0)
         pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
-    while (crew->helper_count < wf_min_size(threads - 1, MAX_HELPERS) &&
+    while (crew->helper_count < helpers &&
            pthread_create(&crew->helpers[crew->helper_count], &attributes, help, crew) == 0)
         crew->helper_count++;
     pthread_attr_destroy(&attributes);
-    return crew;
 }
 
-/* With no loop, the helpers stop. */
-static void announce(team *crew, loop *work) {
+/* With no loop, the helpers go to sleep. */
+static void announce(wf_team *crew, loop *work, bool ending) {
     pthread_mutex_lock(&crew->lock);
     crew->open = work;
-    crew->stopping = !work;
+    crew->wanted = work ? work->threads - 1 : 0;
+    crew->ending = ending;
     atomic_fetch_add(&crew->round, 1);
-    pthread_cond_broadcast(&crew->changed);
     pthread_mutex_unlock(&crew->lock);
+    pthread_cond_broadcast(&crew->changed);
 }
 
-static void wait_for_helpers(team *crew) {
+static void wait_for_helpers(wf_team *crew) {
     for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->busy) > 0; i++)
         sched_yield();
     pthread_mutex_lock(&crew->lock);
@@ -144,16 +159,17 @@ static void wait_for_helpers(team *crew) {
     pthread_mutex_unlock(&crew->lock);
 }
 
-static bool run_with_team(wf_context *context, team *crew, loop *work) {
+static bool run_with_team(wf_context *context, wf_team *crew, loop *work) {
     work->context = *context;
     work->context.settings.threads = 1; /* a loop inside a task runs in place */
     atomic_init(&work->failed_slice, SIZE_MAX);
     stretch stretches[MAX_HELPERS + 1];
-    size_t slices = wf_slice_count(work->count, work->slice_size), threads = crew->helper_count + 1;
+    size_t slices = wf_slice_count(work->count, work->slice_size);
+    size_t threads = work->threads = wf_min_size(context->settings.threads, crew->helper_count + 1);
     for (size_t i = 0; i < threads; i++)
         stretches[i] = (stretch){slices * i / threads, slices * (i + 1) / threads};
     work->stretches = stretches;
-    announce(crew, work);
+    announce(crew, work, false);
     run_slices(crew, work, 0);
     wait_for_helpers(crew);
     if (work->failed_slice != SIZE_MAX)
@@ -161,42 +177,53 @@ static bool run_with_team(wf_context *context, team *crew, loop *work) {
     return !wf_failed(context);
 }
 
+/* NULL if there is no memory for one. */
+static wf_team *team_of(wf_context *context) {
+    wf_shared *shared = context->shared;
+    if (shared->team)
+        return shared->team;
+    shared->team = shared->kept_team && *shared->kept_team ? *shared->kept_team : new_team();
+    shared->heap.threaded = shared->team != NULL;
+    if (shared->team)
+        hire(shared->team, wf_min_size(context->settings.threads - 1, MAX_HELPERS));
+    return shared->team;
+}
+
 bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *task,
                  void *shared) {
     if (count <= slice_size)
         return count == 0 || task(context, shared, (wf_slice){0, 0, count});
     loop work = {.task = task, .shared = shared, .count = count, .slice_size = slice_size};
-    if (context->settings.threads > 1) {
-        if (context->shared->team && context->shared->team->stopping)
-            wf_parallel_stop(context);
-        if (!context->shared->team) {
-            context->shared->team = start_team(context->settings.threads);
-            context->shared->heap.threaded = context->shared->team != NULL;
-        }
-        if (context->shared->team)
-            return run_with_team(context, context->shared->team, &work);
-    }
+    wf_team *crew = context->settings.threads > 1 ? team_of(context) : NULL;
+    if (crew)
+        return run_with_team(context, crew, &work);
     for (size_t index = 0; index < wf_slice_count(count, slice_size); index++)
         if (!run_slice(context, &work, index))
             return false;
     return true;
 }
 
-void wf_parallel_dismiss(wf_context *context) {
-    if (context->shared->team && !context->shared->team->stopping)
-        announce(context->shared->team, NULL);
-    context->shared->heap.threaded = false;
-}
-
-void wf_parallel_stop(wf_context *context) {
-    team *crew = context->shared->team;
+void wf_team_end(wf_team *crew) {
     if (!crew)
         return;
-    wf_parallel_dismiss(context);
+    announce(crew, NULL, true);
     for (size_t i = 0; i < crew->helper_count; i++)
         pthread_join(crew->helpers[i], NULL);
     pthread_cond_destroy(&crew->changed);
     pthread_mutex_destroy(&crew->lock);
     free(crew);
-    context->shared->team = NULL;
+}
+
+void wf_parallel_keep_in(wf_context *context, wf_team **kept) {
+    context->shared->kept_team = kept;
+}
+
+void wf_parallel_stop(wf_context *context) {
+    wf_shared *shared = context->shared;
+    if (shared->team && shared->kept_team)
+        announce(*shared->kept_team = shared->team, NULL, false);
+    else
+        wf_team_end(shared->team);
+    shared->team = NULL;
+    shared->heap.threaded = false;
 }

@@ -37,10 +37,13 @@ typedef bool wf_collect_task(wf_context *context, void *shared, wf_slice slice, 
 bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect_task *task,
                 void *shared, void *list, size_t item_size);
 
-/* Ends the helper threads. The next wf_parallel starts them again. */
+/* Ends the helper threads, or gives them back. The next wf_parallel takes them up again. */
 void wf_parallel_stop(wf_context *context);
 
-/* Tells them to end, and leaves the wait for that to a later wf_parallel_stop. */
-void wf_parallel_dismiss(wf_context *context);
+/* Starting a thread takes a twentieth of a small part's time. So a thread that runs job after job
+ * can keep their helpers asleep in `*kept`, which starts as NULL. Each job must be stopped before
+ * the next begins. */
+void wf_parallel_keep_in(wf_context *context, wf_team **kept);
+void wf_team_end(wf_team *crew);
 
 #endif

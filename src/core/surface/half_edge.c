@@ -5,8 +5,6 @@
 #include "core/base/shard.h"
 #include "core/base/vector.h"
 
-#include <stdlib.h>
-
 enum { SLICE = 3 << 14, FITS_THE_CACHE = 3 << 15 };
 
 typedef struct {
@@ -133,7 +131,7 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
     linker link = {indices.items, layout, .radial = WF_NEW(context, uint32_t, count)};
     if (!link.radial)
         return NULL;
-    if (count <= (size_t)(getenv("L")?atoi(getenv("L")):FITS_THE_CACHE))
+    if (count <= FITS_THE_CACHE)
         return link_all(context, link, count) ? link.radial : NULL;
     link.shards =
         (wf_shards){.item_count = count,

@@ -82,8 +82,8 @@ static connection *owner_of(task *work) {
     return (connection *)((char *)work - offsetof(connection, work));
 }
 
-static bool run_on_worker(task *work, unsigned cores) {
-    return answer_on_worker(&owner_of(work)->call, cores, work->alone);
+static bool run_on_worker(task *work, unsigned cores, wf_team **helpers) {
+    return answer_on_worker(&owner_of(work)->call, cores, helpers, work->alone);
 }
 
 static void hand_back(task *work) {

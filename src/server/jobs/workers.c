@@ -48,14 +48,14 @@ static size_t cores_for(const worker_pool *workers, const task *work) {
 }
 
 /* The lock is held before and after, and let go in between. Returns whether the task is done. */
-static bool run_task(worker_pool *workers, task *work) {
+static bool run_task(worker_pool *workers, task *work, wf_team **helpers) {
     dequeue(workers, work);
     size_t cores = cores_for(workers, work);
     workers->busy_cores += cores;
     workers->statistics.running++;
     workers->exclusive = work->alone;
     pthread_mutex_unlock(&workers->lock);
-    bool done = work->run(work, (unsigned)cores);
+    bool done = work->run(work, (unsigned)cores, helpers);
     pthread_mutex_lock(&workers->lock);
     workers->busy_cores -= cores;
     workers->statistics.running--;
@@ -76,18 +76,20 @@ static void *work_until_stopped(void *argument) {
     /* On Linux each thread has its own priority, which the job's helper threads inherit. */
     id_t self = (id_t)gettid();
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + NICENESS);
+    wf_team *helpers = NULL;
     pthread_mutex_lock(&workers->lock);
     while (!workers->stopping) {
         task *work = next_task(workers);
         if (!work) {
             pthread_cond_wait(&workers->changed, &workers->lock);
-        } else if (run_task(workers, work)) {
+        } else if (run_task(workers, work, &helpers)) {
             pthread_mutex_unlock(&workers->lock);
             work->finish(work);
             pthread_mutex_lock(&workers->lock);
         }
     }
     pthread_mutex_unlock(&workers->lock);
+    wf_team_end(helpers);
     return NULL;
 }
 

@@ -2,6 +2,8 @@
 #ifndef WF_SERVER_JOBS_WORKERS_H
 #define WF_SERVER_JOBS_WORKERS_H
 
+#include "core/internal.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/queue.h>
@@ -11,7 +13,7 @@ typedef struct task {
     bool queued;
     bool alone; /* no other task runs beside it */
     /* Runs on a worker, which may use `cores` threads. Returns false to be run again, alone. */
-    bool (*run)(struct task *self, unsigned cores);
+    bool (*run)(struct task *self, unsigned cores, wf_team **helpers);
     /* Hands the task back; the worker does not touch it afterwards. */
     void (*finish)(struct task *self);
 } task;

@@ -23,6 +23,7 @@ typedef struct {
     request *call;
     bool in_loop;
     void **spare_job;    /* see wf_job_create_in */
+    wf_team **helpers;   /* see wf_parallel_keep_in */
     double deadline;     /* by clock_now */
     double cpu_deadline; /* by the thread's own clock; 0 until the other has passed */
     wf_bytes input;      /* the body as it was sent */
@@ -165,8 +166,10 @@ static bool run(attempt *trial, unsigned cores) {
         });
     if (!job)
         return problem_set_out_of_memory(&call->fault);
-    return (make_body(call, trial->input) && encode(trial)) ||
-           problem_set_from_job(&call->fault, job);
+    wf_parallel_keep_in(job->context, trial->helpers);
+    bool made = make_body(call, trial->input) && encode(trial);
+    wf_parallel_stop(job->context);
+    return made || problem_set_from_job(&call->fault, job);
 }
 
 /* Returns the library's error, if that is what the attempt failed with. */
@@ -202,10 +205,10 @@ static bool evict_for(const request *call) {
             cache_evict_all(cache, EVICT_ANY, call->target.subject));
 }
 
-bool answer_on_worker(request *call, unsigned cores, bool alone) {
+bool answer_on_worker(request *call, unsigned cores, wf_team **helpers, bool alone) {
     const server_settings *settings = &call->server->settings;
     timing_enter(&call->times, WF_STAGE_READ, clock_now());
-    attempt trial = {call, false, &(void *){NULL},
+    attempt trial = {call, false, &(void *){NULL}, helpers,
                      .deadline = call->times.step_started + settings->timeout};
     wf_status status;
     while ((status = attempt_answer(trial, cores)) == WF_ERROR_BUSY && alone && evict_for(call))

@@ -12,7 +12,7 @@ bool answer_in_loop(request *call, void **spare_job);
 
 /* For a worker. False means that other jobs held the memory that it needed, and that it should be
  * tried again `alone`. */
-bool answer_on_worker(request *call, unsigned cores, bool alone);
+bool answer_on_worker(request *call, unsigned cores, wf_team **helpers, bool alone);
 
 /* Frees the answer, and leaves it empty. */
 void answer_discard(answer *result);
