@@ -319,18 +319,16 @@ typedef struct {
     wf_drawing *drawing;
 } setting_out;
 
-/* Two jobs that do not wait on each other. */
-static bool recover_or_project(wf_context *context, void *shared, wf_slice slice) {
+static bool project_and_judge(wf_context *context, void *shared, wf_slice slice) {
+    (void)slice;
     const setting_out *both = shared;
     wf_scene *scene = &both->drawing->scene;
-    if (slice.index == 0)
-        return wf_need_faces(context, both->model);
     return wf_scene_project(context, &both->drawing->view, &both->model->mesh,
                             &both->model->surface, scene) &&
            (scene->soundness = wf_judge_shells(context, scene));
 }
 
-/* Prepares the model and projects it. Recovering faces keeps one thread busy, so for a model that
+/* Prepares the model and projects it. Much of recovering faces takes one thread, so for a model that
  * is too small to share out its loops, another goes ahead with the view. */
 static bool set_out(wf_context *context, wf_model *model, bool solid, bool recovers, bool paths,
                     wf_drawing *drawing) {
@@ -338,9 +336,12 @@ static bool set_out(wf_context *context, wf_model *model, bool solid, bool recov
     if (solid && !wf_need_surface(context, model))
         return false;
     if (recovers && paths && !model->recovered &&
-        wf_surface_triangle_count(&model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE)
-        return wf_parallel(context, 2, 1, recover_or_project, &(setting_out){model, drawing}) &&
-               wf_begin_stage(context, WF_STAGE_DRAW);
+        wf_surface_triangle_count(&model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE) {
+        wf_errand meanwhile = {project_and_judge, &(setting_out){model, drawing}};
+        model->recovered =
+            wf_recover_faces(context, &model->mesh, &model->surface, &meanwhile, &model->faces);
+        return model->recovered && wf_begin_stage(context, WF_STAGE_DRAW);
+    }
     return (!recovers || wf_need_faces(context, model)) && wf_begin_stage(context, WF_STAGE_DRAW) &&
            wf_scene_project(context, &drawing->view, &model->mesh, solid ? &model->surface : NULL,
                             &drawing->scene);

@@ -11,7 +11,8 @@ bool wf_need_surface(wf_context *context, wf_model *model) {
 
 bool wf_need_faces(wf_context *context, wf_model *model) {
     if (!model->recovered)
-        model->recovered = wf_need_surface(context, model) &&
-                           wf_recover_faces(context, &model->mesh, &model->surface, &model->faces);
+        model->recovered =
+            wf_need_surface(context, model) &&
+            wf_recover_faces(context, &model->mesh, &model->surface, NULL, &model->faces);
     return model->recovered;
 }

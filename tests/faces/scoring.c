@@ -146,7 +146,7 @@ score score_model(wf_context *context, wf_bytes model, const truth *wanted) {
     wf_faces faces;
     if (!read_mesh(context, (wf_text){model.data, model.size}, WF_FORMAT_DETECT, &mesh, &body) ||
         !wf_mesh_finish(context, &mesh) || !wf_surface_build(context, &mesh, &surface) ||
-        !wf_recover_faces(context, &mesh, &surface, &faces))
+        !wf_recover_faces(context, &mesh, &surface, NULL, &faces))
         abort();
     double reach = wanted->size / 700;
     edge_points true_points = {0}, drawn = {0};

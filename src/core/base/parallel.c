@@ -203,6 +203,15 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
     return true;
 }
 
+static bool run_errand(wf_context *context, void *shared, wf_slice slice) {
+    wf_errand own = ((const wf_errand *)shared)[slice.index];
+    return own.task(context, own.shared, slice);
+}
+
+bool wf_run_both(wf_context *context, wf_errand first, wf_errand second) {
+    return wf_parallel(context, 2, 1, run_errand, (wf_errand[]){first, second});
+}
+
 void wf_team_end(wf_team *crew) {
     if (!crew)
         return;

@@ -27,7 +27,16 @@ static inline size_t wf_slice_size(size_t count, size_t usual) {
  * 0.05 to 2 ms of work. If slices fail, the error is the first one's. */
 bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *task, void *shared);
 
-/* The same, for tasks that each make a list: their lists are appended to `list` in order.
+/* A task with all that it needs. */
+typedef struct {
+    wf_task *task;
+    void *shared;
+} wf_errand;
+
+/* Runs two that do not wait on each other, side by side. */
+bool wf_run_both(wf_context *context, wf_errand first, wf_errand second);
+
+/* As wf_parallel, for tasks that each make a list: their lists are appended to `list` in order.
  * `found` is the slice's own empty list, of the same type. */
 typedef bool wf_collect_task(wf_context *context, void *shared, wf_slice slice, void *found);
 

@@ -194,5 +194,6 @@ bool wf_regroup(wf_context *context, const wf_surface *surface, wf_indices crowd
     if (!find_fans(context, &job))
         return false;
     *changed = job.next_group > triangles || groups->fans.count > 0;
+    groups->count = 0;
     return true;
 }

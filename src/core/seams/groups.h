@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     const uint32_t *shells; /* each triangle's */
     uint32_t *of;           /* each triangle's group */
-    size_t count;           /* of groups, before any regrouping */
+    size_t count;           /* of groups; 0 once they are regrouped */
 
     /* The slivers around a vertex of very many are a fan. They all touch at that hub, but any two
      * that cut each other also do so well away from it. A fan's groups are those from

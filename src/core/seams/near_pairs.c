@@ -170,6 +170,6 @@ static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, v
 
 bool wf_intersect_near_pairs(wf_context *context, const wf_near_pairs *pairs, wf_seams *seams) {
     pair_job job = {.pairs = pairs};
-    return WF_COLLECT(context, pairs->contacts.with_higher.count, SLICE, intersect_slice, &job,
-                      seams);
+    size_t count = pairs->contacts.with_higher.count;
+    return WF_COLLECT(context, count, wf_slice_size(count, SLICE), intersect_slice, &job, seams);
 }

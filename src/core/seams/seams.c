@@ -14,12 +14,28 @@ static const bool *mark_unseen(wf_context *context, const wf_scene *scene) {
     return unseen;
 }
 
+static bool list_all(wf_context *context, size_t count, const bool *skipped, wf_contacts *meeting) {
+    wf_indices *all = &meeting->with_higher;
+    if (!WF_RESERVE(context, all, count))
+        return false;
+    for (uint32_t triangle = 0; triangle < count; triangle++) {
+        all->items[all->count] = triangle;
+        all->count += !(skipped && skipped[triangle]);
+    }
+    meeting->with_lower = *all;
+    return true;
+}
+
 /* `crowded` gets some triangles that meet very many others, if such abound. */
 static bool find_near_pairs(wf_context *context, const bool *skipped, wf_near_pairs *pairs,
                             wf_indices *crowded) {
     const wf_scene *scene = pairs->scene;
     pairs->contacts = (wf_contacts){0};
-    return wf_broad_phase(context, scene->surface, pairs->groups.of, skipped, &pairs->contacts) &&
+    /* Where each triangle is a group of its own, all of them meet another. */
+    bool all_meet = pairs->groups.count == wf_surface_triangle_count(scene->surface);
+    return (all_meet ? list_all(context, pairs->groups.count, skipped, &pairs->contacts)
+                     : wf_broad_phase(context, scene->surface, pairs->groups.of, skipped,
+                                      &pairs->contacts)) &&
            wf_near_pairs_build(context, pairs) && wf_near_pairs_sample(context, pairs, crowded);
 }
 

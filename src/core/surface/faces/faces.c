@@ -27,13 +27,14 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
         if (facet != WF_NONE && facets.items[facet].region != WF_NONE)
             primitive_of[i] = numbers[facets.items[facet].region];
     }
+    wf_free(context, numbers);
     return true;
 }
 
 /* Dropping a false face frees facets for its neighbours to adopt, and may show that they are false
  * too. So those stages run more than once. */
-static bool find_regions(wf_context *context, wf_recovery *job) {
-    return wf_find_curved_faces(context, job) && wf_find_planes(context, job) &&
+static bool settle_regions(wf_context *context, wf_recovery *job) {
+    return wf_find_planes(context, job) &&
            wf_adopt_leftovers(context, job, false) &&
            wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS) &&
            wf_adopt_leftovers(context, job, true) &&
@@ -42,35 +43,61 @@ static bool find_regions(wf_context *context, wf_recovery *job) {
            wf_find_lone_planes(context, job);
 }
 
-static bool recover(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
-                    wf_faces *faces) {
-    wf_recovery job = {.surface = surface, .size = wf_box_diagonal(mesh->bounds)};
+/* The stages that only one thread can do. A figure is left with no facets. */
+static bool grow_regions(wf_context *context, void *shared, wf_slice slice) {
+    (void)slice;
+    wf_recovery *job = shared;
+    const wf_surface *surface = job->surface;
     if (!surface->corners.count)
         return true;
-    job.noise = wf_noise_of(surface, job.size);
-    job.tolerance = wf_max(2 * job.noise, WF_LEAST_FIT * job.size);
-    if (wf_is_figure(surface, job.noise))
-        return wf_find_creases(context, surface, job.size, faces->edge_kinds);
-    job.leeway = wf_max(job.tolerance, WF_FIT_LEEWAY * job.size);
-    if (!wf_find_facets(context, surface, faces->primitive_of, job.noise, &job.facets))
+    job->noise = wf_noise_of(surface, job->size);
+    job->tolerance = wf_max(2 * job->noise, WF_LEAST_FIT * job->size);
+    job->leeway = wf_max(job->tolerance, WF_FIT_LEEWAY * job->size);
+    if (wf_is_figure(surface, job->noise))
+        return true;
+    if (!wf_find_facets(context, surface, job->known, job->noise, &job->facets))
         return false;
-    job.vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
-    job.hints = WF_NEW_ZEROED(context, bool, surface->corners.count);
-    return job.vertex_visits && job.hints && WF_RESERVE(context, &job.members, job.facets.count) &&
-           WF_RESERVE(context, &job.refused, job.facets.count) &&
-           WF_RESERVE(context, &job.vertices, surface->vertex_count) &&
-           find_regions(context, &job) && wf_classify_edges(context, &job, faces->edge_kinds) &&
-           list_primitives(context, &job, faces);
+    job->vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
+    job->hints = WF_NEW_ZEROED(context, bool, surface->corners.count);
+    return job->vertex_visits && job->hints &&
+           WF_RESERVE(context, &job->members, job->facets.count) &&
+           WF_RESERVE(context, &job->refused, job->facets.count) &&
+           WF_RESERVE(context, &job->vertices, surface->vertex_count) &&
+           wf_find_curved_faces(context, job);
+}
+
+static bool find_edges(wf_context *context, wf_recovery *job, wf_faces *faces) {
+    bool is_figure = !job->facets.items;
+    if (!is_figure && !(settle_regions(context, job) && list_primitives(context, job, faces)))
+        return false;
+    size_t mark = wf_memory_mark(context);
+    if (!(is_figure ? wf_find_creases(context, job->surface, job->size, faces->edge_kinds)
+                    : wf_classify_edges(context, job, faces->edge_kinds)))
+        return false;
+    wf_free_since(context, mark, NULL);
+    return true;
+}
+
+static void end_recovery(wf_context *context, wf_recovery *job) {
+    wf_facets_free(context, &job->facets);
+    wf_free(context, job->vertex_visits);
+    wf_free(context, job->hints);
+    WF_LIST_FREE(context, &job->regions);
+    WF_LIST_FREE(context, &job->members);
+    WF_LIST_FREE(context, &job->refused);
+    WF_LIST_FREE(context, &job->vertices);
 }
 
 bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
-                      wf_faces *faces) {
+                      const wf_errand *meanwhile, wf_faces *faces) {
     *faces = (wf_faces){.edge_kinds = WF_NEW_ZEROED(context, uint8_t, surface->corners.count)};
     if (!faces->edge_kinds || !wf_take_known_faces(context, mesh, surface, faces))
         return false;
-    size_t mark = wf_memory_mark(context);
-    if (!recover(context, mesh, surface, faces))
+    wf_recovery job = {surface, faces->primitive_of, .size = wf_box_diagonal(mesh->bounds)};
+    if (!(meanwhile ? wf_run_both(context, (wf_errand){grow_regions, &job}, *meanwhile)
+                    : grow_regions(context, &job, (wf_slice){0})) ||
+        !find_edges(context, &job, faces))
         return false;
-    wf_free_since(context, mark, faces->primitives.items);
+    end_recovery(context, &job);
     return wf_take_known_edges(context, mesh, surface, faces);
 }

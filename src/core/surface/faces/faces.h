@@ -2,6 +2,7 @@
 #ifndef WF_SURFACE_FACES_H
 #define WF_SURFACE_FACES_H
 
+#include "core/base/parallel.h"
 #include "core/surface/surface.h"
 
 typedef enum { WF_EDGE_SMOOTH, WF_EDGE_SHARP, WF_EDGE_TANGENT } wf_edge_kind;
@@ -21,8 +22,9 @@ static inline bool wf_is_faceless(const wf_faces *faces) {
 }
 
 /* Takes what the mesh's B-rep knows, and recovers the rest from the triangles. The result depends
- * on no view and no option. */
+ * on no view and no option. `meanwhile`, unless it is NULL, is run beside the stages that keep only
+ * one thread busy. */
 bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface *surface,
-                      wf_faces *faces);
+                      const wf_errand *meanwhile, wf_faces *faces);
 
 #endif

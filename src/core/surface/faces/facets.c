@@ -113,9 +113,11 @@ bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32
                     double noise, wf_facets *facets) {
     size_t triangles = wf_surface_triangle_count(surface);
     *facets = (wf_facets){surface, WF_NEW(context, wf_facet, triangles), 0,
-                          wf_allocate_filled(context, triangles, sizeof(uint32_t), 0xFF)};
-    wf_link *links = WF_NEW(context, wf_link, 3 * triangles);
-    uint32_t *vertices = WF_NEW(context, uint32_t, 3 * triangles);
+                          wf_allocate_filled(context, triangles, sizeof(uint32_t), 0xFF),
+                          WF_NEW(context, wf_link, 3 * triangles),
+                          WF_NEW(context, uint32_t, 3 * triangles)};
+    wf_link *links = facets->links;
+    uint32_t *vertices = facets->vertices;
     finder job = {surface,
                   known,
                   noise,
@@ -142,6 +144,13 @@ bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32
     wf_free(context, job.measures);
     wf_free(context, job.queue);
     return true;
+}
+
+void wf_facets_free(wf_context *context, wf_facets *facets) {
+    wf_free(context, facets->items);
+    wf_free(context, facets->facet_of);
+    wf_free(context, facets->links);
+    wf_free(context, facets->vertices);
 }
 
 wf_vec3 wf_facet_middle(const wf_surface *surface, const wf_facet *facet) {

@@ -35,12 +35,16 @@ typedef struct {
     wf_facet *items;
     size_t count;
     uint32_t *facet_of; /* for each triangle */
+    wf_link *links;     /* these two hold the lists of all facets */
+    uint32_t *vertices;
 } wf_facets;
 
 /* `noise` is how far rounding may have moved a vertex. Triangles that have a `known` value other
  * than WF_NONE are left out. */
 bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32_t *known,
                     double noise, wf_facets *facets);
+
+void wf_facets_free(wf_context *context, wf_facets *facets);
 
 /* The other half of an edge that has just two faces, or WF_NONE. */
 static inline uint32_t wf_twin(const wf_surface *surface, uint32_t half_edge) {

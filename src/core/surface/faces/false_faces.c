@@ -21,6 +21,17 @@ typedef struct {
     row_end ends[2];
 } border;
 
+/* What one link adds to its region's border. */
+typedef struct {
+    uint32_t region, half_edge;
+    double length;
+    bool goes_on, blends, is_hint;
+    int end; /* the one that it may be a step at, or -1 */
+    row_end step;
+} stretch;
+
+typedef WF_LIST(stretch) stretches;
+
 /* Whether the quad beyond a link bends about as much at its far side. After a tangent edge it would
  * bend by twice the angle. */
 static bool bends_alike(const wf_recovery *job, const wf_link *link) {
@@ -43,12 +54,12 @@ static bool is_cut_row(const wf_recovery *job, const wf_link *link, const wf_reg
 
 /* Returns whether the link is such a step to a free-form surface. */
 static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                      double length, border *sums) {
+                      stretch *own) {
     const wf_surface *surface = job->surface;
     const wf_region *region = wf_region_of(job, facet);
     const wf_shape *shape = &region->shape;
     wf_foot foot = wf_shape_foot(shape, surface->vertices[link->ends[0]]);
-    wf_vec3 along = wf_scale(wf_link_vector(surface, link), 1 / length);
+    wf_vec3 along = wf_scale(wf_link_vector(surface, link), 1 / own->length);
     if (!(wf_shape_curvature(shape, &foot, along) / wf_foot_curvature(shape, &foot) > 0.5))
         return false; /* it runs along a ruling */
     double sag = wf_step_sag(job, facet, link);
@@ -59,30 +70,30 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
         wf_surface_corner(surface, wf_opposite_corner(surface->radial[link->half_edge]));
     wf_foot far = wf_shape_foot(shape, beyond);
     uint32_t next = wf_facet_at(job, link->facet)->region;
-    sums->ends[far.y > foot.y] = (row_end){next, far.distance > 0 ? 1 : -1, is_fine};
-    sums->stepped += length;
+    own->end = far.y > foot.y;
+    own->step = (row_end){next, far.distance > 0 ? 1 : -1, is_fine};
     return next == WF_NONE && (is_fine || bends_alike(job, link));
 }
 
 /* A large sphere or torus leaves a hint at its edge, in case it is dropped. */
-static void measure_link(wf_recovery *job, const wf_facet *facet, const wf_link *link,
-                         border *sums) {
-    const wf_region *region = wf_region_of(job, facet);
+static stretch measure_link(const wf_recovery *job, wf_meetings *meetings, const wf_facet *facet,
+                            const wf_link *link) {
+    const wf_region *region = &job->regions.items[facet->region];
     const wf_region *other = wf_region_of(job, wf_facet_at(job, link->facet));
-    double length = wf_length(wf_link_vector(job->surface, link));
-    sums->soft += length;
-    if (!region || (other && other->shape.geometry == WF_PLANE))
-        return;
-    wf_edge_kind kind = wf_contact(job, facet, link);
-    bool goes_on = kind == WF_EDGE_SMOOTH, is_ruled = wf_is_ruled(region->shape.geometry);
-    if (!goes_on && !is_ruled && region->facet_count > FEW_FACETS)
-        job->hints[link->half_edge] = job->hints[job->surface->radial[link->half_edge]] = true;
-    if (!goes_on && is_ruled && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
-        goes_on = note_step(job, facet, link, length, sums);
+    stretch own = {facet->region, link->half_edge, wf_length(wf_link_vector(job->surface, link)),
+                   .end = -1};
+    if (other && other->shape.geometry == WF_PLANE)
+        return own;
+    wf_edge_kind kind = wf_contact(job, meetings, facet, link);
+    bool is_ruled = wf_is_ruled(region->shape.geometry);
+    own.goes_on = kind == WF_EDGE_SMOOTH;
+    own.is_hint = !own.goes_on && !is_ruled && region->facet_count > FEW_FACETS;
+    if (!own.goes_on && is_ruled && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
+        own.goes_on = note_step(job, facet, link, &own);
     if (is_ruled && other && kind == WF_EDGE_SHARP)
-        goes_on = is_cut_row(job, link, other);
-    sums->goes_on += goes_on ? length : 0;
-    sums->blends += goes_on && other && other->facet_count >= region->facet_count ? length : 0;
+        own.goes_on = is_cut_row(job, link, other);
+    own.blends = own.goes_on && other && other->facet_count >= region->facet_count;
+    return own;
 }
 
 /* The profile turns the same way at both of its ends. That of a taper between two shafts does not.
@@ -115,27 +126,51 @@ static bool is_false(const wf_region *region, const border *borders, uint32_t in
              is_row_of_curve(borders, sums->ends[1].next)));
 }
 
-static bool measure_borders(wf_context *context, wf_recovery *job, border *borders) {
+static bool list_stretches(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const wf_recovery *job = shared;
     wf_facet *facets = job->facets.items;
-    for (uint32_t i = 0; i < job->regions.count; i++)
-        borders[i] = (border){.ends = {{.next = WF_NONE}, {.next = WF_NONE}}};
-    for (wf_facet *facet = facets, *end = facets + job->facets.count; facet < end; facet++) {
+    wf_meetings meetings = {0};
+    for (wf_facet *facet = facets + slice.begin; facet < facets + slice.end; facet++) {
         uint32_t own = facet->region;
         if (facet->is_inside || own == WF_NONE || job->regions.items[own].is_settled ||
             job->regions.items[own].shape.geometry == WF_PLANE)
             continue;
         bool is_inside = true;
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            if (link->bend <= WF_SOFT_BEND && facets[link->facet].region == own)
+            bool is_soft = link->bend <= WF_SOFT_BEND;
+            if (is_soft && facets[link->facet].region == own)
                 continue;
             is_inside = false;
-            if (link->bend <= WF_SOFT_BEND)
-                measure_link(job, facet, link, &borders[own]);
+            if (is_soft &&
+                !WF_PUSH(context, (stretches *)found, measure_link(job, &meetings, facet, link)))
+                return false;
         }
         facet->is_inside = is_inside;
         if (!wf_poll(context, 1))
             return false;
     }
+    return true;
+}
+
+static bool measure_borders(wf_context *context, wf_recovery *job, border *borders) {
+    stretches all = {0};
+    if (!WF_COLLECT(context, job->facets.count, wf_facet_slice(job), list_stretches, job, &all))
+        return false;
+    for (uint32_t i = 0; i < job->regions.count; i++)
+        borders[i] = (border){.ends = {{.next = WF_NONE}, {.next = WF_NONE}}};
+    for (const stretch *own = all.items; own != WF_END(&all); own++) {
+        border *sums = &borders[own->region];
+        sums->soft += own->length;
+        sums->goes_on += own->goes_on ? own->length : 0;
+        sums->blends += own->blends ? own->length : 0;
+        if (own->end >= 0) {
+            sums->ends[own->end] = own->step;
+            sums->stepped += own->length;
+        }
+        if (own->is_hint)
+            job->hints[own->half_edge] = job->hints[job->surface->radial[own->half_edge]] = true;
+    }
+    WF_LIST_FREE(context, &all);
     return true;
 }
 
@@ -175,7 +210,7 @@ bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt) 
             region->facet_count = 0;
             drops = true;
         }
-        region->is_settled = doubt == WF_DOUBT_ALL || (!borders[i].goes_on && !borders[i].stepped);
+        region->is_settled = doubt == WF_DOUBT_ALL || (borders[i].goes_on == 0 && borders[i].stepped == 0);
     }
     wf_free(context, borders);
     const wf_region *regions = job->regions.items;

@@ -77,26 +77,64 @@ static uint32_t best_home(const wf_recovery *job, const uint32_t *homes, const w
     return best;
 }
 
+typedef struct {
+    const wf_recovery *job;
+    bool only_freed;
+    uint32_t *homes;
+    uint32_t *first_homes; /* as found before any facet has moved; STALE once a neighbour has */
+} housing;
+
+static const uint32_t STALE = WF_NONE - 1;
+
+static bool is_seeking(const housing *search, uint32_t index) {
+    return search->homes[index] == WF_NONE &&
+           (!search->only_freed || wf_facet_at(search->job, index)->was_freed);
+}
+
+static bool find_first_homes(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const housing *search = shared;
+    for (uint32_t index = (uint32_t)slice.begin; index < slice.end; index++)
+        search->first_homes[index] =
+            is_seeking(search, index)
+                ? best_home(search->job, search->homes, wf_facet_at(search->job, index))
+                : WF_NONE;
+    return true;
+}
+
+/* A facet that has found a home may be one for its neighbours. Those that have had their turn, which
+ * are below `turn`, are asked again. */
+static void pass_on(const housing *search, const wf_facet *facet, uint32_t turn,
+                    wf_indices *homed) {
+    uint32_t *homes = search->homes;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        if (link->facet == WF_NONE)
+            continue;
+        const wf_facet *next = wf_facet_at(search->job, link->facet);
+        search->first_homes[link->facet] = STALE;
+        if (link->bend <= WF_WILD_BEND && (link->facet < turn || search->only_freed) &&
+            homes[link->facet] == WF_NONE && wf_facet_size(next) <= 16 &&
+            (homes[link->facet] = best_home(search->job, homes, next)) != WF_NONE)
+            homed->items[homed->count++] = link->facet;
+    }
+}
+
 /* Lists in `job->members` the facets that found a home. */
-static bool find_homes(wf_context *context, wf_recovery *job, bool only_freed, uint32_t *homes) {
+static bool find_homes(wf_context *context, wf_recovery *job, housing *search) {
     wf_indices *homed = &job->members;
     homed->count = 0;
+    if (!wf_parallel(context, job->facets.count, wf_facet_slice(job), find_first_homes, search))
+        return false;
     for (uint32_t index = 0; index < job->facets.count; index++) {
-        if (homes[index] != WF_NONE || (only_freed && !wf_facet_at(job, index)->was_freed))
+        uint32_t home = search->first_homes[index];
+        if (home == WF_NONE || !is_seeking(search, index))
             continue;
         size_t at = homed->count;
-        if ((homes[index] = best_home(job, homes, wf_facet_at(job, index))) != WF_NONE)
+        home = home == STALE ? best_home(job, search->homes, wf_facet_at(job, index)) : home;
+        if ((search->homes[index] = home) != WF_NONE)
             homed->items[homed->count++] = index;
-        for (; at < homed->count; at++) {
-            const wf_facet *facet = wf_facet_at(job, homed->items[at]);
-            for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-                uint32_t next = link->facet;
-                if (link->bend <= WF_WILD_BEND && (next < index || only_freed) &&
-                    homes[next] == WF_NONE && wf_facet_size(wf_facet_at(job, next)) <= 16 &&
-                    (homes[next] = best_home(job, homes, wf_facet_at(job, next))) != WF_NONE)
-                    homed->items[homed->count++] = next;
-            }
-        }
+        for (; at < homed->count; at++)
+            pass_on(search, wf_facet_at(job, homed->items[at]), index, homed);
         if (!wf_poll(context, 1))
             return false;
     }
@@ -133,14 +171,14 @@ static bool gather_group(wf_recovery *job, const uint32_t *homes, uint32_t first
 }
 
 bool wf_adopt_leftovers(wf_context *context, wf_recovery *job, bool only_freed) {
-    uint32_t *homes = WF_NEW(context, uint32_t, job->facets.count);
+    uint32_t *homes = WF_NEW(context, uint32_t, 2 * job->facets.count);
     if (!homes)
         return false;
     for (uint32_t index = 0; index < job->facets.count; index++) {
         const wf_facet *facet = wf_facet_at(job, index);
         homes[index] = is_curved(wf_region_of(job, facet)) ? facet->region : WF_NONE;
     }
-    if (!find_homes(context, job, only_freed, homes))
+    if (!find_homes(context, job, &(housing){job, only_freed, homes, homes + job->facets.count}))
         return false;
     job->visit++;
     for (size_t i = 0; i < job->members.count; i++) {

@@ -16,17 +16,9 @@ typedef struct {
     bool is_rough;   /* many of them are further from it than rounding explains */
 } wf_region;
 
-/* How two regions last met. See contact.c. */
-typedef struct {
-    uint32_t regions[2];
-    float bend;
-    uint8_t kind;
-} wf_meeting;
-
-enum { WF_MEETINGS = 256 };
-
 typedef struct {
     const wf_surface *surface;
+    const uint32_t *known; /* for each triangle, its face in the B-rep, or WF_NONE */
     double size;      /* of the model */
     double noise;     /* how far rounding may have moved a vertex */
     double tolerance; /* how far a vertex may be from a shape that it lies on */
@@ -36,12 +28,15 @@ typedef struct {
     wf_facets facets;
     WF_LIST(wf_region) regions;
 
-    wf_meeting meetings[WF_MEETINGS];
-
     /* Room to work in. A facet or a vertex is visited if it holds the number of this visit. */
     uint32_t visit, *vertex_visits;
     wf_indices members, vertices, refused;
 } wf_recovery;
+
+/* Of a parallel loop over the facets. */
+static inline size_t wf_facet_slice(const wf_recovery *job) {
+    return wf_slice_size(job->facets.count, 2048);
+}
 
 static inline wf_facet *wf_facet_at(const wf_recovery *job, uint32_t facet) {
     return &job->facets.items[facet];

@@ -4,7 +4,6 @@
  * weaker echoes in the rows beside it. */
 #include "core/surface/faces/probe.h"
 #include "core/surface/faces/recovery.h"
-#include <stdlib.h>
 
 #include <stdlib.h>
 
@@ -12,7 +11,7 @@ typedef struct {
     const wf_link *link;
     uint32_t next[2]; /* another edge at each of its ends */
     uint32_t run;     /* the last that it was part of */
-    bool is_probed;
+    bool is_probed, may_start;
     wf_finding finding;
 } free_edge;
 
@@ -167,7 +166,7 @@ static bool list_edges(wf_context *context, const wf_recovery *recovery, tracer 
                 uint32_t *firsts[] = {&job->first_edge[link->ends[0]],
                                       &job->first_edge[link->ends[1]]};
                 if (!WF_PUSH(context, &job->edges,
-                             (free_edge){link, {*firsts[0], *firsts[1]}, 0, false, {0}}))
+                             (free_edge){link, {*firsts[0], *firsts[1]}, .run = 0}))
                     return false;
                 *firsts[0] = *firsts[1] = (uint32_t)job->edges.count - 1;
             }
@@ -186,6 +185,17 @@ static bool may_start(const tracer *job, const wf_link *link) {
     double ratio = is_anchored ? 4 : 100; /* of the squared areas */
     return link->bend > 1e-4 &&
            (wf_dot(a, a) > ratio * wf_dot(b, b) || wf_dot(b, b) > ratio * wf_dot(a, a));
+}
+
+static bool probe_starts(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const tracer *job = shared;
+    for (uint32_t index = (uint32_t)slice.begin; index < slice.end; index++) {
+        free_edge *edge = &job->edges.items[index];
+        if ((edge->may_start = may_start(job, edge->link)))
+            finding_at(job, index);
+    }
+    return true;
 }
 
 static int strongest_first(const void *first, const void *second) {
@@ -209,11 +219,12 @@ bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8
     job.kinds = kinds;
     WF_LIST(start) starts = {0};
     if (wf_failed(context) || !list_edges(context, recovery, &job) ||
-        !WF_RESERVE(context, &job.members, job.edges.count))
+        !WF_RESERVE(context, &job.members, job.edges.count) ||
+        !wf_parallel(context, job.edges.count, wf_slice_size(job.edges.count, 1024), probe_starts,
+                     &job))
         return false;
     for (uint32_t index = 0; index < job.edges.count; index++) {
-        const wf_link *link = job.edges.items[index].link;
-        if (job.edges.items[index].run || !may_start(&job, link))
+        if (job.edges.items[index].run || !job.edges.items[index].may_start)
             continue;
         start found = {index, trace_from(&job, index)};
         if ((found.finding.kind && !WF_PUSH(context, &starts, found)) || !wf_poll(context, 8))
