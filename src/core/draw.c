@@ -328,8 +328,8 @@ static bool project_and_judge(wf_context *context, void *shared, wf_slice slice)
            (scene->soundness = wf_judge_shells(context, scene));
 }
 
-/* Prepares the model and projects it. Much of recovering faces takes one thread, so for a model that
- * is too small to share out its loops, another goes ahead with the view. */
+/* Prepares the model and projects it. Much of recovering faces takes one thread, so for a model
+ * that is too small to share out its loops, another goes ahead with the view. */
 static bool set_out(wf_context *context, wf_model *model, bool solid, bool recovers, bool paths,
                     wf_drawing *drawing) {
     enum { MOST_TRIANGLES_SIDE_BY_SIDE = 50000 };

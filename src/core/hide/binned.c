@@ -5,8 +5,6 @@
 #include "core/hide/survey.h"
 
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum {
     TRIANGLE_SLICE = 1 << 12,
@@ -90,7 +88,6 @@ static bool sort_suspects(wf_context *context, wf_suspects suspects, occlusion *
         starts[piece + 1] += starts[piece];
     for (size_t i = 0; i < kept; i++)
         job->triangles[--starts[suspects.items[i].piece]] = suspects.items[i].triangle;
-    if(getenv("STAT"))fprintf(stderr,"tri %zu pieces %zu grid %d entries %zu suspects %zu distinct %zu\n",job->scene->corners.count/3,job->pieces.count,job->bins.columns,job->bins.count,suspects.count,kept);
     return true;
 }
 
@@ -150,7 +147,7 @@ static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *f
 
 bool wf_occlude_binned(wf_context *context, const wf_scene *scene, wf_pieces *pieces, bool *done) {
     *done = pieces->count == 0;
-    if (*done || scene->leaves_canvas || getenv("OFF"))
+    if (*done || scene->leaves_canvas)
         return true;
     size_t mark = wf_memory_mark(context);
     occlusion job = {scene, wf_tolerances_of(scene), *pieces,
@@ -162,7 +159,6 @@ bool wf_occlude_binned(wf_context *context, const wf_scene *scene, wf_pieces *pi
         !find_suspects(context, &job, &suspects))
         return false;
     *done = job.work <= job.most_work;
-    if(getenv("STAT")&&!*done)fprintf(stderr,"COSTLY\n");
     wf_free_since(context, mark, *done ? suspects.items : NULL);
     if (!*done)
         return true;

@@ -54,7 +54,8 @@ static inline void wf_put_cell_runs(const wf_line_bins *bins, const wf_footprint
     wf_floats corner = wf_choose_floats((top <= own->y[1]) & (bottom >= own->y[1]),
                                         wf_floats_of(own->x[1] - own->x[0]), a);
     wf_floats left = wf_floats_min(wf_floats_min(wf_floats_min(a, b), wf_floats_min(c, d)), corner);
-    wf_floats right = wf_floats_max(wf_floats_max(wf_floats_max(a, b), wf_floats_max(c, d)), corner);
+    wf_floats right =
+        wf_floats_max(wf_floats_max(wf_floats_max(a, b), wf_floats_max(c, d)), corner);
     float last = (float)(bins->columns - 1);
     left = wf_floats_clamp(left + (own->x[0] - WF_BIN_MARGIN), 0, last);
     right = wf_floats_clamp(right + (own->x[0] + WF_BIN_MARGIN), 0, last);
@@ -63,8 +64,8 @@ static inline void wf_put_cell_runs(const wf_line_bins *bins, const wf_footprint
     wf_ints_put(runs->end + place, first + __builtin_convertvector(right, wf_ints) + 1);
 }
 
-static inline void wf_add_cell_runs(const wf_line_bins *bins, const wf_footprint *own,
-                                    size_t owner, wf_cell_runs *runs) {
+static inline void wf_add_cell_runs(const wf_line_bins *bins, const wf_footprint *own, size_t owner,
+                                    wf_cell_runs *runs) {
     size_t place = runs->count;
     for (int row = own->first_row; row <= own->last_row; row += WF_FLOATS, place += WF_FLOATS) {
         wf_put_cell_runs(bins, own, row, runs, place);

@@ -6,7 +6,6 @@
 #include "core/hide/survey.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 enum { SLICE = 1 << 12 };
 
@@ -22,10 +21,11 @@ typedef struct {
     wf_line_bins *bins;
 } binner;
 
-/* Finer cells hold fewer lines, but a long line is in more of them, and a triangle has more rows. */
+/* Finer cells hold fewer lines, but a long line is in more of them, and a triangle has more rows.
+ */
 static double choose_cells_per_unit(const wf_scene *scene, wf_box box, double lines,
                                     double length) {
-    const double cells_per_line = getenv("A")?atof(getenv("A")):4, most_along_line = getenv("B")?atof(getenv("B")):4, most_along_triangle = getenv("C")?atof(getenv("C")):8;
+    const double cells_per_line = 3, most_along_line = 4, most_along_triangle = 8;
     wf_survey survey = wf_survey_of(scene);
     double side = wf_max(box.high.x - box.low.x, box.high.y - box.low.y);
     double chosen = wf_min(sqrt(cells_per_line * lines) / side,
@@ -46,7 +46,8 @@ static void lay_grid(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins
     }
     box.high.x += tolerances.speck; /* so that it has a size */
     double scale = choose_cells_per_unit(scene, box, (double)pieces.count, length);
-    *bins = (wf_line_bins){{box.low.x, box.low.y}, scale,
+    *bins = (wf_line_bins){{box.low.x, box.low.y},
+                           scale,
                            (int)((box.high.x - box.low.x) * scale) + 1,
                            .rows = (int)((box.high.y - box.low.y) * scale) + 1};
     wf_vec3 far = {box.high.x, box.high.y, wf_max(box.high.z, -box.low.z)};
@@ -60,7 +61,8 @@ static bool add_placings(wf_context *context, wf_cell_runs *runs, placings *all)
         if (!WF_RESERVE(context, all, cells + 1))
             return false;
         /* Nearly all have one cell or two, so two are written at a time. */
-        placing *out = all->items + all->count, own = {(uint32_t)runs->begin[i], (uint32_t)runs->owner[i]};
+        placing *out = all->items + all->count,
+                own = {(uint32_t)runs->begin[i], (uint32_t)runs->owner[i]};
         for (size_t cell = 0; cell < cells; cell += 2, own.cell += 2) {
             out[cell] = own;
             out[cell + 1] = (placing){own.cell + 1, own.piece};
@@ -129,7 +131,9 @@ bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces,
     lay_grid(scene, pieces, bins);
     size_t cells = (size_t)bins->columns * (size_t)bins->rows + 1;
     uint32_t *starts = bins->starts = WF_NEW_ZEROED(context, uint32_t, cells);
-    if (!starts || !WF_COLLECT(context, pieces.count, wf_slice_size(pieces.count, SLICE / 2), place_slice, &job, &all) ||
+    if (!starts ||
+        !WF_COLLECT(context, pieces.count, wf_slice_size(pieces.count, SLICE / 2), place_slice,
+                    &job, &all) ||
         !make_columns(context, all.count + WF_BIN_PADDING, bins))
         return false;
     for (size_t i = 0; i < all.count; i++)
@@ -140,6 +144,6 @@ bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces,
         bins->pieces[--starts[all.items[i].cell]] = all.items[i].piece;
     bins->count = all.count;
     WF_LIST_FREE(context, &all);
-    return wf_parallel(context, bins->count + WF_BIN_PADDING, wf_slice_size(bins->count, 2 * (size_t)SLICE),
-                       fill_columns, &job);
+    return wf_parallel(context, bins->count + WF_BIN_PADDING,
+                       wf_slice_size(bins->count, 2 * (size_t)SLICE), fill_columns, &job);
 }

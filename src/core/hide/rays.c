@@ -100,7 +100,8 @@ static bool label_or_find_runs(wf_context *context, void *shared, wf_slice slice
     const caster *job = shared;
     wf_rays *rays = job->rays;
     if (slice.index == 0)
-        return (rays->shells = wf_label_shells(context, job->scene->surface, &rays->shell_count)) != NULL;
+        return (rays->shells = wf_label_shells(context, job->scene->surface, &rays->shell_count)) !=
+               NULL;
     size_t end = wf_min_size(slice.index * job->slice_size, job->scene->corners.count / 3);
     return find_runs(context, job, (slice.index - 1) * job->slice_size, end, runs);
 }
@@ -125,7 +126,8 @@ static bool deal_hits(wf_context *context, const wf_scene *scene, wf_ray_runs ru
         starts[ray] = total += layers += starts[ray];
     wf_hit *hits = rays->hits = WF_NEW(context, wf_hit, starts[rays->count]);
     for (const wf_ray_run *run = runs.items; hits && run != WF_END(&runs); run++) {
-        wf_hit rest = (wf_hit)rays->shells[run->triangle] << 33 | (scene->facing[run->triangle] > 0);
+        wf_hit rest =
+            (wf_hit)rays->shells[run->triangle] << 33 | (scene->facing[run->triangle] > 0);
         for (uint32_t i = 0; i < run->count; i++)
             hits[--starts[run->first_ray + i]] =
                 rest | (wf_hit)depth_key(run->z + (float)i * run->step) << 1;

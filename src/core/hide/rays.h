@@ -1,4 +1,5 @@
-/* Casts a grid of rays through a scene by rasterising its triangles, as for a layered depth image. */
+/* Casts a grid of rays through a scene by rasterising its triangles, as for a layered depth image.
+ */
 #ifndef WF_HIDE_RAYS_H
 #define WF_HIDE_RAYS_H
 

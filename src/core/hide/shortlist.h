@@ -11,8 +11,8 @@ typedef struct {
 typedef WF_LIST(wf_suspect) wf_suspects;
 
 typedef struct {
-    wf_suspects suspects; /* in the order of the triangles; some may come twice */
-    size_t work, most_work;       /* in entries looked at; the search stops soon after the most */
+    wf_suspects suspects;   /* in the order of the triangles; some may come twice */
+    size_t work, most_work; /* in entries looked at; the search stops soon after the most */
 } wf_shortlist;
 
 enum { WF_SHORTLIST_BATCH = 64 };

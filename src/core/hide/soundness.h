@@ -10,8 +10,8 @@
 typedef struct wf_soundness {
     const uint32_t *shells; /* each triangle's, as wf_label_shells numbers them */
     size_t shell_count;
-    bool *suspect;          /* for each shell */
-    int8_t *back;           /* for each, the facing of the triangles that it hides; 0 if unknown */
+    bool *suspect; /* for each shell */
+    int8_t *back;  /* for each, the facing of the triangles that it hides; 0 if unknown */
 } wf_soundness;
 
 /* The scene's or its surface's own, if there is one. NULL on failure. */

@@ -15,7 +15,9 @@ typedef struct {
 } selector;
 
 static selector selector_for(const wf_edge_rule *rule) {
-    return (selector){*rule->scene->surface, wf_crease_bend(rule->crease), rule->scene->facing,
+    return (selector){*rule->scene->surface,
+                      wf_crease_bend(rule->crease),
+                      rule->scene->facing,
                       rule->edge_kinds,
                       {{[WF_EDGE_SMOOTH] = WF_LINE_UNDRAWN,
                         [WF_EDGE_SHARP] = WF_LINE_EDGE,
@@ -69,9 +71,9 @@ static inline wf_line_kind kind_between_two(const selector *select, uint32_t hal
     uint32_t other = select->surface.radial[half_edge];
     bool folded = select->facing[half_edge / 3] != -wing_of(select, half_edge, other);
     _Static_assert(WF_EDGE_SHARP == true, "a comparison gives the kind");
-    unsigned edge = select->edge_kinds ? select->edge_kinds[half_edge]
-                                       : wf_bend(&select->surface, half_edge, other) >
-                                             select->crease_bend;
+    unsigned edge = select->edge_kinds
+                        ? select->edge_kinds[half_edge]
+                        : wf_bend(&select->surface, half_edge, other) > select->crease_bend;
     return select->line_kinds[folded][edge];
 }
 
@@ -94,7 +96,7 @@ static bool list_features(wf_context *context, void *shared, wf_slice slice, voi
     enum { BATCH = 768 };
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += BATCH) {
         uint32_t leaders[BATCH], count = 0,
-                 end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
+                                 end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
         for (uint32_t half_edge = first; half_edge < end; half_edge++) {
             leaders[count] = half_edge;
             count += select.surface.radial[half_edge] >= half_edge;

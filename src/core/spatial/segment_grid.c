@@ -2,12 +2,11 @@
 
 #include "core/base/tolerance.h"
 #include "core/base/wide.h"
-#include <stdlib.h>
 
 bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box, size_t count,
                           double length, double reach) {
     /* Finer cells hold fewer segments, but each segment is in more of them. */
-    const double cells_per_segment = getenv("D1")?atof(getenv("D1")):2, segments_in_cell = getenv("D2")?atof(getenv("D2")):8, fewest_along = getenv("D3")?atof(getenv("D3")):1, most_along = getenv("D4")?atof(getenv("D4")):64;
+    const double cells_per_segment = 1, segments_in_cell = 8, fewest_along = 1, most_along = 64;
     wf_vec3 size = wf_sub(box.high, box.low);
     double cells = cells_per_segment * (double)(count + 1), mean = length / (double)(count + 1);
     double uncrowded = length > 0 ? segments_in_cell * size.x * size.y / length : 0;
@@ -120,9 +119,9 @@ static inline window window_around(const wf_segment_grid *grid, const scan *own,
     double reach = grid->reach * grid->cells_per_unit + slack;
     /* To run beside it, another must do more than touch its end. */
     double beyond = steepest < INFINITY ? -wf_min(slack, length / 4) : reach;
-    return (window){(float)own->top.x, (float)own->top.y,        (float)heading.x,
-                    (float)heading.y,  (float)-beyond,           (float)(length + beyond),
-                    (float)reach,      (float)steepest,          (float)(2 * slack)};
+    return (window){(float)own->top.x, (float)own->top.y, (float)heading.x,
+                    (float)heading.y,  (float)-beyond,    (float)(length + beyond),
+                    (float)reach,      (float)steepest,   (float)(2 * slack)};
 }
 
 static inline unsigned lanes_within(const window *within, const wf_bucket *bucket) {

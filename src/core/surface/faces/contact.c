@@ -129,7 +129,8 @@ static wf_edge_kind contact_of_shapes(const wf_recovery *job, const wf_region *r
 }
 
 /* Two regions meet alike all along a border, so long as the facets bend about as much there. */
-wf_edge_kind wf_contact(const wf_recovery *job, wf_meetings *meetings, const wf_facet *facet, const wf_link *link) {
+wf_edge_kind wf_contact(const wf_recovery *job, wf_meetings *meetings, const wf_facet *facet,
+                        const wf_link *link) {
     uint32_t own = facet->region, other = wf_facet_at(job, link->facet)->region;
     const wf_region *regions = job->regions.items;
     if (other == WF_NONE)
@@ -138,9 +139,10 @@ wf_edge_kind wf_contact(const wf_recovery *job, wf_meetings *meetings, const wf_
     struct wf_meeting *last = &meetings->last[(low * 37 + high) % WF_MEETINGS];
     if (last->regions[0] != low || last->regions[1] != high || link->bend > 2 * last->bend ||
         last->bend > 2 * link->bend)
-        *last = (struct wf_meeting){{low, high},
-                             link->bend,
-                             (uint8_t)contact_of_shapes(job, &regions[own], &regions[other], link)};
+        *last = (struct wf_meeting){
+            {low, high},
+            link->bend,
+            (uint8_t)contact_of_shapes(job, &regions[own], &regions[other], link)};
     return last->kind;
 }
 

@@ -17,7 +17,8 @@ typedef struct {
 
 /* Sharp if the normals differ, tangent if only the curvatures do, and else smooth. `facet` is the
  * one that has the link, and must be of a region. */
-wf_edge_kind wf_contact(const wf_recovery *job, wf_meetings *meetings, const wf_facet *facet, const wf_link *link);
+wf_edge_kind wf_contact(const wf_recovery *job, wf_meetings *meetings, const wf_facet *facet,
+                        const wf_link *link);
 
 /* If the facets on both sides of a link are about as wide, they may be two steps of one curve. Then
  * this is how far they would sag from it. Otherwise it is infinite. */

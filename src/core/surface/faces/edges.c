@@ -60,7 +60,8 @@ static bool list_candidates(wf_context *context, void *shared, wf_slice slice, v
             continue;
         for (const wf_link *link = facet->links; link < facet->links_end; link++) {
             wf_candidate edge;
-            if (examine(&own, index, link, &edge) && !WF_PUSH(context, (wf_candidates *)found, edge))
+            if (examine(&own, index, link, &edge) &&
+                !WF_PUSH(context, (wf_candidates *)found, edge))
                 return false;
         }
         if (!wf_poll(context, 1))

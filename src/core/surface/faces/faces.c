@@ -34,8 +34,7 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
 /* Dropping a false face frees facets for its neighbours to adopt, and may show that they are false
  * too. So those stages run more than once. */
 static bool settle_regions(wf_context *context, wf_recovery *job) {
-    return wf_find_planes(context, job) &&
-           wf_adopt_leftovers(context, job, false) &&
+    return wf_find_planes(context, job) && wf_adopt_leftovers(context, job, false) &&
            wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS) &&
            wf_adopt_leftovers(context, job, true) &&
            wf_drop_false_faces(context, job, WF_DOUBT_ALL) &&

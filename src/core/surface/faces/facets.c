@@ -112,7 +112,9 @@ static void name_neighbours(const wf_facets *facets, uint32_t index) {
 bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32_t *known,
                     double noise, wf_facets *facets) {
     size_t triangles = wf_surface_triangle_count(surface);
-    *facets = (wf_facets){surface, WF_NEW(context, wf_facet, triangles), 0,
+    *facets = (wf_facets){surface,
+                          WF_NEW(context, wf_facet, triangles),
+                          0,
                           wf_allocate_filled(context, triangles, sizeof(uint32_t), 0xFF),
                           WF_NEW(context, wf_link, 3 * triangles),
                           WF_NEW(context, uint32_t, 3 * triangles)};

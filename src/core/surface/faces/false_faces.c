@@ -210,7 +210,8 @@ bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt) 
             region->facet_count = 0;
             drops = true;
         }
-        region->is_settled = doubt == WF_DOUBT_ALL || (borders[i].goes_on == 0 && borders[i].stepped == 0);
+        region->is_settled =
+            doubt == WF_DOUBT_ALL || (borders[i].goes_on == 0 && borders[i].stepped == 0);
     }
     wf_free(context, borders);
     const wf_region *regions = job->regions.items;

@@ -102,8 +102,8 @@ static bool find_first_homes(wf_context *context, void *shared, wf_slice slice) 
     return true;
 }
 
-/* A facet that has found a home may be one for its neighbours. Those that have had their turn, which
- * are below `turn`, are asked again. */
+/* A facet that has found a home may be one for its neighbours. Those that have had their turn,
+ * which are below `turn`, are asked again. */
 static void pass_on(const housing *search, const wf_facet *facet, uint32_t turn,
                     wf_indices *homed) {
     uint32_t *homes = search->homes;

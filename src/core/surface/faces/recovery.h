@@ -19,12 +19,12 @@ typedef struct {
 typedef struct {
     const wf_surface *surface;
     const uint32_t *known; /* for each triangle, its face in the B-rep, or WF_NONE */
-    double size;      /* of the model */
-    double noise;     /* how far rounding may have moved a vertex */
-    double tolerance; /* how far a vertex may be from a shape that it lies on */
-    double leeway;    /* the same for one that an exporter placed only roughly */
-    double most_sag;  /* how far the exporter let a facet sag from a curved face */
-    bool *hints;      /* see probe.h */
+    double size;           /* of the model */
+    double noise;          /* how far rounding may have moved a vertex */
+    double tolerance;      /* how far a vertex may be from a shape that it lies on */
+    double leeway;         /* the same for one that an exporter placed only roughly */
+    double most_sag;       /* how far the exporter let a facet sag from a curved face */
+    bool *hints;           /* see probe.h */
     wf_facets facets;
     WF_LIST(wf_region) regions;
 
