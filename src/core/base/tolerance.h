@@ -116,8 +116,6 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 #define WF_SPECK 6e-6
 /* In radians: lines that cross at a smaller angle coincide for as long as they are that close. */
 #define WF_SHALLOW_CROSSING 1e-3
-/* In radians: two lines that leave a point within this angle are not one line that turns there. */
-#define WF_SAME_SIDE 0.01
 /* Of the distance at which lines coincide: ends this close differ only by rounding. */
 #define WF_SAME_POINT 0.03
 /* Of the least rounding, and in specks: a line that takes this far to sink this deep into a face

@@ -1,6 +1,5 @@
 #include "core/paths/join.h"
 
-#include "core/base/tolerance.h"
 #include "core/surface/half_edge.h"
 #include "core/surface/weld.h"
 
@@ -49,50 +48,14 @@ static void keep_distinct(const wf_lines *lines, const uint32_t *ends, const uin
     pieces->count = kept;
 }
 
-/* Whether the lines that stop at these two ends lead off to the same side, so that joining them
- * could swing one onto the other. */
-static bool lead_off_together(wf_indices ends, const wf_vec3 *points, uint32_t one,
-                              uint32_t other) {
-    wf_vec3 a = wf_sub(points[ends.items[one ^ 1]], points[ends.items[one]]),
-            b = wf_sub(points[ends.items[other ^ 1]], points[ends.items[other]]);
-    return fabs(wf_cross(a, b).z) < WF_SAME_SIDE * wf_dot(a, b);
-}
-
-/* Leaves in the weld map only the points at which a line stops, to meet another that stops. */
-static bool weld_only_loose_ends(wf_context *context, wf_indices ends, wf_points points,
-                                 uint32_t *map) {
-    const uint32_t joint = WF_NONE - 1;
-    uint32_t *end_at = wf_allocate_filled(context, 2 * points.count, sizeof *end_at, 0xFF);
-    if (!end_at)
-        return false;
-    uint32_t *waiting = end_at + points.count; /* for each cluster, a loose end with no partner */
-    for (uint32_t i = 0; i < ends.count; i++)
-        end_at[ends.items[i]] = end_at[ends.items[i]] == WF_NONE ? i : joint;
-    for (uint32_t point = 0; point < points.count; point++) {
-        uint32_t own = end_at[point], *partner = &waiting[map[point]];
-        map[point] = point;
-        if (own == joint)
-            continue;
-        if (*partner == WF_NONE) {
-            *partner = own;
-        } else if (!lead_off_together(ends, points.items, own, *partner)) {
-            map[point] = ends.items[*partner];
-            *partner = WF_NONE;
-        }
-    }
-    return true;
-}
-
-static bool join(wf_context *context, double reach, bool loose_only, const wf_lines *lines,
-                 wf_soup *soup) {
+bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup) {
     size_t mark = wf_memory_mark(context), distinct;
     wf_points points = {0};
     wf_indices ends = {0};
     if (!place_ends(context, soup, &ends, &points))
         return false;
     uint32_t *map = wf_weld_near(context, points.items, points.count, reach, &distinct);
-    if (!map || (loose_only && !weld_only_loose_ends(context, ends, points, map)) ||
-        !wf_renumber(context, &ends, map))
+    if (!map || !wf_renumber(context, &ends, map))
         return false;
     const uint32_t *twins = wf_link_half_edges(context, ends, WF_PAIRS, points.count);
     if (!twins)
@@ -101,12 +64,4 @@ static bool join(wf_context *context, double reach, bool loose_only, const wf_li
     soup->points = points;
     wf_free_since(context, mark, points.items);
     return true;
-}
-
-bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup) {
-    return join(context, reach, false, lines, soup);
-}
-
-bool wf_join_loose_ends(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup) {
-    return join(context, reach, true, lines, soup);
 }

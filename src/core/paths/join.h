@@ -9,7 +9,4 @@
  * Lines that come out the same are kept once, and those that shrink to a point not at all. */
 bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup);
 
-/* The same, but it joins only ends at which lines stop. */
-bool wf_join_loose_ends(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup);
-
 #endif

@@ -91,13 +91,13 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
     return true;
 }
 
-/* Which of two close lines is kept must not hang on how they are cut into pieces, so nothing is
- * moved until the overlaps are gone. */
+/* Which of two close lines is kept must not hang on how they are cut into pieces, and a line that
+ * is moved could land on another, so only ends that differ by rounding are made one. */
 static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *lines,
                             double on_line) {
     return wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup) &&
            wf_remove_overlaps(context, on_line, lines, soup) &&
-           wf_join_loose_ends(context, JOIN_REACH * on_line, lines, soup);
+           wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup);
 }
 
 /* By half, or two lines that were too far apart to coincide could be straightened into one. */
@@ -107,13 +107,10 @@ static void straighten(wf_layers *layers, const wf_tolerances *tolerances) {
                           SHORTEST_PATH * tolerances->speck);
 }
 
-static bool merge_layers(wf_context *context, const wf_tidiness *wish, wf_layers *layers) {
-    if (!wf_merge_paths(context, wish->merge, layers))
-        return false;
+static bool link_layers(wf_context *context, double reach, wf_layers *layers) {
     for (size_t i = 0; i < layers->count; i++)
-        if (!wf_link_paths(context, JOIN_REACH * wish->merge, &layers->items[i].paths))
+        if (!wf_link_paths(context, reach, &layers->items[i].paths))
             return false;
-    straighten(layers, &wish->tolerances);
     return true;
 }
 
@@ -125,11 +122,16 @@ bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf
                  : remove_overlaps(context, soup, lines, on_line)) ||
         !chain_layers(context, soup, lines, layers))
         return false;
-    straighten(layers, &wish->tolerances);
-    if (merges && !merge_layers(context, wish, layers))
+    if (merges) {
+        straighten(layers, &wish->tolerances);
+        if (!wf_merge_paths(context, wish->merge, layers))
+            return false;
+    }
+    double reach = JOIN_REACH * wf_max(wish->merge, on_line);
+    if (!link_layers(context, reach, layers))
         return false;
+    straighten(layers, &wish->tolerances);
     for (size_t i = 0; wish->min_length > 0 && i < layers->count; i++)
         wf_paths_drop_stubs(&layers->items[i].paths, wish->min_length);
-    double reach = JOIN_REACH * wf_max(wish->merge, on_line);
     return !wish->is_figure || wish->min_length == 0 || wf_drop_strays(context, reach, layers);
 }
