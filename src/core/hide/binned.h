@@ -1,5 +1,5 @@
 /* Hidden lines without a tree. The lines are binned in a grid, and each triangle looks through
- * those in its cells. On an ordinary part that is several times as quick as building and searching
+ * those in its cells. On an ordinary part that is quicker than building and searching
  * a BVH. Where long triangles cross long lines, or lie many deep, it is not, and gives up early. */
 #ifndef WF_HIDE_BINNED_H
 #define WF_HIDE_BINNED_H

@@ -47,7 +47,7 @@ static bool find_events(wf_context *context, const wf_bvh *tree, const wf_packet
 
 static int rising(const void *first, const void *second) {
     double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
+    return wf_compare(a, b);
 }
 
 /* Stretches between events, whose tests wait for a full packet. */

@@ -13,7 +13,7 @@ bool wf_pieces_of_lines(wf_context *context, wf_indices lines, wf_pieces *pieces
 
 static int by_start(const void *first, const void *second) {
     double a = ((const wf_span *)first)->from, b = ((const wf_span *)second)->from;
-    return (a > b) - (a < b);
+    return wf_compare(a, b);
 }
 
 void wf_sort_spans(wf_spans spans) {

@@ -47,7 +47,7 @@ static int by_rank(const void *first, const void *second) {
         return a->rank > b->rank ? -1 : 1;
     if (a->layer != b->layer)
         return a->layer < b->layer ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
+    return wf_compare(a->first, b->first);
 }
 
 /* The stretch of a line, which starts at `start` and runs along `heading`, that has the other

@@ -22,11 +22,6 @@ static bool is_closed(const wf_paths *paths, visit path) {
     return wf_path_is_closed(paths, path.first, (size_t)path.last + 1);
 }
 
-static wf_vec2 point_at(const wf_paths *paths, uint32_t step) {
-    wf_vec3 point = wf_path_point(paths, step);
-    return (wf_vec2){point.x, point.y};
-}
-
 /* Where the pen lifts. */
 static uint32_t exit_of(const wf_paths *paths, visit path) {
     return is_closed(paths, path) ? path.entry : path.first + path.last - path.entry;
@@ -49,7 +44,7 @@ static bool index_entries(wf_context *context, const wf_paths *paths, wf_indices
     if (!points)
         return false;
     for (size_t i = 0; i < entries->count; i++)
-        points[i] = point_at(paths, entries->items[i]);
+        points[i] = wf_path_xy(paths, entries->items[i]);
     if (!wf_kd_tree_build(context, tree, points, entries->count))
         return false;
     wf_free(context, points);
@@ -75,17 +70,13 @@ static bool tour_greedily(wf_context *context, const wf_paths *paths, visit *tou
             entry--;
         for (; entry < entries.count && entries.items[entry] <= path.last; entry++, work++)
             wf_kd_tree_set(&untaken, entry, false);
-        path.in = point_at(paths, path.entry);
-        path.out = pen = point_at(paths, exit_of(paths, path));
+        path.in = wf_path_xy(paths, path.entry);
+        path.out = pen = wf_path_xy(paths, exit_of(paths, path));
         tour[i] = path;
         if (!wf_poll(context, work))
             return false;
     }
     return true;
-}
-
-static double travel(wf_vec2 a, wf_vec2 b) {
-    return wf_flat_distance((wf_vec3){a.x, a.y, 0}, (wf_vec3){b.x, b.y, 0});
 }
 
 static visit turned(const wf_paths *paths, visit path) {
@@ -105,11 +96,13 @@ static bool shorten(wf_context *context, const wf_paths *paths, visit *tour, siz
     enum { LONGEST_STRETCH = 48 };
     for (size_t i = 0; i < count; i++) {
         wf_vec2 pen = i ? tour[i - 1].out : (wf_vec2){0, 0};
-        double approach = travel(pen, tour[i].in);
+        double approach = wf_distance(pen, tour[i].in);
         for (size_t j = i; j < wf_min_size(i + LONGEST_STRETCH, count) && approach > 0; j++) {
-            double turned_approach = travel(pen, tour[j].out), gain = approach - turned_approach;
+            double turned_approach = wf_distance(pen, tour[j].out),
+                   gain = approach - turned_approach;
             if (j + 1 < count)
-                gain += travel(tour[j].out, tour[j + 1].in) - travel(tour[i].in, tour[j + 1].in);
+                gain += wf_distance(tour[j].out, tour[j + 1].in) -
+                        wf_distance(tour[i].in, tour[j + 1].in);
             if (gain > 0) {
                 reverse(paths, tour + i, j - i + 1);
                 approach = turned_approach;

@@ -2,8 +2,8 @@
 #ifndef WF_PATHS_PATHS_H
 #define WF_PATHS_PATHS_H
 
+#include "core/base/flat.h"
 #include "core/base/memory.h"
-#include "core/base/vector.h"
 
 /* Marks a step that lifts the pen and starts a path. */
 #define WF_PATH_START 0x80000000U
@@ -23,6 +23,10 @@ static inline bool wf_starts_path(const wf_paths *paths, size_t step) {
 
 static inline wf_vec3 wf_path_point(const wf_paths *paths, size_t step) {
     return paths->points[paths->steps.items[step] & ~WF_PATH_START];
+}
+
+static inline wf_vec2 wf_path_xy(const wf_paths *paths, size_t step) {
+    return wf_xy(wf_path_point(paths, step));
 }
 
 /* The step after the last of the path that `step` is in. */

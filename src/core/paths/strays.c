@@ -34,18 +34,13 @@ static bool is_solid(const wf_layer *layer) {
     return layer->kind == WF_LINE_EDGE || layer->kind == WF_LINE_OUTLINE;
 }
 
-static wf_vec2 flat_point(const wf_paths *paths, size_t step) {
-    wf_vec3 point = wf_path_point(paths, step);
-    return (wf_vec2){point.x, point.y};
-}
-
 static bool add_strokes(wf_context *context, pruner *job, const wf_paths *paths, double longest) {
     for (size_t first = 0, end; first < paths->steps.count; first = end) {
         end = wf_path_end(paths, first);
         for (size_t step = first + 1; step < end; step++)
             if (!WF_PUSH(context, &job->stroke_of, (uint32_t)job->strokes.count))
                 return false;
-        stroke own = {{flat_point(paths, first), flat_point(paths, end - 1)},
+        stroke own = {{wf_path_xy(paths, first), wf_path_xy(paths, end - 1)},
                       .is_short = !wf_path_is_closed(paths, first, end) &&
                                   wf_path_length(paths, first, end) < longest};
         if (!WF_PUSH(context, &job->strokes, own))

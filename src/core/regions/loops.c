@@ -19,7 +19,7 @@ static bool plant_starts(wf_context *context, const matching *job, wf_kd_tree *s
     if (!points)
         return false;
     for (size_t i = 0; i < count; i++)
-        points[i] = wf_xy(wf_path_point(job->border, job->firsts.items[i]));
+        points[i] = wf_path_xy(job->border, job->firsts.items[i]);
     if (!wf_kd_tree_build(context, starts, points, count))
         return false;
     for (size_t slot = 0; slot < count; slot++)

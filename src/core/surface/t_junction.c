@@ -67,7 +67,7 @@ static int by_place(const void *first, const void *second) {
         return a->half_edge < b->half_edge ? -1 : 1;
     if (a->along != b->along)
         return a->along < b->along ? -1 : 1;
-    return (a->vertex > b->vertex) - (a->vertex < b->vertex);
+    return wf_compare(a->vertex, b->vertex);
 }
 
 static bool find_junctions(wf_context *context, void *shared, wf_slice slice, void *found) {

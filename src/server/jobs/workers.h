@@ -12,7 +12,8 @@ typedef struct task {
     TAILQ_ENTRY(task) link;
     bool queued;
     bool alone; /* no other task runs beside it */
-    /* Runs on a worker, which may use `cores` threads. Returns false to be run again, alone. */
+    /* Runs on a worker, which may use `cores` threads, and keeps those that it starts in
+     * `helpers` for its next task. Returns false to be run again, alone. */
     bool (*run)(struct task *self, unsigned cores, wf_team **helpers);
     /* Hands the task back; the worker does not touch it afterwards. */
     void (*finish)(struct task *self);

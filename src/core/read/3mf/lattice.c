@@ -81,7 +81,7 @@ static bool visit(wf_search *search, const uint32_t *triangles, size_t count) {
 
 static int compare_crossings(const void *left, const void *right) {
     double a = ((const crossing *)left)->at, b = ((const crossing *)right)->at;
-    return (a > b) - (a < b);
+    return wf_compare(a, b);
 }
 
 static bool find_crossings(clipper *self, wf_vec3 start, wf_vec3 end) {
