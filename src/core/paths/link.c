@@ -1,11 +1,13 @@
 /* Bridges the small gaps that merging leaves, so that a curve is one stroke and its dashes run on.
- * Path i has the ends 2i and 2i + 1. Nothing is moved: a bridge is a short line of its own. */
+ * Path i has the ends 2i and 2i + 1. */
+#include "core/base/tolerance.h"
 #include "core/base/vector.h"
 #include "core/paths/merge.h"
 #include "core/surface/weld.h"
 
 typedef struct {
     const wf_paths *paths;
+    double snap;
     wf_indices steps; /* of each end */
     uint32_t *mates;  /* for each end, the one that it is linked to, or WF_NONE */
 } linker;
@@ -49,32 +51,44 @@ static bool mate_ends(wf_context *context, double reach, linker *job) {
     return spots;
 }
 
+/* A bridge is a short line of its own. A gap too small to see is closed by moving an end instead,
+ * unless the two lines run side by side, when that could lay one on the other. */
+static bool needs_bridge(const linker *job, uint32_t end) {
+    uint32_t other = job->mates[end];
+    double gap = wf_flat_distance(end_point(job, end), end_point(job, other));
+    wf_vec3 a = outward(job, end), b = outward(job, other);
+    return gap > job->snap ||
+           (gap > 0 && fabs(wf_cross(a, b).z) < WF_SIDE_BY_SIDE * fabs(wf_dot(a, b)));
+}
+
 static const uint32_t WALKED = WF_NONE - 1;
 
 static uint32_t *follow(linker *job, uint32_t first, uint32_t *out) {
     const uint32_t *steps = job->paths->steps.items;
     uint32_t *start = out, end = first;
+    bool bridged = true;
     do {
         uint32_t step = job->steps.items[end], last = job->steps.items[end ^ 1];
-        if (out == start || !wf_same_point(job->paths->points[out[-1]], end_point(job, end)))
+        if (bridged)
             *out++ = steps[step] & ~WF_PATH_START;
         while (step != last)
             *out++ = steps[end % 2 ? --step : ++step] & ~WF_PATH_START;
         uint32_t next = job->mates[end ^ 1];
+        bridged = next != WF_NONE && needs_bridge(job, end ^ 1);
         job->mates[end] = job->mates[end ^ 1] = WALKED;
         end = next;
     } while (end != WF_NONE && end != first);
     if (end == first) {
-        out -= wf_same_point(job->paths->points[out[-1]], job->paths->points[*start]);
+        out -= !bridged;
         *out++ = *start;
     }
     *start |= WF_PATH_START;
     return out;
 }
 
-bool wf_link_paths(wf_context *context, double reach, wf_paths *paths) {
+bool wf_link_paths(wf_context *context, double reach, double snap, wf_paths *paths) {
     size_t mark = wf_memory_mark(context);
-    linker job = {.paths = paths};
+    linker job = {.paths = paths, .snap = snap};
     for (size_t first = 0, end; first < paths->steps.count; first = end) {
         end = wf_path_end(paths, first);
         if (!WF_PUSH(context, &job.steps, (uint32_t)first) ||

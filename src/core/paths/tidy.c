@@ -107,9 +107,9 @@ static void straighten(wf_layers *layers, const wf_tolerances *tolerances) {
                           SHORTEST_PATH * tolerances->speck);
 }
 
-static bool link_layers(wf_context *context, double reach, wf_layers *layers) {
+static bool link_layers(wf_context *context, double reach, double snap, wf_layers *layers) {
     for (size_t i = 0; i < layers->count; i++)
-        if (!wf_link_paths(context, reach, &layers->items[i].paths))
+        if (!wf_link_paths(context, reach, snap, &layers->items[i].paths))
             return false;
     return true;
 }
@@ -128,7 +128,7 @@ bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf
             return false;
     }
     double reach = JOIN_REACH * wf_max(wish->merge, on_line);
-    if (!link_layers(context, reach, layers))
+    if (!link_layers(context, reach, JOIN_REACH * on_line, layers))
         return false;
     straighten(layers, &wish->tolerances);
     for (size_t i = 0; wish->min_length > 0 && i < layers->count; i++)
