@@ -4,6 +4,8 @@
  */
 #include "core/paths/merge.h"
 
+#include "core/base/parallel.h"
+#include "core/paths/bands.h"
 #include "core/paths/precedence.h"
 #include "core/spatial/segment_grid.h"
 
@@ -13,6 +15,8 @@
 #define STEEPEST 0.7
 /* In distances: lines that cross at 14 degrees are near each other for this long. */
 #define LONGEST_CROSSING 8
+/* In distances. Lines on the two sides of a band's border are not merged, so borders are rare. */
+#define LEAST_BAND 100
 
 typedef struct {
     double length;
@@ -271,8 +275,24 @@ static bool merge(wf_context *context, merger job, wf_layers *layers) {
     return true;
 }
 
+typedef struct {
+    double distance;
+    wf_bands bands;
+} banded;
+
+static bool merge_band(wf_context *context, void *shared, wf_slice slice) {
+    const banded *job = shared;
+    return merge(context, (merger){.distance = job->distance}, &job->bands.items[slice.index]);
+}
+
 bool wf_merge_paths(wf_context *context, double distance, wf_layers *layers) {
-    return merge(context, (merger){.distance = distance}, layers);
+    banded job = {.distance = distance};
+    if (!wf_cut_into_bands(context, LEAST_BAND * distance, layers, &job.bands))
+        return false;
+    if (job.bands.count == 0)
+        return merge(context, (merger){.distance = distance}, layers);
+    return wf_parallel(context, job.bands.count, 1, merge_band, &job) &&
+           wf_gather_bands(context, &job.bands, layers);
 }
 
 bool wf_merge_same_way(wf_context *context, double distance, wf_paths *paths) {
