@@ -53,6 +53,28 @@ static void near_points_weld_to_the_first(void **state) {
     check_weld(*state, 0.03);
 }
 
+/* The crowd fills less than one of the usual cells. */
+static void crowded_points_weld_to_the_first_that_is_kept(void **state) {
+    enum { COUNT = 3000 };
+    uint64_t seed = 3;
+    wf_vec3 points[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        points[i] = random_point(&seed, 8);
+    size_t distinct, kept = 0;
+    const uint32_t *map = wf_weld_near(*state, points, COUNT, 1, &distinct);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t first = 0;
+        for (; first < i; first++) {
+            wf_vec3 gap = wf_sub(points[first], points[i]);
+            if (map[first] == first && fabs(gap.x) <= 1 && fabs(gap.y) <= 1 && fabs(gap.z) <= 1)
+                break;
+        }
+        assert_int_equal(map[i], first);
+        kept += first == i;
+    }
+    assert_int_equal(distinct, kept);
+}
+
 enum { VERTICES = 300 };
 
 static size_t edge_number(uint32_t a, uint32_t b) {
@@ -216,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_points_weld_to_the_first),
         cmocka_unit_test(near_points_weld_to_the_first),
+        cmocka_unit_test(crowded_points_weld_to_the_first_that_is_kept),
         cmocka_unit_test(a_ring_holds_just_the_sides_of_one_edge),
         cmocka_unit_test(relinking_follows_a_change_of_corners),
         cmocka_unit_test(chaining_draws_each_line_once),

@@ -6,6 +6,7 @@
 #include "core/base/vector.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 enum { SLICE = 1 << 17 };
 
@@ -91,15 +92,17 @@ uint32_t *wf_weld_exact(wf_context *context, const wf_vec3 *points, size_t count
 }
 
 /* The points kept so far, by the cell of a grid that they lie in. Cells are much wider than the
- * reach, so most points need to look in one alone. */
+ * reach, so most points need to look in one alone. Where those get crowded, narrow ones are used.
+ */
 typedef struct {
     const wf_vec3 *points;
     double reach, cells_per_unit;
     uint32_t *heads, *next;
     unsigned shift;
+    size_t comparisons;
 } near_weld;
 
-enum { REACHES_PER_CELL = 32, PLACING_SLICE = 1 << 12 };
+enum { WIDE_CELL = 32, NARROW_CELL = 3, CROWDED = 24, PLACING_SLICE = 1 << 12 };
 
 typedef struct {
     uint64_t x, y, z;
@@ -120,9 +123,8 @@ static inline uint32_t *head_of(const near_weld *weld, cell at) {
     return &weld->heads[wf_hash_words(at.x, at.y, at.z) >> weld->shift];
 }
 
-static uint32_t first_within_reach(const near_weld *weld, uint32_t kept, wf_vec3 point,
-                                   uint32_t best) {
-    for (; kept != WF_NONE; kept = weld->next[kept]) {
+static uint32_t first_within_reach(near_weld *weld, uint32_t kept, wf_vec3 point, uint32_t best) {
+    for (; kept != WF_NONE; kept = weld->next[kept], weld->comparisons++) {
         wf_vec3 gap = wf_sub(weld->points[kept], point);
         if (wf_max(fabs(gap.x), wf_max(fabs(gap.y), fabs(gap.z))) <= weld->reach && kept < best)
             best = kept;
@@ -131,7 +133,7 @@ static uint32_t first_within_reach(const near_weld *weld, uint32_t kept, wf_vec3
 }
 
 /* Looks in several cells, for a point whose reach passes its own cell's wall. */
-static uint32_t match_among(const near_weld *weld, cell low, cell high, uint32_t index) {
+static uint32_t match_among(near_weld *weld, cell low, cell high, uint32_t index) {
     uint32_t match = index;
     for (uint64_t x = low.x; x <= high.x; x++)
         for (uint64_t y = low.y; y <= high.y; y++)
@@ -157,7 +159,7 @@ static bool place_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-static inline uint32_t match_or_keep(const near_weld *weld, uint32_t index) {
+static inline uint32_t match_or_keep(near_weld *weld, uint32_t index) {
     uint32_t *head = &weld->heads[weld->next[index] & ~NEAR_WALL];
     wf_vec3 point = weld->points[index], p = wf_sub(point, weld->points[0]);
     uint32_t match = weld->next[index] & NEAR_WALL
@@ -169,28 +171,40 @@ static inline uint32_t match_or_keep(const near_weld *weld, uint32_t index) {
     return match;
 }
 
+/* Stops early once it has made more comparisons than `most`. */
+static bool match_all(wf_context *context, near_weld *weld, size_t count, size_t most,
+                      uint32_t *map, size_t *distinct) {
+    memset(weld->heads, 0xFF, sizeof *weld->heads << (64 - weld->shift));
+    if (!wf_parallel(context, count, PLACING_SLICE, place_slice, weld))
+        return false;
+    *distinct = 0;
+    for (uint32_t i = 0; i < count && weld->comparisons <= most; i++) {
+        __builtin_prefetch(
+            &weld->heads[weld->next[wf_min_size(i + WF_LOOK_AHEAD, count - 1)] & ~NEAR_WALL]);
+        map[i] = match_or_keep(weld, i);
+        *distinct += map[i] == i;
+        if (!wf_poll(context, 2))
+            return false;
+    }
+    return true;
+}
+
 uint32_t *wf_weld_near(wf_context *context, const wf_vec3 *points, size_t count, double reach,
                        size_t *distinct) {
-    size_t mark = wf_memory_mark(context);
+    size_t mark = wf_memory_mark(context), most = CROWDED * count;
     unsigned bits = (unsigned)wf_min_size(wf_bits_for(count) + 2, 31);
     uint32_t *map = WF_NEW(context, uint32_t, count);
     near_weld weld = {points,
                       reach,
-                      1 / (REACHES_PER_CELL * reach),
-                      wf_allocate_filled(context, (size_t)1 << bits, sizeof(uint32_t), 0xFF),
+                      1 / (WIDE_CELL * reach),
+                      WF_NEW(context, uint32_t, (size_t)1 << bits),
                       WF_NEW(context, uint32_t, count),
-                      64 - bits};
-    if (wf_failed(context) || !wf_parallel(context, count, PLACING_SLICE, place_slice, &weld))
+                      .shift = 64 - bits};
+    if (wf_failed(context) || !match_all(context, &weld, count, most, map, distinct))
         return NULL;
-    *distinct = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(
-            &weld.heads[weld.next[wf_min_size(i + WF_LOOK_AHEAD, count - 1)] & ~NEAR_WALL]);
-        map[i] = match_or_keep(&weld, i);
-        *distinct += map[i] == i;
-        if (!wf_poll(context, 2))
-            return NULL;
-    }
+    weld.cells_per_unit = 1 / (NARROW_CELL * reach);
+    if (weld.comparisons > most && !match_all(context, &weld, count, SIZE_MAX, map, distinct))
+        return NULL;
     wf_free_since(context, mark, map);
     return map;
 }
