@@ -128,6 +128,24 @@ class MergeTest(unittest.TestCase):
         self.assertEqual(len(dashes), round(2 * math.pi * 10 / (8 * 0.35)))
         self.assertLess(max(dashes) - min(dashes), 0.01)
 
+    def test_a_crowded_drawing_keeps_one_whole_curve_of_each_pair(self):
+        """It has enough segments to be merged in bands."""
+        count, steps = 25, 2000
+        curves = [
+            [[10 * x + shift + 0.3 * math.sin(y / 3), y / 4, 0] for y in range(steps)]
+            for x in range(count)
+            for shift in (0, 0.1)
+        ]
+        mesh = {
+            "vertices": [point for curve in curves for point in curve],
+            "edges": [[i - 1, i] for i in range(len(curves) * steps) if i % steps],
+        }
+        options = "view=top scale=1 precision=4 merge=0.25 fields=paths"
+        merged = draw(json.dumps(mesh).encode(), options)["paths"]
+        self.assertEqual(len(merged), count)
+        for path in merged:
+            self.assertAlmostEqual(length([path]), length([[p[:2] for p in curves[0]]]), delta=1)
+
     def test_lines_that_cross_stay_whole_and_close_ones_are_thinned_not_blanked(self):
         mesh = {
             "vertices": [[0, 0, 0], [100, 30, 0], [0, 30, 0], [100, 0, 0]]
