@@ -1,5 +1,6 @@
 #include "core/paths/join.h"
 
+#include "core/base/tolerance.h"
 #include "core/surface/half_edge.h"
 #include "core/surface/weld.h"
 
@@ -63,5 +64,49 @@ bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf
     keep_distinct(lines, ends.items, twins, &soup->pieces);
     soup->points = points;
     wf_free_since(context, mark, points.items);
+    return true;
+}
+
+/* Piece i has the ends 2i and 2i + 1. */
+typedef struct {
+    uint32_t count, ends[2];
+} meeting;
+
+static uint32_t *point_of(const wf_soup *soup, uint32_t end) {
+    return &soup->pieces.items[end / 2].ends[end % 2];
+}
+
+static bool runs_straight_on(const wf_lines *lines, const wf_soup *soup, uint32_t one,
+                             uint32_t other) {
+    const wf_vec3 *points = soup->points.items, at = points[*point_of(soup, one)];
+    wf_vec3 in = wf_sub(at, points[*point_of(soup, one ^ 1)]),
+            out = wf_sub(points[*point_of(soup, other ^ 1)], at);
+    return fabs(wf_cross(in, out).z) < WF_STRAIGHT * wf_dot(in, out) &&
+           wf_piece_tag(lines, &soup->pieces.items[one / 2]) ==
+               wf_piece_tag(lines, &soup->pieces.items[other / 2]);
+}
+
+bool wf_fuse_straight_pieces(wf_context *context, const wf_lines *lines, wf_soup *soup) {
+    meeting *meetings = WF_NEW_ZEROED(context, meeting, soup->points.count);
+    if (!meetings)
+        return false;
+    for (uint32_t end = 0; end < 2 * soup->pieces.count; end++) {
+        meeting *at = &meetings[*point_of(soup, end)];
+        at->ends[at->count++ % 2] = end;
+    }
+    for (size_t point = 0; point < soup->points.count; point++) {
+        uint32_t kept = meetings[point].ends[0], gone = meetings[point].ends[1];
+        if (meetings[point].count != 2 || !runs_straight_on(lines, soup, kept, gone))
+            continue;
+        meeting *beyond = &meetings[*point_of(soup, kept) = *point_of(soup, gone ^ 1)];
+        beyond->ends[beyond->ends[1] == (gone ^ 1)] = kept;
+        *point_of(soup, gone ^ 1) = (uint32_t)point; /* so that it has no length */
+    }
+    size_t count = 0;
+    for (const wf_piece *piece = soup->pieces.items; piece != WF_END(&soup->pieces); piece++)
+        if (piece->ends[0] != piece->ends[1])
+            soup->pieces.items[count++] = *piece;
+    soup->pieces.count = count;
+    wf_free(context, meetings);
     return true;
 }

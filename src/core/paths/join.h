@@ -9,4 +9,8 @@
  * Lines that come out the same are kept once, and those that shrink to a point not at all. */
 bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup);
 
+/* Makes one piece of two joined ones that run straight on, where nothing else ends. What follows
+ * then does not hang on how a mesh's straight edges and seams happen to be divided. */
+bool wf_fuse_straight_pieces(wf_context *context, const wf_lines *lines, wf_soup *soup);
+
 #endif

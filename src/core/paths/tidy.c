@@ -96,6 +96,7 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
 static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *lines,
                             double on_line) {
     return wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup) &&
+           wf_fuse_straight_pieces(context, lines, soup) &&
            wf_remove_overlaps(context, on_line, lines, soup) &&
            wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup);
 }
