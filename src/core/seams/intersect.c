@@ -53,7 +53,8 @@ static inline bool may_cross(const wf_surface *surface, const plane *cut, uint32
 }
 
 /* An edge that lies in the plane counts if the surface goes on through it, and then as a rule for
- * one of its half-edges only. An edge of very many faces is drawn as a crease in any case. */
+ * one of its half-edges only. A face of another shell may be tested against a thinner plane, so it
+ * is not relied on. An edge of very many faces is drawn as a crease in any case. */
 static bool chord_along_half_edge(const wf_seam_test *test, const plane *cut, double thickness,
                                   uint32_t half_edge, chord *found) {
     enum { MAX_FACES = 8 };
@@ -67,7 +68,8 @@ static bool chord_along_half_edge(const wf_seam_test *test, const plane *cut, do
     for (int faces = 1; other != half_edge && faces < MAX_FACES;
          other = surface->radial[other], faces++)
         goes_through |=
-            (other > half_edge || test->both_wings) &&
+            (other > half_edge || test->both_wings ||
+             test->shells[other / 3] != test->shells[half_edge / 3]) &&
             height * snap(height_above(surface, cut, wf_opposite_corner(other)), thickness) < 0;
     return goes_through && other == half_edge;
 }
