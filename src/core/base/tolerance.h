@@ -118,8 +118,6 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 #define WF_SHALLOW_CROSSING 1e-3
 /* In radians: a line that turns by less is straight. Its chord is within half of WF_ON_LINE. */
 #define WF_STRAIGHT 8e-6
-/* In radians: lines that meet at a smaller angle make no corner. */
-#define WF_SIDE_BY_SIDE 0.01
 /* Of the distance at which lines coincide: ends this close differ only by rounding. */
 #define WF_SAME_POINT 0.03
 /* Of the least rounding, and in specks: a line that takes this far to sink this deep into a face

@@ -1,6 +1,5 @@
 /* Bridges the small gaps that merging leaves, so that a curve is one stroke and its dashes run on.
  * Path i has the ends 2i and 2i + 1. */
-#include "core/base/tolerance.h"
 #include "core/base/vector.h"
 #include "core/paths/merge.h"
 #include "core/surface/weld.h"
@@ -51,14 +50,9 @@ static bool mate_ends(wf_context *context, double reach, linker *job) {
     return spots;
 }
 
-/* A bridge is a short line of its own. A gap too small to see is closed by moving an end instead,
- * unless the two lines run side by side, when that could lay one on the other. */
+/* A bridge is a short line of its own. A gap too small for one is closed by moving an end. */
 static bool needs_bridge(const linker *job, uint32_t end) {
-    uint32_t other = job->mates[end];
-    double gap = wf_flat_distance(end_point(job, end), end_point(job, other));
-    wf_vec3 a = outward(job, end), b = outward(job, other);
-    return gap > job->snap ||
-           (gap > 0 && fabs(wf_cross(a, b).z) < WF_SIDE_BY_SIDE * fabs(wf_dot(a, b)));
+    return wf_flat_distance(end_point(job, end), end_point(job, job->mates[end])) > job->snap;
 }
 
 static const uint32_t WALKED = WF_NONE - 1;

@@ -101,7 +101,7 @@ static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *
            wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup);
 }
 
-/* By half, or two lines that were too far apart to coincide could be straightened into one. */
+/* By half, as in linking, or two lines that were too far apart to coincide could become one. */
 static void straighten(wf_layers *layers, const wf_tolerances *tolerances) {
     for (size_t i = 0; i < layers->count; i++)
         wf_paths_simplify(&layers->items[i].paths, tolerances->on_line / 2,
@@ -129,7 +129,7 @@ bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf
             return false;
     }
     double reach = JOIN_REACH * wf_max(wish->merge, on_line);
-    if (!link_layers(context, reach, JOIN_REACH * on_line, layers))
+    if (!link_layers(context, reach, on_line / 2, layers))
         return false;
     straighten(layers, &wish->tolerances);
     for (size_t i = 0; wish->min_length > 0 && i < layers->count; i++)
