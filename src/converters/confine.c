@@ -43,8 +43,8 @@ static bool add_rules(scmp_filter_ctx filter) {
     for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++)
         if (seccomp_rule_add(filter, SCMP_ACT_ALLOW, harmless[i], 0) != 0)
             return false;
-    return allow_if(filter, SCMP_SYS(read), SCMP_A0(SCMP_CMP_EQ, STDIN_FILENO)) &&
-           allow_if(filter, SCMP_SYS(write), SCMP_A0(SCMP_CMP_EQ, STDIN_FILENO)) &&
+    return allow_if(filter, SCMP_SYS(read), SCMP_A0(SCMP_CMP_EQ, STDIN_FILENO, 0)) &&
+           allow_if(filter, SCMP_SYS(write), SCMP_A0(SCMP_CMP_EQ, STDIN_FILENO, 0)) &&
            /* Shared and stack mappings would escape the limit on memory. */
            allow_if(filter, SCMP_SYS(mmap),
                     SCMP_A3(SCMP_CMP_MASKED_EQ, MAP_SHARED | MAP_GROWSDOWN, 0)) &&

@@ -90,7 +90,7 @@ static unsigned free_views(const wf_plan *plan, view_sort sort, size_t most_call
 static const char *text_of(const wf_plan *plan, const wf_radius *radius) {
     static const char *const signs[] = {[WF_RADIUS_PLAIN] = "R",
                                         [WF_RADIUS_CENTRED] = "R",
-                                        [WF_RADIUS_BOSS] = "BOSS " WF_SIGN_DIAMETER,
+                                        [WF_RADIUS_BOSS] = ("BOSS " WF_SIGN_DIAMETER),
                                         [WF_RADIUS_SPHERE] = "SR"};
     double size = (radius->kind == WF_RADIUS_BOSS ? 2 : 1) * radius->size;
     return wf_printed(plan->context, "%s%s%s", signs[radius->kind],

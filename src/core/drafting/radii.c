@@ -49,7 +49,7 @@ static sample sample_cylinder(const wf_round *round, const wf_axis *axis) {
     return (sample){WF_RADIUS_PLAIN, round->primitive->radius, cylinder_area(round),
                     .fillet = share < WIDEST_FILLET && round->tangent_length > 1.2 * length,
                     .arc = {wf_along(axis, round->ends[0] + length / 2), round->middle,
-                            axis->direction, WF_PI * share, length / 2, round->concave}};
+                            axis->direction, WF_PI * share, length / 2, .concave = round->concave}};
 }
 
 /* For cylinders of one axis, side and radius. */
@@ -107,7 +107,7 @@ static bool sample_bosses(wf_context *context, const wf_rounds *rounds, wf_barre
         sample boss = {WF_RADIUS_BOSS, barrel->radius, 2 * WF_PI * barrel->radius * length,
                        .arc = {wf_along(axis, barrel->ends[0].at + length / 2),
                                wf_unit(wf_add(axis->across[0], axis->across[1])), axis->direction,
-                               WF_PI, length / 2}};
+                               WF_PI, length / 2, .concave = false}};
         bool is_step = measures->steps.count && measures->steps.items->axis == barrel->axis;
         if (!barrel->concave && !is_step && !add_sample(context, list, boss))
             return false;

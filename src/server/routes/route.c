@@ -7,9 +7,10 @@
 #define JSON "application/json"
 
 const route_rules rules_of_route[ROUTE_COUNT] = {
-    [ROUTE_UNKNOWN] = {"unknown", NULL, NULL, READ, CORS_ANY, CACHE_NEVER},
-    [ROUTE_SHAPE] = {"shape", NULL, NULL, READ, CORS_ANY, CACHE_AN_HOUR},
-    [ROUTE_RENDER] = {"render", NULL, NULL, "GET, HEAD, POST, OPTIONS", CORS_ANY, CACHE_AN_HOUR},
+    [ROUTE_UNKNOWN] = {"unknown", NULL, NULL, READ, CORS_ANY, .cache = CACHE_NEVER},
+    [ROUTE_SHAPE] = {"shape", NULL, NULL, READ, CORS_ANY, .cache = CACHE_AN_HOUR},
+    [ROUTE_RENDER] = {"render", NULL, NULL, "GET, HEAD, POST, OPTIONS", CORS_ANY,
+                      .cache = CACHE_AN_HOUR},
     [ROUTE_MODEL] = {"models", NULL, NULL, READ, CORS_CONFIGURED, CACHE_REVALIDATE,
                      .needs_worker = true},
     [ROUTE_MODEL_LIST] = {"model_list", "/models/", JSON, READ, CORS_CONFIGURED, CACHE_REVALIDATE,
@@ -20,11 +21,11 @@ const route_rules rules_of_route[ROUTE_COUNT] = {
                       .needs_worker = true},
     [ROUTE_PLAYGROUND] = {"playground", "/", "text/html; charset=utf-8", READ, CORS_NONE,
                           CACHE_REVALIDATE, .needs_no_token = true},
-    [ROUTE_OPENAPI] = {"openapi", "/openapi.json", JSON, READ, CORS_ANY, CACHE_REVALIDATE},
+    [ROUTE_OPENAPI] = {"openapi", "/openapi.json", JSON, READ, CORS_ANY, .cache = CACHE_REVALIDATE},
     [ROUTE_HEALTH] = {"healthz", "/healthz", JSON, READ, CORS_ANY, CACHE_NEVER,
                       .needs_no_token = true},
     [ROUTE_METRICS] = {"metrics", "/metrics", "text/plain; version=0.0.4; charset=utf-8", READ,
-                       CORS_NONE, CACHE_NEVER},
+                       CORS_NONE, .cache = CACHE_NEVER},
 };
 
 http_method route_method_named(const char *name) {

@@ -145,8 +145,8 @@ bool wf_find_planes(wf_context *context, wf_recovery *job) {
     double sag = 0;
     for (size_t i = 0; i < job->regions.count; i++)
         sag = wf_max(sag, job->regions.items[i].facet_count ? job->regions.items[i].sag : 0);
-    double most_sag = sag ? wf_max(4 * sag, job->size / 500) : INFINITY;
-    job->most_sag = sag ? wf_min(1.2 * sag, job->size / 300) : job->size / 1000;
+    double most_sag = sag > 0 ? wf_max(4 * sag, job->size / 500) : INFINITY;
+    job->most_sag = sag > 0 ? wf_min(1.2 * sag, job->size / 300) : job->size / 1000;
     job->members.count = 0;
     for (uint32_t index = 0; index < job->facets.count; index++) {
         const wf_facet *facet = wf_facet_at(job, index);

@@ -236,7 +236,7 @@ bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8
         if (kinds[job.edges.items[starts.items[i].edge].link->half_edge])
             continue;
         wf_finding run = trace_from(&job, starts.items[i].edge);
-        if ((run.strength > 0 && !keep_run(context, &job, run.kind, candidates)) ||
+        if ((run.strength > 0 && !keep_run(context, &job, (uint8_t)run.kind, candidates)) ||
             !wf_poll(context, 16 * job.members.count))
             return false;
     }
