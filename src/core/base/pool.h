@@ -10,7 +10,11 @@
 /* For a lock that is held only briefly. It spins a little first, since a thread that went to sleep
  * would lose as long as a whole loop over a small part takes. */
 static inline void wf_lock_init(pthread_mutex_t *lock) {
-    *lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_ADAPTIVE_NP);
+    pthread_mutex_init(lock, &attributes);
+    pthread_mutexattr_destroy(&attributes);
 }
 
 enum { WF_POOL_GRANULE = 64 << 10, WF_POOL_MAX_SPARES = 256 };

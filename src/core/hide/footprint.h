@@ -66,12 +66,12 @@ static inline void wf_put_cell_runs(const wf_line_bins *bins, const wf_footprint
 
 static inline void wf_add_cell_runs(const wf_line_bins *bins, const wf_footprint *own, size_t owner,
                                     wf_cell_runs *runs) {
-    size_t place = runs->count;
-    for (int row = own->first_row; row <= own->last_row; row += WF_FLOATS, place += WF_FLOATS) {
+    for (int row = own->first_row; row <= own->last_row; row += WF_FLOATS) {
+        size_t place = runs->count;
         wf_put_cell_runs(bins, own, row, runs, place);
         wf_ints_put(runs->owner + place, (wf_ints){0} + (int32_t)owner);
+        runs->count = place + wf_min_size((size_t)(own->last_row - row) + 1, WF_FLOATS);
     }
-    runs->count += (size_t)(own->last_row - own->first_row + 1);
 }
 
 #endif

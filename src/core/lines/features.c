@@ -94,9 +94,9 @@ typedef WF_LIST(feature) feature_list;
 static bool list_features(wf_context *context, void *shared, wf_slice slice, void *found) {
     const selector select = *(selector *)shared;
     enum { BATCH = 768 };
+    uint32_t leaders[BATCH] = {0};
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += BATCH) {
-        uint32_t leaders[BATCH], count = 0,
-                                 end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
+        uint32_t count = 0, end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
         for (uint32_t half_edge = first; half_edge < end; half_edge++) {
             leaders[count] = half_edge;
             count += select.surface.radial[half_edge] >= half_edge;
