@@ -112,6 +112,8 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Of the drawing's size: lines this close coincide. It is the same however the mesh was saved, so
  * that every copy of a model has the same lines. */
 #define WF_ON_LINE 4e-6
+/* Times that: how far apart they may be in a close-up, which magnifies their rounding. */
+#define WF_MOST_MAGNIFIED 8
 /* Of the drawing's size: a shorter gap or stub is rounding, and is closed or dropped. */
 #define WF_SPECK 6e-6
 /* In radians: lines that cross at a smaller angle coincide for as long as they are that close. */
@@ -121,7 +123,7 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Of the distance at which lines coincide: ends this close differ only by rounding. */
 #define WF_SAME_POINT 0.03
 /* Of the least rounding, and in specks: a line that takes this far to sink this deep into a face
- * grazes it, and rounding decides where it enters. It is drawn on until it is that deep. */
+ * grazes it, and rounding decides where it goes behind. It is drawn on until it is that deep. */
 #define WF_GRAZING_DEPTH 0.125
 #define WF_GRAZING_SPECKS 5
 /* Of the drawing's size: a shorter stroke with a loose end is stipple, on a scan. */

@@ -69,15 +69,15 @@ static inline wf_mask is_clear(const wf_sight *sight, corners normal, wf_doubles
            ((rise * rise > sideways * sideways * tilt) | (gap > WF_MAX_SLOPE * inward));
 }
 
-/* For the lanes in which the line passes through the face. */
-static void allow_for_grazing(const wf_sight *sight, corners normal, unsigned entering, size_t lane,
+/* For the lanes in which the line passes through the face, or comes very close behind it. */
+static void allow_for_grazing(const wf_sight *sight, corners normal, unsigned shallow, size_t lane,
                               wf_doubles length, wf_chords *chords) {
-    for (; entering; entering &= entering - 1) {
-        size_t i = (size_t)__builtin_ctz(entering), at = lane + i;
+    for (; shallow; shallow &= shallow - 1) {
+        size_t i = (size_t)__builtin_ctz(shallow), at = lane + i;
         double first = chords->first_gap[at], last = chords->last_gap[at];
-        double *end = first < 0 ? &chords->from[at] : &chords->to[at];
+        double *end = first < last ? &chords->from[at] : &chords->to[at];
         *end += wf_grazing_shift(sight, (wf_vec3){normal.x[i], normal.y[i], normal.z[i]}, *end,
-                                 (last - first) / length[i]);
+                                 wf_min(first, last), (last - first) / length[i]);
     }
 }
 
@@ -111,10 +111,10 @@ static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span
     wf_doubles_put(&chords->to[lane], wf_choose(last_gap < 0, level, to));
     wf_doubles_put(&chords->first_gap[lane], first_gap);
     wf_doubles_put(&chords->last_gap[lane], last_gap);
-    wf_mask entering =
-        in_front & (wf_doubles_min(first_gap, last_gap) < -sight->tolerances.rounding);
-    if (wf_mask_bits(entering))
-        allow_for_grazing(sight, normal, wf_mask_bits(entering), lane, to - from, chords);
+    wf_mask shallow =
+        in_front & (from < to) & (wf_doubles_min(first_gap, last_gap) < sight->most_grazing_gap);
+    if (wf_mask_bits(shallow))
+        allow_for_grazing(sight, normal, wf_mask_bits(shallow), lane, to - from, chords);
 }
 
 void WF_WIDE_NAME(wf_sight_chords)(const wf_sight *restrict sight, const wf_bvh *tree,

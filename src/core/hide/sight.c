@@ -29,22 +29,26 @@ double wf_flush_gap(const wf_tolerances *tolerances, wf_triangle face, double ne
 wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *tolerances) {
     wf_vec3 step = wf_sub(end, start);
     double inverse = 1 / wf_flat_distance(start, end);
+    double magnification = 1 + wf_max(start.z, end.z) * tolerances->inverse_d;
     return (wf_sight){
         .start = start,
         .across = {-step.y * inverse, step.x * inverse},
         .along = {step.x * inverse * inverse, step.y * inverse * inverse},
         .rise = step.z,
         .least_gap = wf_least_gap(tolerances, wf_min(start.z, end.z)),
+        .most_grazing_gap = WF_MAX_SLOPE * tolerances->grazing * magnification,
         .tolerances = *tolerances,
     };
 }
 
-double wf_grazing_shift(const wf_sight *sight, wf_vec3 normal, double place, double rate) {
+double wf_grazing_shift(const wf_sight *sight, wf_vec3 normal, double place, double gap,
+                        double rate) {
     const wf_tolerances *tolerances = &sight->tolerances;
     double magnification = 1 + (sight->start.z + place * sight->rise) * tolerances->inverse_d;
     double slope = sqrt(normal.x * normal.x + normal.y * normal.y) / fabs(normal.z);
     double depth = wf_min(tolerances->grazing, tolerances->on_face) * magnification;
-    double shift = depth * wf_min(magnification + slope, WF_MAX_SLOPE) / rate;
+    double lacking = depth * wf_min(magnification + slope, WF_MAX_SLOPE) - wf_max(gap, 0);
+    double shift = lacking > 0 ? lacking / rate : 0;
     double per_pixel = sqrt(sight->along.x * sight->along.x + sight->along.y * sight->along.y);
     return fabs(shift) > WF_GRAZING_SPECKS * tolerances->speck * per_pixel ? shift : 0;
 }

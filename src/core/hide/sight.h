@@ -32,21 +32,30 @@ static inline double wf_least_gap(const wf_tolerances *tolerances, double nearne
 /* The same for this triangle, which spreads the tolerance over more depth the steeper it is. */
 double wf_flush_gap(const wf_tolerances *tolerances, wf_triangle face, double nearness);
 
+/* How close together lines coincide at this nearness. Right before the eye, perspective magnifies
+ * a mesh's rounding past `on_line`. */
+static inline double wf_on_line_at(const wf_tolerances *tolerances, double nearness) {
+    return wf_clamp(tolerances->grazing * (1 + nearness * tolerances->inverse_d),
+                    tolerances->on_line, WF_MOST_MAGNIFIED * tolerances->on_line);
+}
+
 /* A line on the canvas, as a frame to measure corners in. */
 typedef struct {
     wf_vec3 start;
-    wf_vec2 across, along; /* a unit vector, and one that gives the line a length of 1 */
-    double rise;           /* in nearness, from start to end */
-    double least_gap;      /* no smaller gap in nearness hides any of it */
+    wf_vec2 across, along;   /* a unit vector, and one that gives the line a length of 1 */
+    double rise;             /* in nearness, from start to end */
+    double least_gap;        /* no smaller gap in nearness hides any of it */
+    double most_grazing_gap; /* and with no larger one can it graze a face */
     wf_tolerances tolerances;
 } wf_sight;
 
 /* The ends must differ on the canvas. */
 wf_sight wf_sight_along(wf_vec3 start, wf_vec3 end, const wf_tolerances *tolerances);
 
-/* How far along the line to move the place at which it enters a face: 0 unless it grazes the face.
- * `rate` is how much the gap between them grows over the whole line. */
-double wf_grazing_shift(const wf_sight *sight, wf_vec3 normal, double place, double rate);
+/* How far along the line to move the place at which it goes behind a face: 0 unless it grazes the
+ * face. `gap` is between them there, and `rate` is how much that grows over the whole line. */
+double wf_grazing_shift(const wf_sight *sight, wf_vec3 normal, double place, double gap,
+                        double rate);
 
 /* Where a search must look for triangles that hide the line. */
 static inline wf_box wf_sight_reach(const wf_sight *sight) {

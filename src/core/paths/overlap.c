@@ -8,12 +8,15 @@
 enum { SLICE = 512 };
 
 typedef struct {
-    const wf_vec3 *points;
+    const wf_vec3 *points, *projected;
     wf_pieces pieces;
-    double distance, direction_scale;
+    const wf_tolerances *tolerances;
+    double direction_scale;
     wf_vec3 *ends; /* two a piece; their z spans the directions that it could have */
     uint32_t *ranks;
+    float *distances; /* within which another coincides with the piece */
     const wf_lines *lines;
+    double greatest_distance;
     wf_bvh tree;
 } overlaps;
 
@@ -35,6 +38,15 @@ static uint32_t rank_of(uint32_t index, double direction, uint32_t precedence) {
     return precedence << (32 - WF_PRECEDENCE_BITS) | rank >> WF_PRECEDENCE_BITS;
 }
 
+/* By the line's farther end. The borders of regions come without their lines. */
+static double distance_for(const overlaps *job, uint32_t line) {
+    if (line >= wf_line_count(job->lines))
+        return job->tolerances->on_line;
+    const uint32_t *ends = &job->lines->ends.items[2 * (size_t)line];
+    return wf_on_line_at(job->tolerances,
+                         wf_min(job->projected[ends[0]].z, job->projected[ends[1]].z));
+}
+
 static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const overlaps job = *(overlaps *)shared;
@@ -42,8 +54,9 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         wf_piece piece = job.pieces.items[i];
         wf_vec3 start = job.points[piece.ends[0]], end = job.points[piece.ends[1]];
         double direction = direction_of(wf_sub(end, start));
-        double doubt =
-            wf_clamp(job.distance / wf_flat_distance(start, end), WF_SHALLOW_CROSSING, 0.25);
+        double distance = distance_for(&job, piece.line);
+        double doubt = wf_clamp(distance / wf_flat_distance(start, end), WF_SHALLOW_CROSSING, 0.25);
+        job.distances[i] = (float)distance;
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
         job.ranks[i] = rank_of((uint32_t)i, direction, wf_piece_precedence(job.lines, &piece));
@@ -75,7 +88,7 @@ static bool cut_under(piece_search *own, uint32_t other) {
     if (shared.from >= shared.to)
         return true;
     double drift = (offs[1] - offs[0]) / (places[1] - places[0]);
-    double distance = own->job->distance;
+    double distance = wf_max(own->job->distances[own->piece], own->job->distances[other]);
     if (fabs(offs[0] + drift * (shared.from - places[0])) <= distance &&
         fabs(offs[0] + drift * (shared.to - places[0])) <= distance)
         return wf_cut(&own->cutter, shared);
@@ -101,13 +114,13 @@ static void aim_along(piece_search *own, size_t piece) {
     wf_vec3 start = job->ends[2 * piece], end = job->ends[2 * piece + 1];
     own->piece = piece;
     own->length = wf_flat_distance(start, end);
-    cutter->search.reach = wf_reach_around(job->distance);
+    cutter->search.reach = wf_reach_around(job->greatest_distance);
     cutter->search.reach.low.z = -WF_SHALLOW_CROSSING * job->direction_scale;
     cutter->search.reach.high.z = end.z - start.z - cutter->search.reach.low.z;
     cutter->search.lowest_rank = job->ranks[piece];
     cutter->cuts_left = SIZE_MAX;
     wf_cutter_aim(cutter, start, (wf_vec3){end.x, end.y, start.z}, (wf_span){0, 1},
-                  job->distance / own->length);
+                  job->distances[piece] / own->length);
 }
 
 static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *kept) {
@@ -147,22 +160,26 @@ static double direction_scale_for(const wf_soup *soup, double distance) {
     return wf_max(least_in_distances * distance, in_lengths * length / SAMPLES);
 }
 
-bool wf_remove_overlaps(wf_context *context, double distance, const wf_lines *lines,
-                        wf_soup *soup) {
+bool wf_remove_overlaps(wf_context *context, const wf_tolerances *tolerances, const wf_lines *lines,
+                        const wf_vec3 *projected, wf_soup *soup) {
     wf_pieces *pieces = &soup->pieces;
     size_t mark = wf_memory_mark(context), count = pieces->count;
     if (count < 2)
         return true;
     overlaps job = {soup->points.items,
+                    projected,
                     *pieces,
-                    distance,
-                    direction_scale_for(soup, distance),
+                    tolerances,
+                    direction_scale_for(soup, tolerances->on_line),
                     WF_NEW(context, wf_vec3, 2 * count),
                     WF_NEW(context, uint32_t, count),
+                    WF_NEW(context, float, count),
                     .lines = lines};
     if (wf_failed(context) ||
         !wf_parallel(context, count, (size_t)16 * SLICE, describe_slice, &job))
         return false;
+    for (size_t i = 0; i < count; i++)
+        job.greatest_distance = wf_max(job.greatest_distance, job.distances[i]);
     wf_box reach = wf_reach_around(4 * job.direction_scale);
     wf_box region = {wf_add(job.ends[0], reach.low), wf_add(job.ends[0], reach.high)};
     job.tree = (wf_bvh){job.ends, NULL, 2, job.ranks, .region = region};

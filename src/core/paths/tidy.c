@@ -94,11 +94,13 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
 /* Which of two close lines is kept must not hang on how they are cut into pieces, and a line that
  * is moved could land on another, so only ends that differ by rounding are made one. */
 static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *lines,
-                            double on_line) {
-    return wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup) &&
+                            const wf_tolerances *tolerances) {
+    double same_point = WF_SAME_POINT * tolerances->on_line;
+    const wf_vec3 *projected = soup->points.items;
+    return wf_join_pieces(context, same_point, lines, soup) &&
            wf_fuse_straight_pieces(context, lines, soup) &&
-           wf_remove_overlaps(context, on_line, lines, soup) &&
-           wf_join_pieces(context, WF_SAME_POINT * on_line, lines, soup);
+           wf_remove_overlaps(context, tolerances, lines, projected, soup) &&
+           wf_join_pieces(context, same_point, lines, soup);
 }
 
 /* By half, as in linking, or two lines that were too far apart to coincide could become one. */
@@ -120,7 +122,7 @@ bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf
     double on_line = wish->tolerances.on_line;
     bool merges = wish->merge > on_line; /* which takes out exact overlaps too */
     if (!(merges ? wf_join_pieces(context, JOIN_REACH * on_line, lines, soup)
-                 : remove_overlaps(context, soup, lines, on_line)) ||
+                 : remove_overlaps(context, soup, lines, &wish->tolerances)) ||
         !chain_layers(context, soup, lines, layers))
         return false;
     if (merges) {

@@ -61,6 +61,19 @@ static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices 
     return wf_remove_collapsing(context, mending, map);
 }
 
+static const uint32_t *match_points(wf_context *context, wf_mending *mending, const wf_vec3 *points,
+                                    size_t count, size_t *distinct) {
+    double hairline = mending->surface->precision.hairline;
+    const uint32_t *matches = wf_weld_near(context, points, count, hairline, distinct);
+    for (size_t i = 0; matches && mending->reach < hairline && i < count; i++) {
+        if (wf_length(wf_sub(points[i], points[matches[i]])) > mending->reach) {
+            mending->put_off = true;
+            return wf_weld_near(context, points, count, mending->reach, distinct);
+        }
+    }
+    return matches;
+}
+
 /* Only the ends of loose half-edges are welded: vertices of a closed surface are apart on purpose.
  */
 static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loose) {
@@ -74,8 +87,7 @@ static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loos
         return false;
     for (size_t i = 0; i < vertices.count; i++)
         points[i] = surface->vertices[vertices.items[i]];
-    const uint32_t *matches =
-        wf_weld_near(context, points, vertices.count, surface->precision.hairline, &distinct);
+    const uint32_t *matches = match_points(context, mending, points, vertices.count, &distinct);
     if (!matches)
         return false;
     if (distinct < vertices.count && !merge_vertices(context, mending, vertices, matches))
@@ -146,6 +158,20 @@ static bool join_edges(wf_context *context, wf_mending *mending, mending_step *s
     return joined && catch_up(context, mending, loose);
 }
 
+static bool join_within(wf_context *context, wf_mending *mending, double reach, wf_indices *loose) {
+    mending->reach = reach;
+    return join_edges(context, mending, close_gaps, loose) &&
+           join_edges(context, mending, split_t_junctions, loose);
+}
+
+/* Gaps of mere rounding close first. What they make whole is then safe from wider welding, so a
+ * wall that is a hairline thin keeps its two sides. */
+static bool join_all_edges(wf_context *context, wf_mending *mending, wf_indices *loose) {
+    wf_precision precision = mending->surface->precision;
+    return join_within(context, mending, precision.rounding, loose) &&
+           (!mending->put_off || join_within(context, mending, precision.hairline, loose));
+}
+
 /* A face that is there twice because two solids share it needs both copies until its neighbours
  * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
 static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
@@ -155,8 +181,7 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     if (!find_loose_half_edges(context, surface, &loose) ||
         (loose.count > 0 && loose.count == surface->corners.count &&
          !(wf_remove_duplicates(context, mending, loose) && catch_up(context, mending, &loose))) ||
-        !join_edges(context, mending, close_gaps, &loose) ||
-        !join_edges(context, mending, split_t_junctions, &loose) ||
+        !join_all_edges(context, mending, &loose) ||
         !wf_find_swallowed_borders(context, surface, loose, &borders) ||
         (loose.count > 0 && !wf_remove_duplicates(context, mending, loose)) ||
         !wf_relink(context, mending))

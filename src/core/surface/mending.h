@@ -9,6 +9,8 @@
 typedef struct {
     wf_surface *surface;
     bool *touched; /* for each vertex; NULL until one is */
+    double reach;  /* the widest gap to close for now */
+    bool put_off;  /* a step has left a gap that is wider than that, but only a hairline */
 } wf_mending;
 
 /* A step calls this before its first change. */

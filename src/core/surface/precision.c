@@ -12,13 +12,25 @@ typedef struct {
     size_t count;
 } sample;
 
-/* Vertices are chosen by a hash of their coordinates, so the order of the file does not matter. */
+static void add_if_new(sample *taken, wf_vec3 point) {
+    for (size_t i = 0; i < taken->count; i++)
+        if (wf_same_point(taken->points[i], point))
+            return;
+    taken->points[taken->count++] = point;
+}
+
+/* Vertices are chosen by a hash of their coordinates, so the order of the file does not matter.
+ * Copies of one count once, and then it may take a wider net to find enough. */
 static void take_sample(const wf_mesh *mesh, sample *taken) {
-    uint64_t highest = UINT64_MAX / (mesh->vertices.count / SAMPLES + 1);
+    const wf_vec3 *points = mesh->vertices.items;
     taken->count = 0;
-    for (size_t i = 0; i < mesh->vertices.count && taken->count < MOST_SAMPLES; i++)
-        if (wf_hash_point(mesh->vertices.items[i]) <= highest && (!mesh->used || mesh->used[i]))
-            taken->points[taken->count++] = mesh->vertices.items[i];
+    for (size_t one_in = mesh->vertices.count / SAMPLES + 1; one_in && taken->count < SAMPLES / 2;
+         one_in /= 4) {
+        uint64_t highest = UINT64_MAX / one_in;
+        for (size_t i = 0; i < mesh->vertices.count && taken->count < MOST_SAMPLES; i++)
+            if (wf_hash_point(points[i]) <= highest && (!mesh->used || mesh->used[i]))
+                add_if_new(taken, points[i]);
+    }
 }
 
 /* Sorts the values. */

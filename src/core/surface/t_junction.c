@@ -142,6 +142,16 @@ static bool drop_touches(wf_context *context, const wf_surface *surface, wf_indi
     return true;
 }
 
+static void put_off_wide_gaps(wf_mending *mending, junction_list *junctions) {
+    size_t kept = 0;
+    for (size_t i = 0; i < junctions->count; i++) {
+        junctions->items[kept] = junctions->items[i];
+        kept += junctions->items[i].off <= mending->reach;
+    }
+    mending->put_off |= kept < junctions->count;
+    junctions->count = kept;
+}
+
 /* Ends the half-edge at the vertex, and adds a triangle for the rest of it. The new triangle also
  * takes over the edge that came next. Returns the half-edge of the rest. */
 static uint32_t split_half_edge(wf_surface *surface, uint32_t half_edge, uint32_t vertex) {
@@ -219,6 +229,7 @@ bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices l
         (junctions.count > 0 && !drop_touches(context, surface, loose, &junctions)))
         return false;
     wf_free_since(context, mark, junctions.items);
+    put_off_wide_gaps(mending, &junctions);
     if (junctions.count > 0 && !(split_half_edges(context, mending, junctions) &&
                                  remove_flat_splits(context, mending, junctions)))
         return false;
