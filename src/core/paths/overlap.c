@@ -26,16 +26,21 @@ static double direction_of(wf_vec3 step) {
     return (x < 0 ? -y : y) / wf_max(fabs(x) + fabs(y), 1 / WF_ENDLESS);
 }
 
+/* Appends to a rank the top bits of a hash of the cell that a value falls in. */
+static uint32_t with_hash(uint32_t rank, double value, int bits) {
+    return rank << bits | (uint32_t)(int64_t)floor(value) * 0x9E3779B9U >> (32 - bits);
+}
+
 /* Scrambled: if rank followed place, each of many close parallel lines would remove the next, and
- * leave a blank. Direction counts before the index, so that which of several converging lines
- * are kept does not hang on the order of the file. */
-static uint32_t rank_of(uint32_t index, double direction, uint32_t precedence) {
-    enum { DIRECTION_BITS = 14, DIRECTION_STEPS = 1 << 20 };
-    uint32_t step = (uint32_t)((direction + 1) * DIRECTION_STEPS);
-    uint32_t rank = index * 0x2C1B3C6DU;
-    rank = (rank ^ rank >> 15) * 0x297A2D39U;
-    rank = (step * 0x9E3779B9U & ~(UINT32_MAX >> DIRECTION_BITS)) | rank >> DIRECTION_BITS;
-    return precedence << (32 - WF_PRECEDENCE_BITS) | rank >> WF_PRECEDENCE_BITS;
+ * leave a blank. Cells of direction and of offset, far wider than rounding, count before the index,
+ * so that which lines are kept does not hang on how the mesh was saved. `offset` is from the
+ * canvas's corner, in the distance at which lines coincide. */
+static uint32_t rank_of(uint32_t precedence, double direction, double offset, size_t index) {
+    enum { DIRECTION_CELLS = 1 << 17, FINER = 16 };
+    _Static_assert(WF_PRECEDENCE_BITS + 8 + 6 + 4 + 11 == 32, "a rank is a word");
+    double cell = offset + 0.4814; /* so that no favoured line is on a border */
+    uint32_t rank = with_hash(precedence, direction * DIRECTION_CELLS, 8);
+    return with_hash(with_hash(with_hash(rank, cell, 6), FINER * cell, 4), (double)index, 11);
 }
 
 /* By the line's farther end. The borders of regions come without their lines. */
@@ -55,11 +60,13 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         wf_vec3 start = job.points[piece.ends[0]], end = job.points[piece.ends[1]];
         double direction = direction_of(wf_sub(end, start));
         double distance = distance_for(&job, piece.line);
-        double doubt = wf_clamp(distance / wf_flat_distance(start, end), WF_SHALLOW_CROSSING, 0.25);
+        double length = wf_flat_distance(start, end);
+        double doubt = wf_clamp(distance / length, WF_SHALLOW_CROSSING, 0.25);
         job.distances[i] = (float)distance;
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
-        job.ranks[i] = rank_of((uint32_t)i, direction, wf_piece_precedence(job.lines, &piece));
+        double offset = fabs(wf_cross(start, end).z) / (length * job.tolerances->on_line);
+        job.ranks[i] = rank_of(wf_piece_precedence(job.lines, &piece), direction, offset, i);
     }
     return true;
 }

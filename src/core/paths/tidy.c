@@ -130,8 +130,10 @@ bool wf_tidy(wf_context *context, wf_soup *soup, const wf_lines *lines, const wf
         if (!wf_merge_paths(context, wish->merge, layers))
             return false;
     }
+    /* Without merging there are no gaps to bridge, and ends are linked only if they all but meet.
+     */
     double reach = JOIN_REACH * wf_max(wish->merge, on_line);
-    if (!link_layers(context, reach, on_line / 2, layers))
+    if (!link_layers(context, merges ? reach : on_line / 3, on_line / 2, layers))
         return false;
     straighten(layers, &wish->tolerances);
     for (size_t i = 0; wish->min_length > 0 && i < layers->count; i++)
