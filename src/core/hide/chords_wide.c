@@ -76,8 +76,9 @@ static void allow_for_grazing(const wf_sight *sight, corners normal, unsigned sh
         size_t i = (size_t)__builtin_ctz(shallow), at = lane + i;
         double first = chords->first_gap[at], last = chords->last_gap[at];
         double *end = first < last ? &chords->from[at] : &chords->to[at];
-        *end += wf_grazing_shift(sight, (wf_vec3){normal.x[i], normal.y[i], normal.z[i]}, *end,
-                                 wf_min(first, last), (last - first) / length[i]);
+        double shift = wf_grazing_shift(sight, (wf_vec3){normal.x[i], normal.y[i], normal.z[i]},
+                                        *end, wf_min(first, last), (last - first) / length[i]);
+        *end = wf_clamp(*end + shift, chords->from[at], chords->to[at]);
     }
 }
 
@@ -111,8 +112,8 @@ static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span
     wf_doubles_put(&chords->to[lane], wf_choose(last_gap < 0, level, to));
     wf_doubles_put(&chords->first_gap[lane], first_gap);
     wf_doubles_put(&chords->last_gap[lane], last_gap);
-    wf_mask shallow =
-        in_front & (from < to) & (wf_doubles_min(first_gap, last_gap) < sight->most_grazing_gap);
+    wf_mask shallow = in_front & (first_gap != last_gap) & (from < to) &
+                      (wf_doubles_min(first_gap, last_gap) < sight->most_grazing_gap);
     if (wf_mask_bits(shallow))
         allow_for_grazing(sight, normal, wf_mask_bits(shallow), lane, to - from, chords);
 }
