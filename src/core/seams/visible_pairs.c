@@ -22,6 +22,7 @@ typedef struct {
     wf_tolerances tolerances;
     fragment_list fragments; /* in the order of their triangles */
     wf_indices sample;
+    size_t in_planes;   /* how many of the sample crowd in a plane */
     wf_shadow *shadows; /* of the sample */
     wf_bvh tree;        /* whose items are places in the sample */
 } round_job;
@@ -49,16 +50,19 @@ static bool list_shadows(wf_search *search, const uint32_t *items, size_t count)
 
 typedef bool fragment_task(fragment_search *own, void *found);
 
-/* Triangles that crowd in one plane stay whole, since each would meet all the others in vain. They
- * rank above the rest, which find them. */
-static uint32_t lowest_rank_for(const round_job *job, uint32_t triangle, unsigned wanted) {
+static bool crowds_in_plane(const round_job *job, uint32_t triangle) {
     const wf_groups *groups = &job->pairs->groups;
     uint32_t group = groups->of[triangle];
+    return group >= wf_surface_triangle_count(job->scene->surface) && group < groups->fan_stride;
+}
+
+/* Triangles that crowd in one plane meet each other in vain, so they are cut only by a sample that
+ * has few of them. They rank above the rest, which find them. */
+static uint32_t lowest_rank_for(const round_job *job, uint32_t triangle, unsigned wanted) {
+    enum { FEW = 100 };
     if (wanted == WF_SHADOW_TOUCHES)
-        return group + 1;
-    bool in_plane =
-        group >= wf_surface_triangle_count(job->scene->surface) && group < groups->fan_stride;
-    return in_plane ? UINT32_MAX : 0;
+        return job->pairs->groups.of[triangle] + 1;
+    return job->in_planes > FEW && crowds_in_plane(job, triangle) ? UINT32_MAX : 0;
 }
 
 /* Lists the shadows with the wanted effect on each fragment, and hands on those not covered. */
@@ -190,6 +194,7 @@ static bool take_sample(wf_context *context, size_t one_in, round_job *job) {
     const wf_scene *scene = job->scene;
     wf_indices corners = {0};
     job->sample = (wf_indices){0};
+    job->in_planes = 0;
     for (size_t i = 0; i < job->fragments.count; i++) {
         uint32_t triangle = job->fragments.items[i].triangle;
         if ((i > 0 && triangle == job->fragments.items[i - 1].triangle) ||
@@ -206,6 +211,7 @@ static bool take_sample(wf_context *context, size_t one_in, round_job *job) {
         job->shadows[i] =
             wf_shadow_of(&job->tolerances, wf_scene_triangle(scene, job->sample.items[i]));
         ranks[i] = job->pairs->groups.of[job->sample.items[i]];
+        job->in_planes += crowds_in_plane(job, job->sample.items[i]);
     }
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
     job->tree = (wf_bvh){scene->points.items, corners.items, 3, ranks, .region = canvas};
