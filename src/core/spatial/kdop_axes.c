@@ -3,6 +3,8 @@
  */
 #include "core/spatial/bvh_group.h"
 
+#include "core/base/tolerance.h"
+
 static inline wf_vec3 corner_of(const wf_bvh *tree, const wf_record *own, unsigned corner) {
     return wf_bvh_corner(tree, own->words[WF_ITEM_WORD], corner);
 }
@@ -52,6 +54,44 @@ static wf_vec3 foremost_normal(const wf_bvh *tree, wf_bvh_group all, wf_vec3 hub
     return wf_unit(normal);
 }
 
+static wf_vec3 front_normal(const wf_bvh *tree, const wf_record *own) {
+    wf_vec3 a = corner_of(tree, own, 0);
+    wf_vec3 normal =
+        wf_cross(wf_sub(corner_of(tree, own, 1), a), wf_sub(corner_of(tree, own, 2), a));
+    return wf_scale(normal, copysign(1, normal.z));
+}
+
+/* Whether none of a sample is in front of the plane, and a good share lies in it. */
+static bool is_lid(const wf_bvh *tree, wf_bvh_group all, wf_vec3 point, wf_vec3 normal) {
+    enum { ONE_IN = 12 };
+    double rounding = WF_FLOAT_MARGIN / tree->scale;
+    size_t stride = wf_sample_stride(all), within = 0;
+    for (size_t i = 0; i < all.count; i += stride) {
+        double lowest = 0;
+        for (unsigned corner = 0; corner < 3; corner++) {
+            double height = wf_dot(normal, wf_sub(corner_of(tree, &all.records[i], corner), point));
+            if (height > rounding)
+                return false;
+            lowest = wf_min(lowest, height);
+        }
+        within += lowest >= -rounding;
+    }
+    return normal.z > 0 && ONE_IN * within * stride >= all.count;
+}
+
+/* Walls that hang from a flat face tilt the common normal, and searches on that face then meet all
+ * of the group. So a large one takes the normal of such a lid, if it has one. */
+static wf_vec3 normal_across(const wf_bvh *tree, wf_bvh_group all) {
+    enum { LARGE = 256 };
+    bool may_have_lid = tree->arity == 3 && all.count >= LARGE;
+    for (size_t i = 0; may_have_lid && i < all.count; i += wf_sample_stride(all)) {
+        wf_vec3 normal = wf_unit(front_normal(tree, &all.records[i]));
+        if (is_lid(tree, all, corner_of(tree, &all.records[i], 0), normal))
+            return normal;
+    }
+    return wf_common_normal(tree, all);
+}
+
 static bool is_plump(const wf_vec3 edges[3]) {
     const double most_slender = 16;
     return most_slender * wf_length(wf_cross(edges[0], edges[1])) >
@@ -66,7 +106,7 @@ void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
     /* Sheets on one edge have two hubs. Each edge of the longest item then gives way to the
      * outermost spoke on its own side. */
     bool clockwise = wf_cross(edges[0], edges[1]).z < 0, plump = is_plump(edges);
-    wf_vec3 across = wf_common_normal(tree, all);
+    wf_vec3 across = normal_across(tree, all);
     for (unsigned i = 0; i < 3 && all.count > WF_BRANCHES; i++) {
         wf_vec3 hub = corner_of(tree, longest, i), spokes[2];
         if (!has_corner(tree, &all.records[0], hub) ||
