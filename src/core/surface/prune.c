@@ -54,6 +54,64 @@ static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
            wf_max(WF_FLAT_TOLERANCES * surface->tolerance, rounding);
 }
 
+static bool is_paired(const wf_surface *surface, uint32_t half_edge) {
+    uint32_t other = surface->radial[half_edge];
+    return surface->radial[other] == half_edge && wf_wound_alike(surface, half_edge, other);
+}
+
+/* Whether the half-edge is the base of a cap with no area, which can take part of the neighbour
+ * there: that has some, and the apex is clear of its corners. */
+static bool can_flip(const wf_surface *surface, uint32_t base) {
+    uint32_t other = surface->radial[base];
+    for (uint32_t own = wf_next_half_edge(base); own != base; own = wf_next_half_edge(own))
+        if (!is_paired(surface, own) ||
+            wf_length(wf_surface_vector(surface, own)) <= surface->tolerance)
+            return false;
+    return is_paired(surface, base) && is_paired(surface, wf_opposite_corner(other)) &&
+           has_no_area(surface, base / 3) && !has_no_area(surface, other / 3);
+}
+
+static void pair_up(wf_surface *surface, uint32_t one, uint32_t other) {
+    surface->radial[one] = other;
+    surface->radial[other] = one;
+}
+
+/* The edge comes to join the two apexes, and both triangles to be of the neighbour's face. */
+static void flip_edge(wf_mending *mending, uint32_t base) {
+    wf_surface *surface = mending->surface;
+    uint32_t *corners = surface->corners.items, other = surface->radial[base];
+    uint32_t apex = wf_opposite_corner(base), other_apex = wf_opposite_corner(other);
+    corners[base] = corners[other_apex];
+    corners[other] = corners[apex];
+    pair_up(surface, base, surface->radial[other_apex]);
+    pair_up(surface, other, surface->radial[apex]);
+    pair_up(surface, apex, other_apex);
+    surface->normals[base / 3] = surface->normals[other / 3];
+    surface->face_of[base / 3] = surface->face_of[other / 3];
+    mending->touched[corners[apex]] = true; /* other faces may have the new edge already */
+}
+
+/* Caps may lie on each other's short sides, and each flip then frees the next. */
+bool wf_flip_flat(wf_context *context, wf_mending *mending, wf_indices thin) {
+    const wf_surface *surface = mending->surface;
+    wf_indices waiting = {0};
+    if (thin.count > 0 && !WF_APPEND(context, &waiting, thin.items, thin.count))
+        return false;
+    for (size_t flips = 0; waiting.count > 0 && flips < thin.count && wf_poll(context, 1);) {
+        uint32_t base = wf_longest_half_edge(surface, waiting.items[--waiting.count]);
+        if (!can_flip(surface, base))
+            continue;
+        if (!wf_begin_change(context, mending) ||
+            !WF_PUSH(context, &waiting, surface->radial[wf_next_half_edge(base)] / 3) ||
+            !WF_PUSH(context, &waiting, surface->radial[wf_opposite_corner(base)] / 3))
+            return false;
+        flip_edge(mending, base);
+        flips++;
+    }
+    WF_LIST_FREE(context, &waiting);
+    return !wf_failed(context);
+}
+
 static bool is_sliver_along(const wf_surface *surface, uint32_t half_edge, double height) {
     return height <= WF_SLIVER_RATIO * wf_length(wf_surface_vector(surface, half_edge));
 }

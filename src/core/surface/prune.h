@@ -4,6 +4,10 @@
 
 #include "core/surface/mending.h"
 
+/* Gives area to those of `thin` that have none, where an edge flip can. Removing them would open a
+ * crack, and closing that is a guess where vertices are closer together than a hairline. */
+bool wf_flip_flat(wf_context *context, wf_mending *mending, wf_indices thin);
+
 /* Removes those of `thin` that have no area. It needs no radial cycles. */
 bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices thin);
 

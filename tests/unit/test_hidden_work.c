@@ -1,0 +1,184 @@
+/* Crowds of faces: their drawings are right, and the work for what is hidden stays small. Work is
+ * counted, never timed. */
+#include "trial.h"
+
+#include "core/hide/cover.h"
+#include "core/seams/seams.h"
+#include "core/surface/build.h"
+
+#include <stdio.h>
+
+/* It is turned about z. The last four of its vertices are on top. */
+static void add_box(specimen *mesh, wf_vec3 middle, wf_vec3 half, double turn) {
+    static const size_t faces[][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
+                                      {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
+    size_t first = mesh->vertices.count;
+    for (unsigned corner = 0; corner < 8; corner++) {
+        double x = corner & 1 ? half.x : -half.x, y = corner & 2 ? half.y : -half.y;
+        add_vertex(mesh, wf_add(middle, (wf_vec3){x * cos(turn) - y * sin(turn),
+                                                  x * sin(turn) + y * cos(turn),
+                                                  corner & 4 ? half.z : -half.z}));
+    }
+    for (size_t i = 0; i < WF_COUNT_OF(faces); i++)
+        for (size_t k = 1; k < 3; k++)
+            add_triangle(mesh, first + faces[i][0], first + faces[i][k], first + faces[i][k + 1]);
+}
+
+typedef struct {
+    wf_mesh mesh;
+    wf_surface surface;
+    wf_view view;
+    wf_scene scene;
+    wf_hi_z cover;
+} staging;
+
+/* Prepares the mesh as far as its cover, seen from above a corner. */
+static void stage(wf_context *context, const specimen *given, staging *own) {
+    wf_bytes input = specimen_text(given, false);
+    wf_options body = {0};
+    wf_vec3 toward = wf_unit((wf_vec3){3, 2, 2}), right = wf_unit((wf_vec3){-2, 3, 0});
+    *own = (staging){.view = {.camera = {.rho = 9, .d = 2000, .center = {500, 500}},
+                              .width = 1000,
+                              .height = 1000,
+                              .right = right,
+                              .up = wf_cross(toward, right),
+                              .toward = toward,
+                              .near_z = INFINITY}};
+    assert_true(
+        read_mesh(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &own->mesh, &body));
+    assert_true(wf_mesh_finish(context, &own->mesh) &&
+                wf_surface_build(context, &own->mesh, &own->surface) &&
+                wf_scene_project(context, &own->view, &own->mesh, &own->surface, &own->scene) &&
+                wf_cover_find(context, &own->scene, own->mesh.corners.count, &own->cover));
+    free_bytes(input);
+}
+
+/* Frees the mesh. */
+static void audit(specimen *mesh, const char *name) {
+    tally total = {0};
+    trial test = {.input = specimen_text(mesh, false),
+                  .compare_ways = true,
+                  .view = "theta=0.6 phi=1.1 up=z width=1000",
+                  .plan = {mesh, WANT_FEATURES, WF_PI / 6, .samples = 300}};
+    snprintf(test.name, sizeof test.name, "%s", name);
+    answer features = run_trial(&test, &total);
+    test.plan.kind = WANT_ALL;
+    answer all = run_trial(&test, &total);
+    assert_tally(&total);
+    free_answer(&features);
+    free_answer(&all);
+    free_bytes(test.input);
+    free_specimen(mesh);
+}
+
+/* Each face is on one of a few planes, so the faces of two such planes all cut each other. */
+static specimen boxes_in_few_planes(size_t count) {
+    specimen mesh = {0};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < count; i++) {
+        wf_vec3 jog = random_point(&seed, 1);
+        add_box(&mesh, (wf_vec3){0.02 * round(jog.x), 0.05 * jog.y, 0.02 * round(jog.z)},
+                (wf_vec3){1, 0.8, 0.6}, 0);
+    }
+    return mesh;
+}
+
+static void hidden_seams_between_crowded_planes_are_not_listed(void **state) {
+    enum { BOXES = 300 };
+    specimen mesh = boxes_in_few_planes(BOXES);
+    staging own;
+    wf_seams seams = {0};
+    stage(*state, &mesh, &own);
+    assert_true(wf_find_seams(*state, &own.scene, &own.cover, &seams));
+    assert_in_range(seams.count, 0, 30 * BOXES);
+    free_specimen(&mesh);
+    mesh = boxes_in_few_planes(BOXES / 3);
+    audit(&mesh, "planes");
+}
+
+typedef struct {
+    wf_search search;
+    size_t met;
+} counting_search;
+
+static bool count_met(wf_search *search, const uint32_t *items, size_t count) {
+    (void)items;
+    ((counting_search *)search)->met += count;
+    return true;
+}
+
+/* How many triangles the BVH offers as hiding the line between two vertices. */
+static size_t suspects_of(wf_context *context, const wf_scene *scene, size_t from, size_t to) {
+    const wf_vec3 *points = scene->points.items;
+    wf_bvh tree = {points, scene->corners.items, 3, .region = {{0, 0, 0}, {1000, 1000, 0}}};
+    wf_box in_front = {{0, 0, 1e-3}, {0, 0, WF_ENDLESS}};
+    counting_search own = {{points[from], points[to], {0, 1}, in_front, .visit = count_met}, 0};
+    wf_packet packet = {{&own.search}, 1};
+    assert_true(wf_bvh_build(context, &tree, NULL, scene->corners.count / 3) &&
+                wf_bvh_find(context, &tree, &packet));
+    return own.met;
+}
+
+static void a_line_on_a_lid_meets_nothing_under_it(void **state) {
+    enum { SPOKES = 60 };
+    specimen mesh = {0};
+    for (size_t i = 0; i < SPOKES; i++)
+        add_box(&mesh, (wf_vec3){0, 0, 0}, (wf_vec3){1.5, 0.03, 0.03}, WF_PI * (double)i / SPOKES);
+    staging own;
+    stage(*state, &mesh, &own);
+    assert_int_equal(suspects_of(*state, &own.scene, 4, 5), 0);
+    assert_true(suspects_of(*state, &own.scene, 0, 1) > SPOKES);
+    audit(&mesh, "spokes");
+}
+
+enum { RIM = 800 };
+
+/* Its top is a strip from side to side. Near both ends of that, the rim's vertices are in line and
+ * closer together than a hairline, so a run of the strip's triangles has no area. */
+static specimen drum_with_flats(void) {
+    enum { IN_LINE = 6 };
+    specimen mesh = {0};
+    for (size_t i = 0; i < (size_t)2 * RIM; i++) {
+        double from_end = remainder((double)i, RIM / 2.0), angle = 2 * WF_PI * (double)i / RIM;
+        wf_vec3 point = {cos(angle), sin(angle), i < RIM ? 1 : -1};
+        if (fabs(from_end) <= IN_LINE)
+            point = (wf_vec3){round(point.x), round(point.x) * from_end * 2e-5, point.z};
+        add_vertex(&mesh, point);
+    }
+    size_t hub = add_vertex(&mesh, (wf_vec3){0, 0, -1});
+    for (size_t i = 0; i < RIM; i++) {
+        size_t next = (i + 1) % RIM;
+        add_triangle(&mesh, RIM + i, RIM + next, next);
+        add_triangle(&mesh, RIM + i, next, i);
+        add_triangle(&mesh, hub, RIM + next, RIM + i);
+    }
+    for (size_t i = 1; i < RIM / 2; i++) {
+        add_triangle(&mesh, (RIM + 1 - i) % RIM, i, RIM - i);
+        add_triangle(&mesh, i, i + 1, RIM - i);
+    }
+    return mesh;
+}
+
+static void triangles_of_no_area_leave_a_fine_mesh_closed(void **state) {
+    specimen mesh = drum_with_flats();
+    staging own;
+    stage(*state, &mesh, &own);
+    const wf_surface *surface = &own.surface;
+    assert_true(surface->tolerance == surface->precision.rounding);
+    for (uint32_t i = 0; i < surface->corners.count; i++) {
+        uint32_t other = surface->radial[i];
+        assert_true(surface->radial[other] == i && wf_wound_alike(surface, i, other));
+        assert_true(wf_length(wf_surface_area(surface, i / 3)) > 0);
+    }
+    assert_non_null(own.scene.covered);
+    audit(&mesh, "drum");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hidden_seams_between_crowded_planes_are_not_listed),
+        cmocka_unit_test(a_line_on_a_lid_meets_nothing_under_it),
+        cmocka_unit_test(triangles_of_no_area_leave_a_fine_mesh_closed),
+    };
+    return cmocka_run_group_tests(tests, make_context, free_context);
+}
