@@ -181,11 +181,21 @@ static uint8_t *find_sides(wf_context *context, const wf_scene *scene) {
     return sides;
 }
 
+/* Whether a side of one of the mesh's faces is surely an edge of the surface too. A vertex that
+ * was welded to another has no triangles. */
+static inline bool is_intact(const cull_job *job, const uint32_t *ends) {
+    const wf_surface *surface = job->scene->surface;
+    return surface->as_given || (surface->mended && job->sides[ends[0]] && job->sides[ends[1]] &&
+                                 !surface->mended[ends[0]] && !surface->mended[ends[1]]);
+}
+
 /* An edge is hidden if all the triangles at one end are. Once mending has cut a face's side into
  * several edges, one end no longer speaks for all of it. */
 static inline bool is_buried(const cull_job *job, const uint32_t *ends) {
-    return job->sides && (job->sides[ends[0]] == ON_COVERED) + (job->sides[ends[1]] == ON_COVERED) >
-                             !job->scene->surface->as_given;
+    if (!job->sides)
+        return false;
+    int buried = (job->sides[ends[0]] == ON_COVERED) + (job->sides[ends[1]] == ON_COVERED);
+    return buried == 2 || (buried == 1 && is_intact(job, ends));
 }
 
 static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *found) {

@@ -6,6 +6,19 @@ bool wf_begin_change(wf_context *context, wf_mending *mending) {
            (mending->touched = WF_NEW_ZEROED(context, bool, mending->surface->vertex_count));
 }
 
+/* Moves the marks from `touched` to the surface's `mended`. */
+static void note_mended(wf_context *context, wf_mending *mending) {
+    wf_surface *surface = mending->surface;
+    bool *touched = mending->touched, *before = surface->mended;
+    if (!touched)
+        return;
+    for (size_t i = 0, count = before ? surface->vertex_count : 0; i < count; i++)
+        touched[i] |= before[i];
+    wf_free(context, before);
+    surface->mended = touched;
+    mending->touched = NULL;
+}
+
 /* Linking anew is quicker once much has been touched. */
 bool wf_relink(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
@@ -20,8 +33,7 @@ bool wf_relink(wf_context *context, wf_mending *mending) {
         wf_relink_half_edges(context, surface->corners, mending->touched, surface->vertex_count,
                              surface->radial);
     }
-    wf_free(context, mending->touched);
-    mending->touched = NULL;
+    note_mended(context, mending);
     return !wf_failed(context);
 }
 

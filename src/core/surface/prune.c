@@ -81,6 +81,7 @@ static void flip_edge(wf_mending *mending, uint32_t base) {
     wf_surface *surface = mending->surface;
     uint32_t *corners = surface->corners.items, other = surface->radial[base];
     uint32_t apex = wf_opposite_corner(base), other_apex = wf_opposite_corner(other);
+    mending->touched[corners[base]] = mending->touched[corners[apex]] = true;
     corners[base] = corners[other_apex];
     corners[other] = corners[apex];
     pair_up(surface, base, surface->radial[other_apex]);
@@ -88,7 +89,6 @@ static void flip_edge(wf_mending *mending, uint32_t base) {
     pair_up(surface, apex, other_apex);
     surface->normals[base / 3] = surface->normals[other / 3];
     surface->face_of[base / 3] = surface->face_of[other / 3];
-    mending->touched[corners[apex]] = true; /* other faces may have the new edge already */
 }
 
 /* Caps may lie on each other's short sides, and each flip then frees the next. */

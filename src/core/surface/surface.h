@@ -28,6 +28,7 @@ typedef struct {
     WF_LIST(wf_duplicate) duplicates; /* solids that share a wall need them to come apart */
     wf_precision precision;
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
+    bool *mended;     /* or NULL: the vertices at which mending may have changed an edge */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
     /* If it is what a section has left: how many triangles the whole had, and the plane. */
     size_t uncut_count;
