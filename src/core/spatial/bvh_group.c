@@ -3,6 +3,8 @@
 
 #include "core/base/parallel.h"
 
+#include <float.h>
+
 enum { SLICE = 1 << 12 };
 
 typedef struct {
@@ -10,6 +12,13 @@ typedef struct {
     const uint32_t *items;
     wf_record *records;
 } describer;
+
+/* The centroid, moved along the edge until it is level with its middle. Centroids themselves would
+ * part the two halves of each long quad, and a search would meet the nodes of both. */
+static inline wf_floats centre_of(wf_floats centroid, wf_floats start, wf_floats edge) {
+    float place = wf_sum_of((centroid - start) * edge) / (wf_sum_of(edge * edge) + FLT_MIN);
+    return centroid + edge * (0.5F - place);
+}
 
 static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
@@ -21,12 +30,14 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         wf_floats a = wf_near_region(wf_corner_lanes(&tree, item, 0));
         wf_floats b = wf_near_region(wf_corner_lanes(&tree, item, 1));
         wf_floats c = wf_near_region(wf_corner_lanes(&tree, item, 2));
-        wf_floats edges[3] = {b - a, c - b, a - c};
+        wf_floats starts[3] = {a, b, c}, edges[3] = {b - a, c - b, a - c};
         float ab = wf_sum_of(edges[0] * edges[0]), bc = wf_sum_of(edges[1] * edges[1]);
         float ca = wf_sum_of(edges[2] * edges[2]);
-        wf_floats edge = edges[(bc > ab) + ((ca > ab) & (ca > bc)) * (2 - (bc > ab))];
-        job->records[i].traits = (wf_traits){(a + b + c) * (1 / 3.0F),
-                                             edge * copysignf(0.5F, wf_sum_of(edge * forward))};
+        int longest = (bc > ab) + ((ca > ab) & (ca > bc)) * (2 - (bc > ab));
+        wf_floats edge = edges[longest];
+        job->records[i].traits =
+            (wf_traits){centre_of((a + b + c) * (1 / 3.0F), starts[longest], edge),
+                        edge * copysignf(0.5F, wf_sum_of(edge * forward))};
         job->records[i].words[WF_ITEM_WORD] = item;
     }
     return true;
