@@ -5,11 +5,12 @@
 
 bool wf_segment_grid_init(wf_context *context, wf_segment_grid *grid, wf_box box, size_t count,
                           double length, double reach) {
-    /* Finer cells hold fewer segments, but each segment is in more of them. */
+    /* Finer cells hold fewer segments, but each segment is in more of them. Segments that
+     * are closer together than the reach are found all the same, so no cell need part those. */
     const double cells_per_segment = 1, segments_in_cell = 8, fewest_along = 1, most_along = 64;
     wf_vec3 size = wf_sub(box.high, box.low);
     double cells = cells_per_segment * (double)(count + 1), mean = length / (double)(count + 1);
-    double uncrowded = length > 0 ? segments_in_cell * size.x * size.y / length : 0;
+    double uncrowded = length > 0 ? segments_in_cell * wf_max(size.x * size.y / length, reach) : 0;
     double side =
         wf_max(wf_max(sqrt(size.x * size.y / cells), (size.x + size.y) / cells),
                wf_max(wf_clamp(uncrowded, mean / most_along, mean / fewest_along), 2 * reach));
