@@ -3,6 +3,7 @@
 #include "trial.h"
 
 #include "core/hide/cover.h"
+#include "core/hide/line_bins.h"
 #include "core/seams/seams.h"
 #include "core/surface/build.h"
 
@@ -131,6 +132,32 @@ static void a_line_on_a_lid_meets_nothing_under_it(void **state) {
     audit(&mesh, "spokes");
 }
 
+/* Thin upright bars in rows. */
+static specimen palisade(size_t side) {
+    specimen mesh = {0};
+    for (size_t row = 0; row < side; row++)
+        for (size_t column = 0; column < side; column++)
+            add_box(&mesh, wf_scale((wf_vec3){(double)row, (double)column, 0}, 1 / (double)side),
+                    (wf_vec3){1e-3, 1e-3, 1}, 0);
+    return mesh;
+}
+
+static void a_sample_of_the_lines_fills_its_share_of_the_bins(void **state) {
+    enum { ONE_IN = 8 };
+    specimen mesh = palisade(20);
+    staging own;
+    stage(*state, &mesh, &own);
+    wf_pieces pieces = {0};
+    wf_line_bins bins;
+    assert_true(wf_pieces_of_lines(*state, own.scene.corners, &pieces));
+    wf_lay_line_bins(&own.scene, pieces, &bins);
+    assert_true(wf_bin_lines(*state, &own.scene, pieces, ONE_IN, &bins));
+    size_t estimate = ONE_IN * bins.count;
+    assert_true(wf_bin_lines(*state, &own.scene, pieces, 1, &bins));
+    assert_near((double)estimate / (double)bins.count, 1, 0.15);
+    free_specimen(&mesh);
+}
+
 enum { RIM = 800 };
 
 /* Its top is a strip from side to side. Near both ends of that, the rim's vertices are in line and
@@ -159,7 +186,7 @@ static specimen drum_with_flats(void) {
     return mesh;
 }
 
-static void triangles_of_no_area_leave_a_fine_mesh_closed(void **state) {
+static void triangles_of_no_area_leave_a_mesh_closed_and_its_back_culled(void **state) {
     specimen mesh = drum_with_flats();
     staging own;
     stage(*state, &mesh, &own);
@@ -170,7 +197,11 @@ static void triangles_of_no_area_leave_a_fine_mesh_closed(void **state) {
         assert_true(surface->radial[other] == i && wf_wound_alike(surface, i, other));
         assert_true(wf_length(wf_surface_area(surface, i / 3)) > 0);
     }
-    assert_non_null(own.scene.covered);
+    wf_pieces pieces = {0};
+    uint32_t far_edge[] = {5 * RIM / 8, RIM + 5 * RIM / 8};
+    assert_true(wf_cover_sift_lines(*state, &own.scene, &(wf_hi_z){0}, (wf_indices){far_edge, 2, 2},
+                                    &pieces));
+    assert_int_equal(pieces.count, 0);
     audit(&mesh, "drum");
 }
 
@@ -178,7 +209,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hidden_seams_between_crowded_planes_are_not_listed),
         cmocka_unit_test(a_line_on_a_lid_meets_nothing_under_it),
-        cmocka_unit_test(triangles_of_no_area_leave_a_fine_mesh_closed),
+        cmocka_unit_test(a_sample_of_the_lines_fills_its_share_of_the_bins),
+        cmocka_unit_test(triangles_of_no_area_leave_a_mesh_closed_and_its_back_culled),
     };
     return cmocka_run_group_tests(tests, make_context, free_context);
 }

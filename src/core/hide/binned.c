@@ -11,6 +11,8 @@ enum {
     PIECE_SLICE = 1 << 10,
     FEWEST_SAMPLED = 1 << 14,
     ONE_SAMPLE_IN = 64,
+    FEWEST_PIECES_SAMPLED = 1 << 17,
+    ONE_PIECE_IN = 32,
     /* What a BVH costs, in a shortlist's units of work. */
     WORK_FOR_TRIANGLE = 80,
     WORK_FOR_PIECE = 400,
@@ -52,19 +54,34 @@ static bool list_suspects(wf_context *context, void *shared, wf_slice slice, voi
     return add_suspects(context, shared, slice, 1, found);
 }
 
+/* Sets `work` to what a sample of the triangles says that all would take. */
+static bool estimate_work(wf_context *context, occlusion *job) {
+    wf_slice sample = {0, 0, job->scene->corners.count / 3 / ONE_SAMPLE_IN};
+    wf_suspects suspects = {0};
+    bool estimated = add_suspects(context, job, sample, ONE_SAMPLE_IN, &suspects);
+    WF_LIST_FREE(context, &suspects);
+    return estimated;
+}
+
 /* Gives up once the work passes what a BVH would take. Whether it does so does not hang on timing.
- * On a large mesh a sample goes first, so that little is wasted. */
+ * On a large mesh a sample of the triangles goes first, so that little is wasted, and very many
+ * pieces are sampled too. */
 static bool find_suspects(wf_context *context, occlusion *job, wf_suspects *suspects) {
-    size_t triangles = job->scene->corners.count / 3;
-    if (triangles >= FEWEST_SAMPLED) {
-        wf_slice sample = {0, 0, triangles / ONE_SAMPLE_IN};
-        if (!add_suspects(context, job, sample, ONE_SAMPLE_IN, suspects))
+    size_t triangles = job->scene->corners.count / 3, mark = wf_memory_mark(context);
+    bool is_large = triangles >= FEWEST_SAMPLED;
+    size_t one_in = is_large && job->pieces.count >= FEWEST_PIECES_SAMPLED ? ONE_PIECE_IN : 1;
+    wf_lay_line_bins(job->scene, job->pieces, &job->bins);
+    if (!wf_bin_lines(context, job->scene, job->pieces, one_in, &job->bins) ||
+        (is_large && !estimate_work(context, job)))
+        return false;
+    if (job->work > job->most_work)
+        return true;
+    if (one_in > 1) {
+        wf_free_since(context, mark, NULL);
+        if (!wf_bin_lines(context, job->scene, job->pieces, 1, &job->bins))
             return false;
-        WF_LIST_FREE(context, suspects);
-        if (job->work > job->most_work)
-            return true;
-        job->work = 0;
     }
+    job->work = 0;
     return WF_COLLECT(context, triangles, wf_slice_size(triangles, TRIANGLE_SLICE), list_suspects,
                       job, suspects);
 }
@@ -155,8 +172,7 @@ bool wf_occlude_binned(wf_context *context, const wf_scene *scene, wf_pieces *pi
                                   WORK_FOR_PIECE * pieces->count};
     wf_suspects suspects = {0};
     wf_pieces kept = {0};
-    if (!wf_bin_lines(context, scene, *pieces, &job.bins) ||
-        !find_suspects(context, &job, &suspects))
+    if (!find_suspects(context, &job, &suspects))
         return false;
     *done = job.work <= job.most_work;
     wf_free_since(context, mark, *done ? suspects.items : NULL);

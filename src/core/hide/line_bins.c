@@ -34,7 +34,7 @@ static double choose_cells_per_unit(const wf_scene *scene, wf_box box, double li
     return wf_min(most_along_triangle * survey.count / survey.extent, chosen);
 }
 
-static void lay_grid(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins) {
+void wf_lay_line_bins(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins) {
     const wf_vec3 *points = scene->points.items;
     wf_tolerances tolerances = wf_tolerances_of(scene);
     wf_box box = wf_box_empty();
@@ -80,7 +80,8 @@ static bool place_slice(wf_context *context, void *shared, wf_slice slice, void 
     runs.count = 0;
     if (!WF_RESERVE(context, (placings *)found, 4 * (slice.end - slice.begin)))
         return false;
-    for (size_t i = slice.begin; i < slice.end; i++) {
+    for (size_t next = slice.begin; next < slice.end; next++) {
+        size_t i = bins.one_in > 1 ? wf_one_of_group(next, bins.one_in) : next;
         const wf_piece *piece = &job.pieces.items[i];
         wf_vec3 from = wf_piece_point(job.points, piece, piece->span.from),
                 to = wf_piece_point(job.points, piece, piece->span.to);
@@ -124,16 +125,16 @@ static bool make_columns(wf_context *context, size_t count, wf_line_bins *entrie
     return !wf_failed(context);
 }
 
-bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces,
+bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces, size_t one_in,
                   wf_line_bins *bins) {
     binner job = {scene->points.items, pieces, bins};
     placings all = {0};
-    lay_grid(scene, pieces, bins);
+    size_t count = pieces.count / one_in;
+    bins->one_in = one_in;
     size_t cells = (size_t)bins->columns * (size_t)bins->rows + 1;
     uint32_t *starts = bins->starts = WF_NEW_ZEROED(context, uint32_t, cells);
     if (!starts ||
-        !WF_COLLECT(context, pieces.count, wf_slice_size(pieces.count, SLICE / 2), place_slice,
-                    &job, &all) ||
+        !WF_COLLECT(context, count, wf_slice_size(count, SLICE / 2), place_slice, &job, &all) ||
         !make_columns(context, all.count + WF_BIN_PADDING, bins))
         return false;
     for (size_t i = 0; i < all.count; i++)

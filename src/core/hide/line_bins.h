@@ -14,6 +14,7 @@ typedef struct {
     int columns, rows;
     uint32_t *starts; /* for each cell, its first entry */
     size_t count;     /* of entries */
+    size_t one_in;    /* of so many pieces, one is binned */
 
     /* For each entry. These are padded, so that a vector may start at any. */
     uint32_t *pieces;
@@ -24,7 +25,11 @@ typedef struct {
     double least_gap; /* no face hides a line that is closer to it than this */
 } wf_line_bins;
 
-/* For a scene that is all on the canvas. Free it with wf_free_since. */
-bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins);
+/* Chooses the cells, for a scene that is all on the canvas. */
+void wf_lay_line_bins(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins);
+
+/* Fills them with one in so many of the pieces. Free that with wf_free_since. */
+bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces, size_t one_in,
+                  wf_line_bins *bins);
 
 #endif

@@ -103,7 +103,7 @@ static bool add_findings(wf_context *context, const wf_line_bins *bins, finding 
             *out++ = (wf_suspect){bins->pieces[own->first + (unsigned)__builtin_ctz(lanes)],
                                   own->triangle};
     list->suspects.count += (size_t)(out - start);
-    list->work += WORK_FOR_SUSPECT * (size_t)(out - start);
+    list->work += WORK_FOR_SUSPECT * bins->one_in * (size_t)(out - start);
     return true;
 }
 
@@ -142,7 +142,7 @@ static bool test_runs(wf_context *context, const wf_line_bins *bins, const occlu
         count += own.begin < own.end;
         entries += own.end - own.begin;
     }
-    list->work += WORK_FOR_ROW * runs->count + entries;
+    list->work += WORK_FOR_ROW * runs->count + bins->one_in * entries;
     runs->count = 0;
     return list->work > list->most_work || test_ranges(context, bins, ranges, count, list);
 }
