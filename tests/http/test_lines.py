@@ -162,6 +162,17 @@ class MergeTest(unittest.TestCase):
         self.assertLessEqual(len(merged), 2 + 34)
         self.assertLessEqual(farthest_from(exact, merged), 0.25)
 
+    def test_a_zigzag_of_slivers_is_merged_into_whole_lines(self):
+        """Each of its lines reaches a little beyond the last, but must not add just that speck."""
+        count = 3000
+        mesh = {"vertices": [[100 * (i % 2) + 0.06 * i, 0.002 * i, 0] for i in range(count)],
+                "edges": [[i, i + 1] for i in range(count - 1)]}
+        options = "view=top scale=1 precision=4 fields=paths "
+        exact, merged = (draw(json.dumps(mesh).encode(), options + merge)["paths"]
+                         for merge in ("merge=0", "merge=0.25"))
+        self.assertLess(len(merged), count / 10)
+        self.assertLessEqual(farthest_from(exact, merged), 0.5)
+
     def test_min_length_drops_open_paths_alone(self):
         mesh = {
             "vertices": [

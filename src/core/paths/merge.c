@@ -228,6 +228,23 @@ static bool write_uncovered(wf_context *context, const merger *job, const wf_pat
     return true;
 }
 
+static bool path_goes_on(const wf_paths *paths, uint32_t step) {
+    return step < paths->steps.count && !wf_starts_path(paths, step);
+}
+
+/* A zigzag of slivers is cut up at its hairpins, so that its lines too come in scrambled order.
+ * Returns the step after the stretch that starts at `first`. */
+static uint32_t stretch_end(const wf_paths *paths, uint32_t first, double distance) {
+    uint32_t end = first + 2;
+    for (; path_goes_on(paths, end); end++) {
+        wf_vec3 before = wf_path_point(paths, end - 2), tip = wf_path_point(paths, end - 1);
+        if (wf_flat_distance(before, wf_path_point(paths, end)) < distance &&
+            wf_flat_distance(before, tip) > LONGEST_CROSSING * distance)
+            break;
+    }
+    return end;
+}
+
 /* Lists the paths in the order that they are taken in, and makes a grid that suits them. */
 static bool plan(wf_context *context, const wf_layers *layers, merger *job, path_list *all) {
     wf_box box = wf_box_empty();
@@ -235,13 +252,14 @@ static bool plan(wf_context *context, const wf_layers *layers, merger *job, path
     double length = 0;
     for (uint32_t layer = 0; layer < layers->count; layer++) {
         const wf_paths *paths = &layers->items[layer].paths;
-        for (uint32_t first = 0, end; first < paths->steps.count; first = end) {
-            end = (uint32_t)wf_path_end(paths, first);
+        for (uint32_t first = 0; first < paths->steps.count;) {
+            uint32_t end = stretch_end(paths, first, job->distance);
             path own = {wf_path_length(paths, first, end), 0, layer, first, end};
             own.rank = rank_of(layers->items[layer].kind, own.length);
             if (!WF_PUSH(context, all, own))
                 return false;
             length += own.length;
+            first = path_goes_on(paths, end) ? end - 1 : end;
         }
         box = wf_box_join(box, wf_paths_box(paths));
         steps += paths->steps.count;
