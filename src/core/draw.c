@@ -3,13 +3,13 @@
 #include "core/arrange/arrange.h"
 #include "core/base/parallel.h"
 #include "core/hide/occlude.h"
-#include "core/hide/soundness.h"
 #include "core/lines/ghosts.h"
 #include "core/lines/seam_lines.h"
 #include "core/lines/select.h"
 #include "core/lines/slices.h"
 #include "core/paths/tidy.h"
 #include "core/regions/regions.h"
+#include "core/seams/seams.h"
 #include "core/shade/hatch.h"
 
 typedef struct {
@@ -20,9 +20,13 @@ typedef struct {
     wf_drawing *drawing;
     wf_scene *scene; /* the drawing's */
     wf_edge_rule rule;
+    bool solid;    /* the faces count */
     bool features; /* are drawn, so the drawn lines also bound the regions */
     bool shadow;   /* its border is drawn, in place of the edges */
     bool hatches;
+    bool surveyed; /* the next two have been found */
+    wf_hi_z cover;
+    wf_seams seams;
     wf_lines lines;
     size_t exposed;      /* so many of the last lines lie where nothing can hide them */
     wf_region_plan plan; /* has no regions if none are wanted */
@@ -32,6 +36,10 @@ typedef struct {
 
 static bool has_areas(const job *work) {
     return work->plan.regions.count || work->shadow || work->hatches;
+}
+
+static bool hides(const job *work) {
+    return work->solid && (work->options->hidden != WF_HIDDEN_SHOW || has_areas(work));
 }
 
 /* Edges that lie in a section's plane are inside a cap, or the section's own lines stand for them.
@@ -88,15 +96,18 @@ static bool select_lines(wf_context *context, job *work) {
     return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
 }
 
-static bool add_seams(wf_context *context, job *work, const wf_hi_z *cover, wf_edge_rule rule) {
+/* Finds the cover for about so many lines, and the seams. */
+static bool survey(wf_context *context, job *work, size_t lines) {
     bool visible_only = work->options->hidden == WF_HIDDEN_REMOVE || !work->features;
-    rule = without_caps(work, rule);
-    return wf_add_seam_lines(context, &rule, visible_only ? cover : NULL, work->scene,
-                             &work->lines);
+    work->surveyed = true;
+    return (!hides(work) || wf_cover_find(context, work->scene, lines, &work->cover)) &&
+           (!(work->features || work->plan.of_face || work->hatches) ||
+            wf_find_seams(context, without_caps(work, work->rule).scene,
+                          visible_only ? &work->cover : NULL, &work->seams));
 }
 
 /* Adds the seams, and the other lines at which regions, hatching or the shadow may end. */
-static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hides) {
+static bool add_bounds(wf_context *context, job *work) {
     bool fills = work->plan.regions.count > 0 || work->hatches;
     size_t first = wf_line_count(&work->lines);
     wf_edge_rule bounds = {work->scene, .crease = fills ? WF_PI / 6 : WF_PI};
@@ -105,11 +116,13 @@ static bool add_bounds(wf_context *context, job *work, wf_hi_z *cover, bool hide
         return false;
     if (work->section && !work->features)
         drop_edges_in_plane(work);
-    if ((hides && !wf_cover_find(context, work->scene, wf_line_count(&work->lines), cover)) ||
-        ((work->features || work->plan.of_face || work->hatches) &&
-         !add_seams(context, work, cover, work->features ? work->rule : bounds)))
+    if (!work->surveyed && !survey(context, work, wf_line_count(&work->lines)))
         return false;
-    return (work->features ||
+    wf_edge_rule rule = without_caps(work, work->features ? work->rule : bounds);
+    bool added = wf_add_seam_lines(context, &rule, work->seams, work->scene, &work->lines);
+    WF_LIST_FREE(context, &work->seams);
+    return added &&
+           (work->features ||
             wf_retag_lines(context, &work->lines, first, wf_tag_for(WF_LINE_UNDRAWN, 0))) &&
            (!work->plan.of_face ||
             wf_add_region_borders(context, work->scene->surface, &work->plan, &work->lines));
@@ -235,11 +248,10 @@ static bool sift_pieces(wf_context *context, const job *work, wf_pieces *pieces)
     return true;
 }
 
-static bool hide_lines(wf_context *context, const job *work, const wf_hi_z *cover,
-                       wf_pieces *pieces) {
+static bool hide_lines(wf_context *context, const job *work, wf_pieces *pieces) {
     wf_indices ends = work->lines.ends;
     ends.count -= 2 * work->exposed;
-    if (!wf_occlude_lines(context, work->scene, cover, ends,
+    if (!wf_occlude_lines(context, work->scene, &work->cover, ends,
                           work->options->hidden != WF_HIDDEN_REMOVE, pieces))
         return false;
     for (size_t i = ends.count; i < work->lines.ends.count; i += 2)
@@ -251,7 +263,7 @@ static bool hide_lines(wf_context *context, const job *work, const wf_hi_z *cove
 }
 
 /* With every stretch of the canvas drawn once. */
-static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover, bool hides) {
+static bool draw_clean(wf_context *context, job *work) {
     const wf_options *options = work->options;
     bool is_figure = work->rule.edge_kinds && wf_is_faceless(&work->model->faces) &&
                      !work->model->mesh.edges.count;
@@ -259,8 +271,8 @@ static bool draw_clean(wf_context *context, job *work, const wf_hi_z *cover, boo
                         is_figure};
     wf_soup soup = {.points = work->scene->points};
     wf_layers layers = {0};
-    bool drawn = (hides ? hide_lines(context, work, cover, &soup.pieces)
-                        : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
+    bool drawn = (hides(work) ? hide_lines(context, work, &soup.pieces)
+                              : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
                  (!has_areas(work) || draw_areas(context, work, soup.pieces)) &&
                  sift_pieces(context, work, &soup.pieces) &&
                  wf_tidy(context, &soup, &work->lines, &wish, &layers) &&
@@ -286,21 +298,14 @@ static bool draw_plain(wf_context *context, job *work) {
 
 static bool draw_paths(wf_context *context, job *work) {
     const wf_options *options = work->options;
-    const wf_model *model = work->model;
-    wf_scene *scene = work->scene;
-    if (work->wanted.regions && scene->surface &&
-        !wf_plan_regions(context, &model->mesh, model->run_fills, options->fill, &work->plan))
-        return false;
-    bool hides = scene->surface && (options->hidden != WF_HIDDEN_SHOW || has_areas(work));
-    wf_hi_z cover = {0};
-    if (!add_bounds(context, work, &cover, hides) || !add_overlays(context, work) ||
+    if (!add_bounds(context, work) || !add_overlays(context, work) ||
         !add_section_and_clip(context, work))
         return false;
     /* A pen that goes over a line twice shows it, so paper gets clean lines in any case. */
-    bool plain = options->hidden == WF_HIDDEN_SHOW && !hides && options->unit == WF_UNIT_PX &&
+    bool plain = options->hidden == WF_HIDDEN_SHOW && !hides(work) && options->unit == WF_UNIT_PX &&
                  options->merge == 0 && options->min_length == 0 && !work->lines.tags.count;
-    bool drawn = plain ? draw_plain(context, work) : draw_clean(context, work, &cover, hides);
-    wf_hi_z_free(context, &cover);
+    bool drawn = plain ? draw_plain(context, work) : draw_clean(context, work);
+    wf_hi_z_free(context, &work->cover);
     /* An answer has its hidden lines' group or member even if there are none. */
     return drawn && (options->hidden != WF_HIDDEN_DASH ||
                      add_layer(context, work, WF_LINE_HIDDEN, (wf_paths){0}));
@@ -314,37 +319,42 @@ static bool needs_surface(const wf_options *options, wf_wanted wanted) {
            wanted.vertex_visibility || wanted.faces || wanted.shading || wanted.regions;
 }
 
-typedef struct {
-    wf_model *model;
-    wf_drawing *drawing;
-} setting_out;
-
-static bool project_and_judge(wf_context *context, void *shared, wf_slice slice) {
-    (void)slice;
-    const setting_out *both = shared;
-    wf_scene *scene = &both->drawing->scene;
-    return wf_scene_project(context, &both->drawing->view, &both->model->mesh,
-                            &both->model->surface, scene) &&
-           (scene->soundness = wf_judge_shells(context, scene));
+/* Projects the model, and does what else needs no lines. */
+static bool set_out(wf_context *context, job *work) {
+    const wf_model *model = work->model;
+    wf_scene *scene = work->scene;
+    if (!wf_scene_project(context, &work->drawing->view, &model->mesh,
+                          work->solid ? &model->surface : NULL, scene))
+        return false;
+    work->features = wf_draws_features(work->options->lines, scene);
+    return (!work->wanted.vertex_visibility ||
+            (work->drawing->vertex_visible = wf_occlude_points(context, scene, scene->points.items,
+                                                               model->mesh.vertices.count))) &&
+           (!(work->wanted.paths && work->wanted.regions && work->solid) ||
+            wf_plan_regions(context, &model->mesh, model->run_fills, work->options->fill,
+                            &work->plan));
 }
 
-/* Prepares the model and projects it. Much of recovering faces takes one thread, so for a model
- * that is too small to share out its loops, another goes ahead with the view. */
-static bool set_out(wf_context *context, wf_model *model, bool solid, bool recovers, bool paths,
-                    wf_drawing *drawing) {
-    enum { MOST_TRIANGLES_SIDE_BY_SIDE = 50000 };
-    if (solid && !wf_need_surface(context, model))
+/* Before its edges are known, a part is taken to have as many as most do. */
+static bool look_ahead(wf_context *context, void *shared) {
+    enum { TRIANGLES_PER_LINE = 5 };
+    job *work = shared;
+    return set_out(context, work) &&
+           survey(context, work, work->scene->corners.count / 3 / TRIANGLES_PER_LINE);
+}
+
+/* Much of recovering faces takes one thread, so for a part of ordinary size the others look ahead
+ * meanwhile. */
+static bool prepare_and_set_out(wf_context *context, wf_model *model, bool recovers, job *work) {
+    enum { MOST_TRIANGLES = 50000 };
+    if (work->solid && !wf_need_surface(context, model))
         return false;
-    if (recovers && paths && !model->recovered &&
-        wf_surface_triangle_count(&model->surface) <= MOST_TRIANGLES_SIDE_BY_SIDE) {
-        wf_errand meanwhile = {project_and_judge, &(setting_out){model, drawing}};
-        model->recovered =
-            wf_recover_faces(context, &model->mesh, &model->surface, &meanwhile, &model->faces);
-        return model->recovered && wf_begin_stage(context, WF_STAGE_DRAW);
-    }
+    if (recovers && work->wanted.paths &&
+        wf_surface_triangle_count(&model->surface) <= MOST_TRIANGLES)
+        return wf_need_faces_while(context, model, (wf_errand){look_ahead, work}) &&
+               wf_begin_stage(context, WF_STAGE_DRAW);
     return (!recovers || wf_need_faces(context, model)) && wf_begin_stage(context, WF_STAGE_DRAW) &&
-           wf_scene_project(context, &drawing->view, &model->mesh, solid ? &model->surface : NULL,
-                            &drawing->scene);
+           set_out(context, work);
 }
 
 wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted,
@@ -357,28 +367,26 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
         return NULL;
     drawing->view = *view;
     wf_scene *scene = &drawing->scene;
-    if (!set_out(context, model, solid, recovers, wanted.paths, drawing) ||
-        (wanted.vertex_visibility &&
-         !(drawing->vertex_visible =
-               wf_occlude_points(context, scene, scene->points.items, model->mesh.vertices.count))))
-        return NULL;
-    if (wanted.shading)
-        drawing->shading = (wf_shading){scene, .crease = wf_crease_angle(options),
-                                        .fill = options->fill, .run_fills = model->run_fills,
-                                        .light = wf_option_given(options, WF_OPTION_LIGHT)
-                                                     ? wf_view_light(view, options)
-                                                     : (wf_vec3){0, 0, 0}};
     job work = {options,
                 model,
                 wf_section_of(model),
                 wanted,
                 drawing,
                 scene,
-                .rule = {scene, wf_crease_angle(options), recovers ? model->faces.edge_kinds : NULL,
-                         options->tangent == WF_TANGENT_SHOW, wanted.outlines, wanted.parts},
-                .features = wf_draws_features(options->lines, scene),
+                .rule = {scene, wf_crease_angle(options), NULL, options->tangent == WF_TANGENT_SHOW,
+                         wanted.outlines, wanted.parts},
+                .solid = solid,
                 .shadow = solid && options->lines == WF_LINES_OUTLINE,
                 .hatches = solid && options->hatch > 0};
+    if (!prepare_and_set_out(context, model, recovers, &work))
+        return NULL;
+    work.rule.edge_kinds = recovers ? model->faces.edge_kinds : NULL;
+    if (wanted.shading)
+        drawing->shading = (wf_shading){scene, .crease = wf_crease_angle(options),
+                                        .fill = options->fill, .run_fills = model->run_fills,
+                                        .light = wf_option_given(options, WF_OPTION_LIGHT)
+                                                     ? wf_view_light(view, options)
+                                                     : (wf_vec3){0, 0, 0}};
     bool drawn = select_lines(context, &work) && (!wanted.paths || draw_paths(context, &work));
     wf_lines_free(context, &work.lines);
     return drawn ? drawing : NULL;

@@ -27,5 +27,7 @@ bool wf_need_surface(wf_context *context, wf_model *model);
 
 /* The same for the recovered faces, which need the surface. */
 bool wf_need_faces(wf_context *context, wf_model *model);
+/* The same, with other work for the threads that it leaves idle. That may read the surface. */
+bool wf_need_faces_while(wf_context *context, wf_model *model, wf_errand meanwhile);
 
 #endif

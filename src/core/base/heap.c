@@ -159,7 +159,8 @@ void wf_heap_free_since(wf_heap *heap, uint8_t seat, size_t serial, const void *
     wf_heap_lock(heap);
     for (wf_block *block = heap->blocks.older, *older; block->serial > serial; block = older) {
         older = block->older;
-        if (block + 1 != kept && (seat == 0 || block->seat == seat)) {
+        bool is_own = seat ? block->seat == seat : !(heap->aside && block->seat == WF_SEAT_ASIDE);
+        if (block + 1 != kept && is_own) {
             unlink_block(heap, block);
             release_block(heap->pool, block);
         }

@@ -14,11 +14,12 @@ typedef struct wf_block {
     size_t seat : 8;    /* see wf_context */
 } wf_block;
 
-enum { WF_HEAP_ARENA_SIZE = 12 << 10 };
+enum { WF_HEAP_ARENA_SIZE = 12 << 10, WF_SEAT_ASIDE = 255 };
 
 typedef struct {
     pthread_mutex_t lock;
     bool threaded; /* while the job has helper threads; a small job never pays for the lock */
+    bool aside;    /* while an errand may be running beside the job's own thread */
     wf_pool *pool;
     wf_pool own_pool; /* for a job that was given none */
     wf_block blocks;  /* the head of a circular list */
@@ -51,7 +52,7 @@ wf_status wf_heap_charge(wf_heap *heap, size_t size);
 void wf_heap_refund(wf_heap *heap, size_t size);
 void wf_heap_free(wf_heap *heap, const void *memory);
 void wf_heap_shrink(wf_heap *heap, void *memory, size_t size);
-/* Any seat but 0 frees only its own blocks. */
+/* Any seat but 0 frees only its own blocks. Seat 0 spares those of an errand that runs aside. */
 void wf_heap_free_since(wf_heap *heap, uint8_t seat, size_t serial, const void *kept);
 
 #endif

@@ -32,10 +32,17 @@ typedef struct {
     stretch *stretches; /* one a thread */
 } loop;
 
+typedef struct {
+    wf_errand errand;
+    wf_context context;
+    atomic_bool done;
+} aside;
+
 struct wf_team {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     loop *open;         /* the loop that helpers may still join */
+    aside *offered;     /* the errand that waits for a helper */
     atomic_uint round;  /* rises with each change */
     atomic_uint busy;   /* helpers inside the loop */
     atomic_uint seated; /* helpers that have taken a number */
@@ -76,6 +83,22 @@ static void run_slices(wf_team *crew, loop *work, size_t seat) {
         run_stretch(&context, crew, work, &work->stretches[(seat + i) % work->threads]);
 }
 
+static void run_aside(wf_team *crew, aside *own) {
+    own->errand.run(&own->context, own->errand.shared);
+    pthread_mutex_lock(&crew->lock);
+    own->done = true;
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
+}
+
+static void join_loop(wf_team *crew, loop *work, size_t seat) {
+    run_slices(crew, work, seat);
+    pthread_mutex_lock(&crew->lock);
+    atomic_fetch_sub(&crew->busy, 1);
+    pthread_cond_broadcast(&crew->changed);
+    pthread_mutex_unlock(&crew->lock);
+}
+
 static void *help(void *argument) {
     wf_team *crew = argument;
     size_t seat = atomic_fetch_add(&crew->seated, 1) + 1, last_job = 0;
@@ -88,23 +111,24 @@ static void *help(void *argument) {
             pthread_cond_wait(&crew->changed, &crew->lock);
         seen = atomic_load(&crew->round);
         wanted = seat <= crew->wanted;
-        loop *work = wanted ? crew->open : NULL;
+        aside *errand = wanted ? crew->offered : NULL;
+        loop *work = wanted && !errand ? crew->open : NULL;
+        crew->offered = errand ? NULL : crew->offered;
         bool ending = crew->ending;
         if (work)
             atomic_fetch_add(&crew->busy, 1);
         pthread_mutex_unlock(&crew->lock);
         if (ending)
             return NULL;
-        if (!work)
+        if (!work && !errand)
             continue;
         if (last_job != crew->job_count) /* see hire */
             sched_setaffinity(0, sizeof crew->cores, &crew->cores);
         last_job = crew->job_count;
-        run_slices(crew, work, seat);
-        pthread_mutex_lock(&crew->lock);
-        atomic_fetch_sub(&crew->busy, 1);
-        pthread_cond_broadcast(&crew->changed);
-        pthread_mutex_unlock(&crew->lock);
+        if (errand)
+            run_aside(crew, errand);
+        else
+            join_loop(crew, work, seat);
     }
 }
 
@@ -138,15 +162,17 @@ static void hire(wf_team *crew, size_t helpers) {
     pthread_attr_destroy(&attributes);
 }
 
-/* With no loop, the helpers go to sleep. */
-static void announce(wf_team *crew, loop *work, bool ending) {
-    pthread_mutex_lock(&crew->lock);
-    crew->open = work;
-    crew->wanted = work ? work->threads - 1 : 0;
-    crew->ending = ending;
+/* Tells of a change that was made under the lock, and lets go of that. Helpers that are not wanted
+ * go to sleep. */
+static void announce(wf_team *crew, size_t wanted) {
+    crew->wanted = wanted;
     atomic_fetch_add(&crew->round, 1);
     pthread_mutex_unlock(&crew->lock);
     pthread_cond_broadcast(&crew->changed);
+}
+
+static size_t threads_for(const wf_context *context, const wf_team *crew) {
+    return wf_min_size(context->settings.threads, crew->helper_count + 1);
 }
 
 static void wait_for_helpers(wf_team *crew) {
@@ -165,11 +191,13 @@ static bool run_with_team(wf_context *context, wf_team *crew, loop *work) {
     atomic_init(&work->failed_slice, SIZE_MAX);
     stretch stretches[MAX_HELPERS + 1];
     size_t slices = wf_slice_count(work->count, work->slice_size);
-    size_t threads = work->threads = wf_min_size(context->settings.threads, crew->helper_count + 1);
+    size_t threads = work->threads = threads_for(context, crew);
     for (size_t i = 0; i < threads; i++)
         stretches[i] = (stretch){slices * i / threads, slices * (i + 1) / threads};
     work->stretches = stretches;
-    announce(crew, work, false);
+    pthread_mutex_lock(&crew->lock);
+    crew->open = work;
+    announce(crew, threads - 1);
     run_slices(crew, work, 0);
     wait_for_helpers(crew);
     if (work->failed_slice != SIZE_MAX)
@@ -203,19 +231,49 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
     return true;
 }
 
-static bool run_errand(wf_context *context, void *shared, wf_slice slice) {
-    wf_errand own = ((const wf_errand *)shared)[slice.index];
-    return own.task(context, own.shared, slice);
+/* If no helper has taken the errand yet, the caller does. */
+static void finish_aside(wf_team *crew, aside *own) {
+    pthread_mutex_lock(&crew->lock);
+    bool untaken = crew->offered == own;
+    crew->offered = NULL;
+    pthread_mutex_unlock(&crew->lock);
+    if (untaken)
+        run_aside(crew, own);
+    for (int i = 0; i < YIELDS_BEFORE_SLEEP && !own->done; i++)
+        sched_yield();
+    pthread_mutex_lock(&crew->lock);
+    while (!own->done)
+        pthread_cond_wait(&crew->changed, &crew->lock);
+    pthread_mutex_unlock(&crew->lock);
 }
 
-bool wf_run_both(wf_context *context, wf_errand first, wf_errand second) {
-    return wf_parallel(context, 2, 1, run_errand, (wf_errand[]){first, second});
+bool wf_run_both(wf_context *context, bool side_by_side, wf_errand serial, wf_errand other) {
+    wf_heap *heap = &context->shared->heap;
+    wf_team *crew =
+        side_by_side && context->settings.threads > 1 && !heap->aside ? team_of(context) : NULL;
+    if (!crew)
+        return serial.run(context, serial.shared) && other.run(context, other.shared);
+    aside own = {serial, *context, false};
+    own.context.settings.threads = 1;
+    own.context.seat = WF_SEAT_ASIDE;
+    heap->aside = true;
+    pthread_mutex_lock(&crew->lock);
+    crew->offered = &own;
+    announce(crew, threads_for(context, crew) - 1);
+    other.run(context, other.shared);
+    finish_aside(crew, &own);
+    heap->aside = false;
+    if (wf_failed(&own.context))
+        context->error = own.context.error;
+    return !wf_failed(context);
 }
 
 void wf_team_end(wf_team *crew) {
     if (!crew)
         return;
-    announce(crew, NULL, true);
+    pthread_mutex_lock(&crew->lock);
+    crew->ending = true;
+    announce(crew, 0);
     for (size_t i = 0; i < crew->helper_count; i++)
         pthread_join(crew->helpers[i], NULL);
     pthread_cond_destroy(&crew->changed);
@@ -229,10 +287,12 @@ void wf_parallel_keep_in(wf_context *context, wf_team **kept) {
 
 void wf_parallel_stop(wf_context *context) {
     wf_shared *shared = context->shared;
-    if (shared->team && shared->kept_team)
-        announce(*shared->kept_team = shared->team, NULL, false);
-    else
+    if (shared->team && shared->kept_team) {
+        pthread_mutex_lock(&shared->team->lock);
+        announce(*shared->kept_team = shared->team, 0);
+    } else {
         wf_team_end(shared->team);
+    }
     shared->team = NULL;
     shared->heap.threaded = false;
 }

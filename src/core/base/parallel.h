@@ -27,14 +27,22 @@ static inline size_t wf_slice_size(size_t count, size_t usual) {
  * 0.05 to 2 ms of work. If slices fail, the error is the first one's. */
 bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *task, void *shared);
 
-/* A task with all that it needs. */
+/* Some work, with all that it needs. */
 typedef struct {
-    wf_task *task;
+    bool (*run)(wf_context *context, void *shared);
     void *shared;
 } wf_errand;
 
-/* Runs two that do not wait on each other, side by side. */
-bool wf_run_both(wf_context *context, wf_errand first, wf_errand second);
+/* Runs two that do not wait on each other. If `side_by_side`, a helper takes `serial` aside, and
+ * runs its loops in place. The loops of `other` are shared among the threads that are free. If both
+ * fail, the error is that of `serial`. */
+bool wf_run_both(wf_context *context, bool side_by_side, wf_errand serial, wf_errand other);
+
+/* Whether it pays to take a pass over so many triangles aside. With fewer, a thread costs more than
+ * the pass. With more, the pass is cut into slices of its own. */
+static inline bool wf_is_middling(size_t triangles) {
+    return triangles >= 1 << 10 && triangles <= 1 << 15;
+}
 
 /* As wf_parallel, for tasks that each make a list: their lists are appended to `list` in order.
  * `found` is the slice's own empty list, of the same type. */

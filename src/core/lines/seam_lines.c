@@ -1,6 +1,5 @@
 #include "core/lines/seam_lines.h"
 
-#include "core/seams/seams.h"
 #include "core/surface/weld.h"
 
 static bool is_drawn_as_edge(const wf_edge_rule *rule, const wf_seam *seam) {
@@ -9,11 +8,8 @@ static bool is_drawn_as_edge(const wf_edge_rule *rule, const wf_seam *seam) {
 }
 
 /* Lists two ends and a tag for each seam. */
-static bool list_seams(wf_context *context, const wf_edge_rule *rule, const wf_hi_z *cover,
+static bool list_seams(wf_context *context, const wf_edge_rule *rule, wf_seams seams,
                        wf_points *ends, wf_indices *tags) {
-    wf_seams seams = {0};
-    if (!wf_find_seams(context, rule->scene, cover, &seams))
-        return false;
     for (size_t i = 0; i < seams.count; i++) {
         const wf_seam *seam = &seams.items[i];
         if (is_drawn_as_edge(rule, seam))
@@ -23,16 +19,15 @@ static bool list_seams(wf_context *context, const wf_edge_rule *rule, const wf_h
                      wf_tag_for(WF_LINE_EDGE, wf_part_to_tag(rule, seam->triangles[0]))))
             return false;
     }
-    WF_LIST_FREE(context, &seams);
     return true;
 }
 
 /* Seams that meet get the same end point, so that they chain. */
-bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, const wf_hi_z *cover,
+bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, wf_seams seams,
                        wf_scene *scene, wf_lines *lines) {
     wf_points points = {0};
     wf_indices tags = {0};
-    if (!list_seams(context, rule, cover, &points, &tags))
+    if (!list_seams(context, rule, seams, &points, &tags))
         return false;
     if (tags.count == 0)
         return true;

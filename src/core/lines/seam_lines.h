@@ -3,10 +3,10 @@
 #define WF_LINES_SEAM_LINES_H
 
 #include "core/lines/features.h"
-#include "core/spatial/hi_z.h"
+#include "core/seams/intersect.h"
 
-/* Adds the seams, and their points to the scene. `cover` is as for wf_find_seams. */
-bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, const wf_hi_z *cover,
+/* Adds the seams, and their points to the scene. */
+bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, wf_seams seams,
                        wf_scene *scene, wf_lines *lines);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     const wf_mesh *mesh;
     wf_surface *surface;
     uint32_t *order; /* the faces as they were sorted, or NULL */
+    wf_indices thin;
 } normal_job;
 
 static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
@@ -84,6 +85,38 @@ static bool weld_corners(wf_context *context, const wf_mesh *mesh, wf_indices *c
     return true;
 }
 
+typedef struct {
+    wf_indices corners;
+    size_t vertex_count;
+    uint32_t *radial;
+} link_job;
+
+static bool link_triangles(wf_context *context, void *shared) {
+    link_job *job = shared;
+    return (job->radial =
+                wf_link_half_edges(context, job->corners, WF_TRIANGLES, job->vertex_count));
+}
+
+static bool measure_triangles(wf_context *context, void *shared) {
+    normal_job *job = shared;
+    const wf_mesh *mesh = job->mesh;
+    job->surface->precision = wf_precision_of(mesh);
+    job->surface->tolerance = job->surface->precision.rounding;
+    return WF_COLLECT(
+        context, wf_mesh_face_count(mesh), wf_slice_size(wf_mesh_triangle_count(mesh), SLICE),
+        mesh->face_ends.count ? find_normals : find_triangle_normals, job, &job->thin);
+}
+
+static bool link_and_measure(wf_context *context, normal_job *job) {
+    wf_surface *surface = job->surface;
+    link_job links = {surface->corners, surface->vertex_count, NULL};
+    bool done =
+        wf_run_both(context, wf_is_middling(wf_surface_triangle_count(surface)),
+                    (wf_errand){link_triangles, &links}, (wf_errand){measure_triangles, job});
+    surface->radial = links.radial;
+    return done;
+}
+
 bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surface) {
     size_t triangles = wf_mesh_triangle_count(mesh);
     *surface = (wf_surface){
@@ -94,21 +127,15 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
         .face_of = WF_NEW(context, uint32_t, triangles),
         .bounds = mesh->bounds,
         .as_given = !mesh->face_ends.count,
-        .precision = wf_precision_of(mesh),
     };
-    surface->tolerance = surface->precision.rounding;
-    normal_job job = {mesh, surface, NULL};
-    wf_indices thin = {0};
-    bool built =
-        !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
-        weld_corners(context, mesh, &surface->corners) &&
-        (mesh->face_ends.count || /* a polygon's triangles must stay together */
-         wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
-                           &job.order)) &&
-        WF_COLLECT(context, wf_mesh_face_count(mesh), wf_slice_size(triangles, SLICE),
-                   mesh->face_ends.count ? find_normals : find_triangle_normals, &job, &thin) &&
-        wf_surface_mend(context, surface, thin);
-    WF_LIST_FREE(context, &thin);
+    normal_job job = {mesh, .surface = surface};
+    bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
+                 weld_corners(context, mesh, &surface->corners) &&
+                 (mesh->face_ends.count || /* a polygon's triangles must stay together */
+                  wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,
+                                    &job.order)) &&
+                 link_and_measure(context, &job) && wf_surface_mend(context, surface, job.thin);
+    WF_LIST_FREE(context, &job.thin);
     wf_free(context, job.order);
     return built;
 }

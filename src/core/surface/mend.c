@@ -194,8 +194,7 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
     wf_mending mending = {.surface = surface};
-    return wf_relink(context, &mending) && wf_flip_flat(context, &mending, thin) &&
-           wf_remove_flat(context, &mending, thin) && wf_relink(context, &mending) &&
-           wf_remove_fillers(context, &mending, thin) && wf_relink(context, &mending) &&
-           mend_loose_half_edges(context, &mending);
+    return wf_flip_flat(context, &mending, thin) && wf_remove_flat(context, &mending, thin) &&
+           wf_relink(context, &mending) && wf_remove_fillers(context, &mending, thin) &&
+           wf_relink(context, &mending) && mend_loose_half_edges(context, &mending);
 }

@@ -43,8 +43,7 @@ static bool settle_regions(wf_context *context, wf_recovery *job) {
 }
 
 /* The stages that only one thread can do. A figure is left with no facets. */
-static bool grow_regions(wf_context *context, void *shared, wf_slice slice) {
-    (void)slice;
+static bool grow_regions(wf_context *context, void *shared) {
     wf_recovery *job = shared;
     const wf_surface *surface = job->surface;
     if (!surface->corners.count)
@@ -93,8 +92,8 @@ bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface
     if (!faces->edge_kinds || !wf_take_known_faces(context, mesh, surface, faces))
         return false;
     wf_recovery job = {surface, faces->primitive_of, .size = wf_box_diagonal(mesh->bounds)};
-    if (!(meanwhile ? wf_run_both(context, (wf_errand){grow_regions, &job}, *meanwhile)
-                    : grow_regions(context, &job, (wf_slice){0})) ||
+    if (!(meanwhile ? wf_run_both(context, true, (wf_errand){grow_regions, &job}, *meanwhile)
+                    : grow_regions(context, &job)) ||
         !find_edges(context, &job, faces))
         return false;
     end_recovery(context, &job);
