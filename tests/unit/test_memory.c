@@ -136,6 +136,53 @@ static void results_and_errors_come_in_order_at_any_thread_count(void **state) {
     }
 }
 
+typedef struct {
+    bool in_step; /* the two run side by side, and wait for each other */
+    atomic_int step;
+    char *block;
+} two_errands;
+
+static void take_step(two_errands *both, int step) {
+    while (both->in_step && both->step != step - 1)
+        usleep(100);
+    both->step = step;
+}
+
+static bool allocate_aside(wf_context *context, void *shared) {
+    two_errands *both = shared;
+    take_step(both, 2);
+    both->block = wf_allocate_filled(context, MB, 1, 'a');
+    take_step(both, 3);
+    return wf_fail(context, WF_ERROR_MESH, "aside");
+}
+
+static bool loop_and_free(wf_context *context, void *shared) {
+    size_t mark = wf_memory_mark(context);
+    take_step(shared, 1);
+    take_step(shared, 4);
+    wf_indices found = {0};
+    assert_true(WF_COLLECT(context, 70000, 100, list_multiples_of_seven, NULL, &found));
+    assert_int_equal(found.count, 10000);
+    wf_free_since(context, mark, NULL);
+    return wf_fail(context, WF_ERROR_MESH, "other");
+}
+
+static void an_errand_aside_keeps_its_memory_and_its_error_comes_first(void **state) {
+    (void)state;
+    for (unsigned threads = 1; threads <= 4; threads++) {
+        wf_context *context = context_with(NULL, SIZE_MAX, threads);
+        two_errands both = {.in_step = threads > 1};
+        size_t mark = wf_memory_mark(context), held = context->shared->heap.held;
+        assert_false(wf_run_both(context, true, (wf_errand){allocate_aside, &both},
+                                 (wf_errand){loop_and_free, &both}));
+        assert_string_equal(context->error.message, "aside");
+        assert_true(context->shared->heap.held >= held + MB && both.block[MB - 1] == 'a');
+        wf_free_since(context, mark, NULL);
+        assert_true(context->shared->heap.held < held + MB);
+        wf_context_destroy(context);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_past_its_own_limit_is_refused_for_good),
@@ -144,6 +191,7 @@ int main(void) {
         cmocka_unit_test(pooled_blocks_never_overlap_or_pass_the_limit),
         cmocka_unit_test(freeing_to_a_mark_keeps_what_is_asked),
         cmocka_unit_test(results_and_errors_come_in_order_at_any_thread_count),
+        cmocka_unit_test(an_errand_aside_keeps_its_memory_and_its_error_comes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

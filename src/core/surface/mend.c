@@ -61,6 +61,8 @@ static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices 
     return wf_remove_collapsing(context, mending, map);
 }
 
+/* A weld map within the present reach. Trying the hairline first shows whether any wider gap is
+ * left for later. */
 static const uint32_t *match_points(wf_context *context, wf_mending *mending, const wf_vec3 *points,
                                     size_t count, size_t *distinct) {
     double hairline = mending->surface->precision.hairline;

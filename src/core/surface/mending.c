@@ -25,7 +25,7 @@ bool wf_relink(wf_context *context, wf_mending *mending) {
     size_t touched = 0;
     for (size_t i = 0; mending->touched && i < surface->vertex_count; i++)
         touched += mending->touched[i];
-    if (!surface->radial || touched > wf_surface_triangle_count(surface) / 16) {
+    if (touched > wf_surface_triangle_count(surface) / 16) {
         wf_free(context, surface->radial);
         surface->radial =
             wf_link_half_edges(context, surface->corners, WF_TRIANGLES, surface->vertex_count);

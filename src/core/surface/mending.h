@@ -16,7 +16,7 @@ typedef struct {
 /* A step calls this before its first change. */
 bool wf_begin_change(wf_context *context, wf_mending *mending);
 
-/* Brings the radial cycles up to date after a step, or makes them for the first time. */
+/* Brings the radial cycles up to date after a step. */
 bool wf_relink(wf_context *context, wf_mending *mending);
 
 /* After a vertex or an edge has moved, lines that lay on the surface must still count as on it. */
