@@ -18,7 +18,7 @@ void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
         pool = &heap->own_pool;
         wf_pool_init(pool, SIZE_MAX);
     }
-    heap->threaded = heap->outgrown = false;
+    heap->threaded = heap->aside = heap->outgrown = false;
     heap->pool = pool;
     heap->blocks = (wf_block){.older = &heap->blocks, .newer = &heap->blocks};
     heap->limit = limit < pool->limit ? limit : pool->limit;
