@@ -1,5 +1,6 @@
 #include "core/base/pool.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -109,23 +110,38 @@ static void *take_spare(wf_pool *pool, size_t size) {
     pool->peak = needed > pool->peak ? needed : pool->peak;
     /* Spares that keep being too small must not pile up. */
     while (!start && pool->spare_count > 0 &&
-           needed + pool->spare_bytes > pool->peak + pool->peak / 4)
+           needed + pool->spare_bytes > pool->peak + pool->peak / 4 + HUGE_PAGE)
         unmap_smallest_spare(pool);
     pthread_mutex_unlock(&pool->lock);
     return start;
 }
 
-void *wf_pool_take(wf_pool *pool, size_t size) {
-    void *start = take_spare(pool, size);
-    if (start || !wf_pool_reserve(pool, size))
-        return start;
-    start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+/* Maps pages that have been reserved, as huge ones where the kernel allows. */
+static char *map_pages(wf_pool *pool, size_t size) {
+    size_t room = size + HUGE_PAGE;
+    char *start = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) {
         wf_pool_release(pool, size);
         return NULL;
     }
-    if (size >= HUGE_PAGE / 4) /* neighbouring mappings merge, and then fill a huge page */
-        madvise(start, size, MADV_HUGEPAGE);
+    /* The last place that starts on a huge page, so that mappings still tend to adjoin. */
+    size_t before = HUGE_PAGE - (uintptr_t)start % HUGE_PAGE;
+    munmap(start, before);
+    if (before < HUGE_PAGE)
+        munmap(start + before + size, HUGE_PAGE - before);
+    madvise(start + before, size, MADV_HUGEPAGE);
+    return start + before;
+}
+
+/* A small block is cut from a huge page, whose one fault costs far less than those of its parts. */
+void *wf_pool_take(wf_pool *pool, size_t size) {
+    char *start = take_spare(pool, size);
+    if (start)
+        return start;
+    if (size >= HUGE_PAGE || !wf_pool_reserve(pool, HUGE_PAGE))
+        return wf_pool_reserve(pool, size) ? map_pages(pool, size) : NULL;
+    if ((start = map_pages(pool, HUGE_PAGE)))
+        wf_pool_give(pool, start + size, HUGE_PAGE - size);
     return start;
 }
 

@@ -17,7 +17,13 @@ static inline void wf_lock_init(pthread_mutex_t *lock) {
     pthread_mutexattr_destroy(&attributes);
 }
 
-enum { WF_POOL_GRANULE = 64 << 10, WF_POOL_MAX_SPARES = 256 };
+/* A granule must be whole pages, and those of arm64 may be of 64 KiB. */
+#ifdef __x86_64__
+enum { WF_POOL_GRANULE = 16 << 10 };
+#else
+enum { WF_POOL_GRANULE = 64 << 10 };
+#endif
+enum { WF_POOL_MAX_SPARES = 256 };
 
 typedef struct {
     char *start;
