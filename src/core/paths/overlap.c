@@ -26,21 +26,23 @@ static double direction_of(wf_vec3 step) {
     return (x < 0 ? -y : y) / wf_max(fabs(x) + fabs(y), 1 / WF_ENDLESS);
 }
 
-/* Appends to a rank the top bits of a hash of the cell that a value falls in. */
-static uint32_t with_hash(uint32_t rank, double value, int bits) {
-    return rank << bits | (uint32_t)(int64_t)floor(value) * 0x9E3779B9U >> (32 - bits);
+static uint32_t hash_bits(uint32_t value, int bits) {
+    return value * 0x9E3779B9U >> (32 - bits);
 }
 
-/* Scrambled: if rank followed place, each of many close parallel lines would remove the next, and
- * leave a blank. Cells of direction and of offset, far wider than rounding, count before the index,
- * so that which lines are kept does not hang on how the mesh was saved. `offset` is from the
- * canvas's corner, in the distance at which lines coincide. */
-static uint32_t rank_of(uint32_t precedence, double direction, double offset, size_t index) {
-    enum { DIRECTION_CELLS = 1 << 17, FINER = 16 };
-    _Static_assert(WF_PRECEDENCE_BITS + 8 + 6 + 4 + 11 == 32, "a rank is a word");
-    double cell = offset + 0.4814; /* so that no favoured line is on a border */
-    uint32_t rank = with_hash(precedence, direction * DIRECTION_CELLS, 8);
-    return with_hash(with_hash(with_hash(rank, cell, 6), FINER * cell, 4), (double)index, 11);
+/* If rank rose with place, each of many close lines would remove the next, and leave a blank. So it
+ * is scrambled over cells of direction, and among parallel lines it is a triangle wave, of which
+ * the crests are kept. Both count before the index, so that how many lines are kept hangs neither
+ * on the file's order nor on its rounding. `offset` is from the canvas's corner, in the distance at
+ * which lines coincide. */
+static uint32_t rank_of(uint32_t precedence, double direction, double offset, uint32_t index) {
+    enum { DIRECTION_CELLS = 1 << 17, DIRECTION_BITS = 8, WAVE_BITS = 11, INDEX_BITS = 10 };
+    _Static_assert(WF_PRECEDENCE_BITS + DIRECTION_BITS + WAVE_BITS + INDEX_BITS == 32, "a word");
+    uint32_t cell = (uint32_t)((direction + 1) * DIRECTION_CELLS);
+    double wave = fabs(offset - 2 * floor(offset / 2) - 1);
+    uint32_t rank = precedence << DIRECTION_BITS | hash_bits(cell, DIRECTION_BITS);
+    rank = rank << WAVE_BITS | (uint32_t)(wave * ((1 << WAVE_BITS) - 1));
+    return rank << INDEX_BITS | hash_bits(index, INDEX_BITS);
 }
 
 /* By the line's farther end. The borders of regions come without their lines. */
@@ -66,7 +68,8 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
         job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
         double offset = fabs(wf_cross(start, end).z) / (length * job.tolerances->on_line);
-        job.ranks[i] = rank_of(wf_piece_precedence(job.lines, &piece), direction, offset, i);
+        job.ranks[i] =
+            rank_of(wf_piece_precedence(job.lines, &piece), direction, offset, (uint32_t)i);
     }
     return true;
 }

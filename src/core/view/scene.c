@@ -117,7 +117,9 @@ static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
     const wf_scene scene = *(wf_scene *)shared;
     const wf_vec3 *points = scene.points.items;
     const uint32_t *all_corners = scene.surface->corners.items;
-    double rounding = WF_PROJECTION_NOISE * (scene.view->width + scene.view->height);
+    /* As for hiding. Else a face could make a contour of its far edge alone, which the face
+     * beyond its near edge would hide. */
+    double rounding = WF_CANVAS_ROUNDING * (scene.view->width + scene.view->height);
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         wf_fetch_corners_ahead(points, all_corners, triangle, slice.end);
         const uint32_t *corners = &all_corners[3 * triangle];
