@@ -91,15 +91,31 @@ static bool chain_layers(wf_context *context, const wf_soup *soup, const wf_line
     return true;
 }
 
+/* Two lines that only cross, at a shallow angle, may coincide once a third has cut both short. */
+static bool has_cut_stub(const wf_soup *soup, double on_line) {
+    for (const wf_piece *piece = soup->pieces.items; piece != WF_END(&soup->pieces); piece++) {
+        double share = piece->span.to - piece->span.from;
+        if (share < 1 && share * wf_flat_distance(soup->points.items[piece->ends[0]],
+                                                  soup->points.items[piece->ends[1]]) <
+                             on_line / WF_SHALLOW_CROSSING)
+            return true;
+    }
+    return false;
+}
+
 /* Which of two close lines is kept must not hang on how they are cut into pieces, and a line that
  * is moved could land on another, so only ends that differ by rounding are made one. */
 static bool remove_overlaps(wf_context *context, wf_soup *soup, const wf_lines *lines,
                             const wf_tolerances *tolerances) {
     double same_point = WF_SAME_POINT * tolerances->on_line;
     const wf_vec3 *projected = soup->points.items;
-    return wf_join_pieces(context, same_point, lines, soup) &&
-           wf_fuse_straight_pieces(context, lines, soup) &&
-           wf_remove_overlaps(context, tolerances, lines, projected, soup) &&
+    if (!wf_join_pieces(context, same_point, lines, soup) ||
+        !wf_fuse_straight_pieces(context, lines, soup) ||
+        !wf_remove_overlaps(context, tolerances, lines, projected, soup))
+        return false;
+    return (!has_cut_stub(soup, tolerances->on_line) ||
+            (wf_join_pieces(context, same_point, lines, soup) &&
+             wf_remove_overlaps(context, tolerances, lines, projected, soup))) &&
            wf_join_pieces(context, same_point, lines, soup);
 }
 
