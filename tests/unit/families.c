@@ -317,7 +317,7 @@ void build_knot(specimen *mesh, uint64_t *seed) {
     toss(mesh, first, 1, 0, seed);
 }
 
-static void add_block(specimen *mesh, wf_vec3 middle, const wf_vec3 edges[3]) {
+void add_block(specimen *mesh, wf_vec3 middle, const wf_vec3 edges[3]) {
     static const size_t faces[][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
                                       {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
     size_t first = mesh->vertices.count;

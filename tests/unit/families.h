@@ -5,6 +5,9 @@
 
 #include "specimen.h"
 
+/* A closed box of triangles with these edges. Its last four vertices are at the third one's end. */
+void add_block(specimen *mesh, wf_vec3 middle, const wf_vec3 edges[3]);
+
 /* Boxes, prisms, balls and rings at all angles, which pierce each other, and loose lines. */
 void build_solids(specimen *mesh, uint64_t *seed);
 /* Unconnected triangles that cut through each other. */

@@ -1,5 +1,6 @@
 /* Crowds of faces: their drawings are right, and the work for what is hidden stays small. Work is
  * counted, never timed. */
+#include "families.h"
 #include "trial.h"
 
 #include "core/hide/cover.h"
@@ -11,18 +12,10 @@
 
 /* It is turned about z. The last four of its vertices are on top. */
 static void add_box(specimen *mesh, wf_vec3 middle, wf_vec3 half, double turn) {
-    static const size_t faces[][4] = {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4},
-                                      {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}};
-    size_t first = mesh->vertices.count;
-    for (unsigned corner = 0; corner < 8; corner++) {
-        double x = corner & 1 ? half.x : -half.x, y = corner & 2 ? half.y : -half.y;
-        add_vertex(mesh, wf_add(middle, (wf_vec3){x * cos(turn) - y * sin(turn),
-                                                  x * sin(turn) + y * cos(turn),
-                                                  corner & 4 ? half.z : -half.z}));
-    }
-    for (size_t i = 0; i < WF_COUNT_OF(faces); i++)
-        for (size_t k = 1; k < 3; k++)
-            add_triangle(mesh, first + faces[i][0], first + faces[i][k], first + faces[i][k + 1]);
+    wf_vec3 along = {cos(turn), sin(turn), 0}, across = {-along.y, along.x, 0};
+    const wf_vec3 edges[] = {
+        wf_scale(along, 2 * half.x), wf_scale(across, 2 * half.y), {0, 0, 2 * half.z}};
+    add_block(mesh, middle, edges);
 }
 
 typedef struct {

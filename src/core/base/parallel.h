@@ -38,12 +38,6 @@ typedef struct {
  * fail, the error is that of `serial`. */
 bool wf_run_both(wf_context *context, bool side_by_side, wf_errand serial, wf_errand other);
 
-/* Whether it pays to take a pass over so many triangles aside. With fewer, a thread costs more than
- * the pass. With more, the pass is cut into slices of its own. */
-static inline bool wf_is_middling(size_t triangles) {
-    return triangles >= 1 << 10 && triangles <= 1 << 15;
-}
-
 /* As wf_parallel, for tasks that each make a list: their lists are appended to `list` in order.
  * `found` is the slice's own empty list, of the same type. */
 typedef bool wf_collect_task(wf_context *context, void *shared, wf_slice slice, void *found);

@@ -47,9 +47,8 @@ static void grow_patch(patcher *work, uint32_t seed) {
     for (size_t i = 0; i < count; i++) {
         for (uint32_t half_edge = 3 * triangles[i], end = half_edge + 3; half_edge < end;
              half_edge++) {
-            uint32_t other = surface.radial[half_edge], neighbour = other / 3;
-            bool joined = (surface.radial[other] == half_edge) &
-                          wf_wound_alike(&surface, half_edge, other) & (neighbour - first < size);
+            uint32_t neighbour = surface.radial[half_edge] / 3;
+            bool joined = wf_is_paired(&surface, half_edge) & (neighbour - first < size);
             uint32_t place = size ^ ((size ^ (neighbour - first)) & -(uint32_t)joined);
             uint8_t state = states[place];
             outline[half_edges] = half_edge;

@@ -129,11 +129,10 @@ typedef struct {
 /* Lists the shells whose back may show through a hole, or where their winding changes. */
 static bool list_open_shells(wf_context *context, void *shared, wf_slice slice, void *found) {
     const rim_search job = *(rim_search *)shared;
-    const uint32_t *radial = job.surface->radial, *corners = job.surface->corners.items;
+    const wf_surface surface = *job.surface;
     wf_indices *open = found;
     for (uint32_t own = 3 * (uint32_t)slice.begin; own < 3 * slice.end; own++) {
-        uint32_t other = radial[own];
-        if (radial[other] == own && corners[other] != corners[own])
+        if (wf_is_paired(&surface, own))
             continue;
         uint32_t shell = job.shells[own / 3];
         if ((open->count == 0 || open->items[open->count - 1] != shell) &&

@@ -228,15 +228,11 @@ static bool write_uncovered(wf_context *context, const merger *job, const wf_pat
     return true;
 }
 
-static bool path_goes_on(const wf_paths *paths, uint32_t step) {
-    return step < paths->steps.count && !wf_starts_path(paths, step);
-}
-
 /* A zigzag of slivers is cut up at its hairpins, so that its lines too come in scrambled order.
  * Returns the step after the stretch that starts at `first`. */
 static uint32_t stretch_end(const wf_paths *paths, uint32_t first, double distance) {
     uint32_t end = first + 2;
-    for (; path_goes_on(paths, end); end++) {
+    for (; wf_path_goes_on(paths, end); end++) {
         wf_vec3 before = wf_path_point(paths, end - 2), tip = wf_path_point(paths, end - 1);
         if (wf_flat_distance(before, wf_path_point(paths, end)) < distance &&
             wf_flat_distance(before, tip) > LONGEST_CROSSING * distance)
@@ -259,7 +255,7 @@ static bool plan(wf_context *context, const wf_layers *layers, merger *job, path
             if (!WF_PUSH(context, all, own))
                 return false;
             length += own.length;
-            first = path_goes_on(paths, end) ? end - 1 : end;
+            first = wf_path_goes_on(paths, end) ? end - 1 : end;
         }
         box = wf_box_join(box, wf_paths_box(paths));
         steps += paths->steps.count;

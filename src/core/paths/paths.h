@@ -21,6 +21,11 @@ static inline bool wf_starts_path(const wf_paths *paths, size_t step) {
     return paths->steps.items[step] & WF_PATH_START;
 }
 
+/* Whether the step is of the same path as the one before it. It may be past the last. */
+static inline bool wf_path_goes_on(const wf_paths *paths, size_t step) {
+    return step < paths->steps.count && !wf_starts_path(paths, step);
+}
+
 static inline wf_vec3 wf_path_point(const wf_paths *paths, size_t step) {
     return paths->points[paths->steps.items[step] & ~WF_PATH_START];
 }
@@ -31,7 +36,7 @@ static inline wf_vec2 wf_path_xy(const wf_paths *paths, size_t step) {
 
 /* The step after the last of the path that `step` is in. */
 static inline size_t wf_path_end(const wf_paths *paths, size_t step) {
-    while (++step < paths->steps.count && !wf_starts_path(paths, step))
+    while (wf_path_goes_on(paths, ++step))
         continue;
     return step;
 }

@@ -39,6 +39,13 @@ static void follow_fan(const wf_bvh *tree, wf_bvh_group all, wf_vec3 hub, wf_vec
     }
 }
 
+static wf_vec3 front_normal(const wf_bvh *tree, const wf_record *own) {
+    wf_vec3 a = corner_of(tree, own, 0);
+    wf_vec3 normal =
+        wf_cross(wf_sub(corner_of(tree, own, 1), a), wf_sub(corner_of(tree, own, 2), a));
+    return wf_scale(normal, copysign(1, normal.z));
+}
+
 /* Sheets that fan out from one line all touch any slab around them. They lie behind the plane of
  * the foremost, though, and a search along any sheet in front of that leaves it at once. */
 static wf_vec3 foremost_normal(const wf_bvh *tree, wf_bvh_group all, wf_vec3 hub) {
@@ -46,19 +53,10 @@ static wf_vec3 foremost_normal(const wf_bvh *tree, wf_bvh_group all, wf_vec3 hub
     for (size_t i = 0; i < all.count; i++) {
         wf_vec3 a = corner_of(tree, &all.records[i], 0), b = corner_of(tree, &all.records[i], 1),
                 c = corner_of(tree, &all.records[i], 2);
-        if (wf_dot(normal, wf_sub(wf_add(a, wf_add(b, c)), wf_scale(hub, 3))) >= 0) {
-            normal = wf_cross(wf_sub(b, a), wf_sub(c, a));
-            normal = wf_scale(normal, copysign(1, normal.z));
-        }
+        if (wf_dot(normal, wf_sub(wf_add(a, wf_add(b, c)), wf_scale(hub, 3))) >= 0)
+            normal = front_normal(tree, &all.records[i]);
     }
     return wf_unit(normal);
-}
-
-static wf_vec3 front_normal(const wf_bvh *tree, const wf_record *own) {
-    wf_vec3 a = corner_of(tree, own, 0);
-    wf_vec3 normal =
-        wf_cross(wf_sub(corner_of(tree, own, 1), a), wf_sub(corner_of(tree, own, 2), a));
-    return wf_scale(normal, copysign(1, normal.z));
 }
 
 /* Whether none of a sample is in front of the plane, and a good share lies in it. */

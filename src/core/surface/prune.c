@@ -54,20 +54,15 @@ static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
            wf_max(WF_FLAT_TOLERANCES * surface->tolerance, rounding);
 }
 
-static bool is_paired(const wf_surface *surface, uint32_t half_edge) {
-    uint32_t other = surface->radial[half_edge];
-    return surface->radial[other] == half_edge && wf_wound_alike(surface, half_edge, other);
-}
-
 /* Whether the half-edge is the base of a cap with no area, which can take part of the neighbour
  * there: that has some, and the apex is clear of its corners. */
 static bool can_flip(const wf_surface *surface, uint32_t base) {
     uint32_t other = surface->radial[base];
     for (uint32_t own = wf_next_half_edge(base); own != base; own = wf_next_half_edge(own))
-        if (!is_paired(surface, own) ||
+        if (!wf_is_paired(surface, own) ||
             wf_length(wf_surface_vector(surface, own)) <= surface->tolerance)
             return false;
-    return is_paired(surface, base) && is_paired(surface, wf_opposite_corner(other)) &&
+    return wf_is_paired(surface, base) && wf_is_paired(surface, wf_opposite_corner(other)) &&
            has_no_area(surface, base / 3) && !has_no_area(surface, other / 3);
 }
 

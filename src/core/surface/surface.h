@@ -83,6 +83,13 @@ static inline bool wf_wound_alike(const wf_surface *surface, uint32_t half_edge,
     return surface->corners.items[half_edge] != surface->corners.items[other];
 }
 
+/* Whether the edge has just two faces, and they are wound alike. It has no branch. */
+static inline bool wf_is_paired(const wf_surface *surface, uint32_t half_edge) {
+    uint32_t other = surface->radial[half_edge];
+    bool alike = wf_wound_alike(surface, half_edge, other);
+    return (surface->radial[other] == half_edge) & alike;
+}
+
 /* The dihedral angle at two half-edges of one edge, however their faces are wound. To avoid an
  * arc cosine it is the squared distance between the normals: 0 when flat, 4 when folded shut. */
 static inline float wf_bend(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
