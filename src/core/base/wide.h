@@ -33,6 +33,8 @@ enum { WF_DOUBLES = 2, WF_FLOATS = 4 };
 typedef double wf_doubles __attribute__((vector_size(8 * WF_DOUBLES)));
 typedef float wf_floats __attribute__((vector_size(4 * WF_FLOATS)));
 typedef int32_t wf_ints __attribute__((vector_size(4 * WF_FLOATS)));
+typedef uint8_t wf_byte_lanes __attribute__((vector_size(4 * WF_FLOATS)));
+typedef __typeof__((wf_byte_lanes){0} == 0) wf_byte_mask;
 typedef __typeof__((wf_doubles){0} < 0) wf_mask;
 typedef __typeof__((wf_floats){0} < 0) wf_float_mask;
 
@@ -132,6 +134,19 @@ static inline unsigned wf_mask_bits(wf_mask mask) {
 static inline unsigned wf_float_mask_bits(wf_float_mask mask) {
     return (unsigned)WF_EITHER(movemask_ps((wf_floats)mask),
                                ((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8)));
+}
+
+static inline unsigned wf_byte_mask_bits(wf_byte_mask mask) {
+#ifdef WF_X86
+    typedef long long integers __attribute__((vector_size(sizeof mask)));
+    return (unsigned)WF_X86(movemask_epi8)((integers)mask);
+#else
+    /* The product adds up a half's bytes, each of which has kept its own bit. */
+    typedef uint64_t halves __attribute__((vector_size(sizeof mask)));
+    const uint64_t sum = 0x0101010101010101U;
+    halves bits = (halves)mask & 0x8040201008040201U;
+    return (unsigned)(bits[0] * sum >> 56 | bits[1] * sum >> 56 << 8);
+#endif
 }
 
 #endif

@@ -1,19 +1,21 @@
 /* Wavefront OBJ: the statements v, f and l, and the names in o and g. The others do not change a
  * line drawing. */
+#include "core/base/wide.h"
 #include "core/read/formats.h"
+#include "core/read/obj/plain.h"
 #include "core/read/text/chunks.h"
 
 /* How far a chunk's indices reach. They are checked once every vertex is counted. */
 typedef struct {
-    int64_t highest; /* from 1, in the whole file */
-    int64_t lowest;  /* from 0, in the chunk: a relative index may reach before it */
-    const char *highest_at, *lowest_at;
+    wf_highest_index highest; /* in the whole file */
+    int64_t lowest;           /* from 0, in the chunk: a relative index may reach before it */
+    const char *lowest_at;
     size_t vertices;
 } reach;
 
-WF_INLINE void note_highest(reach *range, int64_t index, const char *at) {
-    range->highest_at = index > range->highest ? at : range->highest_at;
-    range->highest = index > range->highest ? index : range->highest;
+WF_INLINE void note_highest(wf_highest_index *highest, int64_t index, const char *at) {
+    highest->at = index > highest->index ? at : highest->at;
+    highest->index = index > highest->index ? index : highest->index;
 }
 
 /* ---- Any statement ---- */
@@ -89,7 +91,7 @@ WF_INLINE bool take_vertex(wf_context *context, wf_cursor *cursor, const wf_chun
     if (!scanned || !wf_at_word_end(cursor))
         return wf_fail_expected(context, start, "a vertex index");
     if (index > 0) {
-        note_highest(range, index, start.at);
+        note_highest(&range->highest, index, start.at);
         *vertex = (uint32_t)(index - 1);
         return true;
     }
@@ -181,14 +183,12 @@ WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *
     return true;
 }
 
-/* ---- Runs of plain lines ----
- *
- * Nearly all of a file is vertices and triangles, with one space before each number. These two take
- * such lines while their list has room, and return the start of the first line that they leave to
- * read_statement. Out of line, each has the registers to itself. */
+/* ---- The file ---- */
 
-__attribute__((noinline)) static const char *take_plain_vertices(const char *line, const char *end,
-                                                                 wf_chunk *chunk) {
+/* As wf_take_plain_vertices, for numbers of any form. Out of line, it has the registers to itself.
+ */
+__attribute__((noinline)) static const char *take_vertices(const char *line, const char *end,
+                                                           wf_chunk *chunk) {
     wf_points *vertices = &chunk->mesh.vertices;
     for (; vertices->count < vertices->capacity; vertices->count++) {
         wf_cursor cursor = {line, end, NULL};
@@ -209,38 +209,15 @@ __attribute__((noinline)) static const char *take_plain_vertices(const char *lin
     return line;
 }
 
-__attribute__((noinline)) static const char *
-take_plain_triangles(const char *line, const char *end, wf_indices *corners, reach *range) {
-    enum { DIGITS = 8, ROOM = 64 }; /* with ROOM bytes left, the scanner need not look for `end` */
-    for (; corners->capacity - corners->count >= 3 && end - line > ROOM && *line == 'f';
-         corners->count += 3) {
-        wf_cursor cursor = {line + 1, end, NULL};
-        uint64_t highest = 0;
-#pragma GCC unroll 3
-        for (size_t i = 0; i < 3; i++) {
-            uint64_t index = 0;
-            if (*cursor.at != ' ')
-                return line;
-            cursor.at = wf_scan_digits(cursor.at + 1, cursor.at + 1 + DIGITS, &index);
-            if (*cursor.at == '/') {
-                wf_skip_range(&cursor, '-', '9');
-                if (end - cursor.at <= ROOM)
-                    return line;
-            }
-            if (index == 0)
-                return line;
-            highest = index > highest ? index : highest;
-            corners->items[corners->count + i] = (uint32_t)index - 1;
-        }
-        if (!wf_take_line_end(&cursor))
-            return line;
-        note_highest(range, (int64_t)highest, line);
-        line = cursor.at;
-    }
-    return line;
+static const char *take_plain_lines(wf_cursor cursor, bool faces, wf_chunk *chunk, reach *range) {
+    wf_mesh *mesh = &chunk->mesh;
+    if (faces)
+        return WF_WIDEST(wf_take_plain_triangles)(WF_MEMBERS(cursor), &mesh->corners,
+                                                  &range->highest);
+    return take_vertices(
+        WF_WIDEST(wf_take_plain_vertices)(WF_MEMBERS(cursor), &mesh->vertices, &chunk->fineness),
+        cursor.end, chunk);
 }
-
-/* ---- The file ---- */
 
 static bool read_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
     enum { MOST_MISSES = 8 };
@@ -251,9 +228,7 @@ static bool read_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
         const char *line = cursor.at;
         bool is_face = *line == 'f', is_vertex = cursor.end - line > 1 && !memcmp(line, "v ", 2);
         if (misses < MOST_MISSES && (is_face ? !chunk->mesh.face_ends.count : is_vertex)) {
-            cursor.at = is_face
-                            ? take_plain_triangles(line, cursor.end, &chunk->mesh.corners, &range)
-                            : take_plain_vertices(line, cursor.end, chunk);
+            cursor.at = take_plain_lines(cursor, is_face, chunk, &range);
             misses = cursor.at == line ? misses + 1 : 0;
         }
         if (cursor.at == line && !read_statement(context, &cursor, chunk, &range))
@@ -266,10 +241,10 @@ static bool read_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
 
 static bool check_reach(wf_context *context, wf_cursor file, reach range, size_t before,
                         size_t total) {
-    if (range.highest > (int64_t)total) {
-        file.at = range.highest_at;
+    if (range.highest.index > (int64_t)total) {
+        file.at = range.highest.at;
         return wf_fail_line(context, file, "vertex %lld does not exist; there are %zu",
-                            (long long)range.highest, total);
+                            (long long)range.highest.index, total);
     }
     if (range.lowest >= -(int64_t)before)
         return true;
