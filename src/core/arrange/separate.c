@@ -250,7 +250,7 @@ bool wf_separate_solids(wf_context *context, wf_model *model) {
     wf_free(context, job.patch_of);
     wf_free(context, job.patch_flags);
     job.surface.duplicates.count = 0;
-    job.surface.as_given = false;
+    job.surface.is_closed = job.surface.as_given = false;
     job.surface.mended = NULL;
     model->surface = job.surface;
     model->faces = job.faces;

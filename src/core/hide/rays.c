@@ -46,24 +46,19 @@ static void choose_grid(caster *job) {
     job->grid.rows = (int)(height * density) + 1;
 }
 
-static inline float placed(const caster *job, double offset) {
-    const double far = 1e15; /* its square is still a float */
-    return (float)wf_clamp(offset * job->rays_per_unit, -far, far);
-}
-
-static inline uint32_t ray_after(float place, int count) {
-    return (uint32_t)wf_clamp(place + 1, 0, count);
-}
-
 static bool place_points(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const caster job = *(caster *)shared;
     const wf_vec3 *points = job.scene->points.items;
+    const float far = 1e15F; /* its square is still a float */
+    const wf_floats counts = {(float)job.grid.columns, (float)job.grid.rows};
     for (size_t i = slice.begin; i < slice.end; i++) {
-        wf_vec3 p = wf_sub(points[i], job.origin);
-        wf_ray_point own = {placed(&job, p.x), placed(&job, p.y), .z = placed(&job, p.z)};
-        own.cell = ray_after(own.y, job.grid.rows) << 16 | ray_after(own.x, job.grid.columns);
-        job.points[i] = own;
+        wf_vec3 p = wf_scale(wf_sub(points[i], job.origin), job.rays_per_unit);
+        wf_floats own = wf_floats_clamp((wf_floats){(float)p.x, (float)p.y, (float)p.z}, -far, far);
+        wf_ints after = __builtin_convertvector(
+            wf_floats_min(wf_floats_max(own + 1, wf_floats_of(0)), counts), wf_ints);
+        job.points[i] =
+            (wf_ray_point){own[0], own[1], own[2], (uint32_t)after[1] << 16 | (uint32_t)after[0]};
     }
     return true;
 }

@@ -57,12 +57,13 @@ static bool is_evenly_cut(const wf_surface *surface, size_t one_in) {
     double areas = 0, squared_areas = 0, squared_lengths = 0;
     for (size_t i = 0; i < samples; i++) {
         size_t triangle = wf_one_of_group(i, one_in);
-        wf_vec3 base =
-            wf_surface_vector(surface, wf_longest_half_edge(surface, (uint32_t)triangle));
-        double area = wf_length(wf_surface_area(surface, triangle));
+        wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
+        wf_vec3 ab = wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a);
+        wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a), bc = wf_sub(ac, ab);
+        double area = wf_length(wf_cross(ab, ac));
         areas += area;
         squared_areas += area * area;
-        squared_lengths += wf_dot(base, base);
+        squared_lengths += wf_max(wf_dot(ab, ab), wf_max(wf_dot(ac, ac), wf_dot(bc, bc)));
     }
     return (double)samples * squared_areas < UNEVEN * areas * areas &&
            squared_lengths < SLENDER * areas;
@@ -126,13 +127,26 @@ typedef struct {
     const uint32_t *shells;
 } rim_search;
 
+/* Whether as many of a shell's faces run one way along the edge as the other. They do where a solid
+ * touches itself or another along an edge, and that leaves no way in. */
+static bool is_balanced(const rim_search *job, uint32_t own) {
+    enum { MOST_FACES = 8 };
+    const wf_surface *surface = job->surface;
+    int balance = 1;
+    uint32_t other = surface->radial[own];
+    for (int faces = 1; other != own && faces < MOST_FACES; other = surface->radial[other], faces++)
+        if (job->shells[other / 3] == job->shells[own / 3])
+            balance += wf_wound_alike(surface, own, other) ? -1 : 1;
+    return other == own && balance == 0;
+}
+
 /* Lists the shells whose back may show through a hole, or where their winding changes. */
 static bool list_open_shells(wf_context *context, void *shared, wf_slice slice, void *found) {
     const rim_search job = *(rim_search *)shared;
     const wf_surface surface = *job.surface;
     wf_indices *open = found;
     for (uint32_t own = 3 * (uint32_t)slice.begin; own < 3 * slice.end; own++) {
-        if (wf_is_paired(&surface, own))
+        if (wf_is_paired(&surface, own) || is_balanced(&job, own))
             continue;
         uint32_t shell = job.shells[own / 3];
         if ((open->count == 0 || open->items[open->count - 1] != shell) &&
@@ -159,7 +173,9 @@ static bool find_convex_shells(wf_context *context, const wf_surface *surface,
         for (uint32_t own = 3 * triangle; own < 3 * triangle + 3; own++) {
             wf_vec3 beyond = wf_surface_corner(surface, wf_opposite_corner(surface->radial[own]));
             double height = wf_dot(normal, wf_sub(beyond, wf_surface_corner(surface, own)));
-            if (fabs(height) > surface->tolerance)
+            if (!wf_is_paired(surface, own))
+                bends[shell] = BENDS_IN | BENDS_OUT;
+            else if (fabs(height) > surface->tolerance)
                 bends[shell] |= height < 0 ? BENDS_IN : BENDS_OUT;
         }
     }
@@ -174,7 +190,8 @@ static bool forget_open_shells(wf_context *context, const wf_surface *surface,
                                wf_soundness *verdict) {
     wf_indices open = {0};
     size_t count = wf_surface_triangle_count(surface);
-    if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_open_shells,
+    if (!surface->is_closed &&
+        !WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_open_shells,
                     (&(rim_search){surface, verdict->shells}), &open))
         return false;
     for (size_t i = 0; i < open.count; i++)

@@ -1,32 +1,39 @@
 #include "core/hide/survey.h"
 
+#include "core/base/wide.h"
+
 enum { SAMPLES = 512 };
+
+/* A corner's x and y, brought onto the canvas. */
+static inline wf_doubles on_canvas(const wf_vec3 *point, wf_doubles size) {
+    return wf_doubles_min(wf_doubles_max(wf_doubles_at(&point->x), wf_doubles_of(0)), size);
+}
 
 wf_survey wf_survey_of(const wf_scene *scene) {
     size_t triangles = scene->corners.count / 3, one_in = triangles / SAMPLES + 1;
-    wf_survey survey = {0};
-    double squares = 0;
-    wf_box all = wf_box_empty();
+    const wf_doubles size = {scene->view->width, scene->view->height};
+    wf_doubles all_low = size, all_high = {0}, extents = {0};
+    double count = 0, areas = 0, squares = 0;
     for (size_t group = 0; group < triangles / one_in; group++) {
         size_t triangle = wf_one_of_group(group, one_in);
         if (scene->covered && scene->covered[triangle])
             continue;
-        wf_vec3 p[3];
-        wf_box box = wf_box_empty();
-        for (size_t i = 0; i < 3; i++) {
-            wf_vec3 own = scene->points.items[scene->corners.items[3 * triangle + i]];
-            p[i] = (wf_vec3){wf_clamp(own.x, 0, scene->view->width),
-                             wf_clamp(own.y, 0, scene->view->height), 0};
-            box = wf_box_with(box, p[i]);
-        }
-        all = wf_box_join(all, box);
-        survey.count += (double)one_in;
-        double area = wf_flat_area((wf_triangle){&p[0], &p[1], &p[2]});
-        survey.area += (double)one_in * area;
-        squares += (double)one_in * area * area;
-        survey.extent += (double)one_in * (box.high.x - box.low.x + box.high.y - box.low.y);
-        survey.spread = (all.high.x - all.low.x) * (all.high.y - all.low.y);
+        wf_triangle own = wf_scene_triangle(scene, triangle);
+        wf_doubles a = on_canvas(own.a, size), b = on_canvas(own.b, size),
+                   c = on_canvas(own.c, size);
+        wf_doubles low = wf_doubles_min(a, wf_doubles_min(b, c)),
+                   high = wf_doubles_max(a, wf_doubles_max(b, c));
+        wf_doubles ab = b - a, ac = c - a;
+        double area = fabs(ab[0] * ac[1] - ab[1] * ac[0]) / 2;
+        all_low = wf_doubles_min(low, all_low);
+        all_high = wf_doubles_max(high, all_high);
+        extents += high - low;
+        count++;
+        areas += area;
+        squares += area * area;
     }
-    survey.unevenness = squares > 0 ? squares / survey.area * survey.count / survey.area : 1;
-    return survey;
+    wf_doubles spread = wf_doubles_max(all_high - all_low, wf_doubles_of(0));
+    double weight = (double)one_in;
+    return (wf_survey){weight * count, weight * areas, weight * (extents[0] + extents[1]),
+                       spread[0] * spread[1], squares > 0 ? squares / areas * count / areas : 1};
 }

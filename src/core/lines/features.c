@@ -31,11 +31,6 @@ static inline int wing_of(const selector *select, uint32_t leader, uint32_t half
     return wf_wound_alike(&select->surface, leader, half_edge) ? -facing : facing;
 }
 
-static inline bool has_two_faces(const selector *select, uint32_t half_edge) {
-    uint32_t other = select->surface.radial[half_edge];
-    return (other != half_edge) & (select->surface.radial[other] == half_edge);
-}
-
 /* An edge is a contour if it has faces on one side only, as seen. Edge-on faces do not count. */
 static bool is_contour(const selector *select, uint32_t leader) {
     bool left = false, right = false;
@@ -51,7 +46,7 @@ static bool is_contour(const selector *select, uint32_t leader) {
  * of those two. So a border is one too. */
 static bool is_crease(const selector *select, uint32_t leader) {
     const wf_surface *surface = &select->surface;
-    if (select->edge_kinds && has_two_faces(select, leader))
+    if (select->edge_kinds && wf_has_two_faces(&select->surface, leader))
         return select->edge_kinds[leader] == WF_EDGE_SHARP;
     uint32_t second = WF_NONE;
     for (uint32_t other = surface->radial[leader]; other != leader;
@@ -67,21 +62,28 @@ static bool is_crease(const selector *select, uint32_t leader) {
 }
 
 /* Nearly every edge has two faces. This judges those with no guessed branch. */
-static inline wf_line_kind kind_between_two(const selector *select, uint32_t half_edge) {
+static inline wf_line_kind kind_between_two(const selector *select, uint32_t half_edge,
+                                            bool alike) {
+    const wf_normal *normals = select->surface.normals;
     uint32_t other = select->surface.radial[half_edge];
-    bool folded = select->facing[half_edge / 3] != -wing_of(select, half_edge, other);
+    bool folded = select->facing[half_edge / 3] !=
+                  (alike ? select->facing[other / 3] : -select->facing[other / 3]);
     _Static_assert(WF_EDGE_SHARP == true, "a comparison gives the kind");
-    unsigned edge = select->edge_kinds
-                        ? select->edge_kinds[half_edge]
-                        : wf_bend(&select->surface, half_edge, other) > select->crease_bend;
+    unsigned edge =
+        select->edge_kinds
+            ? select->edge_kinds[half_edge]
+            : (alike ? wf_bend_between(normals[half_edge / 3], normals[other / 3])
+                     : wf_bend(&select->surface, half_edge, other)) > select->crease_bend;
     return select->line_kinds[folded][edge];
 }
 
 static inline wf_line_kind kind_of(const selector *select, uint32_t leader) {
-    return has_two_faces(select, leader) ? kind_between_two(select, leader)
-           : is_contour(select, leader)  ? WF_LINE_OUTLINE
-           : is_crease(select, leader)   ? WF_LINE_EDGE
-                                         : WF_LINE_UNDRAWN;
+    if (__builtin_expect(select->surface.is_closed || wf_is_paired(&select->surface, leader), true))
+        return kind_between_two(select, leader, true);
+    return wf_has_two_faces(&select->surface, leader) ? kind_between_two(select, leader, false)
+           : is_contour(select, leader)               ? WF_LINE_OUTLINE
+           : is_crease(select, leader)                ? WF_LINE_EDGE
+                                                      : WF_LINE_UNDRAWN;
 }
 
 typedef struct {
@@ -162,7 +164,7 @@ static bool list_edges_in_sight(wf_context *context, void *shared, wf_slice slic
         return false;
     for (uint32_t half_edge = 3 * (uint32_t)slice.begin; half_edge < 3 * slice.end; half_edge++) {
         uint32_t other = select.surface.radial[half_edge];
-        bool inner = has_two_faces(&select, half_edge) &&
+        bool inner = wf_has_two_faces(&select.surface, half_edge) &&
                      !(select.facing[half_edge / 3] | select.facing[other / 3]) &&
                      wf_bend(&select.surface, half_edge, other) <= WF_FOLDED_SHUT;
         lines->items[lines->count] = corners[half_edge];

@@ -30,7 +30,7 @@ bool wf_smoother_prepare(wf_context *context, const wf_scene *scene, double crea
 static inline bool cross_edge(const wf_smoother *smoother, place *at) {
     const wf_surface *surface = smoother->surface;
     uint32_t other = surface->radial[at->exit];
-    if (other == at->exit || surface->radial[other] != at->exit ||
+    if (!wf_has_two_faces(surface, at->exit) ||
         wf_bend(surface, at->exit, other) > smoother->crease_bend)
         return false;
     bool alike = wf_wound_alike(surface, at->exit, other);

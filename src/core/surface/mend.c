@@ -8,14 +8,15 @@
 #include "core/surface/t_junction.h"
 #include "core/surface/weld.h"
 
+#include <stdatomic.h>
+
 enum { SLICE = 1 << 14 };
 
 /* Where faces lie on each other, two that both end at an edge pair up with each other and look
  * joined. So a pair that is folded shut is loose too. */
 static inline bool is_loose(const wf_surface *surface, uint32_t half_edge) {
-    uint32_t other = surface->radial[half_edge];
-    return other == half_edge || surface->radial[other] != half_edge ||
-           wf_bend(surface, half_edge, other) > WF_FOLDED_SHUT;
+    return !wf_has_two_faces(surface, half_edge) ||
+           wf_bend(surface, half_edge, surface->radial[half_edge]) > WF_FOLDED_SHUT;
 }
 
 /* A copy may have another polygon's normal, and so not seem folded shut. */
@@ -24,23 +25,56 @@ static inline bool is_doubled(const wf_surface *surface, uint32_t first) {
            surface->radial[first] != first;
 }
 
+/* A quick test that nearly every triangle passes. */
+static inline bool is_firmly_joined(const wf_surface *surface, size_t triangle) {
+    const float least_cosine = -0.99F;
+    const uint32_t *radial = surface->radial, *corners = surface->corners.items;
+    wf_normal own = surface->normals[triangle];
+#pragma GCC unroll 3
+    for (size_t half_edge = 3 * triangle; half_edge < 3 * triangle + 3; half_edge++) {
+        uint32_t other = radial[half_edge];
+        wf_normal next = surface->normals[other / 3];
+        if (radial[other] != half_edge || corners[other] == corners[half_edge] ||
+            own.x * next.x + own.y * next.y + own.z * next.z < least_cosine)
+            return false;
+    }
+    return !is_doubled(surface, 3 * (uint32_t)triangle);
+}
+
+typedef struct {
+    const wf_surface *surface;
+    atomic_bool any_unpaired;
+} loose_search;
+
 static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice slice, void *loose) {
-    const wf_surface surface = *(wf_surface *)shared;
-    for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += 3) {
+    loose_search *job = shared;
+    const wf_surface surface = *job->surface;
+    bool all_paired = true;
+    for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
+        if (__builtin_expect(is_firmly_joined(&surface, triangle), true))
+            continue;
+        uint32_t first = 3 * (uint32_t)triangle;
         bool doubled = is_doubled(&surface, first);
-        for (uint32_t half_edge = first; half_edge < first + 3; half_edge++)
+        for (uint32_t half_edge = first; half_edge < first + 3; half_edge++) {
+            all_paired &= wf_is_paired(&surface, half_edge);
             if ((doubled || is_loose(&surface, half_edge)) &&
                 !WF_PUSH(context, (wf_indices *)loose, half_edge))
                 return false;
+        }
     }
+    if (!all_paired)
+        job->any_unpaired = true;
     return true;
 }
 
 static bool find_loose_half_edges(wf_context *context, wf_surface *surface, wf_indices *loose) {
     WF_LIST_FREE(context, loose);
     size_t count = wf_surface_triangle_count(surface);
-    return WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_loose_half_edges, surface,
-                      loose);
+    loose_search job = {surface, false};
+    bool found =
+        WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_loose_half_edges, &job, loose);
+    surface->is_closed = !job.any_unpaired;
+    return found;
 }
 
 static bool merge_vertices(wf_context *context, wf_mending *mending, wf_indices vertices,

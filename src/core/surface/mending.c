@@ -1,7 +1,7 @@
 #include "core/surface/mending.h"
 
 bool wf_begin_change(wf_context *context, wf_mending *mending) {
-    mending->surface->as_given = false;
+    mending->surface->is_closed = mending->surface->as_given = false;
     return mending->touched ||
            (mending->touched = WF_NEW_ZEROED(context, bool, mending->surface->vertex_count));
 }

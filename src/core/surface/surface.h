@@ -27,6 +27,7 @@ typedef struct {
     wf_box bounds;      /* the mesh's */
     WF_LIST(wf_duplicate) duplicates; /* solids that share a wall need them to come apart */
     wf_precision precision;
+    bool is_closed;   /* every edge is known to be paired */
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     bool *mended;     /* or NULL: the vertices at which mending may have changed an edge */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
@@ -83,6 +84,11 @@ static inline bool wf_wound_alike(const wf_surface *surface, uint32_t half_edge,
     return surface->corners.items[half_edge] != surface->corners.items[other];
 }
 
+static inline bool wf_has_two_faces(const wf_surface *surface, uint32_t half_edge) {
+    uint32_t other = surface->radial[half_edge];
+    return (other != half_edge) & (surface->radial[other] == half_edge);
+}
+
 /* Whether the edge has just two faces, and they are wound alike. It has no branch. */
 static inline bool wf_is_paired(const wf_surface *surface, uint32_t half_edge) {
     uint32_t other = surface->radial[half_edge];
@@ -90,13 +96,18 @@ static inline bool wf_is_paired(const wf_surface *surface, uint32_t half_edge) {
     return (surface->radial[other] == half_edge) & alike;
 }
 
-/* The dihedral angle at two half-edges of one edge, however their faces are wound. To avoid an
- * arc cosine it is the squared distance between the normals: 0 when flat, 4 when folded shut. */
+/* The dihedral angle between faces that are wound alike. To avoid an arc cosine it is the squared
+ * distance between their normals: 0 when flat, 4 when folded shut. */
+static inline float wf_bend_between(wf_normal a, wf_normal b) {
+    float x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
+    return x * x + y * y + z * z;
+}
+
+/* The same at two half-edges of one edge, however their faces are wound. */
 static inline float wf_bend(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
     wf_normal a = surface->normals[half_edge / 3], b = surface->normals[other / 3];
     float sign = wf_wound_alike(surface, half_edge, other) ? 1 : -1;
-    float x = a.x - sign * b.x, y = a.y - sign * b.y, z = a.z - sign * b.z;
-    return x * x + y * y + z * z;
+    return wf_bend_between(a, (wf_normal){sign * b.x, sign * b.y, sign * b.z});
 }
 
 /* An edge is a crease if its wf_bend is above this. */

@@ -105,6 +105,11 @@ typedef struct {
 static bool cut_slice(wf_context *context, void *shared, wf_slice slice) {
     const cutting *work = shared;
     const wf_mesh *mesh = work->mesh;
+    if (!mesh->face_ends.count) {
+        memcpy(work->triangles + 3 * slice.begin, mesh->corners.items + 3 * slice.begin,
+               3 * (slice.end - slice.begin) * sizeof *work->triangles);
+        return true;
+    }
     flat_points scratch = {0};
     for (size_t face = slice.begin; face < slice.end; face++) {
         size_t start = wf_mesh_face_start(mesh, face);

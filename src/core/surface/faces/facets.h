@@ -48,8 +48,7 @@ void wf_facets_free(wf_context *context, wf_facets *facets);
 
 /* The other half of an edge that has just two faces, or WF_NONE. */
 static inline uint32_t wf_twin(const wf_surface *surface, uint32_t half_edge) {
-    uint32_t other = surface->radial[half_edge];
-    return other != half_edge && surface->radial[other] == half_edge ? other : WF_NONE;
+    return wf_has_two_faces(surface, half_edge) ? surface->radial[half_edge] : WF_NONE;
 }
 
 static inline wf_vec3 wf_triangle_normal(const wf_surface *surface, uint32_t triangle) {

@@ -87,7 +87,7 @@ static bool list_folds(wf_context *context, void *shared, wf_slice slice, void *
         uint32_t other = surface.radial[half_edge];
         if (other < half_edge)
             continue;
-        bool paired = other != half_edge && surface.radial[other] == half_edge;
+        bool paired = wf_has_two_faces(&surface, half_edge);
         if (paired && wf_bend(&surface, half_edge, other) <= crease)
             continue;
         wf_candidate edge = paired ? wf_judge_fold(prober, half_edge)
