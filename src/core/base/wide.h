@@ -78,6 +78,12 @@ static inline void wf_doubles_put(double *values, wf_doubles lanes) {
     memcpy(values, &lanes, sizeof lanes);
 }
 
+static inline void wf_doubles_put_floats(float *values, wf_doubles lanes) {
+    typedef float narrow __attribute__((vector_size(4 * WF_DOUBLES)));
+    narrow rounded = __builtin_convertvector(lanes, narrow);
+    memcpy(values, &rounded, sizeof rounded);
+}
+
 static inline void wf_ints_put(int32_t *values, wf_ints lanes) {
     memcpy(values, &lanes, sizeof lanes);
 }
@@ -112,6 +118,10 @@ static inline wf_doubles wf_doubles_min(wf_doubles a, wf_doubles b) {
 
 static inline wf_doubles wf_doubles_max(wf_doubles a, wf_doubles b) {
     return WF_EITHER(max_pd(a, b), wf_choose(a > b, a, b));
+}
+
+static inline wf_doubles wf_doubles_sqrt(wf_doubles a) {
+    return WF_EITHER(sqrt_pd(a), ((wf_doubles){__builtin_sqrt(a[0]), __builtin_sqrt(a[1])}));
 }
 
 static inline wf_floats wf_floats_min(wf_floats a, wf_floats b) {

@@ -108,11 +108,12 @@ static bool sort_suspects(wf_context *context, wf_suspects suspects, occlusion *
     return true;
 }
 
-/* Lists the stretches of a piece that its triangles hide, or just one that is all of it. */
+/* Lists the stretches of a piece that its triangles hide, or just one that is all of it. Neighbours
+ * come in turn, so joining each stretch to the last leaves few to sort. */
 static bool find_covered(wf_context *context, const occlusion *job, size_t index,
                          const wf_sight *sight, wf_spans *covered) {
     const wf_bvh triangles = {job->scene->points.items, job->scene->corners.items, .arity = 3};
-    wf_span whole = job->pieces.items[index].span;
+    wf_span whole = job->pieces.items[index].span, last = {1, 0};
     covered->count = 0;
     for (size_t first = job->starts[index], end = job->starts[index + 1]; first < end;
          first += WF_BATCH) {
@@ -123,16 +124,19 @@ static bool find_covered(wf_context *context, const occlusion *job, size_t index
             return false;
         for (unsigned hiding = chords.hiding; hiding; hiding &= hiding - 1) {
             int i = __builtin_ctz(hiding);
-            if (chords.from[i] <= whole.from && chords.to[i] >= whole.to) {
-                covered->items[0] = whole;
-                covered->count = 1;
-                return true;
-            }
-            covered->items[covered->count] = (wf_span){chords.from[i], chords.to[i]};
-            covered->count += chords.from[i] < chords.to[i];
+            wf_span own = {chords.from[i], chords.to[i]};
+            bool joins = wf_max(own.from, last.from) <= wf_min(own.to, last.to);
+            covered->items[covered->count] = last;
+            covered->count += !joins & (last.from < last.to);
+            wf_span both[] = {own, {wf_min(own.from, last.from), wf_max(own.to, last.to)}};
+            last = both[joins];
+        }
+        if (last.from <= whole.from && last.to >= whole.to) {
+            covered->count = 0;
+            break;
         }
     }
-    return true;
+    return !(last.from < last.to) || WF_PUSH(context, covered, last);
 }
 
 static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *found) {

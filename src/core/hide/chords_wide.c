@@ -1,22 +1,15 @@
 /* The test that sight.h describes, with a triangle in each vector lane. */
 #include "core/hide/sight.h"
 
-typedef struct {
-    wf_doubles x, y, z;
-} corners;
+#include "core/spatial/point_lanes.h"
+
+typedef wf_point_lanes corners;
 
 /* From the line's start. */
 static inline corners gather(const wf_sight *sight, const wf_vec3 *points,
                              const uint32_t *const indices[WF_DOUBLES], size_t corner) {
-    double x[WF_DOUBLES], y[WF_DOUBLES], z[WF_DOUBLES];
-    for (int lane = 0; lane < WF_DOUBLES; lane++) {
-        const wf_vec3 *point = &points[indices[lane][corner]];
-        x[lane] = point->x;
-        y[lane] = point->y;
-        z[lane] = point->z;
-    }
-    return (corners){wf_doubles_from(x) - sight->start.x, wf_doubles_from(y) - sight->start.y,
-                     wf_doubles_from(z) - sight->start.z};
+    corners p = wf_gather_corner(points, indices, corner);
+    return (corners){p.x - sight->start.x, p.y - sight->start.y, p.z - sight->start.z};
 }
 
 /* A point in the line's frame. */
@@ -48,12 +41,6 @@ static inline chord with_crossing(chord own, measured a, measured b) {
     return (chord){
         wf_choose(first, place, own.first_place), wf_choose(first, nearness, own.first_nearness),
         wf_choose(last, place, own.last_place), wf_choose(last, nearness, own.last_nearness)};
-}
-
-static inline corners normal_of(const corners p[3]) {
-    corners u = {p[1].x - p[0].x, p[1].y - p[0].y, p[1].z - p[0].z};
-    corners v = {p[2].x - p[0].x, p[2].y - p[0].y, p[2].z - p[0].z};
-    return (corners){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 
 /* Whether a gap in nearness at this place is more than the tolerance, measured along the face's
@@ -102,7 +89,7 @@ static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span
 
     if (!wf_mask_bits(in_front))
         return;
-    corners normal = normal_of(p);
+    corners normal = wf_lanes_normal(p);
     wf_doubles level = from + (to - from) * first_gap / (first_gap - last_gap);
     chords->in_front |= wf_mask_bits(in_front) << lane;
     chords->hiding |= wf_mask_bits(in_front & is_clear(sight, normal, gap,

@@ -55,42 +55,70 @@ void wf_lay_line_bins(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bin
     bins->least_gap = wf_min(wf_least_gap(&tolerances, box.low.z), tolerances.on_face);
 }
 
-static bool add_placings(wf_context *context, wf_cell_runs *runs, placings *all) {
-    for (size_t i = 0; i < runs->count; i++) {
-        size_t cells = (size_t)(runs->end[i] - runs->begin[i]);
-        if (!WF_RESERVE(context, all, cells + 1))
-            return false;
+static bool add_placings(wf_context *context, const wf_cell_runs *runs, size_t count,
+                         placings *all) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += (size_t)(runs->end[i] - runs->begin[i]);
+    if (!WF_RESERVE(context, all, total + 1))
+        return false;
+    placing *out = all->items + all->count;
+    all->count += total;
+    for (size_t i = 0; i < count; i++) {
+        placing own = {(uint32_t)runs->begin[i], (uint32_t)runs->owner[i]};
+        placing *end = out + (runs->end[i] - runs->begin[i]);
         /* Nearly all have one cell or two, so two are written at a time. */
-        placing *out = all->items + all->count,
-                own = {(uint32_t)runs->begin[i], (uint32_t)runs->owner[i]};
-        for (size_t cell = 0; cell < cells; cell += 2, own.cell += 2) {
-            out[cell] = own;
-            out[cell + 1] = (placing){own.cell + 1, own.piece};
+        for (; out < end; out += 2, own.cell += 2) {
+            out[0] = own;
+            out[1] = (placing){own.cell + 1, own.piece};
         }
-        all->count += cells;
+        out = end;
     }
-    runs->count = 0;
     return true;
+}
+
+static inline size_t piece_at(const wf_line_bins *bins, size_t number) {
+    return bins->one_in > 1 ? wf_one_of_group(number, bins->one_in) : number;
+}
+
+/* Spare lanes repeat the last piece. */
+static void set_up_pieces(const binner *job, const wf_line_bins *bins, size_t first, size_t count,
+                          wf_footprints *restrict all) {
+    size_t lanes = wf_slice_count(count, WF_FLOATS) * WF_FLOATS;
+    for (size_t i = 0; i < lanes; i++) {
+        const wf_piece *piece =
+            &job->pieces.items[piece_at(bins, first + wf_min_size(i, count - 1))];
+#pragma GCC unroll 2
+        for (int end = 0; end < 2; end++) {
+            wf_vec3 point = wf_piece_end(job->points, piece, end);
+            all->x[end][i] = (float)((point.x - bins->origin.x) * bins->cells_per_unit);
+            all->y[end][i] = (float)((point.y - bins->origin.y) * bins->cells_per_unit);
+        }
+    }
+    for (size_t i = 0; i < lanes; i += WF_FLOATS)
+        wf_set_up_footprints(bins, all, i, 2);
 }
 
 static bool place_slice(wf_context *context, void *shared, wf_slice slice, void *found) {
     const binner job = *(binner *)shared;
     const wf_line_bins bins = *job.bins;
+    wf_footprints footprints;
     wf_cell_runs runs;
-    runs.count = 0;
     if (!WF_RESERVE(context, (placings *)found, 4 * (slice.end - slice.begin)))
         return false;
-    for (size_t next = slice.begin; next < slice.end; next++) {
-        size_t i = bins.one_in > 1 ? wf_one_of_group(next, bins.one_in) : next;
-        const wf_piece *piece = &job.pieces.items[i];
-        wf_vec3 from = wf_piece_point(job.points, piece, piece->span.from),
-                to = wf_piece_point(job.points, piece, piece->span.to);
-        wf_footprint own = wf_footprint_of(&bins, (wf_triangle){&from, &to, &to});
-        wf_add_cell_runs(&bins, &own, i, &runs);
-        if (runs.count >= WF_RUNS_DUE && !add_placings(context, &runs, found))
-            return false;
+    for (size_t first = slice.begin; first < slice.end; first += WF_FOOTPRINTS) {
+        size_t count = wf_min_size(slice.end - first, WF_FOOTPRINTS);
+        set_up_pieces(&job, &bins, first, count, &footprints);
+        for (size_t next = 0; next < count;) {
+            size_t run_count = 0;
+            for (; next < count && run_count < WF_RUNS_DUE; next++)
+                run_count = wf_add_cell_runs(&bins, &footprints, next, 2,
+                                             piece_at(&bins, first + next), &runs, run_count);
+            if (!add_placings(context, &runs, run_count, found))
+                return false;
+        }
     }
-    return add_placings(context, &runs, found);
+    return true;
 }
 
 static bool fill_columns(wf_context *context, void *shared, wf_slice slice) {
@@ -100,10 +128,7 @@ static bool fill_columns(wf_context *context, void *shared, wf_slice slice) {
     for (size_t i = slice.begin; i < slice.end; i++) {
         const wf_piece piece = job.pieces.items[entries.pieces[i]];
         for (int end = 0; end < 2; end++) {
-            wf_vec3 point = job.points[piece.ends[end]];
-            double place = end ? piece.span.to : piece.span.from;
-            if (place != end)
-                point = wf_piece_point(job.points, &piece, place);
+            wf_vec3 point = wf_piece_end(job.points, &piece, end);
             entries.x[end][i] = (float)point.x;
             entries.y[end][i] = (float)point.y;
             entries.z[end][i] = (float)point.z;

@@ -20,6 +20,12 @@ static inline wf_vec3 wf_piece_point(const wf_vec3 *points, const wf_piece *piec
                       : wf_lerp(points[piece->ends[0]], points[piece->ends[1]], place);
 }
 
+/* Its start for an `end` of 0, and its end for 1. */
+static inline wf_vec3 wf_piece_end(const wf_vec3 *points, const wf_piece *piece, int end) {
+    double place = end ? piece->span.to : piece->span.from;
+    return place == end ? points[piece->ends[end]] : wf_piece_point(points, piece, place);
+}
+
 /* A drawing before it is chained. */
 typedef struct {
     wf_points points;

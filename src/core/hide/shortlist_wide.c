@@ -6,163 +6,219 @@
 #include "core/hide/shortlist.h"
 
 #include "core/hide/footprint.h"
+#include "core/spatial/point_lanes.h"
 
-enum { QUEUE = 256, WORK_FOR_ROW = 4, WORK_FOR_SUSPECT = 16 };
+enum { QUEUE = 256, WORK_FOR_ROW = 4, WORK_FOR_SUSPECT = 16, BATCH = WF_SHORTLIST_BATCH };
+_Static_assert((int)BATCH == WF_FOOTPRINTS, "each triangle of a batch has a footprint");
 
-/* A point is outside if its dot product with (x, y, z) is below `limit`. */
+/* A point is outside if its dot product with (x, y, z) is below `limit`. An edge's has no z. */
 typedef struct {
-    float x, y, z, limit;
-} wall;
-
-typedef struct {
-    wall edges[3], plane;
-    uint32_t corners[3], triangle;
-} occluder;
+    float x[BATCH], y[BATCH], z[BATCH], limit[BATCH];
+} walls;
 
 typedef struct {
-    uint32_t begin, end; /* entries */
-    const occluder *of;
-} range;
+    walls edges[3], plane;
+    int32_t corners[3][BATCH];
+    uint32_t triangles[BATCH];
+    wf_footprints footprints;
+} occluders;
 
+/* Of a vector's worth of entries against one triangle. */
 typedef struct {
-    uint32_t first, lanes, triangle;
-} finding;
+    uint32_t first, lanes, occluder;
+} test;
 
-static inline wall wall_along(wf_vec3 from, wf_vec3 to, double turn, double error) {
-    double x = (from.y - to.y) * turn, y = (to.x - from.x) * turn;
-    return (wall){(float)x, (float)y, 0,
-                  (float)(x * from.x + y * from.y - error * (fabs(x) + fabs(y)))};
+/* ---- Setting up, with a triangle in each lane ---- */
+
+static inline void put_edge(const wf_line_bins *bins, wf_point_lanes from, wf_point_lanes to,
+                            wf_doubles turn, walls *edge, size_t first) {
+    wf_doubles x = (from.y - to.y) * turn, y = (to.x - from.x) * turn;
+    wf_doubles error = bins->error * (wf_doubles_abs(x) + wf_doubles_abs(y));
+    wf_doubles_put_floats(edge->x + first, x);
+    wf_doubles_put_floats(edge->y + first, y);
+    wf_doubles_put_floats(edge->limit + first, x * from.x + y * from.y - error);
 }
 
-/* A face that is nearly edge-on hides what is much closer to its plane: see WF_MAX_SLOPE. */
-static inline wall wall_behind(const wf_line_bins *bins, wf_vec3 point, wf_vec3 normal) {
-    double length = wf_length(normal);
-    double gap = bins->least_gap * wf_min(-WF_MAX_SLOPE * normal.z, length);
-    return (wall){(float)normal.x, (float)normal.y, (float)normal.z,
-                  (float)(wf_dot(normal, point) + gap - bins->error * length)};
+/* A face that is nearly edge-on hides what is much closer to its plane: see WF_MAX_SLOPE. One that
+ * is just edge-on hides nothing. */
+static inline void put_plane(const wf_line_bins *bins, wf_point_lanes point, wf_point_lanes normal,
+                             walls *plane, size_t first) {
+    wf_doubles length = wf_doubles_sqrt(wf_lanes_dot(normal, normal));
+    wf_doubles gap = bins->least_gap * wf_doubles_min(-WF_MAX_SLOPE * normal.z, length);
+    wf_doubles limit = wf_lanes_dot(normal, point) + gap - bins->error * length;
+    wf_doubles_put_floats(plane->x + first, normal.x);
+    wf_doubles_put_floats(plane->y + first, normal.y);
+    wf_doubles_put_floats(plane->z + first, normal.z);
+    wf_doubles_put_floats(plane->limit + first,
+                          wf_choose(normal.z != 0, limit, wf_doubles_of(INFINITY)));
 }
 
-/* False if it is just edge-on, and hides nothing. */
-static inline bool set_up(const wf_scene *scene, const wf_line_bins *bins, uint32_t triangle,
-                          occluder *own) {
-    wf_triangle corners = wf_scene_triangle(scene, triangle);
-    wf_vec3 a = *corners.a, b = *corners.b, c = *corners.c;
-    wf_vec3 normal = wf_cross(wf_sub(b, a), wf_sub(c, a));
-    double turn = copysign(1, normal.z);
-    own->edges[0] = wall_along(a, b, turn, bins->error);
-    own->edges[1] = wall_along(b, c, turn, bins->error);
-    own->edges[2] = wall_along(c, a, turn, bins->error);
-    own->plane = wall_behind(bins, a, wf_scale(normal, -turn));
-    memcpy(own->corners, &scene->corners.items[3 * (size_t)triangle], sizeof own->corners);
-    own->triangle = triangle;
-    return normal.z != 0;
+static inline void set_up_lanes(const wf_scene *scene, const wf_line_bins *bins, size_t first,
+                                occluders *all) {
+    const uint32_t *indices[WF_DOUBLES];
+    for (size_t lane = 0; lane < WF_DOUBLES; lane++)
+        indices[lane] = &scene->corners.items[3 * (size_t)all->triangles[first + lane]];
+    wf_point_lanes p[3];
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        p[i] = wf_gather_corner(scene->points.items, indices, i);
+        for (size_t lane = 0; lane < WF_DOUBLES; lane++)
+            all->corners[i][first + lane] = (int32_t)indices[lane][i];
+        wf_doubles_put_floats(all->footprints.x[i] + first,
+                              (p[i].x - bins->origin.x) * bins->cells_per_unit);
+        wf_doubles_put_floats(all->footprints.y[i] + first,
+                              (p[i].y - bins->origin.y) * bins->cells_per_unit);
+    }
+    wf_point_lanes normal = wf_lanes_normal(p);
+    wf_doubles turn = wf_choose(normal.z < 0, wf_doubles_of(-1), wf_doubles_of(1));
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++)
+        put_edge(bins, p[i], p[(i + 1) % 3], turn, &all->edges[i], first);
+    put_plane(bins, p[0], (wf_point_lanes){normal.x * -turn, normal.y * -turn, normal.z * -turn},
+              &all->plane, first);
 }
+
+/* Spare lanes repeat the last triangle. */
+static void set_up(const wf_scene *scene, const wf_line_bins *bins, const uint32_t *triangles,
+                   size_t count, occluders *restrict all) {
+    size_t lanes = (count + WF_FLOATS - 1) / WF_FLOATS * WF_FLOATS;
+    memcpy(all->triangles, triangles, count * sizeof *triangles);
+    for (size_t i = count; i < lanes; i++)
+        all->triangles[i] = all->triangles[count - 1];
+    for (size_t first = 0; first < lanes; first += WF_DOUBLES)
+        set_up_lanes(scene, bins, first, all);
+    for (size_t first = 0; first < lanes; first += WF_FLOATS)
+        wf_set_up_footprints(bins, &all->footprints, first, 3);
+}
+
+/* ---- Testing, with a line in each lane ---- */
 
 typedef struct {
-    wf_float_mask edges[3], plane;
-} outside;
+    wf_floats x, y;
+    wf_float_mask is_corner[3];
+} line_ends;
 
-/* An end that is a corner of the triangle counts as outside the two edges that meet there. */
-static inline outside judge_ends(const wf_line_bins *bins, int end, size_t first,
-                                 const occluder *by) {
-    wf_floats x = wf_floats_at(bins->x[end] + first), y = wf_floats_at(bins->y[end] + first),
-              z = wf_floats_at(bins->z[end] + first);
-    wf_ints points, is_corner[3];
+static inline line_ends load_ends(const wf_line_bins *bins, int end, size_t first,
+                                  const occluders *all, size_t own) {
+    line_ends ends = {wf_floats_at(bins->x[end] + first), .y = wf_floats_at(bins->y[end] + first)};
+    wf_ints points;
     memcpy(&points, bins->points[end] + first, sizeof points);
     for (int i = 0; i < 3; i++)
-        is_corner[i] = points == (int32_t)by->corners[i];
-    outside own = {.plane = x * by->plane.x + y * by->plane.y + z * by->plane.z < by->plane.limit};
-    for (int i = 0; i < 3; i++)
-        own.edges[i] = (x * by->edges[i].x + y * by->edges[i].y < by->edges[i].limit) |
-                       is_corner[i] | is_corner[(i + 1) % 3];
-    return own;
+        ends.is_corner[i] = points == all->corners[i][own];
+    return ends;
 }
 
-/* A bit for each entry from the range's start that is not ruled out. */
-static inline unsigned suspects_in(const wf_line_bins *bins, range own) {
-    outside a = judge_ends(bins, 0, own.begin, own.of), b = judge_ends(bins, 1, own.begin, own.of);
-    wf_float_mask out = (a.plane & b.plane) | (a.edges[0] & b.edges[0]) |
-                        (a.edges[1] & b.edges[1]) | (a.edges[2] & b.edges[2]);
-    return wf_float_mask_bits((wf_lane_numbers() < (int32_t)(own.end - own.begin)) & ~out);
+/* A bit for each entry from `first` on that is ruled out. An end that is a corner of the triangle
+ * counts as outside the two edges that meet there. */
+static inline unsigned ruled_out(const wf_line_bins *bins, size_t first, const occluders *all,
+                                 size_t own) {
+    wf_float_mask outside[2][4];
+#pragma GCC unroll 2
+    for (int end = 0; end < 2; end++) {
+        line_ends at = load_ends(bins, end, first, all, own);
+        const walls *plane = &all->plane;
+        outside[end][3] = at.x * plane->x[own] + at.y * plane->y[own] +
+                              wf_floats_at(bins->z[end] + first) * plane->z[own] <
+                          plane->limit[own];
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            const walls *edge = &all->edges[i];
+            outside[end][i] = (at.x * edge->x[own] + at.y * edge->y[own] < edge->limit[own]) |
+                              at.is_corner[i] | at.is_corner[(i + 1) % 3];
+        }
+    }
+    return wf_float_mask_bits((outside[0][0] & outside[1][0]) | (outside[0][1] & outside[1][1]) |
+                              (outside[0][2] & outside[1][2]) | (outside[0][3] & outside[1][3]));
 }
 
-/* Drops those that found nothing. */
-static bool add_findings(wf_context *context, const wf_line_bins *bins, finding *found,
-                         size_t count, wf_shortlist *list) {
+/* Leaves in each the lanes that are not ruled out. Out of line, it has the registers to itself. */
+__attribute__((noinline)) static void test_lanes(const wf_line_bins *shared_bins,
+                                                 const occluders *all, test *restrict tests,
+                                                 size_t count) {
+    const wf_line_bins bins = *shared_bins;
+    for (test *own = tests; own < tests + count; own++)
+        own->lanes &= ~ruled_out(&bins, own->first, all, own->occluder);
+}
+
+static bool run_tests(wf_context *context, const wf_line_bins *bins, const occluders *all,
+                      test *tests, size_t count, wf_shortlist *list) {
+    test_lanes(bins, all, tests, count);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        finding own = found[i];
-        found[kept] = own;
+        test own = tests[i];
+        tests[kept] = own;
         kept += own.lanes != 0;
     }
     if (!WF_RESERVE(context, &list->suspects, WF_FLOATS * kept + 1))
         return false;
     wf_suspect *start = list->suspects.items + list->suspects.count, *out = start;
-    for (const finding *own = found; own < found + kept; own++)
+    const uint32_t *pieces = bins->pieces;
+    for (const test *own = tests; own < tests + kept; own++) {
+        const uint32_t *entries = pieces + own->first, triangle = all->triangles[own->occluder];
         for (unsigned lanes = own->lanes; lanes; lanes &= lanes - 1)
-            *out++ = (wf_suspect){bins->pieces[own->first + (unsigned)__builtin_ctz(lanes)],
-                                  own->triangle};
+            *out++ = (wf_suspect){entries[__builtin_ctz(lanes)], triangle};
+    }
     list->suspects.count += (size_t)(out - start);
     list->work += WORK_FOR_SUSPECT * bins->one_in * (size_t)(out - start);
     return true;
 }
 
-static bool test_ranges(wf_context *context, const wf_line_bins *shared_bins, const range *ranges,
-                        size_t count, wf_shortlist *list) {
-    const wf_line_bins bins = *shared_bins;
-    finding found[QUEUE];
-    for (size_t next = 0, done = 0; next < count;) {
-        size_t findings = 0;
-        while (next < count && findings < QUEUE) {
-            range own = ranges[next];
-            own.begin += (uint32_t)done;
-            found[findings++] = (finding){own.begin, suspects_in(&bins, own), own.of->triangle};
-            size_t is_last = own.end - own.begin <= WF_FLOATS;
-            next += is_last;
-            done = (done + WF_FLOATS) & (is_last - 1);
-        }
-        if (!add_findings(context, &bins, found, findings, list))
-            return false;
+/* Turns runs of cells into runs of entries, and counts the work of testing those. */
+static void find_entries(const wf_line_bins *bins, wf_cell_runs *runs, size_t count,
+                         wf_shortlist *list) {
+    const uint32_t *starts = bins->starts;
+    size_t entries = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t begin = starts[runs->begin[i]], end = starts[runs->end[i]];
+        runs->begin[i] = (int32_t)begin;
+        runs->end[i] = (int32_t)end;
+        entries += end - begin;
     }
-    return true;
+    list->work += WORK_FOR_ROW * count + bins->one_in * entries;
 }
 
-static bool test_runs(wf_context *context, const wf_line_bins *bins, const occluder *occluders,
-                      wf_cell_runs *runs, wf_shortlist *list) {
-    const uint32_t *starts = bins->starts;
-    range ranges[WF_MOST_RUNS];
-    size_t count = 0, entries = 0;
-    for (size_t i = 0; i < runs->count; i++) {
-        runs->begin[i] = (int32_t)starts[runs->begin[i]];
-        runs->end[i] = (int32_t)starts[runs->end[i]];
+/* Few runs fill more than two vectors, so two tests are written at a time. */
+static bool test_runs(wf_context *context, const wf_line_bins *bins, const occluders *all,
+                      const wf_cell_runs *runs, size_t count, wf_shortlist *list) {
+    test tests[QUEUE + 2];
+    size_t queued = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t first = (uint32_t)runs->begin[i], own = (uint32_t)runs->owner[i];
+        for (uint32_t left = (uint32_t)runs->end[i] - first;;
+             left -= 2 * WF_FLOATS, first += 2 * WF_FLOATS) {
+            uint32_t lanes = (1U << (left < 2 * WF_FLOATS ? left : 2 * WF_FLOATS)) - 1;
+            tests[queued] = (test){first, lanes & ((1U << WF_FLOATS) - 1), own};
+            tests[queued + 1] = (test){first + WF_FLOATS, lanes >> WF_FLOATS, own};
+            queued += ((left < 2 * WF_FLOATS ? left : 2 * WF_FLOATS) + WF_FLOATS - 1) / WF_FLOATS;
+            if (queued >= QUEUE) {
+                if (!run_tests(context, bins, all, tests, queued, list))
+                    return false;
+                queued = 0;
+            }
+            if (left <= 2 * WF_FLOATS)
+                break;
+        }
     }
-    for (size_t i = 0; i < runs->count; i++) {
-        range own = {(uint32_t)runs->begin[i], (uint32_t)runs->end[i], &occluders[runs->owner[i]]};
-        ranges[count] = own;
-        count += own.begin < own.end;
-        entries += own.end - own.begin;
-    }
-    list->work += WORK_FOR_ROW * runs->count + bins->one_in * entries;
-    runs->count = 0;
-    return list->work > list->most_work || test_ranges(context, bins, ranges, count, list);
+    return run_tests(context, bins, all, tests, queued, list);
 }
 
 bool WF_WIDE_NAME(wf_add_to_shortlist)(wf_context *context, const wf_scene *scene,
-                                       const wf_line_bins *bins, const uint32_t *triangles,
+                                       const wf_line_bins *shared_bins, const uint32_t *triangles,
                                        size_t count, wf_shortlist *list) {
-    occluder occluders[WF_SHORTLIST_BATCH];
-    wf_footprint footprints[WF_SHORTLIST_BATCH];
+    const wf_line_bins bins = *shared_bins;
+    occluders all;
     wf_cell_runs runs;
-    runs.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        footprints[i] = wf_footprint_of(bins, wf_scene_triangle(scene, triangles[i]));
-        if (!set_up(scene, bins, triangles[i], &occluders[i]))
-            footprints[i].last_row = footprints[i].first_row - 1;
-    }
-    for (size_t i = 0; i < count; i++) {
-        wf_add_cell_runs(bins, &footprints[i], i, &runs);
-        if (runs.count >= WF_RUNS_DUE && !test_runs(context, bins, occluders, &runs, list))
+    set_up(scene, &bins, triangles, count, &all);
+    for (size_t next = 0; next < count;) {
+        size_t run_count = 0;
+        for (; next < count && run_count < WF_RUNS_DUE; next++)
+            if (all.plane.limit[next] != INFINITY)
+                run_count =
+                    wf_add_cell_runs(&bins, &all.footprints, next, 3, next, &runs, run_count);
+        find_entries(&bins, &runs, run_count, list);
+        if (list->work <= list->most_work &&
+            !test_runs(context, shared_bins, &all, &runs, run_count, list))
             return false;
     }
-    return test_runs(context, bins, occluders, &runs, list);
+    return true;
 }

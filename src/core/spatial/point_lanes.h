@@ -1,0 +1,36 @@
+/* A point in each lane of a vector: see wide.h. */
+#ifndef WF_SPATIAL_POINT_LANES_H
+#define WF_SPATIAL_POINT_LANES_H
+
+#include "core/base/vector.h"
+#include "core/base/wide.h"
+
+typedef struct {
+    wf_doubles x, y, z;
+} wf_point_lanes;
+
+/* One corner of each lane's triangle, given by its indices. */
+static inline wf_point_lanes
+wf_gather_corner(const wf_vec3 *points, const uint32_t *const indices[WF_DOUBLES], size_t corner) {
+    double x[WF_DOUBLES], y[WF_DOUBLES], z[WF_DOUBLES];
+    for (int lane = 0; lane < WF_DOUBLES; lane++) {
+        const wf_vec3 *point = &points[indices[lane][corner]];
+        x[lane] = point->x;
+        y[lane] = point->y;
+        z[lane] = point->z;
+    }
+    return (wf_point_lanes){wf_doubles_from(x), wf_doubles_from(y), wf_doubles_from(z)};
+}
+
+/* As wf_surface_area. */
+static inline wf_point_lanes wf_lanes_normal(const wf_point_lanes p[3]) {
+    wf_point_lanes u = {p[1].x - p[0].x, p[1].y - p[0].y, p[1].z - p[0].z};
+    wf_point_lanes v = {p[2].x - p[0].x, p[2].y - p[0].y, p[2].z - p[0].z};
+    return (wf_point_lanes){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+}
+
+static inline wf_doubles wf_lanes_dot(wf_point_lanes a, wf_point_lanes b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+#endif
