@@ -4,6 +4,7 @@
 #define WF_BASE_MEMORY_H
 
 #include "core/base/context.h"
+#include "core/base/inline.h"
 
 #include <stdint.h>
 
@@ -65,10 +66,8 @@ enum { WF_LOOK_AHEAD = 24 };
 
 /* For a loop over triangles, each with three corners, that is at `triangle` and stops at `end`.
  * Unless it is inlined, gcc finds that this function has no effect, and drops it. */
-__attribute__((always_inline)) static inline void wf_fetch_corners_ahead(const wf_vec3 *points,
-                                                                         const uint32_t *corners,
-                                                                         size_t triangle,
-                                                                         size_t end) {
+WF_INLINE void wf_fetch_corners_ahead(const wf_vec3 *points, const uint32_t *corners,
+                                      size_t triangle, size_t end) {
     const uint32_t *later =
         corners + 3 * (triangle + WF_LOOK_AHEAD < end ? triangle + WF_LOOK_AHEAD : triangle);
     for (int i = 0; i < 3; i++)

@@ -5,13 +5,13 @@
 #ifndef WF_BASE_SCAN_H
 #define WF_BASE_SCAN_H
 
+#include "core/base/inline.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are loaded low byte first");
-
-#define WF_INLINE static inline __attribute__((always_inline))
 
 WF_INLINE bool wf_is_digit(char c) {
     return (unsigned char)(c - '0') < 10;

@@ -118,14 +118,18 @@ static bool find_overlaps(wf_context *context, merger *job, wf_segment own, doub
     job->overlaps.count = 0;
     for (double reached = 0, step = cells_at_a_time / job->kept.cells_per_unit; reached < length;) {
         double from = reached, to = reached = wf_min(reached + step, length);
-        wf_segment part = {{own.from.x + from * heading.x, own.from.y + from * heading.y},
-                           {own.from.x + to * heading.x, own.from.y + to * heading.y}};
+        wf_segment part = own;
+        if (length > step)
+            part = (wf_segment){{own.from.x + from * heading.x, own.from.y + from * heading.y},
+                                {own.from.x + to * heading.x, own.from.y + to * heading.y}};
         if (!wf_segment_grid_find_beside(context, &job->kept, part, STEEPEST) ||
             !add_overlaps(context, job, own.from, heading, length, &reached))
             return false;
     }
-    wf_sort_spans(job->overlaps);
-    join_overlaps(job);
+    if (job->overlaps.count > 1) {
+        wf_sort_spans(job->overlaps);
+        join_overlaps(job);
+    }
     return true;
 }
 
@@ -138,7 +142,9 @@ static bool keep_stretch(wf_context *context, merger *job, wf_vec3 from, wf_vec3
 /* Adds what is drawn of a segment to the grid. */
 static bool keep_uncovered(wf_context *context, merger *job, wf_vec3 from, wf_vec3 to,
                            double length) {
-    double reached = 0, speck = job->overlaps.count ? job->distance : 0;
+    if (job->overlaps.count == 0)
+        return wf_segment_grid_add(context, &job->kept, (wf_segment){wf_xy(from), wf_xy(to)});
+    double reached = 0, speck = job->distance;
     for (size_t i = 0; i <= job->overlaps.count; i++) {
         wf_span span = i < job->overlaps.count ? job->overlaps.items[i] : (wf_span){length, length};
         bool is_crossing = span.from > speck && span.to < length - speck &&
@@ -198,6 +204,9 @@ static void forget_crossings(merger *job, double length) {
 
 static bool write_uncovered(wf_context *context, const merger *job, const wf_paths *paths, path own,
                             wf_paths *out) {
+    if (job->covered.count == 0)
+        return own.length == 0 ||
+               wf_paths_append_steps(context, out, paths, own.first, own.end, (wf_vec2){0, 0});
     size_t step = own.first + 1;
     wf_vec3 from = wf_path_point(paths, own.first), to = wf_path_point(paths, step);
     double before = 0, length = wf_flat_distance(from, to);

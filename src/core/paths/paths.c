@@ -66,15 +66,16 @@ bool wf_line_to(wf_context *context, wf_paths *paths, double x, double y) {
     return add_step(context, paths, x, y, 0);
 }
 
-bool wf_paths_append(wf_context *context, wf_paths *paths, const wf_paths *more, wf_vec2 offset) {
-    if (!make_room(context, paths, more->steps.count))
+bool wf_paths_append_steps(wf_context *context, wf_paths *paths, const wf_paths *more, size_t first,
+                           size_t end, wf_vec2 offset) {
+    if (!make_room(context, paths, end - first))
         return false;
-    for (size_t step = 0; step < more->steps.count; step++) {
+    for (size_t step = first; step < end; step++) {
         wf_vec3 point = wf_path_point(more, step);
         put_step(paths, point.x + offset.x, point.y + offset.y,
-                 more->steps.items[step] & WF_PATH_START);
+                 step == first ? WF_PATH_START : more->steps.items[step] & WF_PATH_START);
     }
-    return wf_poll(context, more->steps.count);
+    return wf_poll(context, end - first);
 }
 
 bool wf_paths_add_ring(wf_context *context, wf_paths *paths, wf_vec2 center, double radius,

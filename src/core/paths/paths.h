@@ -58,7 +58,13 @@ bool wf_paths_add_ring(wf_context *context, wf_paths *paths, wf_vec2 center, dou
 
 void wf_paths_free(wf_context *context, wf_paths *paths);
 
-/* Adds copies of `more`, moved by `offset`. */
-bool wf_paths_append(wf_context *context, wf_paths *paths, const wf_paths *more, wf_vec2 offset);
+/* Adds copies of some steps of `more`, moved by `offset`. The first starts a path. */
+bool wf_paths_append_steps(wf_context *context, wf_paths *paths, const wf_paths *more, size_t first,
+                           size_t end, wf_vec2 offset);
+
+static inline bool wf_paths_append(wf_context *context, wf_paths *paths, const wf_paths *more,
+                                   wf_vec2 offset) {
+    return wf_paths_append_steps(context, paths, more, 0, more->steps.count, offset);
+}
 
 #endif

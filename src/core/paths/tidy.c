@@ -56,13 +56,13 @@ static bool chain_layer(wf_context *context, const wf_soup *soup, const sorting 
         return false;
     for (size_t i = 0; i < count; i++) {
         uint32_t point = soup->pieces.items[sorted->order[first + i / 2]].ends[i % 2];
-        if (sorted->places[point] == WF_NONE) {
-            sorted->places[point] = (uint32_t)points.count;
-            points.items[points.count++] = soup->points.items[point];
-        }
-        ends.items[i] = sorted->places[point];
+        /* Whether the point is new is a coin toss, so there is no branch on it. */
+        uint32_t place = (uint32_t)wf_min_size(sorted->places[point], points.count);
+        ends.items[i] = sorted->places[point] = place;
+        points.items[place] = soup->points.items[point];
+        points.count += place == points.count;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && end < soup->pieces.count; i++)
         sorted->places[soup->pieces.items[sorted->order[first + i / 2]].ends[i % 2]] = WF_NONE;
     *paths = (wf_paths){points.items, points.count, .point_capacity = points.capacity};
     bool chained = wf_chain_straight(context, ends, paths);

@@ -178,8 +178,7 @@ static inline wf_vec3 band_point(const buffer *band, wf_vec3 point) {
 
 /* A band's triangles lie scattered in memory. Unless it is inlined, gcc finds that this function
  * has no effect, and drops it. */
-__attribute__((always_inline)) static inline void
-fetch_ahead(const wf_scene *scene, const uint32_t *triangle, const uint32_t *end) {
+WF_INLINE void fetch_ahead(const wf_scene *scene, const uint32_t *triangle, const uint32_t *end) {
     enum { POINTS_AHEAD = 4, CORNERS_AHEAD = 10 };
     if (end - triangle <= CORNERS_AHEAD)
         return;

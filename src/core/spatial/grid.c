@@ -1,6 +1,8 @@
 /* Conservative scanline rasterisation, with a plane that bounds the nearness in each cell. */
 #include "core/spatial/grid.h"
 
+#include "core/base/inline.h"
+
 #include "core/base/tolerance.h"
 
 wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
@@ -30,8 +32,7 @@ static inline void cross_at(rows *own, double y) {
     own->right = wf_max(on_long, on_short);
 }
 
-static inline __attribute__((always_inline)) rows rows_of(const wf_grid *grid,
-                                                          wf_triangle corners) {
+WF_INLINE rows rows_of(const wf_grid *grid, wf_triangle corners) {
     const double hair = 1e-9; /* so that no edge is level */
     wf_box box = wf_grid_box_of(grid, corners);
     wf_sort_by_y(&corners);

@@ -22,11 +22,17 @@ wf_gather_corner(const wf_vec3 *points, const uint32_t *const indices[WF_DOUBLES
     return (wf_point_lanes){wf_doubles_from(x), wf_doubles_from(y), wf_doubles_from(z)};
 }
 
-/* As wf_surface_area. */
+static inline wf_point_lanes wf_lanes_sub(wf_point_lanes a, wf_point_lanes b) {
+    return (wf_point_lanes){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline wf_point_lanes wf_lanes_cross(wf_point_lanes a, wf_point_lanes b) {
+    return (wf_point_lanes){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Of a triangle in each lane: twice its area long. */
 static inline wf_point_lanes wf_lanes_normal(const wf_point_lanes p[3]) {
-    wf_point_lanes u = {p[1].x - p[0].x, p[1].y - p[0].y, p[1].z - p[0].z};
-    wf_point_lanes v = {p[2].x - p[0].x, p[2].y - p[0].y, p[2].z - p[0].z};
-    return (wf_point_lanes){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+    return wf_lanes_cross(wf_lanes_sub(p[1], p[0]), wf_lanes_sub(p[2], p[0]));
 }
 
 static inline wf_doubles wf_lanes_dot(wf_point_lanes a, wf_point_lanes b) {

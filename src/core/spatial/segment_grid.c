@@ -32,42 +32,54 @@ void wf_segment_grid_free(wf_context *context, wf_segment_grid *grid) {
     WF_LIST_FREE(context, &grid->found);
 }
 
-/* A segment in cells, from the top down, and widened by `pad`. */
+/* A segment in cells, and the box of those that it may touch once it is widened by `pad`. */
 typedef struct {
-    wf_vec2 top, bottom;
-    double slope, pad;
-    int first_row, last_row;
+    wf_doubles from, to;
+    double pad;
+    int left, top, right, bottom;
 } scan;
 
-static inline int cell_within(double place, int count) {
-    return (int)wf_clamp(place, 0, count - 1);
+static inline scan scan_of(const wf_segment_grid *grid, wf_segment segment, double reach) {
+    const wf_doubles origin = {grid->origin.x, grid->origin.y}, zero = {0};
+    const wf_doubles last = {grid->columns - 1, grid->rows - 1};
+    wf_doubles from =
+        ((wf_doubles){segment.from.x, segment.from.y} - origin) * grid->cells_per_unit;
+    wf_doubles to = ((wf_doubles){segment.to.x, segment.to.y} - origin) * grid->cells_per_unit;
+    double pad = reach * grid->cells_per_unit;
+    wf_doubles low = wf_doubles_min(wf_doubles_max(wf_doubles_min(from, to) - pad, zero), last);
+    wf_doubles high = wf_doubles_min(wf_doubles_max(wf_doubles_max(from, to) + pad, zero), last);
+    return (scan){from, to, pad, (int)low[0], (int)low[1], (int)high[0], (int)high[1]};
 }
 
-static inline scan scan_of(const wf_segment_grid *grid, wf_segment segment, double pad) {
-    double scale = grid->cells_per_unit;
-    wf_vec2 a = {(segment.from.x - grid->origin.x) * scale,
-                 (segment.from.y - grid->origin.y) * scale};
-    wf_vec2 b = {(segment.to.x - grid->origin.x) * scale, (segment.to.y - grid->origin.y) * scale};
-    scan own = {a.y <= b.y ? a : b, a.y <= b.y ? b : a, .pad = pad * scale};
-    own.first_row = cell_within(own.top.y - own.pad, grid->rows);
-    own.last_row = cell_within(own.bottom.y + own.pad, grid->rows);
-    if (own.top.y < own.bottom.y && own.first_row < own.last_row)
-        own.slope = (own.bottom.x - own.top.x) / (own.bottom.y - own.top.y);
-    return own;
+/* Most segments are short, and their box is close enough. */
+static inline bool fills_box(const scan *own) {
+    return (own->right - own->left) * (own->bottom - own->top) <= 1;
 }
 
-/* The first and the last cell that the segment touches in a row. */
+/* Narrows the box's columns to those that the segment touches in a row. */
+static void narrow_to_row(const scan *own, int row, int *left, int *right) {
+    wf_doubles step = own->to - own->from;
+    wf_doubles heights = (wf_doubles){row - own->pad, row + 1 + own->pad} - own->from[1];
+    wf_doubles shares =
+        wf_doubles_min(wf_doubles_max(heights / step[1], wf_doubles_of(0)), wf_doubles_of(1));
+    wf_doubles x =
+        step[1] == 0 ? (wf_doubles){own->from[0], own->to[0]} : own->from[0] + shares * step[0];
+    *left = (int)wf_clamp(wf_min(x[0], x[1]) - own->pad, own->left, own->right);
+    *right = (int)wf_clamp(wf_max(x[0], x[1]) + own->pad, own->left, own->right);
+}
+
+/* The first and the last cell that the segment may touch in a row. */
 static inline void cells_in_row(const wf_segment_grid *grid, const scan *own, int row,
                                 uint32_t **first, uint32_t **last) {
-    double above = wf_max(row - own->pad - own->top.y, 0),
-           below = wf_max(own->bottom.y - (row + 1 + own->pad), 0);
-    double a = own->top.x + above * own->slope, b = own->bottom.x - below * own->slope;
+    int left = own->left, right = own->right;
+    if (!fills_box(own))
+        narrow_to_row(own, row, &left, &right);
     uint32_t *cells = grid->heads + (size_t)row * (size_t)grid->columns;
-    *first = cells + cell_within(wf_min(a, b) - own->pad, grid->columns);
-    *last = cells + cell_within(wf_max(a, b) + own->pad, grid->columns);
+    *first = cells + left;
+    *last = cells + right;
 }
 
-static inline bool add_to_cell(wf_context *context, wf_segment_grid *grid, const scan *own,
+static inline bool add_to_cell(wf_context *context, wf_segment_grid *grid, wf_floats ends,
                                uint32_t *cell) {
     if (*cell == WF_NONE || grid->buckets.items[*cell].count == WF_BUCKET_SIZE) {
         if (!WF_PUSH(context, &grid->buckets, (wf_bucket){.next = *cell}))
@@ -76,10 +88,10 @@ static inline bool add_to_cell(wf_context *context, wf_segment_grid *grid, const
     }
     wf_bucket *bucket = &grid->buckets.items[*cell];
     uint32_t place = bucket->count++;
-    bucket->x[0][place] = (float)own->top.x;
-    bucket->y[0][place] = (float)own->top.y;
-    bucket->x[1][place] = (float)own->bottom.x;
-    bucket->y[1][place] = (float)own->bottom.y;
+    bucket->x[0][place] = ends[0];
+    bucket->y[0][place] = ends[1];
+    bucket->x[1][place] = ends[2];
+    bucket->y[1][place] = ends[3];
     bucket->segments[place] = (uint32_t)grid->segments.count;
     return true;
 }
@@ -87,9 +99,10 @@ static inline bool add_to_cell(wf_context *context, wf_segment_grid *grid, const
 bool wf_segment_grid_add(wf_context *context, wf_segment_grid *grid, wf_segment segment) {
     uint32_t *cell, *last;
     scan own = scan_of(grid, segment, grid->reach);
-    for (int row = own.first_row; row <= own.last_row; row++)
+    wf_floats ends = {(float)own.from[0], (float)own.from[1], (float)own.to[0], (float)own.to[1]};
+    for (int row = own.top; row <= own.bottom; row++)
         for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++)
-            if (!add_to_cell(context, grid, &own, cell))
+            if (!add_to_cell(context, grid, ends, cell))
                 return false;
     return WF_PUSH(context, &grid->segments, (wf_gridded_segment){segment, 0});
 }
@@ -113,16 +126,16 @@ typedef struct {
 } window;
 
 static inline window window_around(const wf_segment_grid *grid, const scan *own, double steepest) {
-    wf_vec2 step = {own->bottom.x - own->top.x, own->bottom.y - own->top.y};
-    double length = sqrt(step.x * step.x + step.y * step.y);
-    wf_vec2 heading = length > 0 ? (wf_vec2){step.x / length, step.y / length} : (wf_vec2){1, 0};
+    wf_doubles step = own->to - own->from;
+    double length = sqrt(step[0] * step[0] + step[1] * step[1]);
+    wf_doubles heading = length > 0 ? step / length : (wf_doubles){1, 0};
     double slack = WF_FLOAT_MARGIN * (grid->columns + grid->rows + length);
     double reach = grid->reach * grid->cells_per_unit + slack;
     /* To run beside it, another must do more than touch its end. */
     double beyond = steepest < INFINITY ? -wf_min(slack, length / 4) : reach;
-    return (window){(float)own->top.x, (float)own->top.y, (float)heading.x,
-                    (float)heading.y,  (float)-beyond,    (float)(length + beyond),
-                    (float)reach,      (float)steepest,   (float)(2 * slack)};
+    return (window){(float)own->from[0], (float)own->from[1], (float)heading[0],
+                    (float)heading[1],   (float)-beyond,      (float)(length + beyond),
+                    (float)reach,        (float)steepest,     (float)(2 * slack)};
 }
 
 static inline unsigned lanes_within(const window *within, const wf_bucket *bucket) {
@@ -163,7 +176,7 @@ bool wf_segment_grid_find_beside(wf_context *context, wf_segment_grid *grid, wf_
     window within = window_around(grid, &own, steepest);
     grid->searches++;
     grid->found.count = 0;
-    for (int row = own.first_row; row <= own.last_row; row++)
+    for (int row = own.top; row <= own.bottom; row++)
         for (cells_in_row(grid, &own, row, &cell, &last); cell <= last; cell++, work++)
             for (uint32_t at = *cell; at != WF_NONE; at = buckets[at].next, work++)
                 if (!search_bucket(context, grid, &within, &buckets[at]))

@@ -91,7 +91,8 @@ bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface
     *faces = (wf_faces){.edge_kinds = WF_NEW_ZEROED(context, uint8_t, surface->corners.count)};
     if (!faces->edge_kinds || !wf_take_known_faces(context, mesh, surface, faces))
         return false;
-    wf_recovery job = {surface, faces->primitive_of, .size = wf_box_diagonal(mesh->bounds)};
+    wf_recovery job = {surface, mesh->brep.primitive_of.count ? faces->primitive_of : NULL,
+                       .size = wf_box_diagonal(mesh->bounds)};
     if (!(meanwhile ? wf_run_both(context, true, (wf_errand){grow_regions, &job}, *meanwhile)
                     : grow_regions(context, &job)) ||
         !find_edges(context, &job, faces))

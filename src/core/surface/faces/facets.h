@@ -39,8 +39,8 @@ typedef struct {
     uint32_t *vertices;
 } wf_facets;
 
-/* `noise` is how far rounding may have moved a vertex. Triangles that have a `known` value other
- * than WF_NONE are left out. */
+/* `noise` is how far rounding may have moved a vertex. If there is a `known`, triangles whose value
+ * in it is not WF_NONE are left out. */
 bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32_t *known,
                     double noise, wf_facets *facets);
 

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const wf_surface *surface;
-    const uint32_t *known; /* for each triangle, its face in the B-rep, or WF_NONE */
+    const uint32_t *known; /* for each triangle, its face in the B-rep or WF_NONE; else NULL */
     double size;           /* of the model */
     double noise;          /* how far rounding may have moved a vertex */
     double tolerance;      /* how far a vertex may be from a shape that it lies on */

@@ -46,8 +46,18 @@ static inline wf_foot wf_shape_foot(const wf_shape *shape, wf_vec3 point) {
     return (wf_foot){p, y, z, shift, reach, z - 0.5 * shape->meridian * (y * y + z * z)};
 }
 
+/* The foot's distance, sooner: no division waits for the root. On a shape that is all but flat this
+ * loses up to 1e-8 of the point's distance from the origin, far less than WF_LEAST_FIT. */
 static inline double wf_shape_distance(const wf_shape *shape, wf_vec3 point) {
-    return wf_shape_foot(shape, point).distance;
+    wf_vec3 p = wf_shape_local(shape, wf_sub(point, shape->origin));
+    double g = shape->geodesic, k = shape->parallel, square = g * g + k * k;
+    double inverse = 1 / (square + 1e-300), w = 1 - g * p.y - k * p.z;
+    double excess = sqrt(w * w + square * (p.x * p.x)) - w;
+    double z = p.z - k * inverse * excess;
+    if (shape->meridian == 0)
+        return z;
+    double y = p.y - g * inverse * excess;
+    return z - 0.5 * shape->meridian * (y * y + z * z);
 }
 
 /* The normal curvature around the axis. */

@@ -2,6 +2,7 @@
  * processor, so that they round alike. */
 #include "core/surface/faces/squares.h"
 
+#include "core/base/inline.h"
 #include "core/base/wide.h"
 
 enum { LANES = 4, GROUPS = WF_SAMPLE_SIZE / LANES, COLUMNS = WF_UNKNOWNS + 1 };
@@ -14,15 +15,12 @@ typedef union {
     lanes groups[COLUMNS][GROUPS];
 } table;
 
-/* Inlined, so that the loops unroll for each size. */
-#define SIZED static inline __attribute__((always_inline))
-
 static size_t rows_for(const wf_sample *sample) {
     return (sample->count + LANES - 1) / LANES * LANES;
 }
 
 /* Fills the upper triangle. Rows past `count` do not count. */
-SIZED void multiply(table *rows, size_t count, int size, double sums[COLUMNS][COLUMNS]) {
+WF_INLINE void multiply(table *rows, size_t count, int size, double sums[COLUMNS][COLUMNS]) {
     for (size_t row = count; row % LANES; row++) {
 #pragma GCC unroll 8
         for (int i = 0; i <= size; i++)
@@ -43,7 +41,7 @@ SIZED void multiply(table *rows, size_t count, int size, double sums[COLUMNS][CO
     }
 }
 
-SIZED void solve(table *rows, size_t count, int size, wf_solution *solution) {
+WF_INLINE void solve(table *rows, size_t count, int size, wf_solution *solution) {
     double sums[COLUMNS][COLUMNS], least[WF_UNKNOWNS], inverses[WF_UNKNOWNS];
     multiply(rows, count, size, sums);
     *solution = (wf_solution){.before = sums[size][size]};
@@ -72,7 +70,8 @@ SIZED void solve(table *rows, size_t count, int size, wf_solution *solution) {
     solution->after = sums[size][size];
 }
 
-SIZED void solve_step(const wf_shape *given, const wf_sample *sample, int size, wf_solution *step) {
+WF_INLINE void solve_step(const wf_shape *given, const wf_sample *sample, int size,
+                          wf_solution *step) {
     const wf_shape shape = *given;
     table rows;
     size_t count = rows_for(sample);
