@@ -12,6 +12,8 @@ enum {
     /* Waking a sleeping core takes longer than most gaps between one loop and the next.
      * Without this wait, jobs of a few milliseconds take 4 to 9% longer. */
     YIELDS_BEFORE_SLEEP = 2000,
+    /* A report takes the job's lock, which threads would pass to and fro between short slices. */
+    SLICES_PER_SHARED_REPORT = 8,
 };
 
 /* A thread starts on the same stretch of every loop, so it finds what the last loop wrote in its
@@ -54,17 +56,18 @@ struct wf_team {
     pthread_t helpers[MAX_HELPERS];
 };
 
-static bool run_slice(wf_context *context, const loop *work, size_t index) {
+static bool run_slice(wf_context *context, const loop *work, size_t index, size_t report_every) {
     size_t begin = index * work->slice_size;
     wf_slice slice = {index, begin, wf_min_size(begin + work->slice_size, work->count)};
-    return (index == 0 || wf_report_progress(context)) && work->task(context, work->shared, slice);
+    return (index == 0 || index % report_every != 0 || wf_report_progress(context)) &&
+           work->task(context, work->shared, slice);
 }
 
 /* Only the slices after a failed one are passed over. */
 static void run_stretch(wf_context *context, wf_team *crew, loop *work, stretch *own) {
     for (size_t index;
          (index = atomic_fetch_add(&own->next, 1)) < wf_min_size(own->end, work->failed_slice);) {
-        if (run_slice(context, work, index))
+        if (run_slice(context, work, index, SLICES_PER_SHARED_REPORT))
             continue;
         pthread_mutex_lock(&crew->lock);
         if (index < work->failed_slice) {
@@ -114,20 +117,22 @@ static void *help(void *argument) {
         aside *errand = wanted ? crew->offered : NULL;
         loop *work = wanted && !errand ? crew->open : NULL;
         crew->offered = errand ? NULL : crew->offered;
-        bool ending = crew->ending;
+        bool ending = crew->ending, is_new_job = wanted && last_job != crew->job_count;
+        cpu_set_t cores;
+        if (is_new_job) {
+            cores = crew->cores;
+            last_job = crew->job_count;
+        }
         if (work)
             atomic_fetch_add(&crew->busy, 1);
         pthread_mutex_unlock(&crew->lock);
         if (ending)
             return NULL;
-        if (!work && !errand)
-            continue;
-        if (last_job != crew->job_count) /* see hire */
-            sched_setaffinity(0, sizeof crew->cores, &crew->cores);
-        last_job = crew->job_count;
+        if (is_new_job) /* see hire */
+            sched_setaffinity(0, sizeof cores, &cores);
         if (errand)
             run_aside(crew, errand);
-        else
+        else if (work)
             join_loop(crew, work, seat);
     }
 }
@@ -145,9 +150,11 @@ static wf_team *new_team(void) {
  * then take a tenth longer. So it is kept off that core until it runs. Helpers that cannot be
  * started are not missed: the caller takes their slices. */
 static void hire(wf_team *crew, size_t helpers) {
+    pthread_mutex_lock(&crew->lock);
     crew->job_count++;
     sched_getaffinity(0, sizeof crew->cores, &crew->cores);
     cpu_set_t others = crew->cores;
+    pthread_mutex_unlock(&crew->lock);
     CPU_CLR((size_t)sched_getcpu(), &others);
     others = CPU_COUNT(&others) > 0 ? others : crew->cores;
     for (size_t i = 0; i < crew->helper_count; i++)
@@ -217,6 +224,14 @@ static wf_team *team_of(wf_context *context) {
     return shared->team;
 }
 
+void wf_parallel_wake(wf_context *context) {
+    wf_team *crew = context->settings.threads > 1 ? team_of(context) : NULL;
+    if (!crew)
+        return;
+    pthread_mutex_lock(&crew->lock);
+    announce(crew, threads_for(context, crew) - 1);
+}
+
 bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *task,
                  void *shared) {
     if (count <= slice_size)
@@ -226,7 +241,7 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
     if (crew)
         return run_with_team(context, crew, &work);
     for (size_t index = 0; index < wf_slice_count(count, slice_size); index++)
-        if (!run_slice(context, &work, index))
+        if (!run_slice(context, &work, index, 1))
             return false;
     return true;
 }

@@ -48,6 +48,9 @@ typedef bool wf_collect_task(wf_context *context, void *shared, wf_slice slice, 
 bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect_task *task,
                 void *shared, void *list, size_t item_size);
 
+/* For a job that is sure to use its helpers: they wake while it gets to its first loop. */
+void wf_parallel_wake(wf_context *context);
+
 /* Ends the helper threads, or gives them back. The next wf_parallel takes them up again. */
 void wf_parallel_stop(wf_context *context);
 

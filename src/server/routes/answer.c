@@ -167,6 +167,8 @@ static bool run(attempt *trial, unsigned cores) {
     if (!job)
         return problem_set_out_of_memory(&call->fault);
     wf_parallel_keep_in(job->context, trial->helpers);
+    if (trial->input.size > ANSWER_IN_LOOP_BODY)
+        wf_parallel_wake(job->context);
     bool made = make_body(call, trial->input) && encode(trial);
     wf_parallel_stop(job->context);
     return made || problem_set_from_job(&call->fault, job);
