@@ -74,6 +74,12 @@ static inline wf_floats wf_floats_at(const float *values) {
     return lanes;
 }
 
+static inline wf_ints wf_ints_at(const int32_t *values) {
+    wf_ints lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
 static inline void wf_doubles_put(double *values, wf_doubles lanes) {
     memcpy(values, &lanes, sizeof lanes);
 }

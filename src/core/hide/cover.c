@@ -54,7 +54,6 @@ typedef struct {
     const wf_scene *scene;
     const wf_hi_z *cover;
     const uint32_t *lines;
-    const uint8_t *sides; /* of each vertex, or NULL */
 } cull_job;
 
 static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
@@ -131,7 +130,7 @@ static bool cull_back_faces(wf_context *context, wf_scene *scene) {
     return true;
 }
 
-bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover) {
+static bool find_cover(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover) {
     size_t triangles = scene->corners.count / 3;
     if (scene->reaches_behind_eye || triangles < FEWEST_TRIANGLES)
         return true;
@@ -167,9 +166,8 @@ bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *
 
 enum { ON_COVERED = 1, ON_UNCOVERED = 2 };
 
-/* For each of the scene's points, which kinds of triangle it is a corner of. */
-static uint8_t *find_sides(wf_context *context, const wf_scene *scene) {
-    uint8_t *restrict sides = WF_NEW_ZEROED(context, uint8_t, scene->points.count);
+static bool find_sides(wf_context *context, wf_scene *scene) {
+    uint8_t *restrict sides = WF_NEW_ZEROED(context, uint8_t, scene->mesh->vertices.count + 1);
     const uint32_t *corners = scene->corners.items;
     const bool *covered = scene->covered;
     for (size_t i = 0, count = sides ? scene->corners.count / 3 : 0; i < count; i++, corners += 3) {
@@ -178,29 +176,43 @@ static uint8_t *find_sides(wf_context *context, const wf_scene *scene) {
         sides[corners[1]] |= side;
         sides[corners[2]] |= side;
     }
-    return sides;
+    return (scene->sides = sides);
+}
+
+/* A listed edge may leave its vertex in any direction, so then the sides tell nothing. */
+bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover) {
+    return find_cover(context, scene, lines, cover) &&
+           (!scene->covered || scene->mesh->edges.count || find_sides(context, scene));
+}
+
+/* A point that is no vertex has none. */
+static inline uint8_t sides_of(const wf_scene *scene, uint32_t point) {
+    return scene->sides[wf_min_size(point, scene->mesh->vertices.count)];
 }
 
 /* Whether a side of one of the mesh's faces is surely an edge of the surface too. A vertex that
  * was welded to another has no triangles. */
-static inline bool is_intact(const cull_job *job, const uint32_t *ends) {
-    const wf_surface *surface = job->scene->surface;
-    return surface->as_given || (surface->mended && job->sides[ends[0]] && job->sides[ends[1]] &&
-                                 !surface->mended[ends[0]] && !surface->mended[ends[1]]);
+static inline bool is_intact(const wf_scene *scene, const uint32_t *ends) {
+    const wf_surface *surface = scene->surface;
+    return surface->as_given ||
+           (surface->mended && sides_of(scene, ends[0]) && sides_of(scene, ends[1]) &&
+            !surface->mended[ends[0]] && !surface->mended[ends[1]]);
 }
 
 /* An edge is hidden if all the triangles at one end are. Once mending has cut a face's side into
  * several edges, one end no longer speaks for all of it. */
-static inline bool is_buried(const cull_job *job, const uint32_t *ends) {
-    if (!job->sides)
+static inline bool is_buried(const wf_scene *scene, const uint32_t *ends) {
+    if (!scene->sides)
         return false;
-    int buried = (job->sides[ends[0]] == ON_COVERED) + (job->sides[ends[1]] == ON_COVERED);
-    return buried == 2 || (buried == 1 && is_intact(job, ends));
+    int buried =
+        (sides_of(scene, ends[0]) == ON_COVERED) + (sides_of(scene, ends[1]) == ON_COVERED);
+    return buried + is_intact(scene, ends) >= 2;
 }
 
 static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *found) {
     const cull_job job = *(cull_job *)shared;
-    const wf_vec3 *points = job.scene->points.items;
+    const wf_scene scene = *job.scene;
+    const wf_vec3 *points = scene.points.items;
     wf_pieces *pieces = found;
     wf_span spans[WF_MAX_STRETCHES];
     for (size_t i = slice.begin; i < slice.end; i++) {
@@ -209,10 +221,11 @@ static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *
         wf_piece piece = {{ends[0], ends[1]}, {0, 1}, .line = (uint32_t)i};
         if (!WF_RESERVE(context, pieces, slice.end - i))
             return false;
-        if (is_buried(&job, ends))
-            continue;
         if (!wf_hi_z_exists(job.cover)) {
-            pieces->items[pieces->count++] = piece;
+            pieces->items[pieces->count] = piece;
+            pieces->count += !is_buried(&scene, ends);
+        } else if (is_buried(&scene, ends)) {
+            continue;
         } else if (!wf_is_long(job.cover, *line.a, *line.b)) {
             pieces->items[pieces->count] = piece;
             pieces->count += wf_hi_z_reaches_closely(job.cover, line, FINER_FOR_LINES);
@@ -230,11 +243,6 @@ bool wf_cover_sift_lines(wf_context *context, const wf_scene *scene, const wf_hi
                          wf_indices lines, wf_pieces *pieces) {
     if (!wf_hi_z_exists(cover) && !scene->covered)
         return wf_pieces_of_lines(context, lines, pieces);
-    cull_job job = {scene, cover, lines.items, NULL};
-    /* A listed edge may leave its vertex in any direction. */
-    if (scene->covered && !scene->mesh->edges.count && !(job.sides = find_sides(context, scene)))
-        return false;
-    bool sifted = WF_COLLECT(context, lines.count / 2, SLICE, cull_lines, &job, pieces);
-    wf_free(context, job.sides);
-    return sifted;
+    cull_job job = {scene, cover, lines.items};
+    return WF_COLLECT(context, lines.count / 2, SLICE, cull_lines, &job, pieces);
 }

@@ -9,7 +9,7 @@
 #include "core/view/scene.h"
 
 /* Fills an empty Hi-Z buffer with the nearness behind which all is hidden, and sets the scene's
- * `covered` and `soundness`. It leaves any of them alone where that would not pay. */
+ * `covered`, `sides` and `soundness`. It leaves any of them alone where that would not pay. */
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover);
 
 /* Fills an empty list with the pieces of the clipped lines that may be visible. */

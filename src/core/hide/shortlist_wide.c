@@ -101,8 +101,7 @@ typedef struct {
 static inline line_ends load_ends(const wf_line_bins *bins, int end, size_t first,
                                   const occluders *all, size_t own) {
     line_ends ends = {wf_floats_at(bins->x[end] + first), .y = wf_floats_at(bins->y[end] + first)};
-    wf_ints points;
-    memcpy(&points, bins->points[end] + first, sizeof points);
+    wf_ints points = wf_ints_at((const int32_t *)bins->points[end] + first);
     for (int i = 0; i < 3; i++)
         ends.is_corner[i] = points == all->corners[i][own];
     return ends;

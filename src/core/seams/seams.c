@@ -1,7 +1,7 @@
 #include "core/seams/seams.h"
 
 #include "core/hide/soundness.h"
-#include "core/seams/near_pairs.h"
+#include "core/seams/few_pairs.h"
 #include "core/seams/visible_pairs.h"
 
 /* A seam in a face that is seen edge-on lies behind that face's own outline, so those stay out too.
@@ -26,28 +26,33 @@ static bool list_all(wf_context *context, size_t count, const bool *skipped, wf_
     return true;
 }
 
-/* `crowded` gets some triangles that meet very many others, if such abound. */
-static bool find_near_pairs(wf_context *context, const bool *skipped, wf_near_pairs *pairs,
-                            wf_indices *crowded) {
-    const wf_scene *scene = pairs->scene;
+static bool find_contacts(wf_context *context, const bool *skipped, wf_near_pairs *pairs) {
+    const wf_surface *surface = pairs->scene->surface;
     pairs->contacts = (wf_contacts){0};
     /* Where each triangle is a group of its own, all of them meet another. */
-    bool all_meet = pairs->groups.count == wf_surface_triangle_count(scene->surface);
-    return (all_meet ? list_all(context, pairs->groups.count, skipped, &pairs->contacts)
-                     : wf_broad_phase(context, scene->surface, pairs->groups.of, skipped,
-                                      &pairs->contacts)) &&
-           wf_near_pairs_build(context, pairs) && wf_near_pairs_sample(context, pairs, crowded);
+    return pairs->groups.count == wf_surface_triangle_count(surface)
+               ? list_all(context, pairs->groups.count, skipped, &pairs->contacts)
+               : wf_broad_phase(context, surface, pairs->groups.of, skipped, &pairs->contacts);
+}
+
+/* `crowded` gets some triangles that meet very many others, if such abound. */
+static bool build_tree(wf_context *context, wf_near_pairs *pairs, wf_indices *crowded) {
+    return wf_near_pairs_build(context, pairs) && wf_near_pairs_sample(context, pairs, crowded);
 }
 
 static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
     wf_indices crowded = {0};
-    bool regrouped = false;
+    bool done = false, regrouped = false;
     bool culls = pairs->cover && !pairs->scene->reaches_behind_eye;
     const bool *skipped = culls ? mark_unseen(context, pairs->scene) : NULL;
-    if (wf_failed(context) || !find_near_pairs(context, skipped, pairs, &crowded) ||
+    if (wf_failed(context) || !find_contacts(context, skipped, pairs) ||
+        !wf_intersect_few_pairs(context, pairs, seams, &done) || done)
+        return !wf_failed(context);
+    if (!build_tree(context, pairs, &crowded) ||
         (crowded.count &&
          !wf_regroup(context, pairs->scene->surface, crowded, &pairs->groups, &regrouped)) ||
-        (regrouped && !find_near_pairs(context, skipped, pairs, &crowded)))
+        (regrouped &&
+         !(find_contacts(context, skipped, pairs) && build_tree(context, pairs, &crowded))))
         return false;
     return crowded.count && culls ? wf_intersect_visible_pairs(context, pairs, seams)
                                   : wf_intersect_near_pairs(context, pairs, seams);

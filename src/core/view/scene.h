@@ -22,9 +22,10 @@ typedef struct wf_scene {
     /* The surface's triangles, as three points each. Unless the mesh reaches behind the eye they
      * are the surface's own, and `sources` is empty. */
     wf_indices corners;
-    wf_indices sources; /* the surface triangle that each is, or is a part of */
-    int8_t *facing;     /* for each surface triangle, which way round it is seen; 0 if edge-on */
-    bool *covered;      /* for each triangle, whether it is surely hidden; NULL if not known */
+    wf_indices sources;   /* the surface triangle that each is, or is a part of */
+    int8_t *facing;       /* for each surface triangle, which way round it is seen; 0 if edge-on */
+    bool *covered;        /* for each triangle, whether it is surely hidden; NULL if not known */
+    const uint8_t *sides; /* for each vertex, whether covered or other triangles meet there */
     const struct wf_soundness *soundness; /* of the shells, or NULL if they have not been judged */
 } wf_scene;
 

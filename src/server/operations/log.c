@@ -1,11 +1,11 @@
 #include "server/operations/log.h"
 
+#include "core/internal.h"
 #include "server/protocol/url.h"
 
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 #include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -25,6 +25,11 @@ static cJSON *begin_line(const char *level, const char *message) {
     cJSON_AddStringToObject(line, "level", level);
     cJSON_AddStringToObject(line, "message", message);
     return line;
+}
+
+/* cJSON would print each number and scan it back, while the answer waits. */
+static void add_number(cJSON *line, const char *key, double number) {
+    cJSON_AddRawToObject(line, key, wf_numeral_of(number, 3).text);
 }
 
 /* A reader that has stopped must not stop the event loops, so a line that does not fit in its pipe
@@ -58,8 +63,8 @@ void log_listening(const server_settings *settings, const char *url) {
     cJSON *line = begin_line("info", "listening");
     cJSON_AddStringToObject(line, "url", url);
     cJSON_AddStringToObject(line, "version", WF_VERSION);
-    cJSON_AddNumberToObject(line, "threads", (double)settings->threads);
-    cJSON_AddNumberToObject(line, "max_memory", (double)settings->max_memory);
+    add_number(line, "threads", (double)settings->threads);
+    add_number(line, "max_memory", (double)settings->max_memory);
     end_line(line);
 }
 
@@ -99,10 +104,10 @@ void log_request(const logged_request *entry) {
         add_encoded(line, "path", entry->path);
     }
     cJSON_AddStringToObject(line, "route", entry->route);
-    cJSON_AddNumberToObject(line, "status", status);
-    cJSON_AddNumberToObject(line, "duration_ms", round(entry->seconds * 1e6) / 1e3);
-    cJSON_AddNumberToObject(line, "bytes_in", (double)entry->bytes_in);
-    cJSON_AddNumberToObject(line, "bytes_out", (double)entry->bytes_out);
+    add_number(line, "status", status);
+    add_number(line, "duration_ms", entry->seconds * 1e3);
+    add_number(line, "bytes_in", (double)entry->bytes_in);
+    add_number(line, "bytes_out", (double)entry->bytes_out);
     if (entry->detail)
         cJSON_AddStringToObject(line, "detail", entry->detail);
     end_line(line);

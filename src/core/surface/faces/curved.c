@@ -300,13 +300,16 @@ static bool find_seed(searcher *search, uint32_t index, wf_seed *seed) {
 /* A rim is where a free surface ends, or where facets differ in area by more than `alike`. */
 static void mark_rims(const searcher *search, double alike) {
     const wf_recovery *job = search->job;
-    memset(search->on_rim, 0, job->surface->vertex_count);
+    const wf_facet *facets = job->facets.items;
+    bool *on_rim = memset(search->on_rim, 0, job->surface->vertex_count);
     for (size_t i = 0; i < search->open.count; i++) {
-        const wf_facet *facet = wf_facet_at(job, search->open.items[i]);
-        for (const wf_link *link = facet->links; link < facet->links_end; link++) {
-            if (!wf_leads_to_free(job, link) ||
-                facet->area > alike * wf_facet_at(job, link->facet)->area)
-                search->on_rim[link->ends[0]] = search->on_rim[link->ends[1]] = true;
+        const wf_facet facet = facets[search->open.items[i]];
+        for (const wf_link *link = facet.links; link < facet.links_end; link++) {
+            const wf_facet *next = &facets[link->facet == WF_NONE ? 0 : link->facet];
+            bool is_rim = (link->bend > WF_SOFT_BEND) | (next->region != WF_NONE) |
+                          (facet.area > alike * next->area);
+            on_rim[link->ends[0]] |= is_rim;
+            on_rim[link->ends[1]] |= is_rim;
         }
     }
 }

@@ -36,10 +36,10 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
 static bool settle_regions(wf_context *context, wf_recovery *job) {
     return wf_find_planes(context, job) && wf_adopt_leftovers(context, job, false) &&
            wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS) &&
-           wf_adopt_leftovers(context, job, true) &&
+           (!job->has_dropped || wf_adopt_leftovers(context, job, true)) &&
            wf_drop_false_faces(context, job, WF_DOUBT_ALL) &&
-           wf_drop_false_faces(context, job, WF_DOUBT_ALL) && wf_find_planes(context, job) &&
-           wf_find_lone_planes(context, job);
+           (!job->has_dropped || wf_drop_false_faces(context, job, WF_DOUBT_ALL)) &&
+           wf_find_planes(context, job) && wf_find_lone_planes(context, job);
 }
 
 /* The stages that only one thread can do. A figure is left with no facets. */

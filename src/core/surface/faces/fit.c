@@ -20,12 +20,11 @@ static void take_step(wf_shape *shape, const double step[WF_UNKNOWNS]) {
 }
 
 double wf_misfit(const wf_shape *shape, const wf_sample *sample) {
-    double worst = 0;
-    for (size_t i = 0; i < sample->count; i++) {
-        double distance = fabs(wf_shape_distance(shape, wf_sample_point(sample, i)));
-        if (!(distance <= worst))
-            worst = distance < INFINITY ? distance : INFINITY;
-    }
+    double distances[WF_SAMPLE_SIZE], worst = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        distances[i] = wf_min(fabs(wf_shape_distance(shape, wf_sample_point(sample, i))), INFINITY);
+    for (size_t i = 0; i < sample->count; i++)
+        worst = wf_max(distances[i], worst);
     return worst;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     bool *hints;           /* see probe.h */
     wf_facets facets;
     WF_LIST(wf_region) regions;
+    bool has_dropped; /* the last search for false faces found some */
 
     /* Room to work in. A facet or a vertex is visited if it holds the number of this visit. */
     uint32_t visit, *vertex_visits;
