@@ -105,7 +105,7 @@ static double choose_cells_per_unit(const wf_scene *scene, wf_survey survey, dou
         wf_clamp(FULL_EFFORT_TRIANGLES_PER_LINE * lines / survey.count, least_effort, 1);
     double most_extent_in_cells = effort * wf_clamp(2 * survey.area / survey.spread, 2, 8);
     double for_canvas = wf_min(sqrt(effort * cells_per_triangle * survey.count / (width * height)),
-                               WF_MAX_CELLS_ACROSS / wf_max(width, height));
+                               WF_USUAL_CELLS_ACROSS / wf_max(width, height));
     double for_triangles = wf_min(most_extent_in_cells * survey.count / survey.extent,
                                   sqrt(most_area_in_cells * survey.count / survey.area));
     double chosen = wf_min(for_canvas, for_triangles);

@@ -43,7 +43,7 @@ static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, dou
     double triangles = wf_survey_of(job->scene).count / (double)job->sampling.one_in;
     double extent = wf_max(bounds.high.x - bounds.low.x, bounds.high.y - bounds.low.y);
     double cells_per_unit =
-        wf_min(wf_min(sqrt(triangles), WF_MAX_CELLS_ACROSS) / extent, triangles / length);
+        wf_min(wf_min(sqrt(triangles), WF_USUAL_CELLS_ACROSS) / extent, triangles / length);
     if ((double)pieces.count >= triangles / 4)
         return true;
     if (!wf_hi_z_begin(context, &job->farthest, bounds, cells_per_unit, INFINITY))
@@ -92,7 +92,7 @@ bool wf_occluders_at_points(wf_context *context, const wf_scene *scene, const wf
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
     *tree = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = canvas};
     occluder_filter job = {scene, .sampling = {1, 0}};
-    double across = wf_clamp(sqrt((double)scene->corners.count / 3), 1, WF_MAX_CELLS_ACROSS);
+    double across = wf_clamp(sqrt((double)scene->corners.count / 3), 1, WF_USUAL_CELLS_ACROSS);
     if (!wf_hi_z_begin(context, &job.farthest, canvas,
                        across / wf_max(canvas.high.x, canvas.high.y), INFINITY))
         return false;

@@ -10,6 +10,8 @@ static bool is_drawn_as_edge(const wf_edge_rule *rule, const wf_seam *seam) {
 /* Lists two ends and a tag for each seam. */
 static bool list_seams(wf_context *context, const wf_edge_rule *rule, wf_seams seams,
                        wf_points *ends, wf_indices *tags) {
+    if (!WF_RESERVE(context, ends, 2 * seams.count) || !WF_RESERVE(context, tags, seams.count))
+        return false;
     for (size_t i = 0; i < seams.count; i++) {
         const wf_seam *seam = &seams.items[i];
         if (is_drawn_as_edge(rule, seam))

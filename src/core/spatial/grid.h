@@ -10,7 +10,8 @@
 #include "core/spatial/triangle.h"
 
 enum {
-    WF_MAX_CELLS_ACROSS = 1024,
+    WF_USUAL_CELLS_ACROSS = 1024, /* more seldom pay for the cache that they take */
+    WF_MAX_CELLS_ACROSS = 4096,
     WF_BLOCK = 4, /* cells in a vector */
 };
 
