@@ -126,6 +126,16 @@ static inline wf_doubles wf_doubles_max(wf_doubles a, wf_doubles b) {
     return WF_EITHER(max_pd(a, b), wf_choose(a > b, a, b));
 }
 
+/* The greatest of the lanes, in all of them. */
+static inline wf_doubles wf_doubles_greatest(wf_doubles a) {
+#ifdef WF_FOR_AVX2
+    a = wf_doubles_max(a, (wf_doubles){a[2], a[3], a[0], a[1]});
+    return wf_doubles_max(a, (wf_doubles){a[1], a[0], a[3], a[2]});
+#else
+    return wf_doubles_max(a, (wf_doubles){a[1], a[0]});
+#endif
+}
+
 static inline wf_doubles wf_doubles_sqrt(wf_doubles a) {
     return WF_EITHER(sqrt_pd(a), ((wf_doubles){__builtin_sqrt(a[0]), __builtin_sqrt(a[1])}));
 }

@@ -73,6 +73,8 @@ static inline void cut_chords(const wf_sight *sight, const corners p[3], wf_span
                               size_t lane, wf_chords *chords) {
     measured a = measure(sight, p[0]), b = measure(sight, p[1]), c = measure(sight, p[2]);
     const wf_doubles zero = wf_doubles_of(0), endless = wf_doubles_of(WF_ENDLESS);
+    if (!wf_mask_bits((a.off * b.off <= 0) | (b.off * c.off <= 0) | (c.off * a.off <= 0)))
+        return;
     chord own = {endless, zero, -endless, zero};
     own = with_crossing(with_crossing(with_crossing(own, a, b), b, c), c, a);
 

@@ -275,6 +275,18 @@ static bool plan(wf_context *context, const wf_layers *layers, merger *job, path
     return wf_segment_grid_init(context, &job->kept, box, steps, length, job->distance);
 }
 
+/* Paths come in scrambled order. A path's steps are asked for first, and later its points. */
+WF_INLINE void fetch_ahead(const wf_layers *layers, const path_list *all, size_t index) {
+    enum { AHEAD = 4 };
+    if (index + 2 * (size_t)AHEAD >= all->count)
+        return;
+    const path *soon = &all->items[index + AHEAD], *later = soon + AHEAD;
+    const wf_paths *paths = &layers->items[soon->layer].paths;
+    __builtin_prefetch(&layers->items[later->layer].paths.steps.items[later->first]);
+    __builtin_prefetch(&paths->points[paths->steps.items[soon->first] & ~WF_PATH_START]);
+    __builtin_prefetch(&paths->points[paths->steps.items[soon->end - 1] & ~WF_PATH_START].y);
+}
+
 static bool merge(wf_context *context, merger job, wf_layers *layers) {
     path_list all = {0};
     wf_paths *merged = WF_NEW_ZEROED(context, wf_paths, layers->count);
@@ -283,6 +295,7 @@ static bool merge(wf_context *context, merger job, wf_layers *layers) {
     for (size_t i = 0; i < all.count; i++) {
         path own = all.items[i];
         const wf_paths *paths = &layers->items[own.layer].paths;
+        fetch_ahead(layers, &all, i);
         if (!find_covered(context, &job, paths, own))
             return false;
         forget_crossings(&job, own.length);

@@ -50,7 +50,7 @@ static inline void aim(sweep *ray, const wf_bvh *tree, const wf_search *search) 
 }
 
 static inline bool meets_kdop(const sweep *ray, const wf_kdop *kdop) {
-    wf_span span = ray->span;
+    wf_doubles enters = wf_doubles_of(ray->span.from), leaves = wf_doubles_of(ray->span.to);
     for (int i = 0; i < WF_KDOP_AXES; i += WF_DOUBLES) {
         wf_doubles x = wf_doubles_at(&kdop->x[i]), y = wf_doubles_at(&kdop->y[i]);
         wf_doubles z = wf_doubles_at(&kdop->z[i]);
@@ -68,10 +68,10 @@ static inline bool meets_kdop(const sweep *ray, const wf_kdop *kdop) {
         wf_doubles inverse = 1 / wf_choose(step == 0, wf_doubles_of(1 / WF_ENDLESS), step);
         wf_doubles from = wf_doubles_min(low * inverse, high * inverse);
         wf_doubles to = wf_doubles_max(low * inverse, high * inverse);
-        for (int lane = 0; lane < WF_DOUBLES; lane++)
-            span = (wf_span){wf_max(from[lane], span.from), wf_min(to[lane], span.to)};
+        enters = wf_doubles_max(from, enters);
+        leaves = wf_doubles_min(to, leaves);
     }
-    return span.from <= span.to;
+    return !wf_mask_bits(wf_doubles_greatest(enters) > leaves);
 }
 
 /* Which of the children from `first` on have a box that is met. */

@@ -2,7 +2,6 @@
 #include "core/spatial/grid.h"
 
 #include "core/base/inline.h"
-
 #include "core/base/tolerance.h"
 
 wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
@@ -14,22 +13,30 @@ wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
     return grid;
 }
 
-/* A triangle, in cells, as it is met from the top row down. */
+/* An edge on a triangle's left in one lane, and one on its right in the other, whose x is negated.
+ * So in both, what lies within has the greater x. */
+typedef struct {
+    wf_doubles x, y, slope;
+} sides;
+
+/* A triangle in cells, from the top down. */
 typedef struct {
     wf_vec3 top, middle, bottom;
-    double long_slope, upper_slope, lower_slope; /* of its edges, in x for each y */
+    sides upper, lower; /* the long edge is in both */
     wf_box box;
     wf_cells cells;
-    double left, right; /* where it leaves the row above */
+    wf_doubles least, most; /* of the cells, as `sides` have them */
 } rows;
 
-static inline void cross_at(rows *own, double y) {
-    y = wf_clamp(y, own->top.y, own->bottom.y);
-    double below = y - own->middle.y, on_long = own->top.x + (y - own->top.y) * own->long_slope;
-    double on_short =
-        own->middle.x + wf_min(below, 0) * own->upper_slope + wf_max(below, 0) * own->lower_slope;
-    own->left = wf_min(on_long, on_short);
-    own->right = wf_max(on_long, on_short);
+/* Each edge's y is moved to the side of a row at which it is farthest out. */
+static inline sides sides_of(const rows *own, wf_vec3 from, wf_vec3 to, bool long_is_left) {
+    wf_doubles x = {own->top.x, from.x}, y = {own->top.y, from.y};
+    wf_doubles slope =
+        ((wf_doubles){own->bottom.x, to.x} - x) / ((wf_doubles){own->bottom.y, to.y} - y);
+    int left = !long_is_left, right = long_is_left;
+    sides both = {{x[left], -x[right]}, {y[left], y[right]}, {slope[left], -slope[right]}};
+    both.y -= wf_choose(both.slope < 0, wf_doubles_of(1), wf_doubles_of(0));
+    return both;
 }
 
 WF_INLINE rows rows_of(const wf_grid *grid, wf_triangle corners) {
@@ -40,24 +47,22 @@ WF_INLINE rows rows_of(const wf_grid *grid, wf_triangle corners) {
                 wf_grid_place(grid, *corners.c), .box = box};
     own.top.y -= hair;
     own.bottom.y += hair;
-    own.long_slope = (own.bottom.x - own.top.x) / (own.bottom.y - own.top.y);
-    own.upper_slope = (own.middle.x - own.top.x) / (own.middle.y - own.top.y);
-    own.lower_slope = (own.bottom.x - own.middle.x) / (own.bottom.y - own.middle.y);
+    bool long_is_left = wf_cross(wf_sub(own.middle, own.top), wf_sub(own.bottom, own.middle)).z > 0;
+    own.upper = sides_of(&own, own.top, own.middle, long_is_left);
+    own.lower = sides_of(&own, own.middle, own.bottom, long_is_left);
     own.cells = wf_grid_cells_under(grid, corners);
-    cross_at(&own, own.cells.top);
+    own.least = (wf_doubles){own.cells.left, -own.cells.right};
+    own.most = (wf_doubles){own.cells.right, -own.cells.left};
     return own;
 }
 
-/* The cells of one row. Rows must be asked for in order. */
-static inline wf_cells next_row(rows *own, int row) {
-    double left = own->left, right = own->right;
-    cross_at(own, row + 1);
-    bool has_corner = (own->middle.y >= row) & (own->middle.y <= row + 1);
-    double corner = has_corner ? own->middle.x : left;
-    left = wf_min(wf_min(left, corner), own->left);
-    right = wf_max(wf_max(right, corner), own->right);
-    return (wf_cells){wf_cell_within(left, own->cells.left, own->cells.right), row,
-                      wf_cell_within(right, own->cells.left, own->cells.right), row};
+/* The cells of one row that lie within all three edges. */
+static inline wf_cells cells_in_row(const rows *own, int row) {
+    wf_doubles y = wf_doubles_of(row);
+    wf_doubles x = wf_doubles_max(own->upper.x + (y - own->upper.y) * own->upper.slope,
+                                  own->lower.x + (y - own->lower.y) * own->lower.slope);
+    x = wf_doubles_min(wf_doubles_max(x, own->least), own->most);
+    return (wf_cells){(int)x[0], row, -(int)x[1], row};
 }
 
 /* Nearness at a cell is at least `low`, and at most `high`, plus x and y times its column and row.
@@ -96,7 +101,7 @@ void wf_grid_lower_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const w
     slope tilt = slope_of(&own);
     wf_floats farthest = wf_floats_of(wf_grid_value(own.box.low.z));
     for (int row = own.cells.top; row <= own.cells.bottom; row++) {
-        wf_cells span = next_row(&own, row);
+        wf_cells span = cells_in_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK)
             wf_lower_lanes(wf_grid_at(&grid, column, row), wf_lanes_up_to(column, span.right),
                            wf_floats_max(along_row(tilt, tilt.low, column, row), farthest));
@@ -121,7 +126,7 @@ bool wf_grid_reaches_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const
         return true;
     slope tilt = slope_of(&own);
     for (int row = own.cells.top; row <= own.cells.bottom; row++) {
-        wf_cells span = next_row(&own, row);
+        wf_cells span = cells_in_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK)
             if (lanes_reached(&grid, &own, tilt, column, span.right, row))
                 return true;
@@ -142,7 +147,7 @@ uint64_t wf_grid_reaches_where(const wf_grid *shared_grid, const wf_vec3 *a, con
     slope tilt = slope_of(&own);
     uint64_t reached = 0;
     for (int row = own.cells.top; row <= own.cells.bottom; row++) {
-        wf_cells span = next_row(&own, row);
+        wf_cells span = cells_in_row(&own, row);
         for (int column = span.left; column <= span.right; column += WF_BLOCK) {
             unsigned lanes = lanes_reached(&grid, &own, tilt, column, span.right, row);
             if (!lanes)
