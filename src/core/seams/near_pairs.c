@@ -121,11 +121,29 @@ typedef struct {
     wf_packet packet;
 } search_queue;
 
+static bool has_cover(const wf_near_pairs *pairs) {
+    return pairs->cover && wf_hi_z_exists(pairs->cover);
+}
+
+/* In a thicket most seams are hidden, and the sooner they go, the less memory they take. */
+static void drop_covered(const wf_near_pairs *pairs, size_t first, wf_seams *seams) {
+    size_t kept = first;
+    for (size_t i = first; i < seams->count; i++) {
+        wf_seam own = seams->items[kept] = seams->items[i];
+        wf_vec3 from = wf_view_project(pairs->scene->view, own.ends[0]),
+                to = wf_view_project(pairs->scene->view, own.ends[1]);
+        kept += wf_hi_z_reaches(pairs->cover, (wf_triangle){&from, &to, &to});
+    }
+    seams->count = kept;
+}
+
 static bool run_searches(search_queue *queue) {
     size_t before = queue->seams->count;
     if (!wf_bvh_find(queue->context, &queue->job->pairs->tree, &queue->packet))
         return false;
     size_t added = queue->seams->count - before;
+    if (has_cover(queue->job->pairs))
+        drop_covered(queue->job->pairs, before, queue->seams);
     return wf_check_seam_count(queue->context, atomic_fetch_add(&queue->job->total, added) + added);
 }
 
@@ -148,7 +166,7 @@ static bool search_around(search_queue *queue, uint32_t triangle) {
         whole.search.lowest_rank = in_fan.highest_rank + 1;
         return add_search(queue, &in_fan) && add_search(queue, &whole);
     }
-    if (!pairs->cover || !wf_hi_z_exists(pairs->cover))
+    if (!has_cover(pairs))
         return add_search(queue, &whole);
     wf_span spans[WF_MAX_STRETCHES];
     size_t count = wf_trim_triangle(pairs->scene, pairs->cover, longest, spans);

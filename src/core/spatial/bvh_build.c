@@ -16,6 +16,7 @@ typedef struct {
     float squared_lengths, longest_squared;
     uint32_t highest_rank, item;
     const wf_bvh_node *node; /* NULL for an item */
+    wf_bvh_group group;
 } summary;
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
     bool has_threads;
 } builder;
 
-static inline summary summarise_item(const wf_bvh *tree, const wf_record *own) {
+static inline summary summarise_item(const wf_bvh *tree, wf_record *own) {
     uint32_t item = own->words[WF_ITEM_WORD];
     wf_floats a = wf_corner_lanes(tree, item, 0), b = wf_corner_lanes(tree, item, 1);
     wf_floats c = wf_corner_lanes(tree, item, 2);
@@ -35,7 +36,8 @@ static inline summary summarise_item(const wf_bvh *tree, const wf_record *own) {
                      .squared_lengths = wf_squared_length(own),
                      .longest_squared = wf_squared_length(own),
                      .highest_rank = tree->ranks ? tree->ranks[item] : 0,
-                     .item = item};
+                     .item = item,
+                     .group = {own, 1}};
 }
 
 /* A bump allocator for nodes and k-DOPs. */
@@ -58,14 +60,26 @@ static bool is_crowded(const summary *own) {
            own->longest_squared * LONG_ENOUGH * LONG_ENOUGH > diagonal_squared;
 }
 
-static bool add_kdop(builder *build, wf_bvh_group all, wf_bvh_node *node) {
+/* `groups` are the children's, by their places. */
+static bool add_kdop(builder *build, wf_bvh_group all, const wf_bvh_group *groups, size_t count,
+                     wf_bvh_node *node) {
     wf_kdop *kdop = take(build, sizeof *kdop);
     if (!kdop)
         return false;
     wf_choose_kdop_axes(build->tree, all, kdop);
     const size_t stride = WF_COUNT_OF(all.records->words);
-    WF_WIDEST(wf_kdop_enclose)
-    (build->tree, &all.records->words[WF_ITEM_WORD], stride, all.count, kdop);
+    wf_kdop own = *kdop;
+    memset(kdop->slabs, 0, sizeof kdop->slabs);
+    for (size_t i = 0; i < count; i++) {
+        WF_WIDEST(wf_kdop_enclose)
+        (build->tree, &groups[i].records->words[WF_ITEM_WORD], stride, groups[i].count, &own);
+        for (int k = 0; k < WF_KDOP_AXES; k++) {
+            kdop->low[k] = i ? wf_min(own.low[k], kdop->low[k]) : own.low[k];
+            kdop->high[k] = i ? wf_max(own.high[k], kdop->high[k]) : own.high[k];
+        }
+        kdop->slabs[0][i] = wf_bvh_float(own.low[WF_SLAB_AXIS] * build->tree->scale);
+        kdop->slabs[1][i] = wf_bvh_float(own.high[WF_SLAB_AXIS] * build->tree->scale);
+    }
     node->kdop = kdop;
     return true;
 }
@@ -100,7 +114,8 @@ static bool join_children(builder *build, wf_bvh_group all, const summary *child
     wf_bvh_node *node = new_node(build);
     if (!node)
         return false;
-    summary sum = {.low = children[0].low, .high = children[0].high, .node = node};
+    summary sum = {.low = children[0].low, .high = children[0].high, .node = node, .group = all};
+    wf_bvh_group groups[WF_BRANCHES];
     for (size_t i = 0; i < count; i++) {
         const summary *child = &children[i];
         unsigned place = count == all.count ? (unsigned)i : place_among(children, count, i);
@@ -108,6 +123,7 @@ static bool join_children(builder *build, wf_bvh_group all, const summary *child
             node->boxes[0][axis][place] = child->low[axis];
             node->boxes[1][axis][place] = child->high[axis];
         }
+        groups[place] = child->group;
         if (child->node) {
             node->children[place].node = child->node;
         } else {
@@ -124,7 +140,7 @@ static bool join_children(builder *build, wf_bvh_group all, const summary *child
     }
     node->highest_rank = sum.highest_rank;
     *joined = sum;
-    return (!is_crowded(&sum) || add_kdop(build, all, node)) &&
+    return (!is_crowded(&sum) || add_kdop(build, all, groups, count, node)) &&
            wf_poll(build->context, all.count / 4);
 }
 

@@ -7,6 +7,7 @@
 enum {
     WF_BRANCHES = 8,
     WF_KDOP_AXES = 4,
+    WF_SLAB_AXIS = 1, /* the one across the longest item */
     /* Deeper than this, groups are halved by count: that bounds the depth on any input. */
     WF_MAX_SPATIAL_DEPTH = 24,
     WF_MAX_DEPTH = WF_MAX_SPATIAL_DEPTH + 16,
@@ -18,6 +19,9 @@ enum {
 typedef struct {
     double x[WF_KDOP_AXES], y[WF_KDOP_AXES], z[WF_KDOP_AXES];
     double low[WF_KDOP_AXES], high[WF_KDOP_AXES];
+    /* Each child's own bounds along WF_SLAB_AXIS, scaled: [low or high][child]. Slivers side by
+     * side have much the same box, and this tells them apart. */
+    float slabs[2][WF_BRANCHES];
 } wf_kdop;
 
 typedef struct wf_bvh_node {

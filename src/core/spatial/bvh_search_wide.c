@@ -11,6 +11,8 @@ typedef struct {
     wf_vec3 start, step; /* from the tree's origin, not scaled */
     wf_box reach;
     wf_span span;
+    double scale;
+    float slab[2];            /* its bounds along the WF_SLAB_AXIS of the k-DOP that it last met */
     uint32_t items[WF_BATCH]; /* met, and not yet visited */
     size_t item_count;
 } sweep;
@@ -38,6 +40,7 @@ static inline void aim(sweep *ray, const wf_bvh *tree, const wf_search *search) 
     ray->start = wf_sub(search->start, tree->origin);
     ray->step = wf_sub(search->end, search->start);
     ray->reach = search->reach;
+    ray->scale = tree->scale;
     ray->lowest_rank = search->lowest_rank;
     ray->item_count = 0;
     wf_vec3 start = wf_scale(ray->start, tree->scale), step = wf_scale(ray->step, tree->scale);
@@ -49,28 +52,38 @@ static inline void aim(sweep *ray, const wf_bvh *tree, const wf_search *search) 
     narrow(ray, search->span);
 }
 
-static inline bool meets_kdop(const sweep *ray, const wf_kdop *kdop) {
+static inline bool meets_kdop(sweep *ray, const wf_kdop *kdop) {
     wf_doubles enters = wf_doubles_of(ray->span.from), leaves = wf_doubles_of(ray->span.to);
+    double slab_low = 0, slab_high = 0, slab_step = 0;
     for (int i = 0; i < WF_KDOP_AXES; i += WF_DOUBLES) {
         wf_doubles x = wf_doubles_at(&kdop->x[i]), y = wf_doubles_at(&kdop->y[i]);
         wf_doubles z = wf_doubles_at(&kdop->z[i]);
         wf_doubles start = x * ray->start.x + y * ray->start.y + z * ray->start.z;
         wf_doubles step = x * ray->step.x + y * ray->step.y + z * ray->step.z;
-        wf_doubles low = wf_doubles_at(&kdop->low[i]) - start,
-                   high = wf_doubles_at(&kdop->high[i]) - start;
+        wf_doubles least = start, most = start;
         const wf_doubles reach[3][2] = {{x * ray->reach.low.x, x * ray->reach.high.x},
                                         {y * ray->reach.low.y, y * ray->reach.high.y},
                                         {z * ray->reach.low.z, z * ray->reach.high.z}};
         for (int axis = 0; axis < 3; axis++) {
-            low -= wf_doubles_max(reach[axis][0], reach[axis][1]);
-            high -= wf_doubles_min(reach[axis][0], reach[axis][1]);
+            most += wf_doubles_max(reach[axis][0], reach[axis][1]);
+            least += wf_doubles_min(reach[axis][0], reach[axis][1]);
         }
+        if (i == 0) {
+            slab_low = least[WF_SLAB_AXIS];
+            slab_high = most[WF_SLAB_AXIS];
+            slab_step = step[WF_SLAB_AXIS];
+        }
+        wf_doubles low = wf_doubles_at(&kdop->low[i]) - most,
+                   high = wf_doubles_at(&kdop->high[i]) - least;
         wf_doubles inverse = 1 / wf_choose(step == 0, wf_doubles_of(1 / WF_ENDLESS), step);
         wf_doubles from = wf_doubles_min(low * inverse, high * inverse);
         wf_doubles to = wf_doubles_max(low * inverse, high * inverse);
         enters = wf_doubles_max(from, enters);
         leaves = wf_doubles_min(to, leaves);
     }
+    double first = slab_step * ray->span.from, last = slab_step * ray->span.to;
+    ray->slab[0] = (float)((slab_low + wf_min(first, last)) * ray->scale);
+    ray->slab[1] = (float)((slab_high + wf_max(first, last)) * ray->scale);
     return !wf_mask_bits(wf_doubles_greatest(enters) > leaves);
 }
 
@@ -131,6 +144,11 @@ static inline void open_node(traversal *all, const wf_bvh_node *node, uint32_t s
         unsigned met = 0;
         for (unsigned vector = 0; vector < VECTORS; vector++) {
             wf_float_mask own = boxes_met(&all->rays[i], node, vector * WF_FLOATS) & wanted;
+            if (node->kdop)
+                own &= (wf_floats_at(node->kdop->slabs[0] + vector * WF_FLOATS) <=
+                        all->rays[i].slab[1]) &
+                       (wf_floats_at(node->kdop->slabs[1] + vector * WF_FLOATS) >=
+                        all->rays[i].slab[0]);
             by_child[vector] |= own & (int)(1U << i);
             met |= wf_float_mask_bits(own) << vector * WF_FLOATS;
         }

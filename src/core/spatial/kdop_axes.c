@@ -101,6 +101,9 @@ void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
     wf_vec3 edges[3];
     for (unsigned i = 0; i < 3; i++)
         edges[i] = wf_sub(corner_of(tree, longest, (i + 1) % 3), corner_of(tree, longest, i));
+    int first = 0;
+    for (int i = 1; i < 3; i++)
+        first = wf_dot(edges[i], edges[i]) > wf_dot(edges[first], edges[first]) ? i : first;
     /* Sheets on one edge have two hubs. Each edge of the longest item then gives way to the
      * outermost spoke on its own side. */
     bool clockwise = wf_cross(edges[0], edges[1]).z < 0, plump = is_plump(edges);
@@ -118,7 +121,8 @@ void wf_choose_kdop_axes(const wf_bvh *tree, wf_bvh_group all, wf_kdop *kdop) {
         across = plump ? foremost_normal(tree, all, hub) : across;
     }
     for (int k = 0; k < WF_KDOP_AXES; k++) {
-        wf_vec3 normal = k == 0 ? across : wf_unit((wf_vec3){-edges[k - 1].y, edges[k - 1].x, 0});
+        wf_vec3 edge = edges[(first + k + 3 - WF_SLAB_AXIS) % 3];
+        wf_vec3 normal = k == 0 ? across : wf_unit((wf_vec3){-edge.y, edge.x, 0});
         kdop->x[k] = normal.x;
         kdop->y[k] = normal.y;
         kdop->z[k] = normal.z;

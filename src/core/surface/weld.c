@@ -102,7 +102,7 @@ typedef struct {
     size_t comparisons;
 } near_weld;
 
-enum { WIDE_CELL = 32, NARROW_CELL = 3, CROWDED = 24, PLACING_SLICE = 1 << 12 };
+enum { WIDE_CELL = 32, NARROW_CELL = 3, CROWDED = 4, PLACING_SLICE = 1 << 12 };
 
 typedef struct {
     uint64_t x, y, z;
