@@ -11,6 +11,7 @@ import itertools
 import math
 import random
 import resource
+import statistics
 import subprocess
 import sys
 
@@ -197,23 +198,32 @@ SHAPES = {shape.__name__: shape for shape in (
     boxes_parallel, boxes_close, boxes_in_line, sheets, sheets_square)}
 
 
-def measure(program, shape, count, options):
-    """Processor seconds, peak megabytes, and kilobytes of SVG, for the quickest of three runs."""
+def write(shape, count):
     path = meshes.CACHE / f"{shape}-{count}.stl"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(formats.stl(SHAPES[shape](count)))
+    return path
+
+
+def run(program, path, options):
+    """Processor seconds, peak megabytes, and kilobytes of SVG."""
     # A child's peak memory starts at its parent's, so `time` stands between it and Python.
-    command = ["time", "-f", "%M", program, "render", path, *options]
-    runs = []
-    while len(runs) < 3 and sum(run[0] for run in runs) < 2:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run(command, capture_output=True, check=False)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        if done.returncode:
-            sys.exit(f"{path.name}: {done.stderr.decode()}")
-        runs.append((sum(after[:2]) - sum(before[:2]), int(done.stderr.split()[-1]) / 1024,
-                     len(done.stdout) / 1024))
-    return min(runs)
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(["time", "-f", "%M", program, "render", path, *options],
+                          capture_output=True, check=False)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode:
+        sys.exit(f"{path.name}: {done.stderr.decode()}")
+    return (sum(after[:2]) - sum(before[:2]), int(done.stderr.split()[-1]) / 1024,
+            len(done.stdout) / 1024)
+
+
+def measure(program, paths, options):
+    """The median run of each. They take turns, so that noise falls on all alike."""
+    rounds = []
+    while len(rounds) < 7 and sum(runs[-1][0] for runs in rounds) < 10:
+        rounds.append([run(program, path, options) for path in paths])
+    return [statistics.median_low(runs) for runs in zip(*rounds)]
 
 
 def main():
@@ -224,8 +234,8 @@ def main():
     own = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     args = parser.parse_args(sys.argv[1:own])
     for shape in args.shapes or SHAPES:
-        small, large = (measure(args.program, shape, count, sys.argv[own + 1:])
-                        for count in (args.triangles, 10 * args.triangles))
+        paths = [write(shape, count) for count in (args.triangles, 10 * args.triangles)]
+        small, large = measure(args.program, paths, sys.argv[own + 1:])
         print(f"{shape:18}", *(f"{a:8.3f} to {b:8.3f} {unit} ({b / a:4.1f}x)"
                                for a, b, unit in zip(small, large, ("s", "MB", "KB"))), flush=True)
 

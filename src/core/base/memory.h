@@ -64,6 +64,12 @@ typedef WF_LIST(wf_vec3) wf_points;
 /* How many turns ahead a loop asks for the scattered memory that it will need. */
 enum { WF_LOOK_AHEAD = 24 };
 
+WF_INLINE void wf_fetch(const void *memory, size_t size) {
+    enum { CACHE_LINE = 64 };
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch((const char *)memory + offset);
+}
+
 /* For a loop over triangles, each with three corners, that is at `triangle` and stops at `end`.
  * Unless it is inlined, gcc finds that this function has no effect, and drops it. */
 WF_INLINE void wf_fetch_corners_ahead(const wf_vec3 *points, const uint32_t *corners,

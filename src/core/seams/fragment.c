@@ -1,11 +1,6 @@
 /* Sutherland-Hodgman clipping of convex polygons, in canvas space. */
 #include "core/seams/fragment.h"
 
-/* A fragment this many slacks from a face may touch it. */
-enum { TOUCHING_SLACKS = 3 };
-
-enum { FACE_WALL = WF_SHADOW_WALLS - 1 };
-
 static void set_wall(wf_shadow *shadow, size_t wall, wf_vec3 inward, wf_vec3 point, double slack) {
     shadow->x[wall] = inward.x;
     shadow->y[wall] = inward.y;
@@ -18,37 +13,14 @@ wf_shadow wf_shadow_of(const wf_tolerances *tolerances, wf_triangle corners) {
     const wf_vec3 p[] = {*corners.a, *corners.b, *corners.c, *corners.a};
     wf_vec3 normal = wf_cross(wf_sub(p[1], p[0]), wf_sub(p[2], p[0]));
     wf_shadow shadow;
-    for (size_t i = 0; i < FACE_WALL; i++) {
+    for (size_t i = 0; i < WF_FACE_WALL; i++) {
         wf_vec3 inward = wf_scale((wf_vec3){p[i].y - p[i + 1].y, p[i + 1].x - p[i].x, 0},
                                   copysign(1, normal.z) / wf_flat_distance(p[i], p[i + 1]));
         set_wall(&shadow, i, inward, p[i], tolerances->on_line / 16);
     }
-    set_wall(&shadow, FACE_WALL, wf_scale(normal, -1 / normal.z), p[0],
+    set_wall(&shadow, WF_FACE_WALL, wf_scale(normal, -1 / normal.z), p[0],
              wf_flush_gap(tolerances, corners, wf_max(p[0].z, wf_max(p[1].z, p[2].z))));
     return shadow;
-}
-
-unsigned wf_shadow_on(const wf_shadow *shadow, const wf_fragment *fragment) {
-    const unsigned all = (1U << WF_SHADOW_WALLS) - 1;
-    unsigned reaches = 0, enters = 0, within = 0, returns = 0; /* a bit for each wall */
-    for (size_t k = 0; k < WF_SHADOW_WALLS; k += WF_DOUBLES) {
-        wf_doubles x = wf_doubles_at(&shadow->x[k]), y = wf_doubles_at(&shadow->y[k]),
-                   z = wf_doubles_at(&shadow->z[k]), least = wf_doubles_of(INFINITY), most = -least;
-        for (const wf_vec3 *p = fragment->corners; p < fragment->corners + fragment->count; p++) {
-            wf_doubles depth = x * p->x + y * p->y + z * p->z;
-            least = wf_doubles_min(least, depth);
-            most = wf_doubles_max(most, depth);
-        }
-        wf_doubles offset = wf_doubles_at(&shadow->offset[k]),
-                   slack = wf_doubles_at(&shadow->slack[k]);
-        reaches |= wf_mask_bits(most + offset >= -TOUCHING_SLACKS * slack) << k;
-        enters |= wf_mask_bits(most + offset > slack) << k;
-        within |= wf_mask_bits(least + offset >= -slack) << k;
-        returns |= wf_mask_bits(least + offset <= TOUCHING_SLACKS * slack) << k;
-    }
-    return (reaches == all && returns >> FACE_WALL ? WF_SHADOW_TOUCHES : 0U) |
-           (enters == all ? WF_SHADOW_CUTS : 0U) |
-           ((enters & within) == all ? WF_SHADOW_COVERS : 0U);
 }
 
 /* Counts on past the room for corners, so that the caller can tell. */
@@ -100,7 +72,7 @@ void wf_subtract_shadow(const wf_shadow *shadow, const wf_fragment *fragment, wf
     remains->hidden_area = 0;
     for (size_t k = 0; k < WF_SHADOW_WALLS; k++) {
         wf_fragment *inside = &insides[k % 2], *outside = &remains->fragments[remains->count];
-        split(shadow, (k + FACE_WALL) % WF_SHADOW_WALLS, fragment, inside, outside);
+        split(shadow, (k + WF_FACE_WALL) % WF_SHADOW_WALLS, fragment, inside, outside);
         if (inside->count < 3 || inside->count > WF_MAX_FRAGMENT_CORNERS ||
             outside->count > WF_MAX_FRAGMENT_CORNERS)
             return;

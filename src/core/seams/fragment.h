@@ -11,7 +11,7 @@ typedef struct {
     wf_vec3 corners[WF_MAX_FRAGMENT_CORNERS];
 } wf_fragment;
 
-enum { WF_SHADOW_WALLS = 4 };
+enum { WF_SHADOW_WALLS = 4, WF_FACE_WALL = WF_SHADOW_WALLS - 1 };
 
 /* The shadow volume of a triangle: the space that it surely hides, as the three half-spaces inside
  * its edges and then the one behind it. A point is inside a wall by the dot product of its
@@ -31,8 +31,13 @@ typedef enum {
     WF_SHADOW_COVERS = 4,  /* it hides all of it */
 } wf_shadow_effect;
 
+typedef unsigned wf_shadow_test(const wf_shadow *shadow, const wf_fragment *fragment);
+wf_shadow_test wf_shadow_on_baseline, wf_shadow_on_avx2;
+
 /* A quick test of the corners against each wall. Returns a set of wf_shadow_effects. */
-unsigned wf_shadow_on(const wf_shadow *shadow, const wf_fragment *fragment);
+static inline unsigned wf_shadow_on(const wf_shadow *shadow, const wf_fragment *fragment) {
+    return WF_WIDEST(wf_shadow_on)(shadow, fragment);
+}
 
 /* What a shadow leaves of a fragment. */
 typedef struct {

@@ -39,6 +39,8 @@ typedef struct {
 
 static bool list_shadows(wf_search *search, const uint32_t *items, size_t count) {
     fragment_search *own = (fragment_search *)search;
+    for (size_t i = 0; i < count; i++)
+        wf_fetch(&own->job->shadows[items[i]], sizeof(wf_shadow));
     for (size_t i = 0; i < count && !own->covered; i++) {
         unsigned effects = wf_shadow_on(&own->job->shadows[items[i]], own->fragment);
         own->covered = effects & WF_SHADOW_COVERS;
@@ -151,7 +153,8 @@ static bool keep_uncovered(fragment_search *own, void *kept) {
 }
 
 static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *kept) {
-    return search_slice(context, shared, slice, WF_SHADOW_CUTS, keep_uncovered, kept);
+    return WF_RESERVE(context, (fragment_list *)kept, 2 * (slice.end - slice.begin)) &&
+           search_slice(context, shared, slice, WF_SHADOW_CUTS, keep_uncovered, kept);
 }
 
 typedef WF_LIST(uint64_t) pair_list; /* two triangles in each */
