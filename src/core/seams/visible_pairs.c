@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { SLICE = 256, FIRST_SAMPLE = 24, SAMPLE_GROWTH = 4, SHADOWS_COMPARED = 6 };
+enum { SLICE = 256, FIRST_SAMPLE = 24, SAMPLE_GROWTH = 6, SHADOWS_COMPARED = 6 };
 
 typedef WF_LIST(wf_fragment) fragment_list;
 
