@@ -157,13 +157,15 @@ static inline unsigned lanes_within(const window *within, const wf_bucket *bucke
 
 static inline bool search_bucket(wf_context *context, wf_segment_grid *grid, const window *within,
                                  const wf_bucket *bucket) {
-    for (unsigned lanes = lanes_within(within, bucket); lanes; lanes &= lanes - 1) {
-        uint32_t number = bucket->segments[__builtin_ctz(lanes)];
-        wf_gridded_segment *other = &grid->segments.items[number];
-        if (other->last_search != grid->searches && !WF_PUSH(context, &grid->found, number))
-            return false;
-        other->last_search = grid->searches;
+    unsigned lanes = lanes_within(within, bucket);
+    if (!WF_RESERVE(context, &grid->found, WF_BUCKET_SIZE))
+        return false;
+    uint32_t *out = grid->found.items + grid->found.count;
+    for (unsigned i = 0; i < WF_BUCKET_SIZE; i++) {
+        *out = bucket->segments[i];
+        out += lanes >> i & 1;
     }
+    grid->found.count = (size_t)(out - grid->found.items);
     return true;
 }
 
@@ -181,6 +183,13 @@ bool wf_segment_grid_find_beside(wf_context *context, wf_segment_grid *grid, wf_
             for (uint32_t at = *cell; at != WF_NONE; at = buckets[at].next, work++)
                 if (!search_bucket(context, grid, &within, &buckets[at]))
                     return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < grid->found.count; i++) {
+        uint32_t number = grid->found.items[kept] = grid->found.items[i];
+        kept += grid->segments.items[number].last_search != grid->searches;
+        grid->segments.items[number].last_search = grid->searches;
+    }
+    grid->found.count = kept;
     return wf_poll(context, work / 4);
 }
 

@@ -1,5 +1,6 @@
 /* Connected components, by a breadth-first flood fill. */
 #include "core/surface/shells.h"
+#include "core/base/vector.h"
 
 /* Returns the shell's size. Whether a neighbour is new is a coin toss, so there is no branch on it:
  * each is written to the queue, and only the count depends on it. */
@@ -8,6 +9,7 @@ static size_t flood(const uint32_t *restrict radial, uint32_t seed, uint32_t *re
     size_t count = 1;
     queue[0] = labels[seed] = seed;
     for (size_t next = 0; next < count; next++) {
+        __builtin_prefetch(&radial[3 * (size_t)queue[wf_min_size(next + 16, count - 1)]]);
         for (uint32_t i = 0, own = 3 * queue[next]; i < 3; i++, own++) {
             uint32_t other = radial[own];
             if (radial[other] != own)
