@@ -214,7 +214,6 @@ static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *
     const wf_scene scene = *job.scene;
     const wf_vec3 *points = scene.points.items;
     wf_pieces *pieces = found;
-    wf_span spans[WF_MAX_STRETCHES];
     for (size_t i = slice.begin; i < slice.end; i++) {
         const uint32_t *ends = job.lines + 2 * i;
         wf_triangle line = {&points[ends[0]], &points[ends[1]], &points[ends[1]]};
@@ -229,10 +228,7 @@ static bool cull_lines(wf_context *context, void *shared, wf_slice slice, void *
         } else if (!wf_is_long(job.cover, *line.a, *line.b)) {
             pieces->items[pieces->count] = piece;
             pieces->count += wf_hi_z_reaches_closely(job.cover, line, FINER_FOR_LINES);
-        } else if (!wf_add_pieces(
-                       context, piece,
-                       (wf_spans){spans, .count = wf_trim_line(job.cover, *line.a, *line.b, spans)},
-                       pieces)) {
+        } else if (!wf_trim_line(context, job.cover, points, piece, pieces)) {
             return false;
         }
     }

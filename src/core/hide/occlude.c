@@ -19,7 +19,7 @@ enum {
     /* A piece that takes more triangles than this to cover is deferred to wf_cut_by_events. After
      * a packet with many such, the next is likely to be alike, and is given up on sooner. */
     MAX_CUTS = 24,
-    MAX_CUTS_AFTER_DEFERRING = 6,
+    MAX_CUTS_AFTER_DEFERRING = 4,
     /* Events need a pass over all triangles, which pays once there is a piece for this many. */
     TRIANGLES_PER_DEFERRED_PIECE = 256,
     /* They also need the contours to be this many times shorter than the triangles in all. */

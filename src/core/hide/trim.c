@@ -8,12 +8,29 @@ static wf_span take_run(uint64_t *bits) {
     return run;
 }
 
-size_t wf_trim_line(const wf_hi_z *cover, wf_vec3 start, wf_vec3 end,
-                    wf_span spans[WF_MAX_STRETCHES]) {
-    size_t count = 0;
-    for (uint64_t bits = wf_grid_reaches_where(cover->levels, &start, &end, &end); bits;)
-        spans[count++] = take_run(&bits);
-    return count;
+/* In a thicket a line shows only in glimpses, so it is taken a short leg at a time. A hidden gap of
+ * a cell is not worth another piece. */
+bool wf_trim_line(wf_context *context, const wf_hi_z *cover, const wf_vec3 *points, wf_piece line,
+                  wf_pieces *pieces) {
+    const double cells_in_leg = 64, cells_in_gap = 1.5;
+    wf_vec3 start = points[line.ends[0]], end = points[line.ends[1]], to = start;
+    double cells = wf_flat_distance(start, end) * cover->levels->cells_per_unit;
+    size_t legs = (size_t)(cells / cells_in_leg) + 1, first = pieces->count;
+    for (size_t leg = 0; leg < legs; leg++) {
+        wf_vec3 from = to;
+        to = wf_piece_point(points, &line, (double)(leg + 1) / (double)legs);
+        for (uint64_t bits = wf_grid_reaches_where(cover->levels, &from, &to, &to); bits;) {
+            wf_span run = take_run(&bits);
+            line.span = (wf_span){((double)leg + run.from) / (double)legs,
+                                  ((double)leg + run.to) / (double)legs};
+            wf_piece *last = pieces->count > first ? &pieces->items[pieces->count - 1] : NULL;
+            if (last && (line.span.from - last->span.to) * cells < cells_in_gap)
+                last->span.to = line.span.to;
+            else if (!WF_PUSH(context, pieces, line))
+                return false;
+        }
+    }
+    return true;
 }
 
 /* A corner's place along the longest half-edge. Under perspective, the place in space is linear on

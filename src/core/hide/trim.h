@@ -2,7 +2,7 @@
 #ifndef WF_HIDE_TRIM_H
 #define WF_HIDE_TRIM_H
 
-#include "core/spatial/bvh.h"
+#include "core/hide/piece.h"
 #include "core/spatial/hi_z.h"
 #include "core/view/scene.h"
 
@@ -17,12 +17,12 @@ static inline bool wf_is_long(const wf_hi_z *cover, wf_vec3 start, wf_vec3 end) 
            WF_LONG_IN_CELLS;
 }
 
-/* Both list the stretches that may be visible, in order, and return how many. */
+/* Adds the pieces of a whole line that may be visible, in order. */
+bool wf_trim_line(wf_context *context, const wf_hi_z *cover, const wf_vec3 *points, wf_piece line,
+                  wf_pieces *pieces);
 
-size_t wf_trim_line(const wf_hi_z *cover, wf_vec3 start, wf_vec3 end,
-                    wf_span spans[WF_MAX_STRETCHES]);
-
-/* A surface triangle's are measured in space, along its longest half-edge. */
+/* Lists the stretches of a surface triangle that may be, in order, and returns how many. They are
+ * measured in space, along its longest half-edge. */
 size_t wf_trim_triangle(const wf_scene *scene, const wf_hi_z *cover, uint32_t longest,
                         wf_span spans[WF_MAX_STRETCHES]);
 
