@@ -1,7 +1,7 @@
 #include "core/seams/seams.h"
 
 #include "core/hide/soundness.h"
-#include "core/seams/few_pairs.h"
+#include "core/seams/sifted_pairs.h"
 #include "core/seams/visible_pairs.h"
 
 /* A seam in a face that is seen edge-on lies behind that face's own outline, so those stay out too.
@@ -46,7 +46,7 @@ static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
     bool culls = pairs->cover && !pairs->scene->reaches_behind_eye;
     const bool *skipped = culls ? mark_unseen(context, pairs->scene) : NULL;
     if (wf_failed(context) || !find_contacts(context, skipped, pairs) ||
-        !wf_intersect_few_pairs(context, pairs, seams, &done) || done)
+        !wf_intersect_sifted_pairs(context, pairs, seams, &done) || done)
         return !wf_failed(context);
     if (!build_tree(context, pairs, &crowded) ||
         (crowded.count &&

@@ -1,31 +1,50 @@
-/* A quick test, in floats, that rules out nearly all the triangles which one cannot cut. */
+/* A quick test, in floats, that rules out nearly all the pairs of triangles which cannot cut each
+ * other. Triangles that are close together make a block, and the blocks' boxes make a tree. */
 #ifndef WF_SEAMS_SIEVE_H
 #define WF_SEAMS_SIEVE_H
 
-#include "core/base/memory.h"
+#include "core/surface/surface.h"
 
-enum { WF_SIEVE_BLOCK = 8 };
+enum { WF_SIEVE_WAYS = 8, WF_SIEVE_LEVELS = 6, WF_MOST_SIFTED = 1 << 17 };
 
-/* Some triangles, from the middle of the surface's bounds and in units of their diagonal. */
+/* From the middle of the surface's bounds, in units of their diagonal, and widened by the
+ * tolerance. A spare one is inside out. */
 typedef struct {
-    float low[3][WF_SIEVE_BLOCK], high[3][WF_SIEVE_BLOCK]; /* widened by the tolerance */
-    float corners[3][3][WF_SIEVE_BLOCK];
-    float normal[3][WF_SIEVE_BLOCK], offset[WF_SIEVE_BLOCK];
-    int32_t vertices[3][WF_SIEVE_BLOCK];
-    int32_t groups[WF_SIEVE_BLOCK]; /* 0 in a spare place */
-    uint32_t triangles[WF_SIEVE_BLOCK];
+    float low[3][WF_SIEVE_WAYS], high[3][WF_SIEVE_WAYS];
+} wf_sieve_boxes;
+
+/* In the same space. */
+typedef struct {
+    float corners[3][3][WF_SIEVE_WAYS];
+    float normal[3][WF_SIEVE_WAYS], offset[WF_SIEVE_WAYS];
+    int32_t vertices[3][WF_SIEVE_WAYS];
+    int32_t groups[WF_SIEVE_WAYS];
+    uint32_t triangles[WF_SIEVE_WAYS];
+    bool is_one_group;
 } wf_sieve_block;
 
 typedef struct {
-    const wf_sieve_block *blocks;
+    wf_sieve_block *blocks;
     size_t block_count;
+    /* The boxes of each block's triangles, then of the blocks, and so on up to the root's. */
+    wf_sieve_boxes *levels[WF_SIEVE_LEVELS];
+    int root;
     float surely_off,
         surely_in; /* a corner is off a plane beyond one, and in it within the other */
 } wf_sieve;
 
-/* Lists the triangles of higher groups that the first in `own` may cut, and returns how
- * many. There must be room for all. */
-typedef size_t wf_sifter(const wf_sieve *sieve, const wf_sieve_block *own, uint32_t *triangles);
-wf_sifter wf_sift_triangles_baseline, wf_sift_triangles_avx2;
+/* Of one to WF_MOST_SIFTED triangles. `groups` has one for each of the surface's. Free it with
+ * wf_free_since. */
+bool wf_sieve_build(wf_context *context, const wf_surface *surface, const uint32_t *groups,
+                    wf_indices triangles, wf_sieve *sieve);
+
+typedef struct {
+    wf_indices pairs; /* of triangles from two groups */
+    size_t work;      /* in vectors of boxes and planes tested */
+} wf_siftings;
+
+/* Adds the pairs that may cut each other, of a triangle of one block and any later one. */
+typedef bool wf_sifter(wf_context *context, const wf_sieve *sieve, size_t block, wf_siftings *left);
+wf_sifter wf_sift_block_baseline, wf_sift_block_avx2;
 
 #endif

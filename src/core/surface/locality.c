@@ -2,22 +2,16 @@
 #include "core/surface/locality.h"
 
 #include "core/base/shard.h"
+#include "core/spatial/morton.h"
 
 #include <string.h>
 
-enum {
-    BITS_PER_AXIS = 4,
-    CELLS_ACROSS = 1 << BITS_PER_AXIS,
-    ITEMS_PER_CELL = 16,
-    SLICE = 1 << 14,
-    FITS_THE_CACHE = 1 << 15
-};
+enum { ITEMS_PER_CELL = 16, SLICE = 1 << 14, FITS_THE_CACHE = 1 << 15 };
 
 typedef struct {
     const wf_vec3 *points;
     const uint32_t *corners;
-    wf_vec3 low;
-    double cells_per_unit;
+    wf_morton_grid grid;
     wf_shards cells;
     uint32_t *sorted;
 } sorter;
@@ -26,21 +20,13 @@ static wf_vec3 place_of(const sorter *job, size_t triangle) {
     return job->points[job->corners[triangle * 3]];
 }
 
-/* A cell's number along one axis, with its bits spread out for interleaving. */
-static inline uint32_t spread_cell(const sorter *job, double offset) {
-    uint32_t cell = (uint32_t)wf_clamp(offset * job->cells_per_unit, 0, CELLS_ACROSS - 1);
-    return (cell & 1) | (cell & 2) << 2 | (cell & 4) << 4 | (cell & 8) << 6;
-}
-
 static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const sorter job = *(sorter *)shared;
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         __builtin_prefetch(
             &job.points[job.corners[3 * wf_min_size(triangle + WF_LOOK_AHEAD, slice.end - 1)]]);
-        wf_vec3 p = wf_sub(place_of(&job, triangle), job.low);
-        job.cells.keys[triangle] =
-            spread_cell(&job, p.x) << 2 | spread_cell(&job, p.y) << 1 | spread_cell(&job, p.z);
+        job.cells.keys[triangle] = wf_morton_code(job.grid, place_of(&job, triangle));
     }
     return true;
 }
@@ -55,14 +41,14 @@ static bool move_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* Whether most triangles, in a sample, are more than a few cells from the next. */
+/* Whether most triangles, in a sample, are far from the next. */
 static bool is_scattered(const sorter *job, size_t count) {
-    enum { SAMPLES = 64, FAR = 3 };
+    enum { SAMPLES = 64, FAR = 3 * WF_MORTON_CELLS / 16 };
     size_t scattered = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
         size_t triangle = i * (count - 1) / SAMPLES;
         scattered += wf_length(wf_sub(place_of(job, triangle + 1), place_of(job, triangle))) *
-                         job->cells_per_unit >
+                         job->grid.cells_per_unit >
                      FAR;
     }
     return scattered > SAMPLES / 2;
@@ -71,15 +57,13 @@ static bool is_scattered(const sorter *job, size_t count) {
 bool wf_sort_triangles(wf_context *context, const wf_vec3 *points, wf_box bounds,
                        wf_indices *corners, uint32_t **order) {
     size_t count = corners->count / 3;
-    wf_vec3 size = wf_sub(bounds.high, bounds.low);
-    sorter job = {points, corners->items, bounds.low,
-                  .cells_per_unit = CELLS_ACROSS / wf_max(size.x, wf_max(size.y, size.z))};
+    sorter job = {points, corners->items, .grid = wf_morton_grid_over(bounds)};
     if (count < FITS_THE_CACHE || !is_scattered(&job, count))
         return true;
     job.sorted = WF_NEW(context, uint32_t, corners->count);
     job.cells = (wf_shards){.item_count = count,
                             .items_per_shard = ITEMS_PER_CELL,
-                            .key_bits = 3 * BITS_PER_AXIS,
+                            .key_bits = WF_MORTON_BITS,
                             .keys = job.sorted,
                             .make_keys = key_slice,
                             .shared = &job};

@@ -1,0 +1,185 @@
+#include "core/seams/sieve.h"
+
+#include "core/base/shard.h"
+#include "core/spatial/morton.h"
+#include "core/spatial/point_lanes.h"
+
+#include <float.h>
+
+enum { BLOCK_SLICE = 1 << 8, DIGIT_BITS = 12 };
+
+/* The most that floats put a corner off a plane, in the sieve's units. */
+#define FLOAT_ERROR (3 * FLT_EPSILON)
+
+typedef struct {
+    const wf_surface *surface;
+    const uint32_t *groups;
+    wf_indices triangles;
+    uint32_t *codes, *order; /* `order` is of places in `triangles`, and NULL until they move */
+    wf_shards digits;
+    unsigned shift; /* to the digit in hand */
+    wf_sieve *sieve;
+} builder;
+
+static bool find_codes(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const builder job = *(builder *)shared;
+    const wf_morton_grid grid = wf_morton_grid_over(job.surface->bounds);
+    for (size_t i = slice.begin; i < slice.end; i++) {
+        size_t first = 3 * (size_t)job.triangles.items[i];
+        wf_box box = wf_box_around(wf_surface_corner(job.surface, first),
+                                   wf_surface_corner(job.surface, first + 1),
+                                   wf_surface_corner(job.surface, first + 2));
+        job.codes[i] = wf_morton_code(grid, wf_box_middle(box));
+    }
+    return true;
+}
+
+static bool take_digits(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const builder job = *(builder *)shared;
+    for (size_t i = slice.begin; i < slice.end; i++)
+        job.digits.keys[i] = job.codes[job.order ? job.order[i] : i] >> job.shift &
+                             ((1U << job.digits.key_bits) - 1);
+    return true;
+}
+
+/* A radix sort by the top two digits of their Morton codes. */
+static bool sort_triangles(wf_context *context, builder *job) {
+    size_t count = job->triangles.count;
+    unsigned bits = (unsigned)wf_min_size(wf_bits_for(count), DIGIT_BITS);
+    job->codes = WF_NEW(context, uint32_t, count);
+    job->digits =
+        (wf_shards){count, 1, bits, WF_NEW(context, uint32_t, count), take_digits, .shared = job};
+    if (wf_failed(context) ||
+        !wf_parallel(context, count, wf_slice_size(count, 1 << 13), find_codes, job))
+        return false;
+    for (unsigned digit = 2; digit > 0; digit--) {
+        job->shift = WF_MORTON_BITS - digit * bits;
+        if (!wf_shard(context, &job->digits))
+            return false;
+        for (size_t i = 0; job->order && i < count; i++)
+            job->digits.items[i] = job->order[job->digits.items[i]];
+        job->order = job->digits.items;
+    }
+    return true;
+}
+
+static inline void put_point(wf_point_lanes point, float columns[3][WF_SIEVE_WAYS], size_t first) {
+    wf_doubles_put_floats(columns[0] + first, point.x);
+    wf_doubles_put_floats(columns[1] + first, point.y);
+    wf_doubles_put_floats(columns[2] + first, point.z);
+}
+
+/* Fills in a vector's worth of a block whose triangles are set. */
+static void put_lanes(const builder *job, wf_sieve_block *block, size_t first) {
+    const wf_surface *surface = job->surface;
+    const wf_vec3 origin = wf_box_middle(surface->bounds);
+    const double scale = 1 / wf_box_diagonal(surface->bounds);
+    const uint32_t *indices[WF_DOUBLES];
+    for (size_t lane = 0; lane < WF_DOUBLES; lane++) {
+        indices[lane] = &surface->corners.items[3 * (size_t)block->triangles[first + lane]];
+        block->groups[first + lane] = (int32_t)job->groups[block->triangles[first + lane]];
+    }
+    wf_point_lanes p[3], placed[3];
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        for (size_t lane = 0; lane < WF_DOUBLES; lane++)
+            block->vertices[i][first + lane] = (int32_t)indices[lane][i];
+        p[i] = wf_gather_corner(surface->vertices, indices, i);
+        placed[i] = (wf_point_lanes){(p[i].x - origin.x) * scale, (p[i].y - origin.y) * scale,
+                                     (p[i].z - origin.z) * scale};
+        put_point(placed[i], block->corners[i], first);
+    }
+    wf_point_lanes normal = wf_lanes_normal(p);
+    wf_doubles length = wf_doubles_sqrt(wf_lanes_dot(normal, normal));
+    wf_doubles inverse = wf_choose(length > 0, 1 / length, length);
+    normal = (wf_point_lanes){normal.x * inverse, normal.y * inverse, normal.z * inverse};
+    put_point(normal, block->normal, first);
+    wf_doubles_put_floats(block->offset + first, -wf_lanes_dot(normal, placed[0]));
+}
+
+static void clear_boxes(wf_sieve_boxes *boxes, size_t from) {
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t i = from; i < WF_SIEVE_WAYS; i++) {
+            boxes->low[axis][i] = INFINITY;
+            boxes->high[axis][i] = -INFINITY;
+        }
+    }
+}
+
+static void bound_triangles(const wf_sieve_block *block, float slack, wf_sieve_boxes *boxes) {
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < WF_SIEVE_WAYS; i += WF_FLOATS) {
+            wf_floats a = wf_floats_at(block->corners[0][axis] + i),
+                      b = wf_floats_at(block->corners[1][axis] + i),
+                      c = wf_floats_at(block->corners[2][axis] + i);
+            wf_floats_put(boxes->low[axis] + i, wf_floats_min(a, wf_floats_min(b, c)) - slack);
+            wf_floats_put(boxes->high[axis] + i, wf_floats_max(a, wf_floats_max(b, c)) + slack);
+        }
+    }
+}
+
+/* Spare places repeat the last triangle. */
+static bool fill_blocks(wf_context *context, void *shared, wf_slice slice) {
+    (void)context;
+    const builder job = *(builder *)shared;
+    for (size_t number = slice.begin; number < slice.end; number++) {
+        wf_sieve_block *block = &job.sieve->blocks[number];
+        size_t first = number * WF_SIEVE_WAYS, left = job.triangles.count - first;
+        for (size_t i = 0; i < WF_SIEVE_WAYS; i++)
+            block->triangles[i] = job.triangles.items[job.order[first + wf_min_size(i, left - 1)]];
+        for (size_t i = 0; i < WF_SIEVE_WAYS; i += WF_DOUBLES)
+            put_lanes(&job, block, i);
+        block->is_one_group =
+            !memcmp(block->groups, block->groups + 1, sizeof block->groups - sizeof *block->groups);
+        bound_triangles(block, job.sieve->surely_off, &job.sieve->levels[0][number]);
+        clear_boxes(&job.sieve->levels[0][number], left);
+    }
+    return true;
+}
+
+static void bound_boxes(const wf_sieve_boxes *own, wf_sieve_boxes *parent, size_t place) {
+    for (int axis = 0; axis < 3; axis++) {
+        float low = INFINITY, high = -INFINITY;
+        for (size_t i = 0; i < WF_SIEVE_WAYS; i++) {
+            low = own->low[axis][i] < low ? own->low[axis][i] : low;
+            high = own->high[axis][i] > high ? own->high[axis][i] : high;
+        }
+        parent->low[axis][place] = low;
+        parent->high[axis][place] = high;
+    }
+}
+
+static bool build_tree(wf_context *context, wf_sieve *sieve) {
+    size_t count = sieve->block_count;
+    do {
+        const wf_sieve_boxes *below = sieve->levels[sieve->root];
+        size_t nodes = wf_slice_count(count, WF_SIEVE_WAYS);
+        wf_sieve_boxes *level = sieve->levels[++sieve->root] =
+            WF_NEW(context, wf_sieve_boxes, nodes);
+        if (!level)
+            return false;
+        clear_boxes(&level[nodes - 1], 0);
+        for (size_t i = 0; i < count; i++)
+            bound_boxes(&below[i], &level[i / WF_SIEVE_WAYS], i % WF_SIEVE_WAYS);
+        count = nodes;
+    } while (count > 1);
+    return true;
+}
+
+bool wf_sieve_build(wf_context *context, const wf_surface *surface, const uint32_t *groups,
+                    wf_indices triangles, wf_sieve *sieve) {
+    size_t blocks = wf_slice_count(triangles.count, WF_SIEVE_WAYS);
+    float tolerance = (float)(surface->tolerance / wf_box_diagonal(surface->bounds));
+    *sieve = (wf_sieve){WF_NEW(context, wf_sieve_block, blocks),
+                        blocks,
+                        {WF_NEW(context, wf_sieve_boxes, blocks)},
+                        .surely_off = tolerance + FLOAT_ERROR,
+                        tolerance - FLOAT_ERROR};
+    builder job = {surface, groups, triangles, .sieve = sieve};
+    return !wf_failed(context) && sort_triangles(context, &job) &&
+           wf_parallel(context, blocks, wf_slice_size(blocks, 4 * (size_t)BLOCK_SLICE), fill_blocks,
+                       &job) &&
+           build_tree(context, sieve);
+}
