@@ -5,7 +5,9 @@
 
 #include "core/hide/cover.h"
 #include "core/hide/line_bins.h"
+#include "core/hide/soundness.h"
 #include "core/seams/seams.h"
+#include "core/seams/sieve.h"
 #include "core/surface/build.h"
 
 #include <stdio.h>
@@ -126,18 +128,18 @@ static void a_line_on_a_lid_meets_nothing_under_it(void **state) {
 }
 
 /* Thin upright bars in rows. */
-static specimen palisade(size_t side) {
+static specimen palisade(size_t side, double half_width) {
     specimen mesh = {0};
     for (size_t row = 0; row < side; row++)
         for (size_t column = 0; column < side; column++)
             add_box(&mesh, wf_scale((wf_vec3){(double)row, (double)column, 0}, 1 / (double)side),
-                    (wf_vec3){1e-3, 1e-3, 1}, 0);
+                    (wf_vec3){half_width, half_width, 1}, 0);
     return mesh;
 }
 
 static void a_sample_of_the_lines_fills_its_share_of_the_bins(void **state) {
     enum { ONE_IN = 8 };
-    specimen mesh = palisade(20);
+    specimen mesh = palisade(20, 1e-3);
     staging own;
     stage(*state, &mesh, &own);
     wf_pieces pieces = {0};
@@ -149,6 +151,110 @@ static void a_sample_of_the_lines_fills_its_share_of_the_bins(void **state) {
     assert_true(wf_bin_lines(*state, &own.scene, pieces, 1, &bins));
     assert_near((double)estimate / (double)bins.count, 1, 0.15);
     free_specimen(&mesh);
+}
+
+/* Each bar is little more than a pixel wide, and nearly all are behind others. */
+static void a_thicket_of_very_thin_bars_covers_its_depths(void **state) {
+    specimen mesh = palisade(150, 2.8e-3);
+    staging own;
+    stage(*state, &mesh, &own);
+    wf_pieces pieces = {0};
+    wf_indices uprights = {0};
+    for (uint32_t bar = 0; bar < mesh.vertices.count; bar += 8)
+        assert_true(WF_APPEND(*state, &uprights, ((uint32_t[]){bar + 3, bar + 7}), 2));
+    assert_true(wf_cover_sift_lines(*state, &own.scene, &own.cover, uprights, &pieces));
+    double left = 0;
+    for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++)
+        left += piece->span.to - piece->span.from;
+    assert_true(left < 0.2 * 150 * 150);
+    free_specimen(&mesh);
+}
+
+/* Bars on the black squares of a chessboard, over a floor. The first is inside out, and the second
+ * lacks a side. */
+static specimen bars_that_touch(void) {
+    enum { SIDE = 14 };
+    specimen mesh = {0};
+    for (int square = SIDE * SIDE; square-- > 0;) {
+        int row = square / SIDE, column = square % SIDE;
+        if ((row + column) % 2)
+            continue;
+        size_t bar = mesh.vertices.count / 8;
+        add_box(&mesh, (wf_vec3){row / 8.0 - 1, column / 8.0 - 1, 0},
+                (wf_vec3){0.0625, 0.0625, bar == 0 ? -1 : 1}, 0);
+        if (bar == 1) {
+            mesh.faces.count -= 2;
+            mesh.triangles.count -= 2;
+        }
+    }
+    add_box(&mesh, (wf_vec3){0, 0, -1.2}, (wf_vec3){1.3, 1.3, 0.1}, 0);
+    return mesh;
+}
+
+static void solids_that_touch_along_edges_hide_their_backs(void **state) {
+    specimen mesh = bars_that_touch();
+    staging own;
+    stage(*state, &mesh, &own);
+    const wf_soundness *found = own.scene.soundness;
+    assert_int_equal(found->back[found->shells[0]], WF_FACING_EYE);
+    assert_int_equal(found->back[found->shells[12]], 0);
+    assert_int_equal(found->back[found->shells[24]], -WF_FACING_EYE);
+    audit(&mesh, "chessboard");
+}
+
+/* Small triangles. On a lattice, many share corners and planes, and touch without cutting. */
+static specimen confetti(uint64_t seed) {
+    specimen mesh = {0};
+    double steps = seed % 2 ? 8 : 0x1p40;
+    for (size_t i = 0, count = 1 + random_below(&seed, 900); i < count; i++) {
+        wf_vec3 middle = random_point(&seed, 1);
+        for (int corner = 0; corner < 3; corner++) {
+            wf_vec3 p = wf_scale(wf_add(middle, random_point(&seed, 0.25)), steps);
+            add_vertex(&mesh, wf_scale((wf_vec3){round(p.x), round(p.y), round(p.z)}, 1 / steps));
+        }
+        add_triangle(&mesh, 3 * i, 3 * i + 1, 3 * i + 2);
+    }
+    return mesh;
+}
+
+/* Returns a count for each ordered pair of triangles. */
+static const uint8_t *sift_all(wf_context *context, const wf_surface *surface, wf_indices all) {
+    wf_sieve sieve;
+    wf_siftings left = {.work = 0};
+    uint8_t *passed = WF_NEW_ZEROED(context, uint8_t, all.count * all.count);
+    assert_true(wf_sieve_build(context, surface, all.items, all, &sieve));
+    for (size_t block = 0; block < sieve.block_count; block++)
+        assert_true(WF_WIDEST(wf_sift_block)(context, &sieve, block, &left));
+    for (size_t i = 0; i < left.pairs.count; i++)
+        passed[left.pairs.items[i] * all.count + left.pairs.items[i ^ 1]]++;
+    assert_in_range(left.pairs.count / 2, 0, all.count * all.count / 100);
+    return passed;
+}
+
+static void the_sieve_passes_each_pair_that_cuts_once(void **state) {
+    size_t cutting = 0;
+    for (uint64_t seed = 0; seed < 16; seed++) {
+        size_t mark = wf_memory_mark(*state);
+        specimen mesh = confetti(seed);
+        staging own;
+        stage(*state, &mesh, &own);
+        wf_indices all = {0};
+        for (uint32_t i = 0; i < wf_surface_triangle_count(&own.surface); i++)
+            assert_true(WF_PUSH(*state, &all, i));
+        const uint8_t *passed = sift_all(*state, &own.surface, all);
+        wf_seams seams = {0};
+        const wf_seam_test test = {&own.surface, all.items, false};
+        for (uint32_t i = 0; i < all.count; i++)
+            assert_true(
+                wf_intersect(*state, &test, i, all.items + i + 1, all.count - i - 1, &seams));
+        for (const wf_seam *seam = seams.items; seam != WF_END(&seams); seam++)
+            if (wf_length(wf_sub(seam->ends[1], seam->ends[0])) > own.surface.tolerance)
+                assert_int_equal(passed[seam->triangles[0] * all.count + seam->triangles[1]], 1);
+        cutting += seams.count;
+        free_specimen(&mesh);
+        wf_free_since(*state, mark, NULL);
+    }
+    assert_true(cutting > 1000);
 }
 
 enum { RIM = 800 };
@@ -203,6 +309,9 @@ int main(void) {
         cmocka_unit_test(hidden_seams_between_crowded_planes_are_not_listed),
         cmocka_unit_test(a_line_on_a_lid_meets_nothing_under_it),
         cmocka_unit_test(a_sample_of_the_lines_fills_its_share_of_the_bins),
+        cmocka_unit_test(a_thicket_of_very_thin_bars_covers_its_depths),
+        cmocka_unit_test(solids_that_touch_along_edges_hide_their_backs),
+        cmocka_unit_test(the_sieve_passes_each_pair_that_cuts_once),
         cmocka_unit_test(triangles_of_no_area_leave_a_mesh_closed_and_its_back_culled),
     };
     return cmocka_run_group_tests(tests, make_context, free_context);

@@ -41,15 +41,25 @@ static bool move_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* Whether most triangles, in a sample, are far from the next. */
+static bool touches_next(const sorter *job, size_t triangle) {
+    const uint32_t *own = &job->corners[3 * triangle], *next = own + 3;
+    bool touches = false;
+    for (int i = 0; i < 3; i++)
+        touches |= own[i] == next[0] || own[i] == next[1] || own[i] == next[2];
+    return touches;
+}
+
+/* Whether most triangles, in a sample, are far from the next. The first corners of long ones may be
+ * far apart though they touch. */
 static bool is_scattered(const sorter *job, size_t count) {
     enum { SAMPLES = 64, FAR = 3 * WF_MORTON_CELLS / 16 };
     size_t scattered = 0;
     for (size_t i = 0; i < SAMPLES; i++) {
         size_t triangle = i * (count - 1) / SAMPLES;
-        scattered += wf_length(wf_sub(place_of(job, triangle + 1), place_of(job, triangle))) *
-                         job->grid.cells_per_unit >
-                     FAR;
+        scattered += !touches_next(job, triangle) &&
+                     wf_length(wf_sub(place_of(job, triangle + 1), place_of(job, triangle))) *
+                             job->grid.cells_per_unit >
+                         FAR;
     }
     return scattered > SAMPLES / 2;
 }
