@@ -84,8 +84,7 @@ static inline size_t piece_at(const wf_line_bins *bins, size_t number) {
 /* Spare lanes repeat the last piece. */
 static void set_up_pieces(const binner *job, const wf_line_bins *bins, size_t first, size_t count,
                           wf_footprints *restrict all) {
-    size_t lanes = wf_slice_count(count, WF_FLOATS) * WF_FLOATS;
-    for (size_t i = 0; i < lanes; i++) {
+    for (size_t i = 0; i < count || i % WF_FLOATS; i++) {
         const wf_piece *piece =
             &job->pieces.items[piece_at(bins, first + wf_min_size(i, count - 1))];
 #pragma GCC unroll 2
@@ -95,7 +94,7 @@ static void set_up_pieces(const binner *job, const wf_line_bins *bins, size_t fi
             all->y[end][i] = (float)((point.y - bins->origin.y) * bins->cells_per_unit);
         }
     }
-    for (size_t i = 0; i < lanes; i += WF_FLOATS)
+    for (size_t i = 0; i < count; i += WF_FLOATS)
         wf_set_up_footprints(bins, all, i, 2);
 }
 

@@ -81,13 +81,12 @@ static inline void set_up_lanes(const wf_scene *scene, const wf_line_bins *bins,
 /* Spare lanes repeat the last triangle. */
 static void set_up(const wf_scene *scene, const wf_line_bins *bins, const uint32_t *triangles,
                    size_t count, occluders *restrict all) {
-    size_t lanes = (count + WF_FLOATS - 1) / WF_FLOATS * WF_FLOATS;
     memcpy(all->triangles, triangles, count * sizeof *triangles);
-    for (size_t i = count; i < lanes; i++)
+    for (size_t i = count; i % WF_FLOATS; i++)
         all->triangles[i] = all->triangles[count - 1];
-    for (size_t first = 0; first < lanes; first += WF_DOUBLES)
+    for (size_t first = 0; first < count || first % WF_FLOATS; first += WF_DOUBLES)
         set_up_lanes(scene, bins, first, all);
-    for (size_t first = 0; first < lanes; first += WF_FLOATS)
+    for (size_t first = 0; first < count; first += WF_FLOATS)
         wf_set_up_footprints(bins, &all->footprints, first, 3);
 }
 
@@ -185,10 +184,10 @@ static bool test_runs(wf_context *context, const wf_line_bins *bins, const occlu
         uint32_t first = (uint32_t)runs->begin[i], own = (uint32_t)runs->owner[i];
         for (uint32_t left = (uint32_t)runs->end[i] - first;;
              left -= 2 * WF_FLOATS, first += 2 * WF_FLOATS) {
-            uint32_t lanes = (1U << (left < 2 * WF_FLOATS ? left : 2 * WF_FLOATS)) - 1;
+            uint32_t taken = left < 2 * WF_FLOATS ? left : 2 * WF_FLOATS, lanes = (1U << taken) - 1;
             tests[queued] = (test){first, lanes & ((1U << WF_FLOATS) - 1), own};
             tests[queued + 1] = (test){first + WF_FLOATS, lanes >> WF_FLOATS, own};
-            queued += ((left < 2 * WF_FLOATS ? left : 2 * WF_FLOATS) + WF_FLOATS - 1) / WF_FLOATS;
+            queued += (taken + WF_FLOATS - 1) / WF_FLOATS;
             if (queued >= QUEUE) {
                 if (!run_tests(context, bins, all, tests, queued, list))
                     return false;
@@ -211,7 +210,7 @@ bool WF_WIDE_NAME(wf_add_to_shortlist)(wf_context *context, const wf_scene *scen
     for (size_t next = 0; next < count;) {
         size_t run_count = 0;
         for (; next < count && run_count < WF_RUNS_DUE; next++)
-            if (all.plane.limit[next] != INFINITY)
+            if (all.plane.limit[next] != INFINITY) /* else it is edge-on */
                 run_count =
                     wf_add_cell_runs(&bins, &all.footprints, next, 3, next, &runs, run_count);
         find_entries(&bins, &runs, run_count, list);

@@ -101,7 +101,7 @@ static bool sift_against(const search *job, size_t other) {
     wf_indices *pairs = &job->left->pairs;
     if (own->is_one_group && block->is_one_group && own->groups[0] == block->groups[0])
         return true;
-    if (!WF_RESERVE(job->context, pairs, 2 * WAYS * WAYS))
+    if (!WF_RESERVE(job->context, pairs, (size_t)2 * WAYS * WAYS))
         return false;
     unsigned near = boxes_met(own_boxes, box_at(&sieve->levels[1][other / WAYS], other % WAYS));
     for (; near; near &= near - 1, job->left->work++) {

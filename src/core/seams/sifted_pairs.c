@@ -72,7 +72,8 @@ static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, v
 
 /* Both lists are in order. */
 static bool list_either(wf_context *context, wf_indices a, wf_indices b, wf_indices *all) {
-    if (!WF_RESERVE(context, all, a.count + b.count))
+    *all = (wf_indices){WF_NEW(context, uint32_t, a.count + b.count), 0, a.count + b.count};
+    if (!all->items)
         return false;
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
         uint32_t one = i < a.count ? a.items[i] : WF_NONE,

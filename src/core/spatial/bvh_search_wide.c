@@ -52,6 +52,7 @@ static inline void aim(sweep *ray, const wf_bvh *tree, const wf_search *search) 
     narrow(ray, search->span);
 }
 
+/* Also sets the search's `slab`. */
 static inline bool meets_kdop(sweep *ray, const wf_kdop *kdop) {
     wf_doubles enters = wf_doubles_of(ray->span.from), leaves = wf_doubles_of(ray->span.to);
     double slab_low = 0, slab_high = 0, slab_step = 0;
@@ -101,6 +102,11 @@ static inline wf_float_mask boxes_met(const sweep *ray, const wf_bvh_node *node,
     return from <= to;
 }
 
+static inline wf_float_mask slabs_met(const sweep *ray, const wf_kdop *kdop, unsigned first) {
+    return (wf_floats_at(&kdop->slabs[0][first]) <= ray->slab[1]) &
+           (wf_floats_at(&kdop->slabs[1][first]) >= ray->slab[0]);
+}
+
 /* Sets of searches are bit masks. */
 typedef struct {
     const wf_packet *packet;
@@ -145,10 +151,7 @@ static inline void open_node(traversal *all, const wf_bvh_node *node, uint32_t s
         for (unsigned vector = 0; vector < VECTORS; vector++) {
             wf_float_mask own = boxes_met(&all->rays[i], node, vector * WF_FLOATS) & wanted;
             if (node->kdop)
-                own &= (wf_floats_at(node->kdop->slabs[0] + vector * WF_FLOATS) <=
-                        all->rays[i].slab[1]) &
-                       (wf_floats_at(node->kdop->slabs[1] + vector * WF_FLOATS) >=
-                        all->rays[i].slab[0]);
+                own &= slabs_met(&all->rays[i], node->kdop, vector * WF_FLOATS);
             by_child[vector] |= own & (int)(1U << i);
             met |= wf_float_mask_bits(own) << vector * WF_FLOATS;
         }

@@ -8,7 +8,9 @@ enum {
     LINES = 64,
     NUMBERS = 3 * LINES, /* a multiple of any vector's lanes */
     WORD = 8,
+    LOOK_BACK = 2 * WORD, /* the most that is read before a vertex's line */
     WINDOW = 64,
+    ROOM = 2 * WINDOW,
     MOST_IN_WINDOW = 6,
 };
 
@@ -47,7 +49,7 @@ WF_INLINE void find_lines(const char *at, const char *end, size_t most, int in_w
     size_t count = 0;
     lines->starts[0] = at;
     most = wf_min_size(most, LINES);
-    for (int left = 2 * LINES; left > 0 && count < most && end - at >= 2 * WINDOW; left--) {
+    for (int left = 2 * LINES; left > 0 && count < most && end - at >= ROOM; left--) {
         uint64_t feeds = bits_within(at, WINDOW, '\n', '\n');
 #pragma GCC unroll 8
         for (int i = 0; i < in_window; i++, feeds &= feeds - 1) {
@@ -250,7 +252,7 @@ static size_t count_decimals(const char *line, const char *end) {
 
 const char *WF_WIDE_NAME(wf_take_plain_vertices)(WF_CURSOR_MEMBERS, wf_points *vertices,
                                                  wf_fineness *fineness) {
-    size_t decimals = at - origin >= 2 * WORD ? count_decimals(at, end) : 0;
+    size_t decimals = at - origin >= LOOK_BACK ? count_decimals(at, end) : 0;
     for (size_t count = LINES; count == LINES && decimals > 0;) {
         line_list lines;
         vertex_batch batch;
