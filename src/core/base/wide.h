@@ -126,6 +126,10 @@ static inline wf_doubles wf_doubles_max(wf_doubles a, wf_doubles b) {
     return WF_EITHER(max_pd(a, b), wf_choose(a > b, a, b));
 }
 
+static inline wf_doubles wf_doubles_clamp(wf_doubles a, wf_doubles low, wf_doubles high) {
+    return wf_doubles_min(wf_doubles_max(a, low), high);
+}
+
 /* The greatest of the lanes, in all of them. */
 static inline wf_doubles wf_doubles_greatest(wf_doubles a) {
 #ifdef WF_FOR_AVX2

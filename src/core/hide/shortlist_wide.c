@@ -55,15 +55,12 @@ static inline void put_plane(const wf_line_bins *bins, wf_point_lanes point, wf_
 
 static inline void set_up_lanes(const wf_scene *scene, const wf_line_bins *bins, size_t first,
                                 occluders *all) {
-    const uint32_t *indices[WF_DOUBLES];
-    for (size_t lane = 0; lane < WF_DOUBLES; lane++)
-        indices[lane] = &scene->corners.items[3 * (size_t)all->triangles[first + lane]];
-    wf_point_lanes p[3];
+    const wf_triangle_lanes own =
+        wf_gather_triangles(scene->points.items, scene->corners.items, all->triangles + first);
+    const wf_point_lanes *p = own.corners;
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
-        p[i] = wf_gather_corner(scene->points.items, indices, i);
-        for (size_t lane = 0; lane < WF_DOUBLES; lane++)
-            all->corners[i][first + lane] = (int32_t)indices[lane][i];
+        memcpy(all->corners[i] + first, own.vertices[i], sizeof own.vertices[i]);
         wf_doubles_put_floats(all->footprints.x[i] + first,
                               (p[i].x - bins->origin.x) * bins->cells_per_unit);
         wf_doubles_put_floats(all->footprints.y[i] + first,

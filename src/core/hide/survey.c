@@ -6,7 +6,7 @@ enum { SAMPLES = 512 };
 
 /* A corner's x and y, brought onto the canvas. */
 static inline wf_doubles on_canvas(const wf_vec3 *point, wf_doubles size) {
-    return wf_doubles_min(wf_doubles_max(wf_doubles_at(&point->x), wf_doubles_of(0)), size);
+    return wf_doubles_clamp(wf_doubles_at(&point->x), wf_doubles_of(0), size);
 }
 
 wf_survey wf_survey_of(const wf_scene *scene) {

@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-enum { BLOCK_SLICE = 1 << 8, DIGIT_BITS = 12 };
+enum { BLOCK_SLICE = 1 << 10, DIGIT_BITS = 12 };
 
 /* The most that floats put a corner off a plane, in the sieve's units. */
 #define FLOAT_ERROR (3 * FLT_EPSILON)
@@ -76,17 +76,15 @@ static void put_lanes(const builder *job, wf_sieve_block *block, size_t first) {
     const wf_surface *surface = job->surface;
     const wf_vec3 origin = wf_box_middle(surface->bounds);
     const double scale = 1 / wf_box_diagonal(surface->bounds);
-    const uint32_t *indices[WF_DOUBLES];
-    for (size_t lane = 0; lane < WF_DOUBLES; lane++) {
-        indices[lane] = &surface->corners.items[3 * (size_t)block->triangles[first + lane]];
-        block->groups[first + lane] = (int32_t)job->groups[block->triangles[first + lane]];
-    }
-    wf_point_lanes p[3], placed[3];
+    const wf_triangle_lanes own =
+        wf_gather_triangles(surface->vertices, surface->corners.items, block->triangles + first);
+    const wf_point_lanes *p = own.corners;
+    for (size_t lane = first; lane < first + WF_DOUBLES; lane++)
+        block->groups[lane] = (int32_t)job->groups[block->triangles[lane]];
+    wf_point_lanes placed[3];
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
-        for (size_t lane = 0; lane < WF_DOUBLES; lane++)
-            block->vertices[i][first + lane] = (int32_t)indices[lane][i];
-        p[i] = wf_gather_corner(surface->vertices, indices, i);
+        memcpy(block->vertices[i] + first, own.vertices[i], sizeof own.vertices[i]);
         placed[i] = (wf_point_lanes){(p[i].x - origin.x) * scale, (p[i].y - origin.y) * scale,
                                      (p[i].z - origin.z) * scale};
         put_point(placed[i], block->corners[i], first);
@@ -179,7 +177,6 @@ bool wf_sieve_build(wf_context *context, const wf_surface *surface, const uint32
                         tolerance - FLOAT_ERROR};
     builder job = {surface, groups, triangles, .sieve = sieve};
     return !wf_failed(context) && sort_triangles(context, &job) &&
-           wf_parallel(context, blocks, wf_slice_size(blocks, 4 * (size_t)BLOCK_SLICE), fill_blocks,
-                       &job) &&
+           wf_parallel(context, blocks, wf_slice_size(blocks, BLOCK_SLICE), fill_blocks, &job) &&
            build_tree(context, sieve);
 }

@@ -61,7 +61,7 @@ static inline wf_cells cells_in_row(const rows *own, int row) {
     wf_doubles y = wf_doubles_of(row);
     wf_doubles x = wf_doubles_max(own->upper.x + (y - own->upper.y) * own->upper.slope,
                                   own->lower.x + (y - own->lower.y) * own->lower.slope);
-    x = wf_doubles_min(wf_doubles_max(x, own->least), own->most);
+    x = wf_doubles_clamp(x, own->least, own->most);
     return (wf_cells){(int)x[0], row, -(int)x[1], row};
 }
 

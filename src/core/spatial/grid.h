@@ -89,8 +89,7 @@ static inline wf_cells wf_grid_cells_under(const wf_grid *grid, wf_triangle corn
     pair cells[2];
     for (int i = 0; i < 2; i++)
         cells[i] = __builtin_convertvector(
-            wf_doubles_min(wf_doubles_max((ends[i] - origin) * grid->cells_per_unit, first), last),
-            pair);
+            wf_doubles_clamp((ends[i] - origin) * grid->cells_per_unit, first, last), pair);
     return (wf_cells){cells[0][0], cells[0][1], cells[1][0], cells[1][1]};
 }
 

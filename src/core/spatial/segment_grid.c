@@ -46,8 +46,8 @@ static inline scan scan_of(const wf_segment_grid *grid, wf_segment segment, doub
         ((wf_doubles){segment.from.x, segment.from.y} - origin) * grid->cells_per_unit;
     wf_doubles to = ((wf_doubles){segment.to.x, segment.to.y} - origin) * grid->cells_per_unit;
     double pad = reach * grid->cells_per_unit;
-    wf_doubles low = wf_doubles_min(wf_doubles_max(wf_doubles_min(from, to) - pad, zero), last);
-    wf_doubles high = wf_doubles_min(wf_doubles_max(wf_doubles_max(from, to) + pad, zero), last);
+    wf_doubles low = wf_doubles_clamp(wf_doubles_min(from, to) - pad, zero, last);
+    wf_doubles high = wf_doubles_clamp(wf_doubles_max(from, to) + pad, zero, last);
     return (scan){from, to, pad, (int)low[0], (int)low[1], (int)high[0], (int)high[1]};
 }
 
@@ -60,8 +60,7 @@ static inline bool fills_box(const scan *own) {
 static void narrow_to_row(const scan *own, int row, int *left, int *right) {
     wf_doubles step = own->to - own->from;
     wf_doubles heights = (wf_doubles){row - own->pad, row + 1 + own->pad} - own->from[1];
-    wf_doubles shares =
-        wf_doubles_min(wf_doubles_max(heights / step[1], wf_doubles_of(0)), wf_doubles_of(1));
+    wf_doubles shares = wf_doubles_clamp(heights / step[1], wf_doubles_of(0), wf_doubles_of(1));
     wf_doubles x =
         step[1] == 0 ? (wf_doubles){own->from[0], own->to[0]} : own->from[0] + shares * step[0];
     *left = (int)wf_clamp(wf_min(x[0], x[1]) - own->pad, own->left, own->right);

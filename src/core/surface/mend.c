@@ -28,13 +28,11 @@ static inline bool is_doubled(const wf_surface *surface, uint32_t first) {
 /* A quick test that nearly every triangle passes. */
 static inline bool is_firmly_joined(const wf_surface *surface, size_t triangle) {
     const float least_cosine = -0.99F;
-    const uint32_t *radial = surface->radial, *corners = surface->corners.items;
     wf_normal own = surface->normals[triangle];
 #pragma GCC unroll 3
     for (size_t half_edge = 3 * triangle; half_edge < 3 * triangle + 3; half_edge++) {
-        uint32_t other = radial[half_edge];
-        wf_normal next = surface->normals[other / 3];
-        if (radial[other] != half_edge || corners[other] == corners[half_edge] ||
+        wf_normal next = surface->normals[surface->radial[half_edge] / 3];
+        if (!wf_is_paired(surface, (uint32_t)half_edge) ||
             own.x * next.x + own.y * next.y + own.z * next.z < least_cosine)
             return false;
     }

@@ -22,7 +22,7 @@ static shell flood(const wf_surface *surface, uint32_t seed, int8_t *signs, uint
         found.agreeing += sign;
         for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
             uint32_t twin = surface->radial[edge];
-            if (twin == edge || surface->radial[twin] != edge) {
+            if (!wf_has_two_faces(surface, edge)) {
                 found.borders++;
             } else if (!signs[twin / 3]) {
                 signs[twin / 3] = (int8_t)(wf_wound_alike(surface, edge, twin) ? sign : -sign);

@@ -172,9 +172,7 @@ static inline size_t convert_coordinates(vertex_batch *batch, size_t count, size
         wf_doubles_put(batch->coordinates + i,
                        (wf_doubles)((words)(digits / unit) | (words)(minus != 0) << 63));
     }
-    batch->most_digits = 0;
-    for (int lane = 0; lane < WF_DOUBLES; lane++)
-        batch->most_digits = wf_max(most[lane], batch->most_digits);
+    batch->most_digits = wf_doubles_greatest(most)[0];
     return count;
 }
 

@@ -34,11 +34,12 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
 /* Dropping a false face frees facets for its neighbours to adopt, and may show that they are false
  * too. So those stages run more than once. */
 static bool settle_regions(wf_context *context, wf_recovery *job) {
+    bool dropped;
     return wf_find_planes(context, job) && wf_adopt_leftovers(context, job, false) &&
-           wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS) &&
-           (!job->has_dropped || wf_adopt_leftovers(context, job, true)) &&
-           wf_drop_false_faces(context, job, WF_DOUBT_ALL) &&
-           (!job->has_dropped || wf_drop_false_faces(context, job, WF_DOUBT_ALL)) &&
+           wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS, &dropped) &&
+           (!dropped || wf_adopt_leftovers(context, job, true)) &&
+           wf_drop_false_faces(context, job, WF_DOUBT_ALL, &dropped) &&
+           (!dropped || wf_drop_false_faces(context, job, WF_DOUBT_ALL, &dropped)) &&
            wf_find_planes(context, job) && wf_find_lone_planes(context, job);
 }
 

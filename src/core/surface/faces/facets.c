@@ -25,13 +25,13 @@ static bool measure_triangles(wf_context *context, void *shared, wf_slice slice)
     const finder job = *(finder *)shared;
     const double per_twice_area = 0.5 / job.unit;
     for (size_t first = slice.begin; first < slice.end; first += WF_DOUBLES) {
-        const uint32_t *indices[WF_DOUBLES];
+        uint32_t triangles[WF_DOUBLES];
         for (size_t lane = 0; lane < WF_DOUBLES; lane++)
-            indices[lane] =
-                &job.surface.corners.items[3 * wf_min_size(first + lane, slice.end - 1)];
-        wf_point_lanes a = wf_gather_corner(job.surface.vertices, indices, 0);
-        wf_point_lanes ab = wf_lanes_sub(wf_gather_corner(job.surface.vertices, indices, 1), a);
-        wf_point_lanes ac = wf_lanes_sub(wf_gather_corner(job.surface.vertices, indices, 2), a);
+            triangles[lane] = (uint32_t)wf_min_size(first + lane, slice.end - 1);
+        const wf_triangle_lanes own =
+            wf_gather_triangles(job.surface.vertices, job.surface.corners.items, triangles);
+        wf_point_lanes ab = wf_lanes_sub(own.corners[1], own.corners[0]);
+        wf_point_lanes ac = wf_lanes_sub(own.corners[2], own.corners[0]);
         wf_point_lanes normal = wf_lanes_cross(ab, ac);
         wf_doubles twice = wf_doubles_sqrt(wf_lanes_dot(normal, normal));
         wf_doubles longest =

@@ -196,7 +196,7 @@ static void set_free(wf_recovery *job, wf_facet *facet) {
     }
 }
 
-bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt) {
+bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt, bool *dropped) {
     border *borders = WF_NEW(context, border, job->regions.count);
     if (!borders || !measure_borders(context, job, borders))
         return false;
@@ -214,7 +214,7 @@ bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt) 
             doubt == WF_DOUBT_ALL || (borders[i].goes_on == 0 && borders[i].stepped == 0);
     }
     wf_free(context, borders);
-    job->has_dropped = drops;
+    *dropped = drops;
     const wf_region *regions = job->regions.items;
     for (wf_facet *facet = job->facets.items, *end = WF_END(&job->facets); drops && facet < end;
          facet++) {

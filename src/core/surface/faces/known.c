@@ -88,7 +88,7 @@ static bool carry_edges(wf_context *context, void *shared, wf_slice slice) {
     const wf_surface *surface = job->surface;
     for (uint32_t half_edge = 3 * (uint32_t)slice.begin; half_edge < 3 * slice.end; half_edge++) {
         uint32_t other = surface->radial[half_edge];
-        if (other <= half_edge || surface->radial[other] != half_edge ||
+        if (other < half_edge || !wf_has_two_faces(surface, half_edge) ||
             !(is_known(job, half_edge) || is_known(job, other)))
             continue;
         uint8_t kind = known_kind(job, half_edge, other);

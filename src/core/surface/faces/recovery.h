@@ -27,7 +27,6 @@ typedef struct {
     bool *hints;           /* see probe.h */
     wf_facets facets;
     WF_LIST(wf_region) regions;
-    bool has_dropped; /* the last search for false faces found some */
 
     /* Room to work in. A facet or a vertex is visited if it holds the number of this visit. */
     uint32_t visit, *vertex_visits;
@@ -63,7 +62,7 @@ bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
 bool wf_find_planes(wf_context *context, wf_recovery *job);
 bool wf_find_lone_planes(wf_context *context, wf_recovery *job);
 bool wf_adopt_leftovers(wf_context *context, wf_recovery *job, bool only_freed);
-bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt);
+bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt, bool *dropped);
 bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds);
 
 /* Adds to `candidates` and to `kinds`, which has those found so far. */
