@@ -221,13 +221,16 @@ static specimen confetti(uint64_t seed) {
 static const uint8_t *sift_all(wf_context *context, const wf_surface *surface, wf_indices all) {
     wf_sieve sieve;
     wf_siftings left = {.work = 0};
+    size_t pairs = 0;
     uint8_t *passed = WF_NEW_ZEROED(context, uint8_t, all.count * all.count);
     assert_true(wf_sieve_build(context, surface, all.items, all, &sieve));
-    for (size_t block = 0; block < sieve.block_count; block++)
+    for (size_t block = 0; block < sieve.block_count; block++) {
         assert_true(WF_WIDEST(wf_sift_block)(context, &sieve, block, &left));
-    for (size_t i = 0; i < left.pairs.count; i++)
-        passed[left.pairs.items[i] * all.count + left.pairs.items[i ^ 1]]++;
-    assert_in_range(left.pairs.count / 2, 0, all.count * all.count / 100);
+        for (size_t i = 0; i < left.pairs.count; i++)
+            passed[left.pairs.items[i] * all.count + left.pairs.items[i ^ 1]]++;
+        pairs += left.pairs.count / 2;
+    }
+    assert_in_range(pairs, 0, all.count * all.count / 100);
     return passed;
 }
 

@@ -102,6 +102,10 @@ static inline wf_doubles wf_doubles_abs(wf_doubles a) {
     return (wf_doubles)((wf_mask)a & INT64_MAX);
 }
 
+static inline wf_floats wf_floats_abs(wf_floats a) {
+    return (wf_floats)((wf_float_mask)a & INT32_MAX);
+}
+
 static inline wf_doubles wf_choose(wf_mask first, wf_doubles a, wf_doubles b) {
     return (wf_doubles)((first & (wf_mask)a) | (~first & (wf_mask)b));
 }
@@ -154,6 +158,36 @@ static inline wf_floats wf_floats_max(wf_floats a, wf_floats b) {
 
 static inline wf_floats wf_floats_clamp(wf_floats a, float low, float high) {
     return wf_floats_min(wf_floats_max(a, wf_floats_of(low)), wf_floats_of(high));
+}
+
+/* Of each four lanes, the first two or the last two of `a` and `b` by turns. */
+static inline wf_floats wf_zip_low(wf_floats a, wf_floats b) {
+    return WF_EITHER(unpacklo_ps(a, b), ((wf_floats){a[0], b[0], a[1], b[1]}));
+}
+
+static inline wf_floats wf_zip_high(wf_floats a, wf_floats b) {
+    return WF_EITHER(unpackhi_ps(a, b), ((wf_floats){a[2], b[2], a[3], b[3]}));
+}
+
+/* Four floats from `first` on in each lane's row, as four vectors. */
+static inline void wf_floats_transposed(const float *const rows[WF_FLOATS], size_t first,
+                                        wf_floats columns[4]) {
+    wf_floats quads[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+#ifdef WF_FOR_AVX2
+        quads[i] = _mm256_loadu2_m128(rows[i + 4] + first, rows[i] + first);
+#else
+        quads[i] = wf_floats_at(rows[i] + first);
+#endif
+    }
+    /* Two perfect shuffles. */
+    wf_floats a = wf_zip_low(quads[0], quads[2]), b = wf_zip_high(quads[0], quads[2]);
+    wf_floats c = wf_zip_low(quads[1], quads[3]), d = wf_zip_high(quads[1], quads[3]);
+    columns[0] = wf_zip_low(a, c);
+    columns[1] = wf_zip_high(a, c);
+    columns[2] = wf_zip_low(b, d);
+    columns[3] = wf_zip_high(b, d);
 }
 
 /* Bit i is set where lane i is. */

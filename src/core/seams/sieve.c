@@ -4,12 +4,7 @@
 #include "core/spatial/morton.h"
 #include "core/spatial/point_lanes.h"
 
-#include <float.h>
-
 enum { BLOCK_SLICE = 1 << 10, DIGIT_BITS = 12 };
-
-/* The most that floats put a corner off a plane, in the sieve's units. */
-#define FLOAT_ERROR (3 * FLT_EPSILON)
 
 typedef struct {
     const wf_surface *surface;
@@ -65,36 +60,52 @@ static bool sort_triangles(wf_context *context, builder *job) {
     return true;
 }
 
-static inline void put_point(wf_point_lanes point, float columns[3][WF_SIEVE_WAYS], size_t first) {
-    wf_doubles_put_floats(columns[0] + first, point.x);
-    wf_doubles_put_floats(columns[1] + first, point.y);
-    wf_doubles_put_floats(columns[2] + first, point.z);
+static void bound_lanes(const wf_point_lanes p[3], double slack, wf_sieve_boxes *boxes,
+                        size_t first) {
+    const wf_doubles columns[3][3] = {
+        {p[0].x, p[1].x, p[2].x}, {p[0].y, p[1].y, p[2].y}, {p[0].z, p[1].z, p[2].z}};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        wf_doubles a = columns[axis][0], b = columns[axis][1], c = columns[axis][2];
+        wf_doubles_put_floats(boxes->low[axis] + first,
+                              wf_doubles_min(a, wf_doubles_min(b, c)) - slack);
+        wf_doubles_put_floats(boxes->high[axis] + first,
+                              wf_doubles_max(a, wf_doubles_max(b, c)) + slack);
+    }
 }
 
 /* Fills in a vector's worth of a block whose triangles are set. */
-static void put_lanes(const builder *job, wf_sieve_block *block, size_t first) {
+static void put_lanes(const builder *job, size_t block, size_t first) {
     const wf_surface *surface = job->surface;
+    const wf_sieve *sieve = job->sieve;
     const wf_vec3 origin = wf_box_middle(surface->bounds);
     const double scale = 1 / wf_box_diagonal(surface->bounds);
-    const wf_triangle_lanes own =
-        wf_gather_triangles(surface->vertices, surface->corners.items, block->triangles + first);
-    const wf_point_lanes *p = own.corners;
-    for (size_t lane = first; lane < first + WF_DOUBLES; lane++)
-        block->groups[lane] = (int32_t)job->groups[block->triangles[lane]];
-    wf_point_lanes placed[3];
+    const wf_triangle_lanes own = wf_gather_triangles(surface->vertices, surface->corners.items,
+                                                      sieve->blocks[block].triangles + first);
+    wf_point_lanes p[3], normal = wf_lanes_normal(own.corners);
 #pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++) {
-        memcpy(block->vertices[i] + first, own.vertices[i], sizeof own.vertices[i]);
-        placed[i] = (wf_point_lanes){(p[i].x - origin.x) * scale, (p[i].y - origin.y) * scale,
-                                     (p[i].z - origin.z) * scale};
-        put_point(placed[i], block->corners[i], first);
-    }
-    wf_point_lanes normal = wf_lanes_normal(p);
+    for (size_t i = 0; i < 3; i++)
+        p[i] = (wf_point_lanes){(own.corners[i].x - origin.x) * scale,
+                                (own.corners[i].y - origin.y) * scale,
+                                (own.corners[i].z - origin.z) * scale};
+    bound_lanes(p, sieve->surely_off, &sieve->levels[0][block], first);
     wf_doubles length = wf_doubles_sqrt(wf_lanes_dot(normal, normal));
     wf_doubles inverse = wf_choose(length > 0, 1 / length, length);
     normal = (wf_point_lanes){normal.x * inverse, normal.y * inverse, normal.z * inverse};
-    put_point(normal, block->normal, first);
-    wf_doubles_put_floats(block->offset + first, -wf_lanes_dot(normal, placed[0]));
+    wf_doubles offset = -wf_lanes_dot(normal, p[0]);
+    wf_sieve_triangle *out = &sieve->triangles[block * WF_SIEVE_WAYS + first];
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < WF_DOUBLES; lane++) {
+#pragma GCC unroll 3
+        for (size_t i = 0; i < 3; i++)
+            out[lane].corners[i] =
+                (struct wf_sieve_corner){(float)p[i].x[lane], (float)p[i].y[lane],
+                                         (float)p[i].z[lane], own.vertices[i][lane]};
+        out[lane].normal[0] = (float)normal.x[lane];
+        out[lane].normal[1] = (float)normal.y[lane];
+        out[lane].normal[2] = (float)normal.z[lane];
+        out[lane].offset = (float)offset[lane];
+    }
 }
 
 static void clear_boxes(wf_sieve_boxes *boxes, size_t from) {
@@ -106,18 +117,6 @@ static void clear_boxes(wf_sieve_boxes *boxes, size_t from) {
     }
 }
 
-static void bound_triangles(const wf_sieve_block *block, float slack, wf_sieve_boxes *boxes) {
-    for (int axis = 0; axis < 3; axis++) {
-        for (size_t i = 0; i < WF_SIEVE_WAYS; i += WF_FLOATS) {
-            wf_floats a = wf_floats_at(block->corners[0][axis] + i),
-                      b = wf_floats_at(block->corners[1][axis] + i),
-                      c = wf_floats_at(block->corners[2][axis] + i);
-            wf_floats_put(boxes->low[axis] + i, wf_floats_min(a, wf_floats_min(b, c)) - slack);
-            wf_floats_put(boxes->high[axis] + i, wf_floats_max(a, wf_floats_max(b, c)) + slack);
-        }
-    }
-}
-
 /* Spare places repeat the last triangle. */
 static bool fill_blocks(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
@@ -125,13 +124,14 @@ static bool fill_blocks(wf_context *context, void *shared, wf_slice slice) {
     for (size_t number = slice.begin; number < slice.end; number++) {
         wf_sieve_block *block = &job.sieve->blocks[number];
         size_t first = number * WF_SIEVE_WAYS, left = job.triangles.count - first;
-        for (size_t i = 0; i < WF_SIEVE_WAYS; i++)
+        for (size_t i = 0; i < WF_SIEVE_WAYS; i++) {
             block->triangles[i] = job.triangles.items[job.order[first + wf_min_size(i, left - 1)]];
+            block->groups[i] = (int32_t)job.groups[block->triangles[i]];
+        }
         for (size_t i = 0; i < WF_SIEVE_WAYS; i += WF_DOUBLES)
-            put_lanes(&job, block, i);
+            put_lanes(&job, number, i);
         block->is_one_group =
             !memcmp(block->groups, block->groups + 1, sizeof block->groups - sizeof *block->groups);
-        bound_triangles(block, job.sieve->surely_off, &job.sieve->levels[0][number]);
         clear_boxes(&job.sieve->levels[0][number], left);
     }
     return true;
@@ -172,9 +172,10 @@ bool wf_sieve_build(wf_context *context, const wf_surface *surface, const uint32
     float tolerance = (float)(surface->tolerance / wf_box_diagonal(surface->bounds));
     *sieve = (wf_sieve){WF_NEW(context, wf_sieve_block, blocks),
                         blocks,
+                        WF_NEW(context, wf_sieve_triangle, blocks * WF_SIEVE_WAYS),
                         {WF_NEW(context, wf_sieve_boxes, blocks)},
-                        .surely_off = tolerance + FLOAT_ERROR,
-                        tolerance - FLOAT_ERROR};
+                        .surely_off = tolerance + WF_SIEVE_ERROR,
+                        tolerance - WF_SIEVE_ERROR};
     builder job = {surface, groups, triangles, .sieve = sieve};
     return !wf_failed(context) && sort_triangles(context, &job) &&
            wf_parallel(context, blocks, wf_slice_size(blocks, BLOCK_SLICE), fill_blocks, &job) &&

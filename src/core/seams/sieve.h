@@ -5,7 +5,12 @@
 
 #include "core/surface/surface.h"
 
+#include <float.h>
+
 enum { WF_SIEVE_WAYS = 8, WF_SIEVE_LEVELS = 6, WF_MOST_SIFTED = 1 << 17 };
+
+/* The most that floats put a corner off a plane, in the sieve's units. */
+#define WF_SIEVE_ERROR (3 * FLT_EPSILON)
 
 /* From the middle of the surface's bounds, in units of their diagonal, and widened by the
  * tolerance. A spare one is inside out. */
@@ -15,9 +20,14 @@ typedef struct {
 
 /* In the same space. */
 typedef struct {
-    float corners[3][3][WF_SIEVE_WAYS];
-    float normal[3][WF_SIEVE_WAYS], offset[WF_SIEVE_WAYS];
-    int32_t vertices[3][WF_SIEVE_WAYS];
+    struct wf_sieve_corner {
+        float x, y, z;
+        uint32_t vertex;
+    } corners[3];
+    float normal[3], offset;
+} wf_sieve_triangle;
+
+typedef struct {
     int32_t groups[WF_SIEVE_WAYS];
     uint32_t triangles[WF_SIEVE_WAYS];
     bool is_one_group;
@@ -26,6 +36,7 @@ typedef struct {
 typedef struct {
     wf_sieve_block *blocks;
     size_t block_count;
+    wf_sieve_triangle *triangles; /* block after block */
     /* The boxes of each block's triangles, then of the blocks, and so on up to the root's. */
     wf_sieve_boxes *levels[WF_SIEVE_LEVELS];
     int root;
@@ -40,10 +51,12 @@ bool wf_sieve_build(wf_context *context, const wf_surface *surface, const uint32
 
 typedef struct {
     wf_indices pairs; /* of triangles from two groups */
-    size_t work;      /* in vectors of boxes and planes tested */
+    wf_indices queue; /* room to work in */
+    size_t work;      /* in the time of a vector of boxes */
 } wf_siftings;
 
-/* Adds the pairs that may cut each other, of a triangle of one block and any later one. */
+/* Lists the pairs that may cut each other, of a triangle of one block and any later one, and adds
+ * to the work. */
 typedef bool wf_sifter(wf_context *context, const wf_sieve *sieve, size_t block, wf_siftings *left);
 wf_sifter wf_sift_block_baseline, wf_sift_block_avx2;
 

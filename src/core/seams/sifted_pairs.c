@@ -34,7 +34,6 @@ static bool intersect_pairs(wf_context *context, const wf_near_pairs *pairs, wf_
 }
 
 static bool sift(wf_context *context, const search *job, size_t block, wf_siftings *left) {
-    left->pairs.count = 0;
     bool sifted = WF_WIDEST(wf_sift_block)(context, &job->sieve, block, left);
     left->work += WORK_FOR_PAIR * left->pairs.count / 2;
     return sifted && wf_poll(context, WF_SIEVE_WAYS);
@@ -67,6 +66,7 @@ static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, v
     }
     job->work += left.work;
     WF_LIST_FREE(context, &left.pairs);
+    WF_LIST_FREE(context, &left.queue);
     return true;
 }
 
