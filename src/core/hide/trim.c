@@ -1,5 +1,13 @@
 #include "core/hide/trim.h"
 
+/* Most of a thicket is so deep that coarse cells rule it out. */
+static uint64_t reaches_where(const wf_hi_z *cover, const wf_vec3 *a, const wf_vec3 *b,
+                              const wf_vec3 *c) {
+    enum { COARSE = 3 };
+    uint64_t rough = wf_grid_reaches_where(&cover->levels[COARSE], a, b, c, UINT64_MAX);
+    return rough ? wf_grid_reaches_where(cover->levels, a, b, c, rough) : 0;
+}
+
 /* Takes the first run of bits out of what wf_grid_reaches_where has returned. */
 static wf_span take_run(uint64_t *bits) {
     uint64_t carried = *bits + (*bits & -*bits);
@@ -19,7 +27,7 @@ bool wf_trim_line(wf_context *context, const wf_hi_z *cover, const wf_vec3 *poin
     for (size_t leg = 0; leg < legs; leg++) {
         wf_vec3 from = to;
         to = wf_piece_point(points, &line, (double)(leg + 1) / (double)legs);
-        for (uint64_t bits = wf_grid_reaches_where(cover->levels, &from, &to, &to); bits;) {
+        for (uint64_t bits = reaches_where(cover, &from, &to, &to); bits;) {
             wf_span run = take_run(&bits);
             line.span = (wf_span){((double)leg + run.from) / (double)legs,
                                   ((double)leg + run.to) / (double)legs};
@@ -81,7 +89,7 @@ size_t wf_trim_triangle(const wf_scene *scene, const wf_hi_z *cover, uint32_t lo
                                      camera->orthographic ? 1 : 1 + p[i].z / camera->d};
     }
     size_t count = 0;
-    for (uint64_t bits = wf_grid_reaches_where(cover->levels, &p[0], &p[1], &p[2]); bits;) {
+    for (uint64_t bits = reaches_where(cover, &p[0], &p[1], &p[2]); bits;) {
         wf_span run = take_run(&bits);
         wf_span own = stretch_in_space(corners, (wf_span){run.from > 0 ? run.from : -WF_ENDLESS,
                                                           run.to < 1 ? run.to : WF_ENDLESS});

@@ -4,6 +4,8 @@
 #include "core/base/inline.h"
 #include "core/base/tolerance.h"
 
+#include <float.h>
+
 wf_grid wf_grid_over(wf_box box, double cells_per_unit) {
     const double rim = 1.4142; /* odd, to keep round coordinates off the cells' walls */
     wf_grid grid = {wf_sub(box.low, (wf_vec3){rim / cells_per_unit, rim / cells_per_unit, 0}),
@@ -134,14 +136,28 @@ bool wf_grid_reaches_by_rows(const wf_grid *shared_grid, const wf_vec3 *a, const
     return false;
 }
 
+enum { BITS = 64 };
+
+/* Leaves out rows that lie beside none of the wanted 64ths of a step, from `start`. */
+static inline void narrow_rows(rows *own, wf_vec3 start, wf_vec3 step, uint64_t wanted) {
+    wf_vec3 twice_area = wf_cross(wf_sub(own->middle, own->top), wf_sub(own->bottom, own->top));
+    double slack = 1 + fabs(twice_area.z * step.x) / (step.x * step.x + step.y * step.y);
+    double first = wanted & 1 ? -(double)FLT_MAX : __builtin_ctzll(wanted);
+    double end = wanted >> (BITS - 1) ? (double)FLT_MAX : BITS - __builtin_clzll(wanted);
+    double from = start.y + step.y * first / BITS, to = start.y + step.y * end / BITS;
+    wf_cells all = own->cells;
+    own->cells.top = wf_cell_within(wf_min(from, to) - slack, all.top, all.bottom);
+    own->cells.bottom = wf_cell_within(wf_max(from, to) + slack, all.top, all.bottom);
+}
+
 uint64_t wf_grid_reaches_where(const wf_grid *shared_grid, const wf_vec3 *a, const wf_vec3 *b,
-                               const wf_vec3 *c) {
-    enum { BITS = 64 };
+                               const wf_vec3 *c, uint64_t wanted) {
     const wf_grid grid = *shared_grid;
     rows own = rows_of(&grid, (wf_triangle){a, b, c});
     wf_vec3 start = wf_grid_place(&grid, *a), step = wf_sub(wf_grid_place(&grid, *b), start);
     if (!wf_within_guard_band(own.box) || fabs(step.x) + fabs(step.y) < 1)
-        return UINT64_MAX;
+        return wanted;
+    narrow_rows(&own, start, step, wanted);
     step = wf_scale(step, BITS / (step.x * step.x + step.y * step.y));
     double half_cell = 0.501 * (fabs(step.x) + fabs(step.y));
     slope tilt = slope_of(&own);
@@ -160,5 +176,5 @@ uint64_t wf_grid_reaches_where(const wf_grid *shared_grid, const wf_vec3 *a, con
             reached |= UINT64_MAX << first & UINT64_MAX >> (BITS - 1 - last);
         }
     }
-    return reached;
+    return reached & wanted;
 }

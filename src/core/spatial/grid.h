@@ -116,9 +116,10 @@ bool wf_grid_reaches_by_rows(const wf_grid *grid, const wf_vec3 *a, const wf_vec
                              const wf_vec3 *c);
 
 /* The same, with a bit for each 64th of the way from `a` to `b` beside which it may be. The first
- * and last bits also stand for what lies beyond. */
+ * and last bits also stand for what lies beyond. Only those in `wanted`, which is not 0, are set.
+ */
 uint64_t wf_grid_reaches_where(const wf_grid *grid, const wf_vec3 *a, const wf_vec3 *b,
-                               const wf_vec3 *c);
+                               const wf_vec3 *c, uint64_t wanted);
 
 /* As wf_grid_lower_by_rows, but a small triangle is taken as its box. */
 static inline void wf_grid_lower(const wf_grid *grid, wf_triangle corners) {
