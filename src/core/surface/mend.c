@@ -13,10 +13,13 @@
 enum { SLICE = 1 << 14 };
 
 /* Where faces lie on each other, two that both end at an edge pair up with each other and look
- * joined. So a pair that is folded shut is loose too. */
+ * joined. So a pair that is folded shut is loose too, unless mere rounding has turned one over. */
 static inline bool is_loose(const wf_surface *surface, uint32_t half_edge) {
+    uint32_t other = surface->radial[half_edge];
     return !wf_has_two_faces(surface, half_edge) ||
-           wf_bend(surface, half_edge, surface->radial[half_edge]) > WF_FOLDED_SHUT;
+           (wf_bend(surface, half_edge, other) > WF_FOLDED_SHUT &&
+            wf_min(wf_surface_height(surface, half_edge / 3),
+                   wf_surface_height(surface, other / 3)) > surface->tolerance);
 }
 
 /* A copy may have another polygon's normal, and so not seem folded shut. */
@@ -228,7 +231,5 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
     wf_mending mending = {.surface = surface};
-    return wf_flip_flat(context, &mending, thin) && wf_remove_flat(context, &mending, thin) &&
-           wf_relink(context, &mending) && wf_remove_fillers(context, &mending, thin) &&
-           wf_relink(context, &mending) && mend_loose_half_edges(context, &mending);
+    return wf_prune_thin(context, &mending, thin) && mend_loose_half_edges(context, &mending);
 }

@@ -78,6 +78,12 @@ static inline uint32_t wf_longest_half_edge(const wf_surface *surface, uint32_t 
     return longest;
 }
 
+/* A triangle's height above its longest edge. */
+static inline double wf_surface_height(const wf_surface *surface, uint32_t triangle) {
+    double base = wf_length(wf_surface_vector(surface, wf_longest_half_edge(surface, triangle)));
+    return base > 0 ? wf_length(wf_surface_area(surface, triangle)) / base : 0;
+}
+
 /* Whether two half-edges of one edge run opposite ways, as they do if their faces are wound alike.
  */
 static inline bool wf_wound_alike(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
