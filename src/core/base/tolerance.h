@@ -72,6 +72,8 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Of a mesh's rounding: a corner this close to a face of its own shell is in that face's plane. It
  * allows only for the rounding of doubles. */
 #define WF_SELF_SEAM_TOLERANCES 1e-3
+/* Of the size: a crowd of slivers this close to one plane has no seams. It is 0.2 px in 1000. */
+#define WF_NEARLY_FLUSH 2e-4
 
 /* ---- Sections ---- */
 

@@ -45,10 +45,11 @@ static wf_vec2 extent_along(const wf_surface *surface, uint32_t triangle, wf_vec
     return extent;
 }
 
-static bool lies_in_plane(const wf_surface *surface, uint32_t triangle, wf_vec3 point,
-                          wf_vec3 normal) {
+/* Of its farthest corner. */
+static double distance_from_plane(const wf_surface *surface, uint32_t triangle, wf_vec3 point,
+                                  wf_vec3 normal) {
     wf_vec2 extent = extent_along(surface, triangle, point, normal);
-    return wf_max(-extent.x, extent.y) <= surface->tolerance / 2;
+    return wf_max(-extent.x, extent.y);
 }
 
 /* ---- Sheets on one edge, like the pages of a book ---- */
@@ -58,7 +59,7 @@ static bool is_on_page(const wf_surface *surface, uint32_t spine, uint32_t trian
     wf_vec3 start = wf_surface_corner(surface, spine);
     wf_vec3 normal = wf_unit(wf_surface_area(surface, spine / 3));
     wf_vec3 outward = wf_unit(wf_cross(normal, wf_surface_vector(surface, spine)));
-    return lies_in_plane(surface, triangle, start, normal) &&
+    return distance_from_plane(surface, triangle, start, normal) <= surface->tolerance / 2 &&
            extent_along(surface, triangle, start, outward).x >= -surface->tolerance;
 }
 
@@ -117,13 +118,24 @@ static wf_vec3 normal_around(const wf_surface *surface, uint32_t seed) {
     return wf_unit(sum);
 }
 
+/* Two faces of slivers that are all but flush touch by the square of their number, and where they
+ * cross is left to rounding. So a sliver need only be near the plane. */
+static bool joins_plane(const wf_surface *surface, uint32_t triangle, wf_vec3 point,
+                        wf_vec3 normal) {
+    double off = distance_from_plane(surface, triangle, point, normal);
+    return off <= surface->tolerance / 2 ||
+           (off <= WF_NEARLY_FLUSH * wf_box_diagonal(surface->bounds) &&
+            wf_is_sliver_along(surface, wf_longest_half_edge(surface, triangle),
+                               wf_surface_height(surface, triangle)));
+}
+
 static bool group_plane(wf_context *context, regrouper *job, uint32_t seed, wf_indices *members) {
     const wf_surface *surface = job->surface;
     wf_vec3 point = wf_surface_corner(surface, 3 * (size_t)seed);
     wf_vec3 normal = normal_around(surface, seed);
     members->count = 0;
     for (uint32_t triangle = 0; triangle < job->triangles && wf_length(normal) > 0; triangle++)
-        if (!is_regrouped(job, triangle) && lies_in_plane(surface, triangle, point, normal) &&
+        if (!is_regrouped(job, triangle) && joins_plane(surface, triangle, point, normal) &&
             !WF_PUSH(context, members, triangle))
             return false;
     if (members->count >= FEWEST_IN_PLANE) {

@@ -54,8 +54,9 @@ static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
         (regrouped &&
          !(find_contacts(context, skipped, pairs) && build_tree(context, pairs, &crowded))))
         return false;
-    return crowded.count && culls ? wf_intersect_visible_pairs(context, pairs, seams)
-                                  : wf_intersect_near_pairs(context, pairs, seams);
+    if (crowded.count && culls && !wf_intersect_visible_pairs(context, pairs, seams, &done))
+        return false;
+    return done || wf_intersect_near_pairs(context, pairs, seams);
 }
 
 bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,

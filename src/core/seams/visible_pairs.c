@@ -10,9 +10,19 @@
 #include "core/hide/survey.h"
 #include "core/seams/fragment.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLICE = 256, FIRST_SAMPLE = 24, SAMPLE_GROWTH = 6, SHADOWS_COMPARED = 6 };
+enum {
+    BATCH = 64, /* triangles */
+    FIRST_SAMPLE = 24,
+    LAST_ONE_IN = 4,
+    MOST_GROWTH = 10,
+    SHADOWS_COMPARED = 6,
+    /* Slivers that tile a few faces hide little, and cut each other up by the square of their
+     * number. Crowds that do hide each other stay under half of this. */
+    MOST_FRAGMENTS_PER_TRIANGLE = 20,
+};
 
 typedef WF_LIST(wf_fragment) fragment_list;
 
@@ -20,7 +30,9 @@ typedef struct {
     const wf_scene *scene;
     const wf_near_pairs *pairs;
     wf_tolerances tolerances;
-    fragment_list fragments; /* in the order of their triangles */
+    WF_LIST(fragment_list) batches; /* of the fragments, in the order of their triangles */
+    atomic_size_t fragment_count;   /* that this round has left so far */
+    size_t most_fragments;
     wf_indices sample;
     size_t in_planes;   /* how many of the sample crowd in a plane */
     wf_shadow *shadows; /* of the sample */
@@ -68,16 +80,16 @@ static uint32_t lowest_rank_for(const round_job *job, uint32_t triangle, unsigne
 }
 
 /* Lists the shadows with the wanted effect on each fragment, and hands on those not covered. */
-static bool search_slice(wf_context *context, const round_job *job, wf_slice slice, unsigned wanted,
-                         fragment_task *task, void *found) {
+static bool search_batch(wf_context *context, const round_job *job, fragment_list batch,
+                         unsigned wanted, fragment_task *task, void *found) {
     fragment_search searches[WF_PACKET];
     for (size_t i = 0; i < WF_PACKET; i++)
         searches[i] = (fragment_search){.context = context, .job = job, .wanted = wanted};
-    for (size_t first = slice.begin; first < slice.end; first += WF_PACKET) {
-        size_t count = wf_min_size(WF_PACKET, slice.end - first);
+    for (size_t first = 0; first < batch.count; first += WF_PACKET) {
+        size_t count = wf_min_size(WF_PACKET, batch.count - first);
         wf_packet packet = {.count = 0};
         for (fragment_search *own = searches; own < searches + count; own++) {
-            own->fragment = &job->fragments.items[first + packet.count];
+            own->fragment = &batch.items[first + packet.count];
             own->search = wf_search_over(own->fragment, 2 * job->tolerances.on_face);
             own->search.visit = list_shadows;
             own->search.lowest_rank = lowest_rank_for(job, own->fragment->triangle, wanted);
@@ -152,43 +164,54 @@ static bool keep_uncovered(fragment_search *own, void *kept) {
     return cut_fragment(own, own->fragment, 0, 0, kept);
 }
 
-static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *kept) {
-    return WF_RESERVE(context, (fragment_list *)kept, 2 * (slice.end - slice.begin)) &&
-           search_slice(context, shared, slice, WF_SHADOW_CUTS, keep_uncovered, kept);
-}
-
-typedef WF_LIST(uint64_t) pair_list; /* two triangles in each */
-
-static bool add_touching(fragment_search *own, void *found) {
-    const uint32_t *groups = own->job->pairs->groups.of;
-    uint32_t triangle = own->fragment->triangle;
-    for (size_t i = 0; i < own->met.count; i++) {
-        uint32_t other = own->job->sample.items[own->met.items[i]];
-        if (groups[other] > groups[triangle] &&
-            !WF_PUSH(own->context, (pair_list *)found, (uint64_t)triangle << 32 | other))
-            return false;
-    }
-    return true;
-}
-
-/* A triangle whose fragments fall into two slices may give a seam twice, as coinciding lines do. */
-static bool intersect_slice(wf_context *context, void *shared, wf_slice slice, void *seams) {
-    const wf_near_pairs *pairs = ((round_job *)shared)->pairs;
-    const wf_seam_test tester = {pairs->scene->surface, pairs->groups.shells, .both_wings = true};
-    pair_list touching = {0};
-    if (!search_slice(context, shared, slice, WF_SHADOW_TOUCHES, add_touching, &touching))
+/* Gives up once there are too many fragments. Whether it does so does not hang on timing. */
+static bool cut_batch(wf_context *context, void *shared, wf_slice slice) {
+    round_job *job = shared;
+    fragment_list *batch = &job->batches.items[slice.index], kept = {0};
+    if (batch->count == 0 || job->fragment_count > job->most_fragments)
+        return true;
+    if (!WF_RESERVE(context, &kept, 2 * batch->count) ||
+        !search_batch(context, job, *batch, WF_SHADOW_CUTS, keep_uncovered, &kept))
         return false;
-    if (touching.count > 1)
-        qsort(touching.items, touching.count, sizeof *touching.items, wf_rising_words);
-    for (size_t i = 0; i < touching.count; i++) {
-        uint32_t triangle = (uint32_t)(touching.items[i] >> 32),
-                 other = (uint32_t)touching.items[i];
-        if ((i == 0 || touching.items[i] != touching.items[i - 1]) &&
-            !wf_intersect(context, &tester, triangle, &other, 1, seams))
-            return false;
-    }
-    WF_LIST_FREE(context, &touching);
+    WF_LIST_FREE(context, batch);
+    wf_shrink(context, kept.items, kept.count * sizeof *kept.items);
+    *batch = (fragment_list){kept.items, kept.count, kept.count};
+    job->fragment_count += kept.count;
     return true;
+}
+
+/* The fragments of one triangle touch many of the same others. A pair that has dropped out of this
+ * cache may give its seam twice, as coinciding lines do. */
+enum { CACHED_BITS = 12 };
+
+typedef struct {
+    wf_seams *seams;
+    uint64_t tested[1 << CACHED_BITS]; /* two triangles in each */
+} pair_cache;
+
+static bool intersect_touching(fragment_search *own, void *shared) {
+    pair_cache *cache = shared;
+    const wf_near_pairs *pairs = own->job->pairs;
+    const wf_seam_test tester = {pairs->scene->surface, pairs->groups.shells, .both_wings = true};
+    uint32_t triangle = own->fragment->triangle, *others = own->met.items;
+    size_t count = 0;
+    for (size_t i = 0; i < own->met.count; i++) {
+        uint32_t other = others[count] = own->job->sample.items[own->met.items[i]];
+        uint64_t pair = (uint64_t)triangle << 32 | other;
+        uint64_t *tested = &cache->tested[other * 0x9E3779B9U >> (32 - CACHED_BITS)];
+        count += (pairs->groups.of[other] > pairs->groups.of[triangle]) & (*tested != pair);
+        *tested = pair;
+    }
+    return count == 0 || wf_intersect(own->context, &tester, triangle, others, count, cache->seams);
+}
+
+static bool intersect_batch(wf_context *context, void *shared, wf_slice slice, void *seams) {
+    const round_job *job = shared;
+    fragment_list *batch = &job->batches.items[slice.index];
+    bool found = search_batch(context, job, *batch, WF_SHADOW_TOUCHES, intersect_touching,
+                              &(pair_cache){seams, {0}});
+    WF_LIST_FREE(context, batch);
+    return found;
 }
 
 /* Takes about one in so many of the triangles that still have a fragment. Each sample holds the
@@ -198,14 +221,16 @@ static bool take_sample(wf_context *context, size_t one_in, round_job *job) {
     wf_indices corners = {0};
     job->sample = (wf_indices){0};
     job->in_planes = 0;
-    for (size_t i = 0; i < job->fragments.count; i++) {
-        uint32_t triangle = job->fragments.items[i].triangle;
-        if ((i > 0 && triangle == job->fragments.items[i - 1].triangle) ||
-            wf_one_of_group(triangle, one_in) % one_in != 0)
-            continue;
-        if (!WF_PUSH(context, &job->sample, triangle) ||
-            !WF_APPEND(context, &corners, &scene->corners.items[3 * (size_t)triangle], 3))
-            return false;
+    for (const fragment_list *batch = job->batches.items; batch != WF_END(&job->batches); batch++) {
+        for (size_t i = 0; i < batch->count; i++) {
+            uint32_t triangle = batch->items[i].triangle;
+            if ((i > 0 && triangle == batch->items[i - 1].triangle) ||
+                wf_one_of_group(triangle, one_in) % one_in != 0)
+                continue;
+            if (!WF_PUSH(context, &job->sample, triangle) ||
+                !WF_APPEND(context, &corners, &scene->corners.items[3 * (size_t)triangle], 3))
+                return false;
+        }
     }
     uint32_t *ranks = WF_NEW(context, uint32_t, job->sample.count);
     if (!ranks || !(job->shadows = WF_NEW(context, wf_shadow, job->sample.count)))
@@ -232,29 +257,44 @@ static bool list_whole_triangles(wf_context *context, round_job *job) {
     for (size_t i = 0; i < contacts.with_lower.count; i++)
         listed[contacts.with_lower.items[i]] = true;
     for (uint32_t triangle = 0; triangle < count; triangle++) {
+        if (!listed[triangle])
+            continue;
         wf_triangle own = wf_scene_triangle(job->scene, triangle);
-        if (listed[triangle] && !WF_PUSH(context, &job->fragments,
-                                         (wf_fragment){triangle, 3, {*own.a, *own.b, *own.c}}))
+        if ((job->fragment_count++ % BATCH == 0 &&
+             !WF_PUSH(context, &job->batches, (fragment_list){0})) ||
+            !WF_PUSH(context, WF_END(&job->batches) - 1,
+                     (wf_fragment){triangle, 3, {*own.a, *own.b, *own.c}}))
             return false;
     }
     return true;
 }
 
-bool wf_intersect_visible_pairs(wf_context *context, const wf_near_pairs *pairs, wf_seams *seams) {
+/* The samples grow by equal factors from the first to the last. */
+static bool cut_by_samples(wf_context *context, round_job *job) {
+    double range = (double)job->fragment_count / FIRST_SAMPLE / LAST_ONE_IN;
+    int steps = (int)wf_max(ceil(log(range) / log(MOST_GROWTH)), 1);
+    job->most_fragments = MOST_FRAGMENTS_PER_TRIANGLE * job->fragment_count;
+    for (int left = steps; left >= 0 && job->fragment_count <= job->most_fragments; left--) {
+        job->fragment_count = 0;
+        if (!take_sample(context, (size_t)(LAST_ONE_IN * pow(range, (double)left / steps) + 0.5),
+                         job) ||
+            !wf_parallel(context, job->batches.count, 1, cut_batch, job))
+            return false;
+    }
+    return true;
+}
+
+bool wf_intersect_visible_pairs(wf_context *context, const wf_near_pairs *pairs, wf_seams *seams,
+                                bool *done) {
     const wf_scene *scene = pairs->scene;
     size_t mark = wf_memory_mark(context);
     round_job job = {scene, pairs, .tolerances = wf_tolerances_of(scene)};
-    if (!list_whole_triangles(context, &job))
+    if (!list_whole_triangles(context, &job) || !cut_by_samples(context, &job))
         return false;
-    for (size_t one_in = job.fragments.count / FIRST_SAMPLE; one_in > 1; one_in /= SAMPLE_GROWTH) {
-        fragment_list kept = {0};
-        if (!take_sample(context, one_in, &job) ||
-            !WF_COLLECT(context, job.fragments.count, SLICE, cut_slice, &job, &kept))
-            return false;
-        wf_free_since(context, mark, kept.items);
-        job.fragments = kept;
-    }
-    return take_sample(context, 1, &job) &&
-           WF_COLLECT(context, job.fragments.count, SLICE, intersect_slice, &job, seams) &&
-           wf_check_seam_count(context, seams->count);
+    *done = job.fragment_count <= job.most_fragments;
+    if (*done && !(take_sample(context, 1, &job) &&
+                   WF_COLLECT(context, job.batches.count, 1, intersect_batch, &job, seams)))
+        return false;
+    wf_free_since(context, mark, seams->items);
+    return wf_check_seam_count(context, seams->count);
 }

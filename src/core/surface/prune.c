@@ -48,17 +48,13 @@ static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
            wf_max(WF_FLAT_TOLERANCES * surface->tolerance, rounding);
 }
 
-static bool is_sliver_along(const wf_surface *surface, uint32_t half_edge, double height) {
-    return height <= WF_SLIVER_RATIO * wf_length(wf_surface_vector(surface, half_edge));
-}
-
 /* Whether this and its neighbour are two thin cap triangles back to back: they share their longest
  * edge, and this one's apex is far from both ends of it. Both may be fillers of one crack, so being
  * parallel to each other does not show that either is part of a face. */
 static bool is_one_of_two_caps(const wf_surface *surface, uint32_t half_edge, double height) {
     uint32_t other = surface->radial[half_edge];
-    return is_sliver_along(surface, wf_next_half_edge(half_edge), height) &&
-           is_sliver_along(surface, wf_opposite_corner(half_edge), height) &&
+    return wf_is_sliver_along(surface, wf_next_half_edge(half_edge), height) &&
+           wf_is_sliver_along(surface, wf_opposite_corner(half_edge), height) &&
            wf_longest_half_edge(surface, other / 3) == other &&
            wf_surface_height(surface, other / 3) <= WF_THIN_TOLERANCES * surface->tolerance;
 }
@@ -71,7 +67,7 @@ static bool is_filler(const wf_surface *surface, uint32_t triangle) {
              other = surface->radial[half_edge];
     double height = wf_surface_height(surface, triangle),
            in_tolerances = height / surface->tolerance;
-    if (in_tolerances > WF_THIN_TOLERANCES || !is_sliver_along(surface, half_edge, height))
+    if (in_tolerances > WF_THIN_TOLERANCES || !wf_is_sliver_along(surface, half_edge, height))
         return false;
     double cosine = wf_dot(wf_unit(wf_surface_area(surface, triangle)),
                            wf_unit(wf_surface_area(surface, other / 3)));

@@ -84,6 +84,11 @@ static inline double wf_surface_height(const wf_surface *surface, uint32_t trian
     return base > 0 ? wf_length(wf_surface_area(surface, triangle)) / base : 0;
 }
 
+static inline bool wf_is_sliver_along(const wf_surface *surface, uint32_t half_edge,
+                                      double height) {
+    return height <= WF_SLIVER_RATIO * wf_length(wf_surface_vector(surface, half_edge));
+}
+
 /* Whether two half-edges of one edge run opposite ways, as they do if their faces are wound alike.
  */
 static inline bool wf_wound_alike(const wf_surface *surface, uint32_t half_edge, uint32_t other) {
