@@ -85,6 +85,11 @@ def cylinders_flush(count):
     return two_cylinders(count, (30, 0, 0), 1)
 
 
+def cylinders_askew(count):
+    """Their caps are all but flush."""
+    return two_cylinders(count, (30, 0, 0), 1, 2e-5)
+
+
 def cylinders_crossed(count):
     """Their axes meet at a right angle."""
     return two_cylinders(count, (0, 0, 0), 0, math.pi / 2)
@@ -194,8 +199,8 @@ def sheets_square(count):
 
 SHAPES = {shape.__name__: shape for shape in (
     cones, cones_one_tip, cones_stacked, cones_piercing, cylinders, cylinders_flush,
-    cylinders_crossed, cylinders_coaxial, rods, rods_flush, rods_round, hub, hub_flat, boxes,
-    boxes_parallel, boxes_close, boxes_in_line, sheets, sheets_square)}
+    cylinders_askew, cylinders_crossed, cylinders_coaxial, rods, rods_flush, rods_round, hub,
+    hub_flat, boxes, boxes_parallel, boxes_close, boxes_in_line, sheets, sheets_square)}
 
 
 def write(shape, count):

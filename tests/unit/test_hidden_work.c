@@ -6,6 +6,7 @@
 #include "core/hide/cover.h"
 #include "core/hide/line_bins.h"
 #include "core/hide/soundness.h"
+#include "core/seams/groups.h"
 #include "core/seams/seams.h"
 #include "core/seams/sieve.h"
 #include "core/surface/build.h"
@@ -260,30 +261,57 @@ static void the_sieve_passes_each_pair_that_cuts_once(void **state) {
     assert_true(cutting > 1000);
 }
 
+/* Of slivers all over. Its top is a strip from side to side, and its bottom a fan. */
+static void add_drum(specimen *mesh, size_t rim) {
+    size_t top = mesh->vertices.count, bottom = top + rim;
+    for (size_t i = 0; i < 2 * rim; i++) {
+        double angle = 2 * WF_PI * (double)i / (double)rim;
+        add_vertex(mesh, (wf_vec3){cos(angle), sin(angle), i < rim ? 1 : -1});
+    }
+    size_t hub = add_vertex(mesh, (wf_vec3){0, 0, -1});
+    for (size_t i = 0; i < rim; i++) {
+        size_t next = (i + 1) % rim;
+        add_triangle(mesh, bottom + i, bottom + next, top + next);
+        add_triangle(mesh, bottom + i, top + next, top + i);
+        add_triangle(mesh, hub, bottom + next, bottom + i);
+    }
+    for (size_t i = 1; i < rim / 2; i++) {
+        add_triangle(mesh, top + (rim + 1 - i) % rim, top + i, top + rim - i);
+        add_triangle(mesh, top + i, top + i + 1, top + rim - i);
+    }
+}
+
+/* Turns the vertices from `first` on about z and then x, moves them along x, and rounds them as an
+ * STL does. */
+static void place(specimen *mesh, size_t first, double turn, double tilt, double shift) {
+    for (wf_vec3 *p = mesh->vertices.items + first; p != WF_END(&mesh->vertices); p++) {
+        double x = p->x * cos(turn) - p->y * sin(turn), y = p->x * sin(turn) + p->y * cos(turn);
+        *p = (wf_vec3){(float)(x + shift), (float)(y * cos(tilt) - p->z * sin(tilt)),
+                       (float)(y * sin(tilt) + p->z * cos(tilt))};
+    }
+}
+
+static void assert_closed(const wf_surface *surface) {
+    for (uint32_t i = 0; i < surface->corners.count; i++) {
+        uint32_t other = surface->radial[i];
+        assert_true(surface->radial[other] == i && wf_wound_alike(surface, i, other));
+        assert_true(wf_length(wf_surface_area(surface, i / 3)) > 0);
+    }
+}
+
 enum { RIM = 800 };
 
-/* Its top is a strip from side to side. Near both ends of that, the rim's vertices are in line and
- * closer together than a hairline, so a run of the strip's triangles has no area. */
+/* Near both ends of its strip, the rim's vertices are in line and closer together than a hairline,
+ * so a run of the strip's triangles has no area. */
 static specimen drum_with_flats(void) {
     enum { IN_LINE = 6 };
     specimen mesh = {0};
+    add_drum(&mesh, RIM);
     for (size_t i = 0; i < (size_t)2 * RIM; i++) {
-        double from_end = remainder((double)i, RIM / 2.0), angle = 2 * WF_PI * (double)i / RIM;
-        wf_vec3 point = {cos(angle), sin(angle), i < RIM ? 1 : -1};
+        wf_vec3 *point = &mesh.vertices.items[i];
+        double from_end = remainder((double)i, RIM / 2.0);
         if (fabs(from_end) <= IN_LINE)
-            point = (wf_vec3){round(point.x), round(point.x) * from_end * 2e-5, point.z};
-        add_vertex(&mesh, point);
-    }
-    size_t hub = add_vertex(&mesh, (wf_vec3){0, 0, -1});
-    for (size_t i = 0; i < RIM; i++) {
-        size_t next = (i + 1) % RIM;
-        add_triangle(&mesh, RIM + i, RIM + next, next);
-        add_triangle(&mesh, RIM + i, next, i);
-        add_triangle(&mesh, hub, RIM + next, RIM + i);
-    }
-    for (size_t i = 1; i < RIM / 2; i++) {
-        add_triangle(&mesh, (RIM + 1 - i) % RIM, i, RIM - i);
-        add_triangle(&mesh, i, i + 1, RIM - i);
+            *point = (wf_vec3){round(point->x), round(point->x) * from_end * 2e-5, point->z};
     }
     return mesh;
 }
@@ -294,17 +322,91 @@ static void triangles_of_no_area_leave_a_mesh_closed_and_its_back_culled(void **
     stage(*state, &mesh, &own);
     const wf_surface *surface = &own.surface;
     assert_true(surface->tolerance == surface->precision.rounding);
-    for (uint32_t i = 0; i < surface->corners.count; i++) {
-        uint32_t other = surface->radial[i];
-        assert_true(surface->radial[other] == i && wf_wound_alike(surface, i, other));
-        assert_true(wf_length(wf_surface_area(surface, i / 3)) > 0);
-    }
+    assert_closed(surface);
     wf_pieces pieces = {0};
     uint32_t far_edge[] = {5 * RIM / 8, RIM + 5 * RIM / 8};
     assert_true(wf_cover_sift_lines(*state, &own.scene, &(wf_hi_z){0}, (wf_indices){far_edge, 2, 2},
                                     &pieces));
     assert_int_equal(pieces.count, 0);
     audit(&mesh, "drum");
+}
+
+static void slivers_that_rounding_tilts_leave_a_mesh_closed(void **state) {
+    specimen mesh = {0};
+    add_drum(&mesh, 40000);
+    place(&mesh, 0, 0.3, 0.2, 0.7);
+    staging own;
+    stage(*state, &mesh, &own);
+    assert_closed(&own.surface);
+    assert_int_equal(wf_surface_triangle_count(&own.surface), mesh.triangles.count);
+    free_specimen(&mesh);
+}
+
+/* The job may take so many more bytes for each triangle. */
+static size_t count_seams(wf_context *context, const staging *own, const wf_hi_z *cover,
+                          size_t bytes) {
+    wf_heap *heap = &context->shared->heap;
+    size_t limit = heap->limit;
+    wf_seams seams = {0};
+    heap->limit = heap->held + bytes * wf_surface_triangle_count(&own->surface);
+    assert_true(wf_find_seams(context, &own->scene, cover, &seams));
+    heap->limit = limit;
+    return seams.count;
+}
+
+static void caps_that_are_nearly_flush_take_little_memory(void **state) {
+    enum { SIDES = 6000 };
+    specimen mesh = {0};
+    add_drum(&mesh, SIDES);
+    size_t second = mesh.vertices.count;
+    add_drum(&mesh, SIDES);
+    place(&mesh, second, 1, 2e-5, 0.75);
+    staging own;
+    stage(*state, &mesh, &own);
+    assert_in_range(count_seams(*state, &own, &own.cover, 500), 1, 2 * SIDES);
+    free_specimen(&mesh);
+}
+
+/* Two sheets of strips along the two rulings of one saddle. Every strip crosses all of the other
+ * sheet's, and hides almost nothing. */
+static void a_crowd_that_hides_little_gets_all_its_seams(void **state) {
+    enum { STRIPS = 250 };
+    specimen mesh = {0};
+    for (size_t i = 0; i < (size_t)4 * (STRIPS + 1); i++) {
+        size_t row = i / 2 % (STRIPS + 1);
+        double u = 2.0 * (double)row / STRIPS - 1, v = i % 2 ? 1 : -1;
+        add_vertex(&mesh, i / 2 > STRIPS ? (wf_vec3){u, v, u * v / 8} : (wf_vec3){v, u, u * v / 8});
+        if (row > 0)
+            add_triangle(&mesh, i - 2, i - 1, i);
+    }
+    staging own;
+    stage(*state, &mesh, &own);
+    size_t all = count_seams(*state, &own, NULL, 100000);
+    assert_true(all > (size_t)STRIPS * STRIPS);
+    assert_int_equal(count_seams(*state, &own, &(wf_hi_z){0}, 100000), all);
+    free_specimen(&mesh);
+}
+
+static void a_plane_that_touches_a_cone_leaves_its_fan_whole(void **state) {
+    enum { SIDES = 8000 };
+    specimen mesh = {0};
+    size_t tip = add_vertex(&mesh, (wf_vec3){0, 0, 1});
+    for (size_t i = 0; i < SIDES; i++) {
+        double angle = 2 * WF_PI * (double)i / SIDES;
+        add_vertex(&mesh, (wf_vec3){cos(angle), sin(angle), 0});
+    }
+    for (size_t i = 0; i < SIDES; i++)
+        add_triangle(&mesh, tip, 1 + i, 1 + (i + 1) % SIDES);
+    staging own;
+    stage(*state, &mesh, &own);
+    wf_groups groups;
+    bool changed;
+    assert_true(
+        wf_group_by_shells(*state, &own.scene, &groups) &&
+        wf_regroup(*state, &own.surface, (wf_indices){(uint32_t[]){0}, 1, 1}, &groups, &changed));
+    for (size_t i = 0; i < SIDES; i++)
+        assert_true(groups.of[i] >= groups.fan_stride);
+    free_specimen(&mesh);
 }
 
 int main(void) {
@@ -316,6 +418,10 @@ int main(void) {
         cmocka_unit_test(solids_that_touch_along_edges_hide_their_backs),
         cmocka_unit_test(the_sieve_passes_each_pair_that_cuts_once),
         cmocka_unit_test(triangles_of_no_area_leave_a_mesh_closed_and_its_back_culled),
+        cmocka_unit_test(slivers_that_rounding_tilts_leave_a_mesh_closed),
+        cmocka_unit_test(caps_that_are_nearly_flush_take_little_memory),
+        cmocka_unit_test(a_crowd_that_hides_little_gets_all_its_seams),
+        cmocka_unit_test(a_plane_that_touches_a_cone_leaves_its_fan_whole),
     };
     return cmocka_run_group_tests(tests, make_context, free_context);
 }

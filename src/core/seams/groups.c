@@ -5,6 +5,7 @@
 enum {
     MOST_FACES_UNGROUPED = 8, /* on one edge */
     FEWEST_IN_PLANE = 32,
+    MOST_NEAR_PLANE = 4, /* for each triangle that is in it */
     FEWEST_IN_FAN = 64,
 };
 
@@ -101,43 +102,68 @@ static bool group_books(wf_context *context, regrouper *job) {
 
 /* ---- Triangles in one plane ---- */
 
-/* Rounding tilts a sliver, so its normal is taken from all that are nearly in its plane. */
-static wf_vec3 normal_around(const wf_surface *surface, uint32_t seed) {
+/* Rounding tilts a sliver, so its normal is taken from all that are nearly in its plane: those
+ * of its own shell, if they are enough, since another's face may be a little askew. */
+static wf_vec3 normal_around(const regrouper *job, uint32_t seed) {
+    const wf_surface *surface = job->surface;
+    const uint32_t *shells = job->groups->shells;
     const double least_cosine = 0.9999, most_slope = 0.01;
     wf_vec3 point = wf_surface_corner(surface, 3 * (size_t)seed);
-    wf_vec3 rough = wf_unit(wf_surface_area(surface, seed)), sum = {0, 0, 0};
+    wf_vec3 rough = wf_unit(wf_surface_area(surface, seed)), sum = {0, 0, 0}, own_sum = sum;
+    size_t own_count = 0;
     for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
         wf_normal own = surface->normals[triangle];
         if (fabs(wf_dot(rough, (wf_vec3){own.x, own.y, own.z})) < least_cosine)
             continue;
         wf_vec3 offset = wf_sub(wf_surface_corner(surface, 3 * triangle), point);
         wf_vec3 area = wf_surface_area(surface, triangle);
-        if (fabs(wf_dot(rough, offset)) <= most_slope * wf_length(offset))
-            sum = wf_add(sum, wf_scale(area, copysign(1, wf_dot(rough, area))));
+        if (fabs(wf_dot(rough, offset)) > most_slope * wf_length(offset))
+            continue;
+        area = wf_scale(area, copysign(1, wf_dot(rough, area)));
+        sum = wf_add(sum, area);
+        if (shells[triangle] == shells[seed]) {
+            own_sum = wf_add(own_sum, area);
+            own_count++;
+        }
     }
-    return wf_unit(sum);
+    return wf_unit(own_count >= FEWEST_IN_PLANE ? own_sum : sum);
+}
+
+static bool is_sliver(const wf_surface *surface, uint32_t triangle) {
+    return wf_is_sliver_along(surface, wf_longest_half_edge(surface, triangle),
+                              wf_surface_height(surface, triangle));
 }
 
 /* Two faces of slivers that are all but flush touch by the square of their number, and where they
- * cross is left to rounding. So a sliver need only be near the plane. */
-static bool joins_plane(const wf_surface *surface, uint32_t triangle, wf_vec3 point,
-                        wf_vec3 normal) {
-    double off = distance_from_plane(surface, triangle, point, normal);
-    return off <= surface->tolerance / 2 ||
-           (off <= WF_NEARLY_FLUSH * wf_box_diagonal(surface->bounds) &&
-            wf_is_sliver_along(surface, wf_longest_half_edge(surface, triangle),
-                               wf_surface_height(surface, triangle)));
+ * cross is left to rounding. So slivers that are only near the seed's plane count too, unless its
+ * own shell has so many of them that the plane merely touches a curved face. */
+static bool list_in_plane(wf_context *context, const regrouper *job, uint32_t seed,
+                          wf_indices *members) {
+    const wf_surface *surface = job->surface;
+    wf_vec3 point = wf_surface_corner(surface, 3 * (size_t)seed), normal = normal_around(job, seed);
+    size_t own_slivers = 0;
+    double near = WF_NEARLY_FLUSH * wf_box_diagonal(surface->bounds);
+    wf_indices slivers = {0};
+    for (uint32_t triangle = 0; triangle < job->triangles && wf_length(normal) > 0; triangle++) {
+        if (is_regrouped(job, triangle))
+            continue;
+        double off = distance_from_plane(surface, triangle, point, normal);
+        bool is_in = off <= surface->tolerance / 2;
+        bool is_near = !is_in && off <= near && is_sliver(surface, triangle);
+        own_slivers += is_near && job->groups->shells[triangle] == job->groups->shells[seed];
+        if ((is_in || is_near) && !WF_PUSH(context, is_in ? members : &slivers, triangle))
+            return false;
+    }
+    bool listed = slivers.count == 0 || own_slivers > MOST_NEAR_PLANE * members->count ||
+                  WF_APPEND(context, members, slivers.items, slivers.count);
+    WF_LIST_FREE(context, &slivers);
+    return listed;
 }
 
 static bool group_plane(wf_context *context, regrouper *job, uint32_t seed, wf_indices *members) {
-    const wf_surface *surface = job->surface;
-    wf_vec3 point = wf_surface_corner(surface, 3 * (size_t)seed);
-    wf_vec3 normal = normal_around(surface, seed);
     members->count = 0;
-    for (uint32_t triangle = 0; triangle < job->triangles && wf_length(normal) > 0; triangle++)
-        if (!is_regrouped(job, triangle) && joins_plane(surface, triangle, point, normal) &&
-            !WF_PUSH(context, members, triangle))
-            return false;
+    if (!list_in_plane(context, job, seed, members))
+        return false;
     if (members->count >= FEWEST_IN_PLANE) {
         for (size_t i = 0; i < members->count; i++)
             job->groups->of[members->items[i]] = job->next_group;
