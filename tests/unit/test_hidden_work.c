@@ -6,9 +6,9 @@
 #include "core/hide/cover.h"
 #include "core/hide/line_bins.h"
 #include "core/hide/soundness.h"
-#include "core/seams/groups.h"
 #include "core/seams/seams.h"
 #include "core/seams/sieve.h"
+#include "core/seams/visible_pairs.h"
 #include "core/surface/build.h"
 
 #include <stdio.h>
@@ -381,6 +381,13 @@ static void a_crowd_that_hides_little_gets_all_its_seams(void **state) {
     }
     staging own;
     stage(*state, &mesh, &own);
+    wf_near_pairs pairs = {.scene = &own.scene};
+    wf_seams seams = {0};
+    bool done;
+    assert_true(wf_group_by_shells(*state, &own.scene, &pairs.groups) &&
+                wf_broad_phase(*state, &own.surface, pairs.groups.of, NULL, &pairs.contacts) &&
+                wf_intersect_visible_pairs(*state, &pairs, &seams, &done));
+    assert_false(done);
     size_t all = count_seams(*state, &own, NULL, 100000);
     assert_true(all > (size_t)STRIPS * STRIPS);
     assert_int_equal(count_seams(*state, &own, &(wf_hi_z){0}, 100000), all);
