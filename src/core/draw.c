@@ -65,7 +65,8 @@ static wf_edge_rule without_caps(job *work, wf_edge_rule rule) {
     if (!work->section || !work->scene->surface)
         return rule;
     work->walls = *work->scene->surface;
-    work->walls.corners.count = 3 * work->section->first_triangle;
+    work->walls.corners.count = 3 * wf_wall_count(&work->walls);
+    work->walls.cap_count = 0;
     work->uncapped = *work->scene;
     work->uncapped.surface = &work->walls;
     if (!work->scene->reaches_behind_eye) /* else nothing that takes the rule reads these */
@@ -214,10 +215,8 @@ static bool draw_areas(wf_context *context, job *work, wf_pieces pieces) {
                            wf_trace_regions(context, work->scene, bounding, &shadow))))
         return false;
     wf_paths strokes = {0};
-    size_t shaded = work->section ? work->section->first_triangle : WF_NONE;
-    if (work->hatches &&
-        !(wf_hatch(context, work->options, work->scene, bounding, shaded, &strokes) &&
-          add_layer(context, work, WF_LINE_HATCH, strokes)))
+    if (work->hatches && !(wf_hatch(context, work->options, work->scene, bounding, &strokes) &&
+                           add_layer(context, work, WF_LINE_HATCH, strokes)))
         return false;
     WF_LIST_FREE(context, &bounding);
     work->drawing->regions = work->plan.regions;

@@ -27,7 +27,7 @@ static void pick_in(wf_context *context, const specimen *given, bool perspective
                     .near_z = INFINITY};
     view.camera.orthographic = !perspective;
     wf_vec2 points[POINTS];
-    uint32_t picked[POINTS];
+    uint32_t picked[POINTS], any[POINTS];
     for (size_t i = 0; i < POINTS; i++) {
         points[i].x = random_between(seed, 100, 900);
         points[i].y = random_between(seed, 100, 900);
@@ -37,12 +37,14 @@ static void pick_in(wf_context *context, const specimen *given, bool perspective
     assert_true(wf_mesh_finish(context, &mesh) && wf_surface_build(context, &mesh, &surface) &&
                 wf_scene_project(context, &view, &mesh, &surface, &scene) &&
                 wf_cover_find(context, &scene, mesh.corners.count, &cover) &&
-                wf_pick_triangles(context, &scene, points, POINTS, picked));
+                wf_pick_triangles(context, &scene, points, POINTS, WF_PICK_NEAREST, picked) &&
+                wf_pick_triangles(context, &scene, points, POINTS, WF_PICK_ANY, any));
     caster rays = make_caster(given, view.camera);
     for (size_t i = 0; i < POINTS; i++) {
         wf_vec3 hit;
         assert_int_equal(cast_ray(&rays, (wf_vec3){points[i].x, points[i].y, 0}, &hit),
                          picked[i] != WF_NONE);
+        assert_int_equal(any[i] != WF_NONE, picked[i] != WF_NONE);
         if (picked[i] == WF_NONE)
             continue;
         wf_vec3 point = wf_add(wf_scale(hit, rays.size), (wf_vec3){0, 0, view.camera.rho});

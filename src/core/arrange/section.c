@@ -39,7 +39,7 @@ static bool add_caps(wf_context *context, const cutter *job, wf_rebuild *built) 
     wf_normal normal = {plane.axis == 0 ? side : 0, plane.axis == 1 ? side : 0,
                         plane.axis == 2 ? side : 0};
     wf_mesh *mesh = &built->mesh;
-    job->section->first_triangle = wf_surface_triangle_count(&built->surface);
+    built->surface.cap_count = job->caps.triangles.count;
     for (size_t i = 0; i < job->caps.triangles.count; i++) {
         const wf_cap_triangle *own = &job->caps.triangles.items[i];
         uint32_t first = (uint32_t)mesh->vertices.count;

@@ -22,8 +22,7 @@ typedef struct {
 
 typedef struct wf_section {
     wf_plane plane;
-    double area;           /* of the caps, in mesh units */
-    size_t first_triangle; /* of the caps, which are the last of the surface */
+    double area; /* of the caps, in mesh units */
     WF_LIST(wf_section_line) lines;
     const uint8_t *hatching_of_part; /* see hatchings.h */
 } wf_section;

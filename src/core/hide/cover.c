@@ -136,7 +136,9 @@ static bool find_cover(wf_context *context, wf_scene *scene, size_t lines, wf_hi
         return true;
     if (!cull_back_faces(context, scene))
         return false;
-    wf_survey survey = wf_survey_of(scene);
+    wf_scene walls = *scene; /* a section's caps are too finely cut to cover anything */
+    walls.corners.count = 3 * wf_wall_count(scene->surface);
+    wf_survey survey = wf_survey_of(&walls);
     if (scene->covered && survey.area < FEWEST_FRONT_LAYERS * survey.spread)
         return true;
     /* With few lines, it pays only if a few large triangles hide many small ones, as a housing does

@@ -10,6 +10,7 @@ enum { SLICE = 256 };
 typedef struct {
     const wf_scene *scene;
     const wf_vec2 *points;
+    wf_pick wanted;
     uint32_t *picked;
     wf_tolerances tolerances;
     wf_bvh tree;
@@ -51,10 +52,11 @@ static bool hit_triangle(ray *own, uint32_t triangle) {
 }
 
 static bool visit_triangles(wf_search *search, const uint32_t *triangles, size_t count) {
+    ray *own = (ray *)search;
     for (size_t i = 0; i < count; i++)
-        if (!hit_triangle((ray *)search, triangles[i]))
+        if (!hit_triangle(own, triangles[i]))
             return false;
-    return true;
+    return own->job->wanted == WF_PICK_NEAREST || own->hits.count == 0;
 }
 
 static uint32_t choose_hit(const ray *own) {
@@ -103,12 +105,16 @@ static bool pick_slice(wf_context *context, void *shared, wf_slice slice) {
 }
 
 bool wf_pick_triangles(wf_context *context, const wf_scene *scene, const wf_vec2 *points,
-                       size_t count,
+                       size_t count, wf_pick wanted,
                        uint32_t *triangles) { // NOLINT(readability-non-const-parameter)
     size_t mark = wf_memory_mark(context);
-    picker job = {
-        scene,        points, triangles, wf_tolerances_of(scene), .nearest = scene->view->width,
-        .farthest = 0};
+    picker job = {scene,
+                  points,
+                  wanted,
+                  triangles,
+                  wf_tolerances_of(scene),
+                  .nearest = scene->view->width,
+                  .farthest = 0};
     for (size_t i = 0; i < scene->points.count; i++) { /* these pass over a NaN */
         job.nearest = wf_max(scene->points.items[i].z, job.nearest);
         job.farthest = wf_min(scene->points.items[i].z, job.farthest);

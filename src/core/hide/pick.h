@@ -4,10 +4,12 @@
 
 #include "core/view/scene.h"
 
-/* Sets each of `triangles` to the surface's nearest triangle at that point, or to WF_NONE. Among
- * faces that lie on each other, one that faces the eye wins, and then the latest in the mesh. So
- * flush faces are decided the same way all over their overlap. */
+typedef enum { WF_PICK_NEAREST, WF_PICK_ANY } wf_pick;
+
+/* Sets each of `triangles` to a triangle of the surface at that point, or to WF_NONE. Among the
+ * nearest faces that lie on each other, one that faces the eye wins, and then the latest in the
+ * mesh. So flush faces are decided the same way all over their overlap. */
 bool wf_pick_triangles(wf_context *context, const wf_scene *scene, const wf_vec2 *points,
-                       size_t count, uint32_t *triangles);
+                       size_t count, wf_pick wanted, uint32_t *triangles);
 
 #endif

@@ -63,7 +63,8 @@ static uint32_t *find_sides(wf_context *context, const wf_scene *scene, const wf
                          &all))
             return NULL;
     uint32_t *sides = WF_NEW(context, uint32_t, all.count);
-    if (!sides || !wf_pick_triangles(context, scene, all.items, all.count, sides))
+    if (!sides || !wf_pick_triangles(context, scene, all.items, all.count,
+                                     plan->of_face ? WF_PICK_NEAREST : WF_PICK_ANY, sides))
         return NULL;
     for (size_t i = 0; i < all.count; i++) {
         wf_vec2 p = all.items[i];

@@ -42,7 +42,6 @@ typedef struct {
     wf_lit_surface lit;
     WF_LIST(interval) intervals;
     uint32_t *triangles; /* that shows in each interval */
-    size_t first_bare;
 } hatcher;
 
 static wf_canvas_line line_of(const hatcher *job, cut at) {
@@ -120,8 +119,9 @@ static bool find_intervals(wf_context *context, wf_pieces pieces, hatcher *job) 
     }
     WF_LIST_FREE(context, &cuts);
     job->triangles = WF_NEW(context, uint32_t, middles.count);
-    bool found = job->triangles && wf_pick_triangles(context, job->lit.scene, middles.items,
-                                                     middles.count, job->triangles);
+    bool found =
+        job->triangles && wf_pick_triangles(context, job->lit.scene, middles.items, middles.count,
+                                            WF_PICK_NEAREST, job->triangles);
     WF_LIST_FREE(context, &middles);
     return found;
 }
@@ -176,7 +176,7 @@ static bool stroke_intervals(wf_context *context, void *shared, wf_slice slice, 
     wf_profile profile = {0};
     for (size_t i = slice.begin; i < slice.end; i++) {
         interval own = job->intervals.items[i];
-        if (job->triangles[i] < job->first_bare &&
+        if (job->triangles[i] < wf_wall_count(job->lit.scene->surface) &&
             !(wf_trace_profile(context, &job->lit, line_of(job, own.start),
                                (wf_span){own.start.place, own.end}, job->triangles[i], &profile) &&
               add_dark_stretches(context, job, own.start, profile, strokes)))
@@ -201,7 +201,7 @@ static bool write_strokes(wf_context *context, const hatcher *job, stroke_list a
 }
 
 bool wf_hatch(wf_context *context, const wf_options *options, const wf_scene *scene,
-              wf_pieces pieces, size_t first_bare, wf_paths *strokes) {
+              wf_pieces pieces, wf_paths *strokes) {
     double reach = scene->view->width + scene->view->height;
     if (reach / options->hatch > MAX_LINES)
         return wf_fail_option(context, "hatch",
@@ -209,8 +209,7 @@ bool wf_hatch(wf_context *context, const wf_options *options, const wf_scene *sc
                               "larger spacing",
                               MAX_LINES);
     /* The odd start keeps the lines off the corners of a model with round coordinates. */
-    hatcher job = {options->hatch, .start = -reach - 0.3719 * options->hatch,
-                   .first_bare = first_bare};
+    hatcher job = {options->hatch, .start = -reach - 0.3719 * options->hatch};
     stroke_list all = {0};
     bool hatched = wf_light_surface(context, scene, wf_crease_angle(options),
                                     wf_view_light(scene->view, options), &job.lit) &&

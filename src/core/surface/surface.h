@@ -31,8 +31,9 @@ typedef struct {
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
     bool *mended;     /* or NULL: the vertices at which mending may have changed an edge */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
-    /* If it is what a section has left: how many triangles the whole had, and the plane. */
-    size_t uncut_count;
+    /* If it is what a section has left: how many triangles the whole had, how many of the last are
+     * caps, and the plane. */
+    size_t uncut_count, cap_count;
     int cut_axis;
     double cut_at;
     const struct wf_seam *seams; /* all of them, or NULL if each drawing finds its own */
@@ -42,6 +43,11 @@ typedef struct {
 
 static inline size_t wf_surface_triangle_count(const wf_surface *surface) {
     return surface->corners.count / 3;
+}
+
+/* The triangles that come before a section's caps. */
+static inline size_t wf_wall_count(const wf_surface *surface) {
+    return wf_surface_triangle_count(surface) - surface->cap_count;
 }
 
 static inline wf_vec3 wf_surface_corner(const wf_surface *surface, size_t corner) {
