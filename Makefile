@@ -20,7 +20,11 @@ FLAGS_asan := -O1 -DWF_PLAIN_MALLOC -fsanitize=address,undefined,float-cast-over
 # The code that arm64 runs: no x86 vectors, and an unsigned char.
 FLAGS_portable := -DWF_BASELINE_ONLY -funsigned-char
 FLAGS_tsan := -O1 -DWF_PLAIN_MALLOC -fsanitize=thread
-ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fstack-protector-strong \
+if_accepted = $(shell $(CC) $(1) -Werror -E -x c /dev/null >/dev/null 2>&1 && echo $(1))
+# On x86, gcc clears and copies structs with string instructions. They are slow to start, and cost a
+# small request 1.5% more than calling the C library.
+TUNING := $(call if_accepted,-mstringop-strategy=libcall)
+ALL_CFLAGS = $(LANGUAGE) $(WARNINGS) $(TUNING) -fPIC -fvisibility=hidden -fstack-protector-strong \
 	$(CPPFLAGS) $(CFLAGS) $(FLAGS_$(VARIANT))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -33,9 +37,7 @@ PROGRAM_OBJECTS := $(call objects,$(sort $(shell find src/server src/cli -name "
 
 # Link-time optimisation gains the program 1 to 3%. The libraries are linked from the ordinary code
 # in the same objects, which only gcc can put there.
-LTO_FLAGS := -flto=auto -ffat-lto-objects
-LTO := $(if $(filter release,$(VARIANT)),$(shell $(CC) $(LTO_FLAGS) -Werror -E -x c /dev/null \
-	>/dev/null 2>&1 && echo $(LTO_FLAGS)))
+LTO := $(if $(filter release,$(VARIANT)),$(call if_accepted,-flto=auto -ffat-lto-objects))
 
 # Debian packages. `make deps GOAL...` installs those of the build, and PACKAGES_GOAL for each goal.
 PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libdeflate-dev libminizip-dev \
