@@ -21,7 +21,8 @@ bool screen_uri(request *call, const char *uri) {
         return problem_set(&call->fault, 414, "the query has %zu parameters and the limit is %d",
                            parameters, MAX_PARAMETERS);
     /* The library would cut the path there, and so name another resource. */
-    if (memmem(uri, strcspn(uri, "?"), "%00", 3))
+    const char *nul = strstr(uri, "%00");
+    if (nul && nul < uri + strcspn(uri, "?"))
         return problem_set(&call->fault, 400, "the path holds a NUL byte (%%00)");
     wf_text token = call->server->settings.token;
     if (token.data)
