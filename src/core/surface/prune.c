@@ -85,9 +85,11 @@ static bool can_flip(const wf_surface *surface, uint32_t base) {
         if (!wf_is_paired(surface, own) ||
             wf_length(wf_surface_vector(surface, own)) <= surface->tolerance)
             return false;
-    return wf_is_paired(surface, base) &&
-           wf_surface_height(surface, base / 3) <= surface->tolerance &&
-           wf_is_paired(surface, wf_opposite_corner(surface->radial[base]));
+    const uint32_t *corners = surface->corners.items;
+    uint32_t far = wf_opposite_corner(surface->radial[base]);
+    return wf_is_paired(surface, base) && wf_is_paired(surface, far) &&
+           corners[far] != corners[wf_opposite_corner(base)] &&
+           wf_surface_height(surface, base / 3) <= surface->tolerance;
 }
 
 static void pair_up(wf_surface *surface, uint32_t one, uint32_t other) {
