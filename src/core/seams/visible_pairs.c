@@ -256,14 +256,16 @@ static bool list_whole_triangles(wf_context *context, round_job *job) {
         listed[contacts.with_higher.items[i]] = true;
     for (size_t i = 0; i < contacts.with_lower.count; i++)
         listed[contacts.with_lower.items[i]] = true;
-    for (uint32_t triangle = 0; triangle < count; triangle++) {
-        if (!listed[triangle])
-            continue;
-        wf_triangle own = wf_scene_triangle(job->scene, triangle);
-        if ((job->fragment_count++ % BATCH == 0 &&
-             !WF_PUSH(context, &job->batches, (fragment_list){0})) ||
-            !WF_PUSH(context, WF_END(&job->batches) - 1,
-                     (wf_fragment){triangle, 3, {*own.a, *own.b, *own.c}}))
+    for (uint32_t triangle = 0; triangle < count;) {
+        fragment_list batch = {0};
+        for (; triangle < count && batch.count < BATCH; triangle++) {
+            wf_triangle own = wf_scene_triangle(job->scene, triangle);
+            if (listed[triangle] &&
+                !WF_PUSH(context, &batch, (wf_fragment){triangle, 3, {*own.a, *own.b, *own.c}}))
+                return false;
+        }
+        job->fragment_count += batch.count;
+        if (!WF_PUSH(context, &job->batches, batch))
             return false;
     }
     return true;
