@@ -63,6 +63,32 @@ static void two_fillers_do_not_vouch_for_each_other(void **state) {
     assert_near(feature_length(&mesh), 4 * sqrt(2), 1e-4);
 }
 
+/* A flat fan, seen at a slant. A filler's apex is near the hub, and the face beyond its base is so
+ * obtuse that a triangle from there to its far corner would be a needle on its side. */
+static void a_filler_beside_an_obtuse_face_makes_no_contour(void **state) {
+    (void)state;
+    const double slant = 1.3;
+    for (int step = 0; step < 40; step++) {
+        const wf_vec3 apex = {2e-5 * pow(1.05, step), 0, step % 2 ? 2e-6 : -2e-6};
+        const wf_vec3 points[] = {{1, 0, 0},      {0, 1, 0}, {-1, 0.5, 0},
+                                  {-1, -0.05, 0}, {0, 0, 0}, apex};
+        specimen mesh = {0};
+        for (const wf_vec3 *p = points; p < points + WF_COUNT_OF(points); p++)
+            add_vertex(&mesh, (wf_vec3){p->x, p->y * cos(slant) - p->z * sin(slant),
+                                        p->y * sin(slant) + p->z * cos(slant)});
+        add_triangle(&mesh, 5, 0, 1);
+        add_triangle(&mesh, 4, 5, 1);
+        add_triangle(&mesh, 4, 0, 5);
+        double border = 0;
+        for (size_t i = 0; i < 4; i++) {
+            border += wf_flat_distance(mesh.vertices.items[i], mesh.vertices.items[(i + 1) % 4]);
+            if (i > 0)
+                add_triangle(&mesh, 4, i, (i + 1) % 4);
+        }
+        assert_near(feature_length(&mesh), border, 1e-4);
+    }
+}
+
 /* A 1 x 2 sheet lies partly on a 2 x 2 one, with a corner on its diagonal and another on its side.
  * They share one unit of border. */
 static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
@@ -106,6 +132,7 @@ static void removing_triangles_leaves_the_others_joined(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
+        cmocka_unit_test(a_filler_beside_an_obtuse_face_makes_no_contour),
         cmocka_unit_test(two_fillers_do_not_vouch_for_each_other),
         cmocka_unit_test(a_doubled_face_costs_an_overlapping_sheet_no_border),
         cmocka_unit_test(removing_triangles_leaves_the_others_joined),

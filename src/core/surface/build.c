@@ -16,7 +16,8 @@ typedef struct {
     wf_indices thin;
 } normal_job;
 
-static inline bool is_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
+/* As wf_is_thin, but with no roots, and by the two sides at the first corner. */
+static inline bool looks_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
     wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
     wf_vec3 ab = wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a);
     wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a);
@@ -42,7 +43,7 @@ static bool find_normals(wf_context *context, void *shared, wf_slice slice, void
             wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle,
                                    wf_surface_triangle_count(&surface));
             wf_vec3 area = wf_surface_area(&surface, triangle);
-            if (is_thin(&surface, triangle, area) &&
+            if (looks_thin(&surface, triangle, area) &&
                 !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
                 return false;
             sum = wf_add(sum, area);
@@ -63,7 +64,7 @@ static bool find_triangle_normals(wf_context *context, void *shared, wf_slice sl
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle, slice.end);
         wf_vec3 area = wf_surface_area(&surface, triangle);
-        if (is_thin(&surface, triangle, area) &&
+        if (looks_thin(&surface, triangle, area) &&
             !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
             return false;
         surface.normals[triangle] = normal_along(area);

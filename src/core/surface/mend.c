@@ -6,6 +6,7 @@
 #include "core/surface/inner_edges.h"
 #include "core/surface/prune.h"
 #include "core/surface/t_junction.h"
+#include "core/surface/thin.h"
 #include "core/surface/weld.h"
 
 #include <stdatomic.h>
@@ -231,5 +232,5 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
 
 bool wf_surface_mend(wf_context *context, wf_surface *surface, wf_indices thin) {
     wf_mending mending = {.surface = surface};
-    return wf_prune_thin(context, &mending, thin) && mend_loose_half_edges(context, &mending);
+    return wf_mend_thin(context, &mending, thin) && mend_loose_half_edges(context, &mending);
 }

@@ -12,9 +12,8 @@ static void touch_half_edges(const wf_mending *mending, size_t triangle) {
     mending->touched[corners[0]] = mending->touched[corners[1]] = true;
 }
 
-/* The last triangles fill the holes, so the work follows the list and not the mesh. Frees the list,
- * which may name a triangle twice. */
-static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices doomed) {
+/* The last triangles fill the holes, so the work follows the list and not the mesh. */
+bool wf_remove_triangles(wf_context *context, wf_mending *mending, wf_indices doomed) {
     if (doomed.count > 0 && !wf_begin_change(context, mending))
         return false;
     wf_surface *surface = mending->surface;
@@ -38,150 +37,6 @@ static bool remove_listed(wf_context *context, wf_mending *mending, wf_indices d
     surface->corners.count = 3 * count;
     wf_free(context, doomed.items);
     return true;
-}
-
-/* Far from the origin, even doubles round a straight row of corners into a triangle. */
-static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
-    double rounding =
-        WF_DOUBLE_ROUNDING * wf_length(wf_surface_corner(surface, 3 * (size_t)triangle));
-    return wf_surface_height(surface, triangle) <=
-           wf_max(WF_FLAT_TOLERANCES * surface->tolerance, rounding);
-}
-
-/* Whether this and its neighbour are two thin cap triangles back to back: they share their longest
- * edge, and this one's apex is far from both ends of it. Both may be fillers of one crack, so being
- * parallel to each other does not show that either is part of a face. */
-static bool is_one_of_two_caps(const wf_surface *surface, uint32_t half_edge, double height) {
-    uint32_t other = surface->radial[half_edge];
-    return wf_is_sliver_along(surface, wf_next_half_edge(half_edge), height) &&
-           wf_is_sliver_along(surface, wf_opposite_corner(half_edge), height) &&
-           wf_longest_half_edge(surface, other / 3) == other &&
-           wf_surface_height(surface, other / 3) <= WF_THIN_TOLERANCES * surface->tolerance;
-}
-
-/* A filler is a sliver that an exporter added to close a T-junction. Its normal is mere rounding,
- * and would show as a crease. A true sliver of a finely cut face is told from it by being nearly
- * parallel to its neighbour. The lower the sliver, the less tilt it is allowed. */
-static bool is_filler(const wf_surface *surface, uint32_t triangle) {
-    uint32_t half_edge = wf_longest_half_edge(surface, triangle),
-             other = surface->radial[half_edge];
-    double height = wf_surface_height(surface, triangle),
-           in_tolerances = height / surface->tolerance;
-    if (in_tolerances > WF_THIN_TOLERANCES || !wf_is_sliver_along(surface, half_edge, height))
-        return false;
-    double cosine = wf_dot(wf_unit(wf_surface_area(surface, triangle)),
-                           wf_unit(wf_surface_area(surface, other / 3)));
-    double tilt = 1 - (wf_wound_alike(surface, half_edge, other) ? cosine : -cosine);
-    return surface->radial[other] != half_edge ||
-           tilt > WF_FILLER_TILT * wf_min(in_tolerances * in_tolerances, 1) ||
-           is_one_of_two_caps(surface, half_edge, height);
-}
-
-typedef bool triangle_test(const wf_surface *surface, uint32_t triangle);
-
-/* Whether the half-edge is the base of a cap whose apex is on it, and clear of its ends. */
-static bool can_flip(const wf_surface *surface, uint32_t base) {
-    for (uint32_t own = wf_next_half_edge(base); own != base; own = wf_next_half_edge(own))
-        if (!wf_is_paired(surface, own) ||
-            wf_length(wf_surface_vector(surface, own)) <= surface->tolerance)
-            return false;
-    const uint32_t *corners = surface->corners.items;
-    uint32_t far = wf_opposite_corner(surface->radial[base]);
-    return wf_is_paired(surface, base) && wf_is_paired(surface, far) &&
-           corners[far] != corners[wf_opposite_corner(base)] &&
-           wf_surface_height(surface, base / 3) <= surface->tolerance;
-}
-
-static void pair_up(wf_surface *surface, uint32_t one, uint32_t other) {
-    surface->radial[one] = other;
-    surface->radial[other] = one;
-}
-
-/* The edge comes to join the two apexes, and both triangles to be of the neighbour's face. */
-static void flip_edge(wf_mending *mending, uint32_t base) {
-    wf_surface *surface = mending->surface;
-    uint32_t *corners = surface->corners.items, other = surface->radial[base];
-    uint32_t apex = wf_opposite_corner(base), other_apex = wf_opposite_corner(other);
-    mending->touched[corners[base]] = mending->touched[corners[apex]] = true;
-    corners[base] = corners[other_apex];
-    corners[other] = corners[apex];
-    pair_up(surface, base, surface->radial[other_apex]);
-    pair_up(surface, other, surface->radial[apex]);
-    pair_up(surface, apex, other_apex);
-    surface->normals[base / 3] = surface->normals[other / 3];
-    surface->face_of[base / 3] = surface->face_of[other / 3];
-}
-
-/* Each bad cap takes part of a sound neighbour at its base, and is then sound too. Caps may lie on
- * each other's short sides, and each flip then frees the next. */
-static bool flip_caps(wf_context *context, wf_mending *mending, wf_indices caps, bool *is_bad) {
-    wf_surface *surface = mending->surface;
-    wf_indices waiting = {0};
-    double highest = 0;
-    if (!WF_APPEND(context, &waiting, caps.items, caps.count))
-        return false;
-    while (waiting.count > 0 && wf_poll(context, 1)) {
-        uint32_t cap = waiting.items[--waiting.count], base = wf_longest_half_edge(surface, cap);
-        if (!is_bad[cap] || is_bad[surface->radial[base] / 3] || !can_flip(surface, base))
-            continue;
-        if (!wf_begin_change(context, mending) ||
-            !WF_PUSH(context, &waiting, surface->radial[wf_next_half_edge(base)] / 3) ||
-            !WF_PUSH(context, &waiting, surface->radial[wf_opposite_corner(base)] / 3))
-            return false;
-        highest = wf_max(highest, wf_surface_height(surface, cap));
-        flip_edge(mending, base);
-        is_bad[cap] = false;
-    }
-    wf_allow_for_move(surface, highest);
-    WF_LIST_FREE(context, &waiting);
-    return !wf_failed(context);
-}
-
-static bool list_where(wf_context *context, const wf_surface *surface, wf_indices triangles,
-                       triangle_test *test, wf_indices *found) {
-    for (size_t i = 0; i < triangles.count; i++) {
-        uint32_t triangle = triangles.items[i];
-        bool fails = triangle < wf_surface_triangle_count(surface) && test(surface, triangle);
-        if (!wf_poll(context, 1) || (fails && !WF_PUSH(context, found, triangle)))
-            return false;
-    }
-    return true;
-}
-
-/* Removing a triangle opens a crack, and closing that is a guess where vertices are closer together
- * than a hairline. So only those that cannot be flipped away are removed. */
-static bool prune_where(wf_context *context, wf_mending *mending, wf_indices triangles,
-                        triangle_test *test) {
-    wf_indices bad = {0};
-    if (!list_where(context, mending->surface, triangles, test, &bad) || bad.count == 0)
-        return !wf_failed(context);
-    bool *is_bad = WF_NEW_ZEROED(context, bool, wf_surface_triangle_count(mending->surface));
-    if (!is_bad)
-        return false;
-    for (size_t i = 0; i < bad.count; i++)
-        is_bad[bad.items[i]] = true;
-    if (!flip_caps(context, mending, bad, is_bad))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < bad.count; i++)
-        if (is_bad[bad.items[i]])
-            bad.items[kept++] = bad.items[i];
-    bad.count = kept;
-    wf_free(context, is_bad);
-    return remove_listed(context, mending, bad) && wf_relink(context, mending);
-}
-
-/* The list is still good after the first step, which only ever moves a triangle into a place that
- * the list names. */
-bool wf_prune_thin(wf_context *context, wf_mending *mending, wf_indices thin) {
-    return prune_where(context, mending, thin, has_no_area) &&
-           prune_where(context, mending, thin, is_filler);
-}
-
-bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices triangles) {
-    wf_indices flat = {0};
-    return list_where(context, mending->surface, triangles, has_no_area, &flat) &&
-           remove_listed(context, mending, flat);
 }
 
 /* The list may name a triangle once for each of its edges. */
@@ -225,7 +80,7 @@ bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices l
     }
     wf_free(context, last_facing);
     return keep_duplicates(context, mending->surface, doomed) &&
-           remove_listed(context, mending, doomed);
+           wf_remove_triangles(context, mending, doomed);
 }
 
 typedef struct {
@@ -253,5 +108,5 @@ bool wf_remove_collapsing(wf_context *context, wf_mending *mending, const uint32
     wf_indices doomed = {0};
     return WF_COLLECT(context, wf_surface_triangle_count(mending->surface), SLICE, list_collapsing,
                       (&(mapping){mending->surface->corners.items, map}), &doomed) &&
-           remove_listed(context, mending, doomed);
+           wf_remove_triangles(context, mending, doomed);
 }

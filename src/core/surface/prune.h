@@ -4,11 +4,8 @@
 
 #include "core/surface/mending.h"
 
-/* Gets rid of those of `thin` that have no area or only fill a crack, and relinks. */
-bool wf_prune_thin(wf_context *context, wf_mending *mending, wf_indices thin);
-
-/* Removes those of `triangles` that have no area. It needs no radial cycles. */
-bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices triangles);
+/* Frees the list, which may name a triangle twice. */
+bool wf_remove_triangles(wf_context *context, wf_mending *mending, wf_indices doomed);
 
 /* Gives each corner its vertex in `map`, and removes the triangles that then have one twice. The
  * caller touches the vertices that others are mapped to. */

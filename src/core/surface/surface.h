@@ -90,6 +90,11 @@ static inline double wf_surface_height(const wf_surface *surface, uint32_t trian
     return base > 0 ? wf_length(wf_surface_area(surface, triangle)) / base : 0;
 }
 
+/* Whether rounding may have given it its tilt. */
+static inline bool wf_is_thin(const wf_surface *surface, uint32_t triangle) {
+    return wf_surface_height(surface, triangle) <= WF_THIN_TOLERANCES * surface->tolerance;
+}
+
 static inline bool wf_is_sliver_along(const wf_surface *surface, uint32_t half_edge,
                                       double height) {
     return height <= WF_SLIVER_RATIO * wf_length(wf_surface_vector(surface, half_edge));

@@ -5,7 +5,7 @@
 
 #include "core/base/parallel.h"
 #include "core/spatial/bvh.h"
-#include "core/surface/prune.h"
+#include "core/surface/thin.h"
 
 #include <stdlib.h>
 

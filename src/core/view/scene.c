@@ -112,6 +112,21 @@ static double turn_seen_from_eye(const wf_scene *scene, const uint32_t *corners)
     return wf_dot(rays[0], wf_cross(wf_sub(rays[1], rays[0]), wf_sub(rays[2], rays[0])));
 }
 
+/* A thin triangle has the normal of the face that it belongs to, however rounding has tilted it. If
+ * it did not face as that does, its edges would be contours. */
+static double turn_if_thin(const wf_scene *scene, uint32_t triangle, double turn) {
+    const wf_surface *surface = scene->surface;
+    const wf_view *view = scene->view;
+    wf_vec3 ray = wf_scale(view->toward, -view->camera.rho);
+    if (!view->camera.orthographic)
+        ray = wf_add(ray,
+                     wf_sub(wf_surface_corner(surface, 3 * (size_t)triangle), view->camera.target));
+    wf_normal normal = surface->normals[triangle];
+    double own = wf_dot(ray, (wf_vec3){normal.x, normal.y, normal.z});
+    bool differs = own * turn <= 0 && own * own > wf_dot(ray, ray) / (WF_MAX_SLOPE * WF_MAX_SLOPE);
+    return differs && wf_is_thin(surface, triangle) ? own : turn;
+}
+
 static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
     (void)context;
     const wf_scene scene = *(wf_scene *)shared;
@@ -120,18 +135,21 @@ static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
     /* As for hiding. Else a face could make a contour of its far edge alone, which the face
      * beyond its near edge would hide. */
     double rounding = WF_CANVAS_ROUNDING * (scene.view->width + scene.view->height);
+    double zoom = WF_MOST_MAGNIFIED * scene.view->camera.d / scene.view->camera.rho;
+    double narrow = wf_max(WF_THIN_TOLERANCES * scene.surface->tolerance * zoom, rounding);
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         wf_fetch_corners_ahead(points, all_corners, triangle, slice.end);
         const uint32_t *corners = &all_corners[3 * triangle];
         wf_vec3 ab = wf_sub(points[corners[1]], points[corners[0]]);
         wf_vec3 ac = wf_sub(points[corners[2]], points[corners[0]]);
         double turn = ab.x * ac.y - ab.y * ac.x;
-        double noise = rounding * (fabs(ab.x) + fabs(ab.y) + fabs(ac.x) + fabs(ac.y));
-        if (isnan(turn)) {
-            turn = turn_seen_from_eye(shared, corners);
-            noise = 0;
-        }
-        scene.facing[triangle] = (int8_t)((turn > noise) - (turn < -noise));
+        double extent = fabs(ab.x) + fabs(ab.y) + fabs(ac.x) + fabs(ac.y);
+        if (isnan(turn))
+            turn = turn_if_thin(shared, (uint32_t)triangle, turn_seen_from_eye(shared, corners));
+        else if (fabs(turn) <= narrow * extent)
+            turn =
+                turn_if_thin(shared, (uint32_t)triangle, fabs(turn) > rounding * extent ? turn : 0);
+        scene.facing[triangle] = (int8_t)((turn > 0) - (turn < 0));
     }
     return true;
 }
