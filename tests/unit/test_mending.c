@@ -89,6 +89,28 @@ static void a_filler_beside_an_obtuse_face_makes_no_contour(void **state) {
     }
 }
 
+/* A flat pentagon of two halves that were cut apart. The middle vertex of the left one is on an
+ * edge of the right one, and about a hairline from its middle vertex. */
+static void a_junction_near_a_corner_folds_no_flap(void **state) {
+    (void)state;
+    for (int step = 0; step < 60; step++) {
+        const wf_vec3 points[] = {{0, -7, 0},
+                                  {5, -7, 0},
+                                  {5, 0, 0},
+                                  {-2, 7, 0},
+                                  {-4, 0, 0},
+                                  {0, 0, 0},
+                                  {0, -5e-5 * pow(1.035, step), 0}};
+        specimen mesh = specimen_of(points, WF_COUNT_OF(points));
+        double border = 0;
+        for (size_t i = 0; i < 5; i++) {
+            add_triangle(&mesh, i, (i + 1) % 5, i < 3 ? 5 : 6);
+            border += wf_flat_distance(points[i], points[(i + 1) % 5]);
+        }
+        assert_near(feature_length(&mesh), border, 1e-4);
+    }
+}
+
 /* A 1 x 2 sheet lies partly on a 2 x 2 one, with a corner on its diagonal and another on its side.
  * They share one unit of border. */
 static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
@@ -133,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
         cmocka_unit_test(a_filler_beside_an_obtuse_face_makes_no_contour),
+        cmocka_unit_test(a_junction_near_a_corner_folds_no_flap),
         cmocka_unit_test(two_fillers_do_not_vouch_for_each_other),
         cmocka_unit_test(a_doubled_face_costs_an_overlapping_sheet_no_border),
         cmocka_unit_test(removing_triangles_leaves_the_others_joined),

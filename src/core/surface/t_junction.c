@@ -41,15 +41,29 @@ static double distance_from(wf_vec3 offset, wf_vec3 half_edge, double along) {
     return wf_length(wf_sub(offset, wf_scale(half_edge, along)));
 }
 
+/* Whether a face on the edge has the vertex already. To split another there would fold a copy of
+ * that face back on it. */
+static bool is_apex(const wf_surface *surface, uint32_t half_edge, uint32_t vertex) {
+    enum { MOST_FACES = 8 };
+    uint32_t own = half_edge;
+    for (int faces = 0; faces == 0 || (faces < MOST_FACES && own != half_edge); faces++) {
+        if (surface->corners.items[wf_opposite_corner(own)] == vertex)
+            return true;
+        own = surface->radial[own];
+    }
+    return false;
+}
+
 static bool check_vertex(const half_edge_search *own, uint32_t vertex) {
     const wf_search *search = &own->search;
-    const uint32_t *corners = &own->surface->corners.items[own->half_edge - own->half_edge % 3];
-    if (vertex == corners[0] || vertex == corners[1] || vertex == corners[2])
+    const uint32_t *corners = own->surface->corners.items;
+    if (vertex == corners[own->half_edge] || vertex == corners[wf_next_half_edge(own->half_edge)])
         return true;
     wf_vec3 half_edge = wf_sub(search->end, search->start);
     wf_vec3 offset = wf_sub(own->surface->vertices[vertex], search->start);
     double along = place_along(offset, half_edge), off = distance_from(offset, half_edge, along);
-    if (along > 0 && along < 1 && off <= search->reach.high.x)
+    if (along > 0 && along < 1 && off <= search->reach.high.x &&
+        !is_apex(own->surface, own->half_edge, vertex))
         return WF_PUSH(own->context, own->found, (junction){own->half_edge, vertex, along, off});
     return true;
 }
