@@ -1,0 +1,85 @@
+#include "staging.h"
+
+#include "families.h"
+#include "trial.h"
+
+#include "core/surface/build.h"
+
+#include <stdio.h>
+
+void add_box(specimen *mesh, wf_vec3 middle, wf_vec3 half, double turn) {
+    wf_vec3 along = {cos(turn), sin(turn), 0}, across = {-along.y, along.x, 0};
+    const wf_vec3 edges[] = {
+        wf_scale(along, 2 * half.x), wf_scale(across, 2 * half.y), {0, 0, 2 * half.z}};
+    add_block(mesh, middle, edges);
+}
+
+void stage(wf_context *context, const specimen *given, staging *own) {
+    wf_bytes input = specimen_text(given, false);
+    wf_options body = {0};
+    wf_vec3 toward = wf_unit((wf_vec3){3, 2, 2}), right = wf_unit((wf_vec3){-2, 3, 0});
+    *own = (staging){.view = {.camera = {.rho = 9, .d = 2000, .center = {500, 500}},
+                              .width = 1000,
+                              .height = 1000,
+                              .right = right,
+                              .up = wf_cross(toward, right),
+                              .toward = toward,
+                              .near_z = INFINITY}};
+    assert_true(
+        read_mesh(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &own->mesh, &body));
+    assert_true(wf_mesh_finish(context, &own->mesh) &&
+                wf_surface_build(context, &own->mesh, &own->surface) &&
+                wf_scene_project(context, &own->view, &own->mesh, &own->surface, &own->scene) &&
+                wf_cover_find(context, &own->scene, own->mesh.corners.count, &own->cover));
+    free_bytes(input);
+}
+
+void audit(specimen *mesh, const char *name) {
+    tally total = {0};
+    trial test = {.input = specimen_text(mesh, false),
+                  .compare_ways = true,
+                  .view = "theta=0.6 phi=1.1 up=z width=1000",
+                  .plan = {mesh, WANT_FEATURES, WF_PI / 6, .samples = 300}};
+    snprintf(test.name, sizeof test.name, "%s", name);
+    answer features = run_trial(&test, &total);
+    test.plan.kind = WANT_ALL;
+    answer all = run_trial(&test, &total);
+    assert_tally(&total);
+    free_answer(&features);
+    free_answer(&all);
+    free_bytes(test.input);
+    free_specimen(mesh);
+}
+
+void add_drum(specimen *mesh, size_t rim) {
+    size_t top = mesh->vertices.count, bottom = top + rim;
+    for (size_t i = 0; i < 2 * rim; i++) {
+        double angle = 2 * WF_PI * (double)i / (double)rim;
+        add_vertex(mesh, (wf_vec3){cos(angle), sin(angle), i < rim ? 1 : -1});
+    }
+    size_t hub = add_vertex(mesh, (wf_vec3){0, 0, -1});
+    for (size_t i = 0; i < rim; i++) {
+        size_t next = (i + 1) % rim;
+        add_triangle(mesh, bottom + i, bottom + next, top + next);
+        add_triangle(mesh, bottom + i, top + next, top + i);
+        add_triangle(mesh, hub, bottom + next, bottom + i);
+    }
+    for (size_t i = 1; i < rim / 2; i++) {
+        add_triangle(mesh, top + (rim + 1 - i) % rim, top + i, top + rim - i);
+        add_triangle(mesh, top + i, top + i + 1, top + rim - i);
+    }
+}
+
+/* Without `volatile`, gcc 12 skips the rounding when it makes vectors of two coordinates. */
+static double as_float(double value) {
+    volatile float rounded = (float)value;
+    return rounded;
+}
+
+void place(specimen *mesh, size_t first, double turn, double tilt, double shift) {
+    for (wf_vec3 *p = mesh->vertices.items + first; p != WF_END(&mesh->vertices); p++) {
+        double x = p->x * cos(turn) - p->y * sin(turn), y = p->x * sin(turn) + p->y * cos(turn);
+        *p = (wf_vec3){as_float(x + shift), as_float(y * cos(tilt) - p->z * sin(tilt)),
+                       as_float(y * sin(tilt) + p->z * cos(tilt))};
+    }
+}
