@@ -24,6 +24,11 @@ double random_between(uint64_t *seed, double low, double high) {
     return low + (high - low) * ((double)(random_bits(seed) >> 11) * 0x1p-53);
 }
 
+size_t setting(const char *name, size_t otherwise) {
+    const char *text = getenv(name);
+    return text ? strtoul(text, NULL, 10) : otherwise;
+}
+
 static char *allocate(size_t size) {
     char *data = malloc(size ? size : 1);
     if (!data)

@@ -16,6 +16,9 @@ uint64_t random_bits(uint64_t *seed);
 size_t random_below(uint64_t *seed, size_t limit);
 double random_between(uint64_t *seed, double low, double high);
 
+/* A number from the environment, such as EFFORT or SEED. */
+size_t setting(const char *name, size_t otherwise);
+
 /* The bytes in a block of just their size, so that ASan sees a read past the end. Tests run from
  * the top of the repository. Release the result with free_bytes. */
 wf_bytes read_file(const char *path);

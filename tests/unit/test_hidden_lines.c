@@ -33,11 +33,6 @@ typedef struct {
     wf_vec3 shift;
 } placement;
 
-static size_t setting(const char *name, size_t otherwise) {
-    const char *text = getenv(name);
-    return text ? strtoul(text, NULL, 10) : otherwise;
-}
-
 static viewpoint random_viewpoint(const family *kind, uint64_t *seed) {
     static const char *const VIEWS[] = {"front", "back", "left", "right", "top", "bottom", "iso"};
     static const char *const CANVASES[] = {"width=1000", "width=1000", "width=900 height=500"};

@@ -114,8 +114,7 @@ static double length_of(const design *own, writing how, const char *options) {
 }
 
 static size_t scene_count(void) {
-    const char *effort = getenv("EFFORT");
-    return SCENES * (effort ? strtoul(effort, NULL, 10) : 1);
+    return SCENES * setting("EFFORT", 1);
 }
 
 static void flush_details_survive_few_digits(void **state) {

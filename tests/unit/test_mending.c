@@ -2,6 +2,8 @@
 #include "answer.h"
 #include "specimen.h"
 
+#include "core/base/tolerance.h"
+
 static const double SCALE = 10;
 
 /* In the mesh's units, as seen from above. Frees the mesh. */
@@ -151,6 +153,124 @@ static void removing_triangles_leaves_the_others_joined(void **state) {
     }
 }
 
+/* A sheet of patches, each cut by itself. It is one unit long, and flat or bent along its length.
+ */
+typedef struct {
+    double width, bend, slant, jitter;
+    uint64_t seed;
+} sheet;
+
+enum { MOST_CUTS = 3, STATIONS = 24 };
+
+static wf_vec3 point_on(const sheet *own, double u, double v) {
+    double turn = own->bend * (u - 0.5), y = own->width * v;
+    double x = own->bend ? sin(turn) / own->bend : u, z = own->bend ? cos(turn) / own->bend : 0;
+    return (wf_vec3){x, y * cos(own->slant) - z * sin(own->slant),
+                     y * sin(own->slant) + z * cos(own->slant)};
+}
+
+static size_t add_jittered(specimen *mesh, sheet *own, double u, double v) {
+    wf_vec3 jitter = random_point(&own->seed, own->jitter);
+    return add_vertex(mesh, wf_add(point_on(own, u, v), jitter));
+}
+
+/* Two patches disagree by this much on where they cut the side between them. */
+static double random_slide(sheet *own) {
+    double hairlines = 0.3 * pow(100, random_between(&own->seed, 0, 1));
+    return WF_HAIRLINE * hairlines * ((double)random_below(&own->seed, 3) - 1);
+}
+
+/* A fan. Its sides are cut at some of the places that `shared` gives, as its neighbours' are. */
+static void add_patch(specimen *mesh, sheet *own, wf_vec3 low, double side, uint64_t shared) {
+    static const double U[] = {0, 1, 1, 0, 0}, V[] = {0, 0, 1, 1, 0};
+    wf_vec3 off = random_point(&own->seed, 0.45);
+    size_t hub =
+        add_jittered(mesh, own, low.x + side * (0.5 + off.x), low.y + side * (0.5 + off.y));
+    for (int edge = 0; edge < 4; edge++) {
+        double du = U[edge + 1] - U[edge], dv = V[edge + 1] - V[edge];
+        add_jittered(mesh, own, low.x + side * U[edge], low.y + side * V[edge]);
+        for (int i = 0; i < MOST_CUTS; i++) {
+            int cut = du + dv > 0 ? i : MOST_CUTS - 1 - i;
+            uint64_t seed = shared + (uint64_t)cut;
+            double at = side * (cut + random_between(&seed, 0.2, 0.8)) / MOST_CUTS +
+                        random_slide(own) / (du ? 1 : own->width);
+            if (random_below(&own->seed, 3))
+                add_jittered(mesh, own, low.x + (du ? at : side * U[edge]),
+                             low.y + (dv ? at : side * V[edge]));
+        }
+    }
+    for (size_t i = hub + 1; i < mesh->vertices.count; i++)
+        add_triangle(mesh, hub, i, i + 1 < mesh->vertices.count ? i + 1 : hub + 1);
+}
+
+static specimen flat_patches(sheet *own) {
+    specimen mesh = {0};
+    size_t count = 2 + random_below(&own->seed, 3);
+    uint64_t shared = random_bits(&own->seed);
+    double side = 1 / (double)count;
+    for (size_t row = 0; row < count; row++)
+        for (size_t column = 0; column < count; column++)
+            add_patch(&mesh, own, (wf_vec3){side * (double)column, side * (double)row, 0}, side,
+                      shared);
+    return mesh;
+}
+
+/* It bends so gently that no vertex is a hairline from the other half's edge: slides open a gap of
+ * at most 0.4 of one, and jitter of 0.6. */
+static specimen bent_halves(sheet *own) {
+    specimen mesh = {0};
+    own->bend = random_between(&own->seed, 0.1, 0.3);
+    for (int half = 0; half < 2; half++) {
+        for (int i = 0; i <= STATIONS; i++) {
+            double u = (double)i / STATIONS + (i % STATIONS ? random_slide(own) : 0);
+            size_t low = add_jittered(&mesh, own, u, 0.5 * half);
+            add_jittered(&mesh, own, u, 0.5 * half + 0.5);
+            if (i > 0) {
+                add_triangle(&mesh, low - 2, low, low + 1);
+                add_triangle(&mesh, low - 2, low + 1, low - 1);
+            }
+        }
+    }
+    return mesh;
+}
+
+static double border_of(const sheet *own) {
+    double length = 2 * own->width * cos(own->slant);
+    for (int i = 0; i < STATIONS; i++)
+        length += 2 * wf_flat_distance(point_on(own, (double)i / STATIONS, 0),
+                                       point_on(own, (double)(i + 1) / STATIONS, 0));
+    return length;
+}
+
+static void check_sheets(specimen (*make)(sheet *)) {
+    enum { SCENES = 400 };
+    const double jitters[] = {0, 0.004, 0.03, 0.17, 0.17}; /* in hairlines, along each axis */
+    size_t faults = 0, first = setting("SEED", 1);
+    for (size_t scene = first; scene < first + SCENES * setting("EFFORT", 1); scene++) {
+        sheet own = {.width = scene % 2 ? 1 : 0.02,
+                     .jitter = WF_HAIRLINE * jitters[scene % WF_COUNT_OF(jitters)],
+                     .seed = scene};
+        own.slant = random_between(&own.seed, 0, 0.9);
+        specimen mesh = make(&own);
+        double excess = feature_length(&mesh) - border_of(&own);
+        if (fabs(excess) > 5e-4) {
+            print_message("sheet %zu: %g too long\n", scene, excess);
+            faults++;
+        }
+    }
+    assert_int_equal(faults, 0);
+}
+
+static void flat_patches_show_only_their_border(void **state) {
+    (void)state;
+    check_sheets(flat_patches);
+}
+
+static void bent_halves_show_only_their_border(void **state) {
+    (void)state;
+    check_sheets(bent_halves);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
@@ -159,6 +279,8 @@ int main(void) {
         cmocka_unit_test(two_fillers_do_not_vouch_for_each_other),
         cmocka_unit_test(a_doubled_face_costs_an_overlapping_sheet_no_border),
         cmocka_unit_test(removing_triangles_leaves_the_others_joined),
+        cmocka_unit_test(flat_patches_show_only_their_border),
+        cmocka_unit_test(bent_halves_show_only_their_border),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

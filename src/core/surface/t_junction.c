@@ -41,19 +41,8 @@ static double distance_from(wf_vec3 offset, wf_vec3 half_edge, double along) {
     return wf_length(wf_sub(offset, wf_scale(half_edge, along)));
 }
 
-/* Whether a face on the edge has the vertex already. To split another there would fold a copy of
- * that face back on it. */
-static bool is_apex(const wf_surface *surface, uint32_t half_edge, uint32_t vertex) {
-    enum { MOST_FACES = 8 };
-    uint32_t own = half_edge;
-    for (int faces = 0; faces == 0 || (faces < MOST_FACES && own != half_edge); faces++) {
-        if (surface->corners.items[wf_opposite_corner(own)] == vertex)
-            return true;
-        own = surface->radial[own];
-    }
-    return false;
-}
-
+/* The triangle's own apex counts too. Splitting there does away with a sliver, which would else be
+ * left hanging when the face beyond it is split. */
 static bool check_vertex(const half_edge_search *own, uint32_t vertex) {
     const wf_search *search = &own->search;
     const uint32_t *corners = own->surface->corners.items;
@@ -62,8 +51,7 @@ static bool check_vertex(const half_edge_search *own, uint32_t vertex) {
     wf_vec3 half_edge = wf_sub(search->end, search->start);
     wf_vec3 offset = wf_sub(own->surface->vertices[vertex], search->start);
     double along = place_along(offset, half_edge), off = distance_from(offset, half_edge, along);
-    if (along > 0 && along < 1 && off <= search->reach.high.x &&
-        !is_apex(own->surface, own->half_edge, vertex))
+    if (along > 0 && along < 1 && off <= search->reach.high.x)
         return WF_PUSH(own->context, own->found, (junction){own->half_edge, vertex, along, off});
     return true;
 }
@@ -156,11 +144,16 @@ static bool drop_touches(wf_context *context, const wf_surface *surface, wf_indi
     return true;
 }
 
+/* A vertex that is all but at a corner lies on every edge there, so it too waits, to be welded. */
 static void put_off_wide_gaps(wf_mending *mending, junction_list *junctions) {
+    const wf_surface *surface = mending->surface;
+    double hairline = surface->precision.hairline, clear = mending->reach < hairline ? hairline : 0;
     size_t kept = 0;
     for (size_t i = 0; i < junctions->count; i++) {
-        junctions->items[kept] = junctions->items[i];
-        kept += junctions->items[i].off <= mending->reach;
+        junction own = junctions->items[kept] = junctions->items[i];
+        double from_end =
+            wf_min(own.along, 1 - own.along) * wf_length(wf_surface_vector(surface, own.half_edge));
+        kept += own.off <= mending->reach && from_end >= clear;
     }
     mending->put_off |= kept < junctions->count;
     junctions->count = kept;
@@ -211,8 +204,8 @@ static bool split_half_edges(wf_context *context, wf_mending *mending, junction_
     return true;
 }
 
-/* A sliver that was split at one vertex on two of its edges leaves triangles with that vertex
- * twice. */
+/* A sliver that was split at its apex, or at one vertex on two of its edges, leaves triangles with
+ * that vertex twice. */
 static bool remove_flat_splits(wf_context *context, wf_mending *mending, junction_list junctions) {
     size_t first_added = wf_surface_triangle_count(mending->surface) - junctions.count;
     wf_indices split = {WF_NEW(context, uint32_t, 2 * junctions.count), 0, 2 * junctions.count};
