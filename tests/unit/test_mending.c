@@ -242,22 +242,26 @@ static double border_of(const sheet *own) {
     return length;
 }
 
-static void check_sheets(specimen (*make)(sheet *)) {
-    enum { SCENES = 400 };
+typedef specimen sheet_maker(sheet *own);
+
+static bool shows_only_its_border(sheet_maker *make, size_t scene) {
     const double jitters[] = {0, 0.004, 0.03, 0.17, 0.17}; /* in hairlines, along each axis */
+    sheet own = {.width = scene % 2 ? 1 : 0.02,
+                 .jitter = WF_HAIRLINE * jitters[scene % WF_COUNT_OF(jitters)],
+                 .seed = scene};
+    own.slant = random_between(&own.seed, 0, 0.9);
+    specimen mesh = make(&own);
+    double excess = feature_length(&mesh) - border_of(&own);
+    if (fabs(excess) > 5e-4)
+        print_message("sheet %zu: %g too long\n", scene, excess);
+    return fabs(excess) <= 5e-4;
+}
+
+static void check_sheets(sheet_maker *make) {
+    enum { SCENES = 400 };
     size_t faults = 0, first = setting("SEED", 1);
-    for (size_t scene = first; scene < first + SCENES * setting("EFFORT", 1); scene++) {
-        sheet own = {.width = scene % 2 ? 1 : 0.02,
-                     .jitter = WF_HAIRLINE * jitters[scene % WF_COUNT_OF(jitters)],
-                     .seed = scene};
-        own.slant = random_between(&own.seed, 0, 0.9);
-        specimen mesh = make(&own);
-        double excess = feature_length(&mesh) - border_of(&own);
-        if (fabs(excess) > 5e-4) {
-            print_message("sheet %zu: %g too long\n", scene, excess);
-            faults++;
-        }
-    }
+    for (size_t scene = first; scene < first + SCENES * setting("EFFORT", 1); scene++)
+        faults += !shows_only_its_border(make, scene);
     assert_int_equal(faults, 0);
 }
 
@@ -271,6 +275,12 @@ static void bent_halves_show_only_their_border(void **state) {
     check_sheets(bent_halves);
 }
 
+/* Joining this one leaves a sliver that stands across the sheet, between two of its facets. */
+static void a_sliver_in_a_closed_crack_makes_no_seam(void **state) {
+    (void)state;
+    assert_true(shows_only_its_border(bent_halves, 8858));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
@@ -281,6 +291,7 @@ int main(void) {
         cmocka_unit_test(removing_triangles_leaves_the_others_joined),
         cmocka_unit_test(flat_patches_show_only_their_border),
         cmocka_unit_test(bent_halves_show_only_their_border),
+        cmocka_unit_test(a_sliver_in_a_closed_crack_makes_no_seam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

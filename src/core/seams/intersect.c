@@ -143,6 +143,14 @@ static bool find_seam(const wf_seam_test *test, const pair *both, double thickne
     return true;
 }
 
+/* A thin triangle that is tilted out of its face fills a crack. Its plane is an accident, in which
+ * its neighbours would seem to cut it. */
+static bool fills_crack(const wf_surface *surface, uint32_t triangle, const plane *own) {
+    wf_normal face = surface->normals[triangle];
+    return 1 - wf_dot(own->normal, (wf_vec3){face.x, face.y, face.z}) > WF_FILLER_TILT &&
+           wf_is_thin(surface, triangle);
+}
+
 /* Two that share an edge cannot cut each other. Two that share a vertex can only if each one's far
  * edge reaches the other's plane. That settles most neighbours. */
 static inline bool only_meets_at_corners(const uint32_t *corners, const standing *own,
@@ -172,9 +180,13 @@ bool wf_intersect(wf_context *context, const wf_seam_test *test, uint32_t triang
         both.other_plane = plane_of(surface, others[i]);
         if (!may_cross(surface, &both.other_plane, triangle, &both.own))
             continue;
-        double thickness = thickness_for(surface, &both, shells[triangle] == shells[others[i]]);
+        bool in_one_shell = shells[triangle] == shells[others[i]];
         wf_seam seam;
-        if (find_seam(test, &both, thickness, &seam) && !WF_PUSH(context, seams, seam))
+        if (!find_seam(test, &both, thickness_for(surface, &both, in_one_shell), &seam) ||
+            (in_one_shell && (fills_crack(surface, triangle, &both.own_plane) ||
+                              fills_crack(surface, others[i], &both.other_plane))))
+            continue;
+        if (!WF_PUSH(context, seams, seam))
             return false;
     }
     return wf_poll(context, count);
