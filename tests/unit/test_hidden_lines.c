@@ -233,6 +233,33 @@ static void test_a_thin_lens_is_not_drawn_twice(void **state) {
     assert_int_equal(total.faults, 0);
 }
 
+/* A grid of narrow Vs. Together they sweep half a turn, so one lies across any given direction. */
+static void test_lines_coincide_whichever_way_they_run(void **state) {
+    (void)state;
+    enum { SIDE = 100, COUNT = SIDE * SIDE, SCALE = 10 };
+    const double arm = 0.4;
+    specimen mesh = {0};
+    for (size_t i = 0; i < COUNT; i++) {
+        size_t tip = add_vertex(&mesh, (wf_vec3){(double)(i % SIDE), floor((double)i / SIDE), 0});
+        for (size_t side = i; side < i + 2; side++) {
+            double angle = WF_PI * (double)side / COUNT;
+            wf_vec3 step = {arm * cos(angle), arm * sin(angle), 0};
+            size_t end = add_vertex(&mesh, wf_add(mesh.vertices.items[tip], step));
+            PUSH(mesh.edges, (index_pair){tip, end});
+        }
+    }
+    wf_error error;
+    wf_bytes input = specimen_text(&mesh, false);
+    wf_bytes json =
+        render_json(input, "view=top scale=10 hidden=remove fields=camera,paths", 1, false, &error);
+    answer drawing = read_answer(json);
+    assert_near(drawn_length(&drawing, false), COUNT * arm * SCALE, 0.1);
+    free_answer(&drawing);
+    free_bytes(json);
+    free_bytes(input);
+    free_specimen(&mesh);
+}
+
 /* ---- The audit itself ---- */
 
 typedef enum { INTACT, SOLID, DASHED, MISSING, TWICE, GAP, STRAY, FLAG, SPOILS } spoil;
@@ -295,11 +322,12 @@ int main(void) {
         {"thicket", build_thicket, 1, 2, 2, true},    {"fans", build_fans, 1, 2, 2, true},
         {"tome", build_tome, 2, 2, 2, false},
     };
-    struct CMUnitTest tests[WF_COUNT_OF(families) + 2] = {
+    struct CMUnitTest tests[WF_COUNT_OF(families) + 3] = {
         cmocka_unit_test(test_a_thin_lens_is_not_drawn_twice),
+        cmocka_unit_test(test_lines_coincide_whichever_way_they_run),
         cmocka_unit_test(test_audit_notices_a_spoiled_drawing)};
     for (size_t i = 0; i < WF_COUNT_OF(families); i++)
-        tests[i + 2] = (struct CMUnitTest){
+        tests[i + 3] = (struct CMUnitTest){
             .name = families[i].name, .test_func = test_family, .initial_state = &families[i]};
     if (getenv("ONLY"))
         cmocka_set_test_filter(getenv("ONLY"));

@@ -65,8 +65,9 @@ static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
         double length = wf_flat_distance(start, end);
         double doubt = wf_clamp(distance / length, WF_SHALLOW_CROSSING, 0.25);
         job.distances[i] = (float)distance;
-        job.ends[2 * i] = (wf_vec3){start.x, start.y, (direction - doubt) * job.direction_scale};
-        job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (direction + doubt) * job.direction_scale};
+        double folded = fabs(direction); /* or lines on the two sides of the wrap would not meet */
+        job.ends[2 * i] = (wf_vec3){start.x, start.y, (folded - doubt) * job.direction_scale};
+        job.ends[2 * i + 1] = (wf_vec3){end.x, end.y, (folded + doubt) * job.direction_scale};
         double offset = fabs(wf_cross(start, end).z) / (length * job.tolerances->on_line);
         job.ranks[i] =
             rank_of(wf_piece_precedence(job.lines, &piece), direction, offset, (uint32_t)i);
