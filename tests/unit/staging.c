@@ -65,7 +65,7 @@ void add_drum(specimen *mesh, size_t rim) {
         add_triangle(mesh, hub, bottom + next, bottom + i);
     }
     for (size_t i = 1; i < rim / 2; i++) {
-        add_triangle(mesh, top + (rim + 1 - i) % rim, top + i, top + rim - i);
+        add_triangle(mesh, i == 1 ? top : top + rim + 1 - i, top + i, top + rim - i);
         add_triangle(mesh, top + i, top + i + 1, top + rim - i);
     }
 }
