@@ -3,6 +3,7 @@
 #include "core/arrange/arrange.h"
 #include "core/base/parallel.h"
 #include "core/hide/occlude.h"
+#include "core/hide/soundness.h"
 #include "core/lines/ghosts.h"
 #include "core/lines/seam_lines.h"
 #include "core/lines/select.h"
@@ -334,22 +335,23 @@ static bool set_out(wf_context *context, job *work) {
                             &work->plan));
 }
 
-/* Before its edges are known, a part is taken to have as many as most do. */
+/* Before its edges are known, a part of ordinary size is taken to have as many as most do. A large
+ * mesh may have next to none, so it gets only what any number of lines needs. */
 static bool look_ahead(wf_context *context, void *shared) {
-    enum { TRIANGLES_PER_LINE = 5 };
+    enum { MOST_TRIANGLES_ORDINARY = 50000, TRIANGLES_PER_LINE = 5 };
     job *work = shared;
-    return set_out(context, work) &&
-           survey(context, work, work->scene->corners.count / 3 / TRIANGLES_PER_LINE);
+    if (!set_out(context, work))
+        return false;
+    if (wf_surface_triangle_count(work->scene->surface) <= MOST_TRIANGLES_ORDINARY)
+        return survey(context, work, work->scene->corners.count / 3 / TRIANGLES_PER_LINE);
+    return (work->scene->soundness = wf_judge_shells(context, work->scene));
 }
 
-/* Much of recovering faces takes one thread, so for a part of ordinary size the others look ahead
- * meanwhile. */
+/* Much of recovering faces takes one thread, so the others look ahead meanwhile. */
 static bool prepare_and_set_out(wf_context *context, wf_model *model, bool recovers, job *work) {
-    enum { MOST_TRIANGLES = 50000 };
     if (work->solid && !wf_need_surface(context, model))
         return false;
-    if (recovers && work->wanted.paths &&
-        wf_surface_triangle_count(&model->surface) <= MOST_TRIANGLES)
+    if (recovers && work->wanted.paths)
         return wf_need_faces_while(context, model, (wf_errand){look_ahead, work}) &&
                wf_begin_stage(context, WF_STAGE_DRAW);
     return (!recovers || wf_need_faces(context, model)) && wf_begin_stage(context, WF_STAGE_DRAW) &&
