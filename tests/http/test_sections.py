@@ -222,6 +222,86 @@ class AreaTest(unittest.TestCase):
         self.assertEqual((found["section"]["area"], found["mesh"]["bounds"][1]), (0, [0, 0, 1]))
 
 
+class CrowdTest(unittest.TestCase):
+    """Many solids that all overlap."""
+
+    @staticmethod
+    def blocks(rng, count, play):
+        return [
+            [[side * (half + rng.uniform(-play, play)) for half in (5, 4, 3)] for side in (-1, 1)]
+            for _ in range(count)
+        ]
+
+    def test_the_area_is_that_of_the_union(self):
+        rng = random.Random(4)
+        for scene in range(6):
+            solids = [
+                scenes.scattered(
+                    hollow((-2, -2, -3), (2, 2, 3), 1.2) if i % 5 == 0 else cylinder(1.5, -4, 4, 5),
+                    rng,
+                    0.5,
+                )
+                for i in range(60)
+            ]
+            model, axis = scenes.gltf(solids, [(0, 0, 0)] * 60), scene % 3
+            with self.subTest(scene):
+                found = area(model, f"section={'xyz'[axis]}:0.1")
+                self.assertAlmostEqual(found / union_area(solids, axis, 0.1), 1, delta=0.001)
+
+    def test_the_smallest_has_the_cap(self):
+        rng, size = random.Random(5), 150
+        for scene in range(4):
+            blocks = self.blocks(rng, 80, 2.9)
+            blocks.sort(key=lambda block: math.prod(b - a for a, b in zip(*block)))
+            order = rng.sample(range(80), 80)
+            colours = [tuple(int(rank % 3 == i) for i in range(3)) for rank in order]
+            model = scenes.gltf([box(*blocks[rank]) for rank in order], colours)
+            options = f"up=z view=front width={size} section=y:0 fill=model stroke=#80808004"
+            camera = ask(model, options)["camera"]
+            # Seen from the front, the caps are as these slabs, with the smallest nearest.
+            slabs = [
+                box((low[0], rank / 100, low[2]), (high[0], 1, high[2]))
+                for rank, (low, high) in enumerate(blocks)
+            ]
+            seen = scenes.depth_buffer(slabs, camera, size, size)
+            picture, checked = Picture(render(model, "png", options)), set()
+            for (x, y), rank in seen.items():
+                if all(seen.get((x + i, y + j)) == rank for i in (-1, 1) for j in (-1, 1)):
+                    pixel = picture.at(x, y)[:3]
+                    self.assertGreater(2 * pixel[rank % 3] - sum(pixel), 40, (scene, x, y))
+                    checked.add(rank)
+            self.assertGreater(len(checked), 8)
+
+    def test_of_copies_the_later_has_the_cap_however_they_are_rounded(self):
+        rng = random.Random(8)
+        for scene in range(12):
+            copies = [scenes.scattered(cylinder(2, -2, 2, 9), rng, 0) for _ in range(2)]
+            far = [[[(x + 99, y, z) for x, y, z in t] for t in solid] for solid in copies]
+            model = scenes.gltf(far, [(1, 0, 0), (0, 1, 0)])
+            options = "view=front width=41 section=z:0 target=99,0,0 fill=model stroke=#80808004"
+            red, green = Picture(render(model, "png", options)).at(20, 20)[:2]
+            self.assertGreater(green, red + 40, scene)
+
+    def test_no_seam_that_shows_is_lost_with_those_behind_the_caps(self):
+        """A drawing with dashes finds all the seams."""
+        rng = random.Random(6)
+        bars = [scenes.scattered(box((-1, -1, -9), (1, 1, 9)), rng, 0.3) for _ in range(70)]
+        for view in ("theta=0.5", "theta=2 phi=2 projection=orthographic"):
+            culled, whole = (
+                drawings.length(drawings.segments(ask(stl(sum(bars, [])), options)["paths"]))
+                for hidden in ("remove", "dash")
+                for options in [f"{view} section=y hidden={hidden} merge=0 min_length=0"]
+            )
+            self.assertAlmostEqual(culled / whole, 1, delta=1e-4)
+
+    def test_the_work_does_not_follow_the_crossings(self):
+        """These cut each other along more than a million lines."""
+        blocks = self.blocks(random.Random(7), 500, 0.05)
+        model = stl(sum((box(*block) for block in blocks), []))
+        with harness.Server("--max-triangles", 60_000, "--max-memory", "96M") as server:
+            self.assertEqual(server.post("/render.svg?section=y", model).status, 200)
+
+
 class DrawingTest(unittest.TestCase):
     FRONT = "view=front scale=10 section=y fields=layers,camera,section"
 

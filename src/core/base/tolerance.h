@@ -83,6 +83,8 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 /* Of the size: a contour still closes across a crack this wide, as between faces that were meshed
  * apart. It is a pixel in 1000, so a hole that can be seen is left open. */
 #define WF_CRACK 1e-3
+/* Of a solid's volume: how much rounding may change that from one copy to another. */
+#define WF_SAME_VOLUME 1e-4
 
 /* ---- Measuring for dimensions ---- */
 

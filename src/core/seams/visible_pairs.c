@@ -19,6 +19,7 @@ enum {
     LAST_ONE_IN = 4,
     MOST_GROWTH = 10,
     SHADOWS_COMPARED = 6,
+    MOST_SHADOWS = 300, /* on one fragment: cutting takes time by their square */
     /* Slivers that tile a few faces hide little, and cut each other up by the square of their
      * number. Crowds that do hide each other stay under half of this. */
     MOST_FRAGMENTS_PER_TRIANGLE = 20,
@@ -161,7 +162,9 @@ static bool cut_fragment(fragment_search *own, const wf_fragment *fragment, size
 }
 
 static bool keep_uncovered(fragment_search *own, void *kept) {
-    return cut_fragment(own, own->fragment, 0, 0, kept);
+    return own->met.count > MOST_SHADOWS
+               ? WF_PUSH(own->context, (fragment_list *)kept, *own->fragment)
+               : cut_fragment(own, own->fragment, 0, 0, kept);
 }
 
 /* Gives up once there are too many fragments. Whether it does so does not hang on timing. */
@@ -214,36 +217,53 @@ static bool intersect_batch(wf_context *context, void *shared, wf_slice slice, v
     return found;
 }
 
+/* Makes the shadows and the tree of the sample. */
+static bool cast_shadows(wf_context *context, round_job *job) {
+    const wf_scene *scene = job->scene;
+    size_t count = job->sample.count, walls = wf_surface_triangle_count(scene->surface);
+    uint32_t *ranks = WF_NEW(context, uint32_t, count),
+             *corners = WF_NEW(context, uint32_t, 3 * count);
+    job->shadows = WF_NEW(context, wf_shadow, count);
+    if (wf_failed(context))
+        return false;
+    job->in_planes = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t triangle = job->sample.items[i];
+        memcpy(&corners[3 * i], &scene->corners.items[3 * triangle], 3 * sizeof *corners);
+        job->shadows[i] = wf_shadow_of(&job->tolerances, wf_scene_triangle(scene, triangle));
+        ranks[i] = triangle < walls ? job->pairs->groups.of[triangle] : 0;
+        job->in_planes += triangle < walls && crowds_in_plane(job, (uint32_t)triangle);
+    }
+    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
+    job->tree = (wf_bvh){scene->points.items, corners, 3, ranks, .region = canvas};
+    return wf_bvh_build(context, &job->tree, NULL, count);
+}
+
+static bool take_screens(wf_context *context, round_job *job) {
+    const wf_scene *scene = job->scene;
+    size_t first = wf_surface_triangle_count(scene->surface);
+    job->sample = (wf_indices){0};
+    for (size_t i = first; i < first + scene->screens; i++)
+        if (scene->facing[i] != 0 && !WF_PUSH(context, &job->sample, (uint32_t)i))
+            return false;
+    return cast_shadows(context, job);
+}
+
 /* Takes about one in so many of the triangles that still have a fragment. Each sample holds the
  * ones before it. */
 static bool take_sample(wf_context *context, size_t one_in, round_job *job) {
-    const wf_scene *scene = job->scene;
-    wf_indices corners = {0};
     job->sample = (wf_indices){0};
-    job->in_planes = 0;
     for (const fragment_list *batch = job->batches.items; batch != WF_END(&job->batches); batch++) {
         for (size_t i = 0; i < batch->count; i++) {
             uint32_t triangle = batch->items[i].triangle;
             if ((i > 0 && triangle == batch->items[i - 1].triangle) ||
                 wf_one_of_group(triangle, one_in) % one_in != 0)
                 continue;
-            if (!WF_PUSH(context, &job->sample, triangle) ||
-                !WF_APPEND(context, &corners, &scene->corners.items[3 * (size_t)triangle], 3))
+            if (!WF_PUSH(context, &job->sample, triangle))
                 return false;
         }
     }
-    uint32_t *ranks = WF_NEW(context, uint32_t, job->sample.count);
-    if (!ranks || !(job->shadows = WF_NEW(context, wf_shadow, job->sample.count)))
-        return false;
-    for (size_t i = 0; i < job->sample.count; i++) {
-        job->shadows[i] =
-            wf_shadow_of(&job->tolerances, wf_scene_triangle(scene, job->sample.items[i]));
-        ranks[i] = job->pairs->groups.of[job->sample.items[i]];
-        job->in_planes += crowds_in_plane(job, job->sample.items[i]);
-    }
-    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
-    job->tree = (wf_bvh){scene->points.items, corners.items, 3, ranks, .region = canvas};
-    return wf_bvh_build(context, &job->tree, NULL, job->sample.count);
+    return cast_shadows(context, job);
 }
 
 static bool list_whole_triangles(wf_context *context, round_job *job) {
@@ -271,16 +291,24 @@ static bool list_whole_triangles(wf_context *context, round_job *job) {
     return true;
 }
 
-/* The samples grow by equal factors from the first to the last. */
+static bool cut_all(wf_context *context, round_job *job) {
+    job->fragment_count = 0;
+    return wf_parallel(context, job->batches.count, 1, cut_batch, job);
+}
+
+/* The samples grow by equal factors from the first to the last. Screens are finely cut, so they
+ * wait until two samples have left little to cut. */
 static bool cut_by_samples(wf_context *context, round_job *job) {
     double range = (double)job->fragment_count / FIRST_SAMPLE / LAST_ONE_IN;
     int steps = (int)wf_max(ceil(log(range) / log(MOST_GROWTH)), 1);
     job->most_fragments = MOST_FRAGMENTS_PER_TRIANGLE * job->fragment_count;
     for (int left = steps; left >= 0 && job->fragment_count <= job->most_fragments; left--) {
-        job->fragment_count = 0;
         if (!take_sample(context, (size_t)(LAST_ONE_IN * pow(range, (double)left / steps) + 0.5),
                          job) ||
-            !wf_parallel(context, job->batches.count, 1, cut_batch, job))
+            !cut_all(context, job))
+            return false;
+        if (left == steps - 1 && job->scene->screens &&
+            !(take_screens(context, job) && cut_all(context, job)))
             return false;
     }
     return true;

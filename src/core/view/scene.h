@@ -22,6 +22,7 @@ typedef struct wf_scene {
     /* The surface's triangles, as three points each. Unless the mesh reaches behind the eye they
      * are the surface's own, and `sources` is empty. */
     wf_indices corners;
+    size_t screens;       /* so many more triangles follow those, and do nothing but hide */
     wf_indices sources;   /* the surface triangle that each is, or is a part of */
     int8_t *facing;       /* for each surface triangle, which way round it is seen; 0 if edge-on */
     bool *covered;        /* for each triangle, whether it is surely hidden; NULL if not known */
