@@ -1,70 +1,153 @@
+/* The segments go into a BVH, since a grid would not part long lines that run close together. */
 #include "core/regions/stretches.h"
 
-#include "core/spatial/segment_grid.h"
+#include "core/base/parallel.h"
+#include "core/spatial/bvh.h"
 
 #include <stdlib.h>
+
+enum { SLICE = 1 << 10 };
 
 /* A stretch is judged by one sample. That can mislead beside a sliver, so it must not be long. */
 enum { MOST_SEGMENTS = 8 };
 
 typedef struct {
-    wf_segment_grid grid;
-    WF_LIST(double) cuts; /* of the segment in hand, from 0 to 1 */
-    wf_paths *out;
-    size_t segments; /* in the stretch that is being written; 0 if none is */
+    uint32_t segment;
+    double place; /* from 0 to 1 */
+} cut;
+
+typedef WF_LIST(cut) cut_list;
+
+typedef struct {
+    wf_points ends; /* two for each segment */
+    double reach;
+    wf_bvh tree;
 } cutter;
 
-static bool same_place(wf_vec2 a, wf_vec2 b) {
+typedef struct {
+    wf_search search;
+    wf_context *context;
+    const cutter *job;
+    uint32_t segment;
+    cut_list cuts;
+    bool is_cut_at[2]; /* its ends */
+} segment_search;
+
+static bool same_place(wf_vec3 a, wf_vec3 b) {
     return a.x == b.x && a.y == b.y;
 }
 
-static bool note_meeting(wf_context *context, cutter *job, uint32_t number, uint32_t other_number) {
-    wf_segment own = job->grid.segments.items[number].segment,
-               other = job->grid.segments.items[other_number].segment;
-    wf_vec2 step = {own.to.x - own.from.x, own.to.y - own.from.y};
-    double squared = step.x * step.x + step.y * step.y, slack = job->grid.reach / sqrt(squared);
-    const wf_vec2 ends[] = {other.from, other.to};
+/* Thousands of lines may meet at an end, which is cut just once. */
+static bool add_cut(segment_search *own, double place) {
+    if (place <= 0 || place >= 1) {
+        if (own->is_cut_at[place >= 1])
+            return true;
+        own->is_cut_at[place >= 1] = true;
+    }
+    return WF_PUSH(own->context, &own->cuts, (cut){own->segment, wf_clamp(place, 0, 1)});
+}
+
+static bool note_meeting(segment_search *own, uint32_t other) {
+    const wf_vec3 from = own->search.start, to = own->search.end, step = wf_sub(to, from);
+    const wf_vec3 *ends = &own->job->ends.items[2 * (size_t)other];
+    double squared = step.x * step.x + step.y * step.y, slack = own->job->reach / sqrt(squared);
     /* Where a path goes on from one segment to the next, nothing meets. */
-    const bool goes_on[] = {other_number == number + 1 && same_place(other.from, own.to),
-                            other_number + 1 == number && same_place(other.to, own.from)};
+    const bool goes_on[] = {other == own->segment + 1 && same_place(ends[0], to),
+                            other + 1 == own->segment && same_place(ends[1], from)};
     double along[2], off[2];
     for (size_t i = 0; i < 2; i++) {
-        wf_vec2 p = {ends[i].x - own.from.x, ends[i].y - own.from.y};
+        wf_vec3 p = wf_sub(ends[i], from);
         along[i] = (p.x * step.x + p.y * step.y) / squared;
         off[i] = (p.y * step.x - p.x * step.y) / squared;
         if (!goes_on[i] && fabs(off[i]) <= slack && along[i] >= -slack && along[i] <= 1 + slack &&
-            !WF_PUSH(context, &job->cuts, wf_clamp(along[i], 0, 1)))
+            !add_cut(own, along[i]))
             return false;
     }
     if (goes_on[0] || goes_on[1] || !(off[0] * off[1] < 0))
         return true;
     double crossing = along[0] + (along[1] - along[0]) * off[0] / (off[0] - off[1]);
-    return crossing < -slack || crossing > 1 + slack ||
-           WF_PUSH(context, &job->cuts, wf_clamp(crossing, 0, 1));
+    return crossing < -slack || crossing > 1 + slack || add_cut(own, crossing);
 }
 
-static int rising(const void *first, const void *second) {
-    return wf_compare(*(const double *)first, *(const double *)second);
-}
-
-static bool find_cuts(wf_context *context, cutter *job, uint32_t number) {
-    job->cuts.count = 0;
-    if (!wf_segment_grid_find(context, &job->grid, job->grid.segments.items[number].segment))
-        return false;
-    for (size_t i = 0; i < job->grid.found.count; i++)
-        if (job->grid.found.items[i] != number &&
-            !note_meeting(context, job, number, job->grid.found.items[i]))
+static bool visit_segments(wf_search *search, const uint32_t *segments, size_t count) {
+    segment_search *own = (segment_search *)search;
+    for (size_t i = 0; i < count; i++)
+        if (segments[i] != own->segment && !note_meeting(own, segments[i]))
             return false;
-    if (job->cuts.count > 1)
-        qsort(job->cuts.items, job->cuts.count, sizeof *job->cuts.items, rising);
     return true;
 }
 
-static bool write_segment(wf_context *context, cutter *job, wf_vec3 from, wf_vec3 to) {
+static int rising(const void *first, const void *second) {
+    return wf_compare(((const cut *)first)->place, ((const cut *)second)->place);
+}
+
+static bool list_cuts(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const cutter *job = shared;
+    segment_search searches[WF_PACKET];
+    for (size_t i = 0; i < WF_PACKET; i++)
+        searches[i] = (segment_search){.context = context, job};
+    for (size_t first = slice.begin; first < slice.end; first += WF_PACKET) {
+        size_t count = wf_min_size(WF_PACKET, slice.end - first);
+        wf_packet packet = {.count = 0};
+        for (segment_search *own = searches; own < searches + count; own++) {
+            own->segment = (uint32_t)(first + packet.count);
+            own->cuts.count = 0;
+            own->is_cut_at[0] = own->is_cut_at[1] = false;
+            const wf_vec3 *ends = &job->ends.items[2 * (size_t)own->segment];
+            own->search = (wf_search){ends[0],
+                                      ends[1],
+                                      {0, 1},
+                                      wf_reach_around(M_SQRT2 * job->reach),
+                                      .visit = visit_segments};
+            wf_packet_add(&packet, &own->search);
+        }
+        if (!wf_bvh_find(context, &job->tree, &packet))
+            return false;
+        for (const segment_search *own = searches; own < searches + count; own++) {
+            if (own->cuts.count > 1)
+                qsort(own->cuts.items, own->cuts.count, sizeof(cut), rising);
+            if (!WF_APPEND(context, (cut_list *)found, own->cuts.items, own->cuts.count))
+                return false;
+        }
+    }
+    for (size_t i = 0; i < WF_PACKET; i++)
+        WF_LIST_FREE(context, &searches[i].cuts);
+    return true;
+}
+
+/* Lists them in order along the paths. */
+static bool find_cuts(wf_context *context, const wf_paths *paths, double reach, cut_list *cuts) {
+    size_t mark = wf_memory_mark(context);
+    cutter job = {.reach = reach};
+    for (size_t step = 1; step < paths->steps.count; step++) {
+        const wf_vec2 from = wf_path_xy(paths, step - 1), to = wf_path_xy(paths, step);
+        const wf_vec3 ends[] = {{from.x, from.y, 0}, {to.x, to.y, 0}};
+        if (!wf_starts_path(paths, step) && !WF_APPEND(context, &job.ends, ends, 2))
+            return false;
+    }
+    size_t count = job.ends.count / 2;
+    job.tree = (wf_bvh){job.ends.items, NULL, 2, .region = wf_paths_box(paths)};
+    if (!wf_bvh_build(context, &job.tree, NULL, count) ||
+        !WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_cuts, &job, cuts))
+        return false;
+    wf_free_since(context, mark, cuts->items);
+    return true;
+}
+
+typedef struct {
+    cut_list cuts;
+    size_t next;      /* of those */
+    uint32_t segment; /* the one in hand */
+    wf_paths *out;
+    size_t segments; /* in the stretch that is being written; 0 if none is */
+} writer;
+
+static bool write_segment(wf_context *context, writer *job, wf_vec3 from, wf_vec3 to) {
     wf_vec3 start = from;
     double reached = 0;
-    for (size_t i = 0; i <= job->cuts.count; i++) {
-        double place = i < job->cuts.count ? job->cuts.items[i] : 1;
+    for (bool is_cut = true; is_cut;) {
+        is_cut = job->next < job->cuts.count && job->cuts.items[job->next].segment == job->segment;
+        double place = is_cut ? job->cuts.items[job->next++].place : 1;
         if (place > reached) {
             wf_vec3 end = place < 1 ? wf_lerp(from, to, place) : to;
             if ((job->segments++ == 0 && !wf_move_to(context, job->out, start.x, start.y)) ||
@@ -73,31 +156,25 @@ static bool write_segment(wf_context *context, cutter *job, wf_vec3 from, wf_vec
             start = end;
             reached = place;
         }
-        if (i < job->cuts.count || job->segments == MOST_SEGMENTS)
+        if (is_cut || job->segments == MOST_SEGMENTS)
             job->segments = 0;
     }
-    return true;
+    job->segment++;
+    return wf_poll(context, 1);
 }
 
 bool wf_cut_into_stretches(wf_context *context, const wf_paths *paths, double reach,
                            wf_paths *stretches) {
-    cutter job = {.out = stretches};
-    if (paths->steps.count == 0)
-        return true;
-    if (!wf_segment_grid_init(context, &job.grid, wf_paths_box(paths), paths->steps.count,
-                              wf_paths_length(paths), reach) ||
-        !wf_segment_grid_add_paths(context, &job.grid, paths))
+    writer job = {.out = stretches};
+    if (paths->steps.count > 0 && !find_cuts(context, paths, reach, &job.cuts))
         return false;
-    uint32_t number = 0;
     for (size_t step = 0; step < paths->steps.count; step++) {
         if (wf_starts_path(paths, step))
             job.segments = 0;
-        else if (!find_cuts(context, &job, number++) ||
-                 !write_segment(context, &job, wf_path_point(paths, step - 1),
+        else if (!write_segment(context, &job, wf_path_point(paths, step - 1),
                                 wf_path_point(paths, step)))
             return false;
     }
-    wf_segment_grid_free(context, &job.grid);
     WF_LIST_FREE(context, &job.cuts);
     return true;
 }
