@@ -1,6 +1,7 @@
 #include "core/seams/groups.h"
 
 #include "core/hide/soundness.h"
+#include "core/surface/half_edge.h"
 
 enum {
     MOST_FACES_UNGROUPED = 8, /* on one edge */
@@ -64,39 +65,49 @@ static bool is_on_page(const wf_surface *surface, uint32_t spine, uint32_t trian
            extent_along(surface, triangle, start, outward).x >= -surface->tolerance;
 }
 
-static size_t faces_at(const wf_surface *surface, uint32_t leader) {
+static size_t faces_at(const uint32_t *radial, uint32_t leader) {
     size_t faces = 1;
-    for (uint32_t other = surface->radial[leader]; other != leader; other = surface->radial[other])
+    for (uint32_t other = radial[leader]; other != leader; other = radial[other])
         faces++;
     return faces;
 }
 
+/* A flood fill from the triangle at the spine. `queue` has room for all. */
+static void group_page(const regrouper *job, uint32_t spine, uint32_t *queue) {
+    const wf_surface *surface = job->surface;
+    queue[0] = spine / 3;
+    job->groups->of[spine / 3] = job->next_group;
+    for (size_t at = 0, count = 1; at < count; at++) {
+        for (uint32_t own = 3 * queue[at]; own < 3 * queue[at] + 3; own++) {
+            uint32_t next = surface->radial[own] / 3;
+            if (next < job->triangles && !is_regrouped(job, next) &&
+                is_on_page(surface, spine, next)) {
+                job->groups->of[next] = job->next_group;
+                queue[count++] = next;
+            }
+        }
+    }
+}
+
+/* The edges are linked afresh, since taking a model apart into solids parts its pages too. */
 static bool group_books(wf_context *context, regrouper *job) {
     const wf_surface *surface = job->surface;
-    const uint32_t *shells = job->groups->shells;
-    uint32_t *groups = job->groups->of;
-    uint32_t *spines = wf_allocate_filled(context, job->triangles, sizeof *spines, 0xFF);
-    if (!spines)
+    uint32_t *queue = WF_NEW(context, uint32_t, job->triangles);
+    const uint32_t *radial =
+        wf_link_half_edges(context, surface->corners, WF_TRIANGLES, surface->vertex_count);
+    if (!queue || !radial)
         return false;
     for (uint32_t leader = 0; leader < surface->corners.count; leader++) {
-        size_t faces = surface->radial[leader] > leader ? faces_at(surface, leader) : 0;
+        size_t faces = radial[leader] > leader ? faces_at(radial, leader) : 0;
         if (faces <= MOST_FACES_UNGROUPED)
             continue;
-        for (uint32_t other = leader; faces-- > 0; other = surface->radial[other]) {
-            if (other / 3 >= job->triangles || is_regrouped(job, other / 3)) /* a section's cap */
-                continue;
-            groups[other / 3] = job->next_group;
-            spines[shells[other / 3]] = other;
-        }
+        for (uint32_t other = leader; faces-- > 0; other = radial[other])
+            if (!is_regrouped(job, other / 3))
+                group_page(job, other, queue);
         job->next_group++;
     }
-    for (uint32_t triangle = 0; triangle < job->triangles; triangle++) {
-        uint32_t spine = spines[shells[triangle]];
-        if (spine != WF_NONE && !is_regrouped(job, triangle) &&
-            is_on_page(surface, spine, triangle))
-            groups[triangle] = groups[spine / 3];
-    }
-    wf_free(context, spines);
+    wf_free(context, queue);
+    wf_free(context, radial);
     return true;
 }
 
