@@ -64,12 +64,12 @@ static bool estimate_work(wf_context *context, occlusion *job) {
 }
 
 /* Gives up once the work passes what a BVH would take. Whether it does so does not hang on timing.
- * On a large mesh a sample of the triangles goes first, so that little is wasted, and very many
+ * On a large job a sample of the triangles goes first, so that little is wasted, and very many
  * pieces are sampled too. */
 static bool find_suspects(wf_context *context, occlusion *job, wf_suspects *suspects) {
     size_t triangles = job->scene->corners.count / 3, mark = wf_memory_mark(context);
-    bool is_large = triangles >= FEWEST_SAMPLED;
-    size_t one_in = is_large && job->pieces.count >= FEWEST_PIECES_SAMPLED ? ONE_PIECE_IN : 1;
+    bool is_large = wf_max_size(triangles, job->pieces.count) >= FEWEST_SAMPLED;
+    size_t one_in = job->pieces.count >= FEWEST_PIECES_SAMPLED ? ONE_PIECE_IN : 1;
     wf_lay_line_bins(job->scene, job->pieces, &job->bins);
     if (!wf_bin_lines(context, job->scene, job->pieces, one_in, &job->bins) ||
         (is_large && !estimate_work(context, job)))
