@@ -38,6 +38,14 @@ class SliceTest(unittest.TestCase):
             self.assertEqual(len(slices), 6)
             self.assertAlmostEqual(length(slices), 6 * sides * 10 * side, delta=0.01)
 
+    def test_too_many_lines_are_refused_before_they_take_memory(self):
+        """Each plane cuts two triangles of each side."""
+        rod = scenes.stl(scenes.cylinder(1, 0, 1, 1000))
+        with harness.Server("--max-memory", "64M") as server:
+            answer = server.post("/render.svg?slices=z:10000&hidden=dash", rod)
+        self.assertEqual(answer.status, 422)
+        self.assertIn("the slices would make 20000000 lines", answer.text)
+
     def test_a_plane_through_vertices_gives_one_whole_line(self):
         mesh = {
             "vertices": [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]],
