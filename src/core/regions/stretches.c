@@ -28,8 +28,8 @@ typedef struct {
     wf_search search;
     wf_context *context;
     const cutter *job;
-    uint32_t segment;
     cut_list cuts;
+    uint32_t segment;
     bool is_cut_at[2]; /* its ends */
 } segment_search;
 
