@@ -294,6 +294,23 @@ class CrowdTest(unittest.TestCase):
             )
             self.assertAlmostEqual(culled / whole, 1, delta=1e-4)
 
+    def test_a_cut_book_keeps_its_seams_with_a_plate(self):
+        """The plate crosses each page along its whole width, which is 5."""
+        count, book = 400, []
+        for i in range(count):
+            x, y = (5 * turn(2 * math.pi * (i + 0.3) / count) for turn in (math.cos, math.sin))
+            book += [[(0, 0, -5), (x, y, -5), (x, y, 5)], [(0, 0, -5), (x, y, 5), (0, 0, 5)]]
+        plate = [[(-20, -9, 1), (20, -9, 1), (0, 20, 1)]]
+        options = "up=z theta=1 phi=45deg projection=orthographic scale=100 section=z:4"
+        options += " crease=30deg hidden=show merge=0 min_length=0"
+        both, *alone = (
+            drawings.length(drawings.segments(ask(stl(mesh), options)["paths"]))
+            for mesh in (book + plate, book, plate)
+        )
+        angles = (2 * math.pi * (i + 0.3) / count - 1 for i in range(count))
+        seams = sum(500 * math.sqrt(1 - math.cos(angle) ** 2 / 2) for angle in angles)
+        self.assertAlmostEqual((both - sum(alone)) / seams, 1, delta=1e-3)
+
     def test_the_work_does_not_follow_the_crossings(self):
         """These cut each other along more than a million lines."""
         blocks = self.blocks(random.Random(7), 500, 0.05)
