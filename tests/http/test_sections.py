@@ -288,7 +288,7 @@ class CrowdTest(unittest.TestCase):
         bars = [scenes.scattered(box((-1, -1, -9), (1, 1, 9)), rng, 0.3) for _ in range(70)]
         for view in ("theta=0.5", "theta=2 phi=2 projection=orthographic"):
             culled, whole = (
-                drawings.length(drawings.segments(ask(stl(sum(bars, [])), options)["paths"]))
+                drawings.length(ask(stl(sum(bars, [])), options)["paths"])
                 for hidden in ("remove", "dash")
                 for options in [f"{view} section=y hidden={hidden} merge=0 min_length=0"]
             )
@@ -296,19 +296,18 @@ class CrowdTest(unittest.TestCase):
 
     def test_a_cut_book_keeps_its_seams_with_a_plate(self):
         """The plate crosses each page along its whole width, which is 5."""
-        count, book = 400, []
-        for i in range(count):
-            x, y = (5 * turn(2 * math.pi * (i + 0.3) / count) for turn in (math.cos, math.sin))
+        angles, book = [2 * math.pi * (i + 0.3) / 400 for i in range(400)], []
+        for angle in angles:
+            x, y = 5 * math.cos(angle), 5 * math.sin(angle)
             book += [[(0, 0, -5), (x, y, -5), (x, y, 5)], [(0, 0, -5), (x, y, 5), (0, 0, 5)]]
         plate = [[(-20, -9, 1), (20, -9, 1), (0, 20, 1)]]
         options = "up=z theta=1 phi=45deg projection=orthographic scale=100 section=z:4"
         options += " crease=30deg hidden=show merge=0 min_length=0"
         both, *alone = (
-            drawings.length(drawings.segments(ask(stl(mesh), options)["paths"]))
+            drawings.length(ask(stl(mesh), options)["paths"])
             for mesh in (book + plate, book, plate)
         )
-        angles = (2 * math.pi * (i + 0.3) / count - 1 for i in range(count))
-        seams = sum(500 * math.sqrt(1 - math.cos(angle) ** 2 / 2) for angle in angles)
+        seams = sum(500 * math.sqrt(1 - math.cos(angle - 1) ** 2 / 2) for angle in angles)
         self.assertAlmostEqual((both - sum(alone)) / seams, 1, delta=1e-3)
 
     def test_the_work_does_not_follow_the_crossings(self):
