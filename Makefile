@@ -5,7 +5,7 @@ BUILD := $(if $(filter release,$(VARIANT)),build,build/$(VARIANT))
 PROGRAM := $(BUILD)/wireframe
 LIBRARY := $(BUILD)/libwireframe.a
 
-CORE_LIBS := -lcjson -ldeflate -lminizip -lexpat -lm -pthread
+CORE_LIBS := -lcjson -ldeflate -lminizip -lz -lexpat -lm -pthread
 HTTP_LIBS ?= -lmicrohttpd
 SERVER_LIBS := $(HTTP_LIBS) -lxxhash
 

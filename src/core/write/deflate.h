@@ -1,4 +1,4 @@
-/* The zlib format, which PNG and PDF both use. */
+/* The zlib format, for the streams of a PDF. */
 #ifndef WF_WRITE_DEFLATE_H
 #define WF_WRITE_DEFLATE_H
 

@@ -1,10 +1,10 @@
-/* The few chunks are written here because libpng and libspng compress with zlib, which alone
- * takes longer than all the rest of a thumbnail. libdeflate does the compression and the CRC. */
+/* The few chunks are written here because libpng and libspng compress on one thread, which alone
+ * takes longer than all the rest of a thumbnail. */
 #include "core/write/png_file.h"
 
 #include "core/base/vector.h"
-#include "core/write/deflate.h"
 #include "core/write/format.h"
+#include "core/write/png_data.h"
 
 #include <libdeflate.h>
 
@@ -91,8 +91,7 @@ bool wf_png_encode(wf_context *context, const wf_png_image *image, wf_buffer *ou
     size_t chunk = out->count;
     put_number(chunk_data(out), 2 * frame);
     out->count += CHUNK_HEAD + (frame ? 4U : 0U);
-    if (!wf_add_deflated(context, image->rows, wf_png_row_size(image) * image->height,
-                         ROOM_FOR_CHUNKS, out))
+    if (!wf_png_add_data(context, image, out) || !WF_RESERVE(context, out, ROOM_FOR_CHUNKS))
         return false;
     size_t size = out->count - chunk - CHUNK_HEAD;
     out->count = chunk;
