@@ -360,6 +360,20 @@ static bool prepare_and_set_out(wf_context *context, wf_model *model, bool recov
            set_out(context, work);
 }
 
+/* One fill for all is quicker to paint, and needs only one channel if it is grey. */
+static wf_shading shading_of(const wf_options *options, const wf_model *model,
+                             const wf_scene *scene) {
+    const wf_colour *fills = model->mesh.parts.runs.count ? model->run_fills : NULL;
+    wf_shading shading = {scene, .crease = wf_crease_angle(options),
+                          .fill = fills ? fills[0] : options->fill};
+    for (size_t run = 1; fills && run < model->mesh.parts.runs.count; run++)
+        if (!wf_same_colour(&fills[run], fills))
+            shading.run_fills = fills;
+    if (wf_option_given(options, WF_OPTION_LIGHT))
+        shading.light = wf_view_light(scene->view, options);
+    return shading;
+}
+
 wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted,
                     wf_model *model, const wf_view *view) {
     bool solid = needs_surface(options, wanted) && model->mesh.corners.count;
@@ -385,11 +399,7 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
         return NULL;
     work.rule.edge_kinds = recovers ? model->faces.edge_kinds : NULL;
     if (wanted.shading)
-        drawing->shading = (wf_shading){scene, .crease = wf_crease_angle(options),
-                                        .fill = options->fill, .run_fills = model->run_fills,
-                                        .light = wf_option_given(options, WF_OPTION_LIGHT)
-                                                     ? wf_view_light(view, options)
-                                                     : (wf_vec3){0, 0, 0}};
+        drawing->shading = shading_of(options, model, scene);
     bool drawn = select_lines(context, &work) && (!wanted.paths || draw_paths(context, &work));
     wf_lines_free(context, &work.lines);
     return drawn ? drawing : NULL;

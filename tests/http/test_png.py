@@ -110,6 +110,12 @@ class LinesTest(unittest.TestCase):
                 self.assertEqual((picture.width, picture.height), (width, height))
                 self.assertLess(picture.at(width / 2, height / 2)[0], 250)
 
+    def test_rows_that_end_with_a_compressed_piece_or_just_after(self):
+        """A piece has 64,000 bytes, and a row one more than its pixels."""
+        for width, height in ((319, 200), (319, 400), (250, 255)):
+            with self.subTest(width=width, height=height):
+                self.assert_like_librsvg("cube", f"width={width} height={height} margin=0 d=900")
+
 
 class FacesTest(unittest.TestCase):
     def test_three_faces_of_a_box_have_three_flat_tones(self):
@@ -197,6 +203,12 @@ class PartsTest(unittest.TestCase):
             alone = draw(flush, self.VIEW + "fill=" + fill)
             for ours, wanted in zip(both.at(x, 60), alone.at(x, 60)):
                 self.assertAlmostEqual(ours, wanted, delta=1)
+
+    def test_parts_of_one_colour_are_painted_as_with_that_fill(self):
+        flush = boxes((0, 0, 0, 2, 2, 1), (2, 0, 0, 4, 2, 1))
+        both = draw(flush, self.VIEW + "fill=teal highlight=b highlight_fill=#008080")
+        self.assertEqual(both.pixels, draw(flush, self.VIEW + "fill=teal").pixels)
+        self.assertGreater(area(both), 3000)
 
     def test_a_part_with_no_fill_still_hides(self):
         stacked = boxes((0, 0, 0, 4, 4, 1), (1, 1, 2, 3, 3, 3))

@@ -41,7 +41,7 @@ static bool keeps_text(const wf_option *option) {
 
 static bool is_same(const wf_option *option, const void *kept, const wf_value *value) {
     if (option->kind == WF_KIND_COLOUR)
-        return memcmp(kept, value, offsetof(wf_colour, text)) == 0 &&
+        return wf_same_colour(kept, &value->colour) &&
                wf_is_model_fill(kept) == wf_is_model_fill(&value->colour);
     if (!keeps_text(option))
         return memcmp(kept, value, option->size) == 0;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { GROUP = 8 }; /* pixels that are mixed at once if they are alike */
+
 static bool needs_colour(wf_colour colour) {
     return colour.alpha && (colour.red != colour.green || colour.red != colour.blue);
 }
@@ -45,8 +47,8 @@ void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours) {
     colours->has_several_fills = false;
     for (size_t i = 0; i < sheet->shadings.count; i++) {
         const wf_shading *shading = &sheet->shadings.items[i];
-        colours->has_several_fills |= shading->run_fills || memcmp(&shading->fill, &colours->fill,
-                                                                   offsetof(wf_colour, text)) != 0;
+        colours->has_several_fills |=
+            shading->run_fills || !wf_same_colour(&shading->fill, &colours->fill);
     }
     bool coloured = needs_colour(colours->ink) || needs_colour(colours->background) ||
                     needs_colour(colours->fill) || colours->has_several_fills;
@@ -57,18 +59,35 @@ void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours) {
     }
 }
 
+static inline wf_pixel mix_quickly(const wf_colours *colours, unsigned ink, wf_shade shade) {
+    if (!shade.samples)
+        return colours->by_ink[ink];
+    return shade.samples == WF_FACE_SAMPLES && !ink ? colours->by_tone[shade.tone]
+                                                    : mix(colours, ink, shade);
+}
+
+/* Whether the next few pixels have no ink, and one shade. */
+static inline bool is_even(const uint8_t *ink, const wf_shade *shades) {
+    static const uint8_t none[GROUP];
+    return memcmp(ink, none, sizeof none) == 0 &&
+           (!shades || memcmp(shades, shades + 1, GROUP * sizeof *shades) == 0);
+}
+
 void wf_colours_mix_row(const wf_colours *colours, const uint8_t *ink, const wf_shade *shades,
                         size_t width, uint8_t *out) {
     size_t channels = colours->channels;
-    for (size_t x = 0; x < width; x++, out += channels) {
-        wf_pixel pixel;
-        if (!shades || !shades[x].samples)
-            pixel = colours->by_ink[ink[x]];
-        else if (shades[x].samples == WF_FACE_SAMPLES && !ink[x])
-            pixel = colours->by_tone[shades[x].tone];
-        else
-            pixel = mix(colours, ink[x], shades[x]);
-        memcpy(out, &pixel, sizeof pixel); /* the next pixel overwrites the unused channels */
+    for (size_t x = 0; x < width;) {
+        size_t end = wf_min_size(x + GROUP, width);
+        /* Each pixel overwrites the unused channels of the one before. */
+        if (end < width && is_even(ink + x, shades ? shades + x : NULL)) {
+            wf_pixel pixel = mix_quickly(colours, 0, shades ? shades[x] : (wf_shade){0});
+            for (size_t i = 0; i < GROUP; i++, x++, out += channels)
+                memcpy(out, &pixel, sizeof pixel);
+        }
+        for (; x < end; x++, out += channels) {
+            wf_pixel pixel = mix_quickly(colours, ink[x], shades ? shades[x] : (wf_shade){0});
+            memcpy(out, &pixel, sizeof pixel);
+        }
     }
 }
 

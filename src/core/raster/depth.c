@@ -2,8 +2,9 @@
  * costs its length and not its box. Two that share an edge compute its crossings alike, to the bit,
  * and so leave no crack.
  *
- * Winding is not trusted, so no back face is culled. But those that seem to face the eye go first,
- * and then a coarse grid of what they cover rules out most of the others. */
+ * Winding is not trusted, so only the faces that the scene knows to be covered are culled. Those
+ * that seem to face the eye go first, and a coarse grid of what they cover rules out most others.
+ */
 #include "core/raster/depth.h"
 
 enum { CELL = 4 }; /* the side of the coarse grid's cells, in pixels */
@@ -34,6 +35,7 @@ static bool survey_triangles(wf_context *context, void *shared, wf_slice slice) 
     const wf_bins bins = all->depth->bins;
     const wf_vec3 *points = all->depth->scene->points.items;
     const uint32_t *corners = all->depth->scene->corners.items;
+    const bool *covered = all->depth->scene->covered;
     double zoom = bins.raster.zoom;
     wf_vec2 offset = all->depth->offset;
     totals sum = {INFINITY, 0};
@@ -45,7 +47,8 @@ static bool survey_triangles(wf_context *context, void *shared, wf_slice slice) 
         sum.farthest = wf_min(box.low.z, sum.farthest);
         sum.volume += area * (a.z + b.z + c.z);
         double top = box.low.y * zoom + offset.y, bottom = box.high.y * zoom + offset.y;
-        bool seen = may_hold_sample(box.low.x * zoom + offset.x, box.high.x * zoom + offset.x,
+        bool seen = !(covered && covered[i]) &&
+                    may_hold_sample(box.low.x * zoom + offset.x, box.high.x * zoom + offset.x,
                                     bins.raster.width) &&
                     may_hold_sample(top, bottom, bins.raster.height);
         all->slots[i] = seen ? wf_bins_slot(&bins, area > 0, top, bottom) : bins.nowhere;
@@ -76,7 +79,7 @@ typedef struct {
     wf_vec2 offset; /* from the band's corner to that of the scene's viewport */
     int width, rows;
     double zoom, farthest;
-    float *cells; /* the farthest sample of each; NULL until the front group is drawn */
+    float *cells; /* the farthest sample of each; NULL at least until the front group is drawn */
 } buffer;
 
 /* A line across the band, from where it enters. */
@@ -219,6 +222,20 @@ static bool scan_group(wf_context *context, const wf_depth *depth, size_t group,
     return true;
 }
 
+/* The grid is made only for a band that has enough triangles left to pay for it. */
+static bool scan_back_group(wf_context *context, const wf_depth *depth, wf_band band,
+                            buffer *target) {
+    enum { CELLS_PER_TRIANGLE = 16 };
+    size_t group = 1 - depth->front_group;
+    ptrdiff_t count = 0;
+    for (size_t level = 0; level < depth->bins.level_count; level++) {
+        wf_bin bin = wf_bins_at(&depth->bins, group, level, band);
+        count += bin.end - bin.begin;
+    }
+    return (count * CELLS_PER_TRIANGLE < cells_in(target->width) || find_cells(context, target)) &&
+           scan_group(context, depth, group, band, target);
+}
+
 wf_samples *wf_depth_scan(wf_context *context, const wf_depth *depth, wf_band band) {
     const wf_raster *raster = &depth->bins.raster;
     buffer target = {WF_NEW_ZEROED(context, wf_samples, (size_t)raster->width * (size_t)band.rows),
@@ -229,8 +246,7 @@ wf_samples *wf_depth_scan(wf_context *context, const wf_depth *depth, wf_band ba
                      depth->farthest,
                      NULL};
     if (!target.pixels || !scan_group(context, depth, depth->front_group, band, &target) ||
-        !find_cells(context, &target) ||
-        !scan_group(context, depth, 1 - depth->front_group, band, &target))
+        !scan_back_group(context, depth, band, &target))
         return NULL;
     wf_free(context, target.cells);
     return target.pixels;

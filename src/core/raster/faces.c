@@ -7,8 +7,15 @@ typedef struct {
     wf_floats normal, per_x, per_y;
     float x, y; /* the pixel position that has `normal` */
     uint32_t triangle;
+    bool is_flat; /* the normal points one way all over */
     const wf_colour *fill;
 } gradient;
+
+/* Pixels of a row that look alike. */
+typedef struct {
+    int begin, end;
+    uint8_t samples, normals; /* of each one: how many lie on a face, and how many are lit */
+} span;
 
 enum { REMEMBERED = 512 }; /* gradients: enough for those of the row above */
 
@@ -19,7 +26,7 @@ typedef struct {
     wf_floats *normals;
     const wf_colour **fills; /* for each normal */
     size_t count;
-    uint8_t *counts; /* for each pixel, how many of the normals are its own */
+    span *spans, *spans_end; /* in the order of the normals */
 } lighter;
 
 static wf_viewport viewport_of(const wf_raster *raster, const wf_shading *shading) {
@@ -57,7 +64,7 @@ static uint32_t source_of(const wf_scene *scene, uint32_t triangle) {
 static const wf_colour *fill_of(const wf_shading *shading, uint32_t triangle) {
     const wf_scene *scene = shading->scene;
     const wf_parts *parts = &scene->mesh->parts;
-    if (!shading->run_fills || !parts->runs.count)
+    if (!shading->run_fills)
         return &shading->fill;
     uint32_t face = scene->surface->face_of[source_of(scene, triangle)];
     return &shading->run_fills[wf_run_of_face(parts, face) - parts->runs.items];
@@ -92,11 +99,12 @@ static gradient gradient_of(const wf_shader *shader, uint32_t triangle, float x,
                       x,
                       y,
                       triangle,
+                      !wf_lanes_any((to_b != 0) | (to_c != 0)),
                       fill_of(shader->shading, triangle)};
 }
 
-static inline void add_normal(lighter *row, const wf_samples *pixel, int sample, int left,
-                              int top) {
+static inline const gradient *add_normal(lighter *row, const wf_samples *pixel, int sample,
+                                         int left, int top) {
     float x = (float)left + WF_SAMPLE_X[sample], y = (float)top + WF_SAMPLE_Y[sample];
     uint32_t triangle = (uint32_t)pixel->triangles[sample];
     gradient *known = &row->gradients[triangle % REMEMBERED];
@@ -105,6 +113,7 @@ static inline void add_normal(lighter *row, const wf_samples *pixel, int sample,
     row->fills[row->count] = known->fill;
     row->normals[row->count++] =
         known->normal + known->per_x * (x - known->x) + known->per_y * (y - known->y);
+    return known;
 }
 
 /* Samples that lie in one plane are on one smooth surface, and the first speaks for all. But flush
@@ -117,17 +126,26 @@ static inline bool is_uniform(const lighter *row, const wf_samples *pixel) {
              wf_lanes_any(pixel->triangles != pixel->triangles[0]));
 }
 
-/* Returns how many normals it added. */
-static inline uint8_t add_pixel(lighter *row, const wf_samples *pixel, int x, int y) {
+static inline bool lies_within(const wf_samples *pixel, int32_t triangle) {
+    return !wf_lanes_any((pixel->triangles != triangle) | (pixel->nearness <= 0));
+}
+
+/* Adds the normals of the span that begins at `x`. That is one pixel, unless its face is flat. */
+static inline span add_span(lighter *row, const wf_samples *pixels, int width, int x, int y) {
+    const wf_samples *pixel = &pixels[x];
     if (is_uniform(row, pixel)) {
-        add_normal(row, pixel, 0, x, y);
-        return 1;
+        int end = x + 1;
+        if (add_normal(row, pixel, 0, x, y)->is_flat)
+            while (end < width && lies_within(&pixels[end], pixel->triangles[0]))
+                end++;
+        return (span){x, end, WF_FACE_SAMPLES, 1};
     }
     size_t before = row->count;
     for (int i = 0; i < WF_FACE_SAMPLES; i++)
         if (pixel->nearness[i] > 0)
             add_normal(row, pixel, i, x, y);
-    return (uint8_t)(row->count - before);
+    uint8_t count = (uint8_t)(row->count - before);
+    return (span){x, x + 1, count, count};
 }
 
 /* Replaces the normals by a list of their tones. */
@@ -143,31 +161,31 @@ static const float *light_normals(lighter *row) {
     return (const float *)row->normals;
 }
 
-/* Returns the tones of the row's normals. */
+/* Lists the row's spans, and returns the tones of their normals. */
 static const float *light_row(lighter *row, const wf_samples *pixels, int width, int y) {
+    span *next = row->spans;
     row->count = 0;
-    for (int x = 0; x < width; x++)
-        row->counts[x] =
-            wf_lanes_any(pixels[x].nearness > 0) ? add_pixel(row, &pixels[x], x, y) : 0;
+    for (int x = 0; x < width;) {
+        if (wf_lanes_any(pixels[x].nearness > 0))
+            x = (*next++ = add_span(row, pixels, width, x, y)).end;
+        else
+            x++;
+    }
+    row->spans_end = next;
     return light_normals(row);
-}
-
-static uint8_t samples_covered(const wf_samples *pixel) {
-    wf_ints covered = pixel->nearness > 0;
-    return (uint8_t) - (covered[0] + covered[1] + covered[2] + covered[3]);
 }
 
 static void shade_row(lighter row, const wf_samples *pixels, int width, int y, wf_shade *shades) {
     const float *tone = light_row(&row, pixels, width, y);
-    for (int x = 0; x < width; x++) {
-        int count = row.counts[x];
-        if (!count)
-            continue;
+    for (const span *at = row.spans; at < row.spans_end; at++) {
+        const span own = *at;
         float sum = *tone++;
-        for (int i = 1; i < count; i++)
+        for (int i = 1; i < own.normals; i++)
             sum += *tone++;
-        shades[x] = (wf_shade){samples_covered(&pixels[x]),
-                               (uint8_t)(count == 1 ? sum : sum / (float)count)};
+        wf_shade shade = {own.samples,
+                          (uint8_t)(own.normals == 1 ? sum : sum / (float)own.normals)};
+        for (int x = own.begin; x < own.end; x++)
+            shades[x] = shade;
     }
 }
 
@@ -181,18 +199,18 @@ static void tint_row(lighter row, const wf_samples *pixels, int width, int y, wf
     const wf_colour *fill = &row.shader->shading->fill;
     unsigned tone = 0;
     wf_floats tint = tint_of(fill, tone);
-    for (size_t x = 0, normal = 0; x < (size_t)width; x++) {
-        if (!row.counts[x])
-            continue;
+    size_t normal = 0;
+    for (const span *at = row.spans; at < row.spans_end; at++) {
+        const span own = *at;
         wf_floats sum = {0};
-        for (size_t end = normal + row.counts[x]; normal < end; normal++) {
-            /* A flat face has one tint all along the row. */
+        for (size_t end = normal + own.normals; normal < end; normal++) {
             if (row.fills[normal] != fill || (unsigned)tones[normal] != tone)
                 tint = tint_of(fill = row.fills[normal], tone = (unsigned)tones[normal]);
             sum += tint;
         }
-        tints[x] =
-            sum * ((float)samples_covered(&pixels[x]) / (float)(WF_FACE_SAMPLES * row.counts[x]));
+        sum *= (float)own.samples / (float)(WF_FACE_SAMPLES * own.normals);
+        for (int x = own.begin; x < own.end; x++)
+            tints[x] = sum;
     }
 }
 
@@ -208,8 +226,8 @@ bool wf_shader_paint(wf_context *context, const wf_shader *shader, wf_band band,
     wf_samples *pixels = wf_depth_scan(context, &shader->depth, band);
     lighter row = {shader, wf_allocate_filled(context, REMEMBERED, sizeof(gradient), 0xFF),
                    WF_NEW(context, wf_floats, samples), WF_NEW(context, const wf_colour *, samples),
-                   .counts = WF_NEW(context, uint8_t, (size_t)width)};
-    if (!pixels || !row.gradients || !row.normals || !row.fills || !row.counts)
+                   .spans = WF_NEW(context, span, (size_t)width)};
+    if (!pixels || !row.gradients || !row.normals || !row.fills || !row.spans)
         return false;
     for (int y = top; y < bottom; y++) {
         const wf_samples *from = pixels + (ptrdiff_t)(y - band.top) * width;
@@ -219,7 +237,7 @@ bool wf_shader_paint(wf_context *context, const wf_shader *shader, wf_band band,
         else
             shade_row(row, from, width, y, out.shades + to);
     }
-    wf_free(context, row.counts);
+    wf_free(context, row.spans);
     wf_free(context, row.fills);
     wf_free(context, row.normals);
     wf_free(context, row.gradients);
