@@ -127,7 +127,7 @@ const wf_model *wf_model_load(wf_job *job, const void *input, size_t size) {
 const wf_model *wf_model_load_files(wf_job *job, const wf_file *files, size_t count) {
     wf_model *model = WF_NEW_ZEROED(job->context, wf_model, 1);
     bool loaded = model && read_files(job, files, count, model) &&
-                  wf_need_faces(job->context, model) && wf_find_solids(job->context, model);
+                  wf_find_faces_and_solids(job->context, model);
     wf_parallel_stop(job->context);
     return loaded ? model : NULL;
 }

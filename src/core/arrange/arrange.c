@@ -4,6 +4,7 @@
 #include "core/arrange/ghosts.h"
 #include "core/arrange/pattern.h"
 #include "core/arrange/place.h"
+#include "core/arrange/solids.h"
 #include "core/arrange/split.h"
 #include "core/arrange/trails.h"
 #include "core/base/print.h"
@@ -187,7 +188,8 @@ bool wf_arrange(wf_context *context, const wf_options *options, unsigned fields,
         !check_has_parts(context, options, mesh))
         return false;
     if (mesh->corners.count && (splits || reshapes(options)) &&
-        ((needs_true_faces(options, fields, circles) && !wf_need_faces(context, model)) ||
+        ((needs_true_faces(options, fields, circles) &&
+          !(splits ? wf_find_faces_and_solids(context, model) : wf_need_faces(context, model))) ||
          (splits && !wf_split_into_solids(context, model))))
         return false;
     model->arrangement = work.arrangement;

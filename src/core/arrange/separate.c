@@ -228,15 +228,15 @@ static bool split_edge(wf_context *context, separation *job, uint32_t leader, ri
     return true;
 }
 
-static bool is_entangled(const wf_surface *surface) {
-    for (uint32_t half_edge = 0; half_edge < surface->corners.count; half_edge++)
-        if (is_crowded(surface, half_edge))
+bool wf_is_entangled(const wf_surface *surface) {
+    for (uint32_t edge = 0; !surface->is_closed && edge < surface->corners.count; edge++)
+        if (is_crowded(surface, edge))
             return true;
     return surface->duplicates.count > 0;
 }
 
 bool wf_separate_solids(wf_context *context, wf_model *model) {
-    if (!is_entangled(&model->surface))
+    if (!wf_is_entangled(&model->surface))
         return true;
     separation job = {model, wf_surface_triangle_count(&model->surface), model->surface,
                       .faces = model->faces};

@@ -4,6 +4,9 @@
 
 #include "core/prepare.h"
 
+/* Whether it has any such solids. */
+bool wf_is_entangled(const wf_surface *surface);
+
 /* Gives a prepared model a surface with at most two faces at an edge, in which each solid has its
  * own copy of a wall that it shares. The vertices stay as they are. */
 bool wf_separate_solids(wf_context *context, wf_model *model);

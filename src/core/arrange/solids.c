@@ -89,10 +89,27 @@ bool wf_find_solids(wf_context *context, wf_model *model) {
     return true;
 }
 
+static bool find_solids_of(wf_context *context, void *model) {
+    return wf_find_solids(context, model);
+}
+
+/* Only separating solids needs the faces. Otherwise they are found while the faces grow. */
+bool wf_find_faces_and_solids(wf_context *context, wf_model *model) {
+    if (!wf_need_surface(context, model))
+        return false;
+    if (model->recovered || wf_is_entangled(&model->surface))
+        return wf_need_faces(context, model) && wf_find_solids(context, model);
+    wf_model bare = *model;
+    if (!wf_need_faces_while(context, model, (wf_errand){find_solids_of, &bare}))
+        return false;
+    model->solids = bare.solids;
+    return true;
+}
+
 bool wf_need_solids(wf_context *context, wf_model *model) {
     if (!wf_find_solids(context, model))
         return false;
-    if (model->solids) {
+    if (model->solids && model->solids->surface.radial != model->surface.radial) {
         model->surface = model->solids->surface;
         model->faces = model->solids->faces;
     }

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct wf_solids {
     wf_surface surface; /* in which they are separate: see separate.h */
-    wf_faces faces;
+    wf_faces faces;     /* of that surface, if it is not the model's own */
     WF_LIST(wf_shell) shells;
     uint32_t *shell_of;  /* for each triangle */
     const int8_t *turns; /* as wf_find_outward gives them, so each shell is wound alike */
@@ -36,7 +36,10 @@ static inline bool wf_is_in_box_of(const wf_shell *outer, const wf_shell *inner)
  * faces are to be recovered at all, that must have been done. */
 bool wf_find_solids(wf_context *context, wf_model *model);
 
-/* The same, and makes their surface the model's. */
+/* The same, with the true faces recovered too. */
+bool wf_find_faces_and_solids(wf_context *context, wf_model *model);
+
+/* As wf_find_solids, and makes their surface the model's. */
 bool wf_need_solids(wf_context *context, wf_model *model);
 
 /* The run of its first face, which gives the shell its part and its caps their colour. */
