@@ -78,7 +78,8 @@ static wf_edge_rule without_caps(job *work, wf_edge_rule rule) {
     return rule;
 }
 
-static bool select_lines(wf_context *context, job *work) {
+static bool select_lines(wf_context *context, void *shared) {
+    job *work = shared;
     const wf_options *options = work->options;
     const wf_scene *scene = work->scene;
     wf_wanted wanted = work->wanted;
@@ -98,6 +99,23 @@ static bool select_lines(wf_context *context, job *work) {
     if (by_surface || work->shadow)
         wf_lines_free(context, &work->lines);
     return !by_surface || wf_select_edges_in_sight(context, scene, &work->lines.ends);
+}
+
+static bool judge_shells(wf_context *context, void *shared) {
+    wf_scene *scene = shared;
+    return (scene->soundness = wf_judge_shells(context, scene));
+}
+
+/* Much of judging a part's shells takes one thread, so another selects its lines meanwhile. */
+static bool select_and_judge(wf_context *context, job *work) {
+    wf_scene *scene = work->scene, own = *scene;
+    if (!work->wanted.paths || !hides(work) || scene->soundness || scene->surface->soundness ||
+        !wf_is_part_sized(wf_surface_triangle_count(scene->surface)))
+        return select_lines(context, work);
+    bool done = wf_run_both(context, true, (wf_errand){select_lines, work},
+                            (wf_errand){judge_shells, &own});
+    scene->soundness = own.soundness;
+    return done;
 }
 
 /* Finds the cover for about so many lines, and the seams. */
@@ -346,7 +364,7 @@ static bool look_ahead(wf_context *context, void *shared) {
         return false;
     if (wf_surface_triangle_count(work->scene->surface) <= MOST_TRIANGLES_ORDINARY)
         return survey(context, work, work->scene->corners.count / 3 / TRIANGLES_PER_LINE);
-    return (work->scene->soundness = wf_judge_shells(context, work->scene));
+    return judge_shells(context, work->scene);
 }
 
 /* Much of recovering faces takes one thread, so the others look ahead meanwhile. */
@@ -400,7 +418,7 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
     work.rule.edge_kinds = recovers ? model->faces.edge_kinds : NULL;
     if (wanted.shading)
         drawing->shading = shading_of(options, model, scene);
-    bool drawn = select_lines(context, &work) && (!wanted.paths || draw_paths(context, &work));
+    bool drawn = select_and_judge(context, &work) && (!wanted.paths || draw_paths(context, &work));
     wf_lines_free(context, &work.lines);
     return drawn ? drawing : NULL;
 }

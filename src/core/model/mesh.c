@@ -32,23 +32,6 @@ bool wf_mesh_check_size(wf_context *context, size_t vertices, size_t triangles, 
     return true;
 }
 
-static bool weld(wf_context *context, wf_mesh *mesh) {
-    size_t kept;
-    uint32_t *map = wf_weld_exact(context, mesh->vertices.items, mesh->vertices.count, &kept);
-    if (!map)
-        return false;
-    if (kept < mesh->vertices.count) {
-        wf_weld_compact(context, &mesh->vertices, map);
-        wf_indices *lists[] = {&mesh->corners, &mesh->edges, &mesh->brep.sharp,
-                               &mesh->brep.tangent};
-        for (size_t i = 0; i < WF_COUNT_OF(lists); i++)
-            if (!wf_renumber(context, lists[i], map))
-                return false;
-    }
-    wf_free(context, map);
-    return true;
-}
-
 /* Whether a face's corners are out of line by more than a float's rounding. */
 static inline bool has_area(const wf_vec3 *points, const uint32_t *corners, size_t size) {
     for (size_t i = 2; i < size; i++) {
@@ -85,17 +68,61 @@ static void mark_all(wf_indices vertices, uint8_t *used) {
         used[vertices.items[i]] = 1;
 }
 
-static bool mark_used(wf_context *context, wf_mesh *mesh) {
-    uint8_t *used = WF_NEW_ZEROED(context, uint8_t, mesh->vertices.count);
+typedef struct {
+    const wf_mesh *mesh;
+    uint32_t *map; /* a weld map */
+    size_t distinct;
+    uint8_t *used; /* for each vertex */
+} census;
+
+static bool match_vertices(wf_context *context, void *shared) {
+    census *job = shared;
+    const wf_points vertices = job->mesh->vertices;
+    return (job->map = wf_weld_exact(context, vertices.items, vertices.count, &job->distinct));
+}
+
+static bool mark_used(wf_context *context, void *shared) {
+    census *job = shared;
+    const wf_mesh *mesh = job->mesh;
+    uint8_t *used = job->used = WF_NEW_ZEROED(context, uint8_t, mesh->vertices.count);
     if (!used)
         return false;
+    if (!mesh->corners.count && !mesh->edges.count)
+        memset(used, 1, mesh->vertices.count);
     if (mesh->corners.count && !mark_faces(mesh, used))
         mark_all(mesh->corners, used);
     mark_all(mesh->edges, used);
-    if (memchr(used, 0, mesh->vertices.count))
-        mesh->used = used;
+    return true;
+}
+
+/* A vertex never moves up the list, so its mark can move in place. */
+static bool merge_matches(wf_context *context, const census *job, wf_mesh *mesh) {
+    size_t count = mesh->vertices.count;
+    wf_weld_compact(context, &mesh->vertices, job->map);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t used = job->used[i];
+        job->used[i] = 0;
+        job->used[job->map[i]] |= used;
+    }
+    wf_indices *lists[] = {&mesh->corners, &mesh->edges, &mesh->brep.sharp, &mesh->brep.tangent};
+    for (size_t i = 0; i < WF_COUNT_OF(lists); i++)
+        if (!wf_renumber(context, lists[i], job->map))
+            return false;
+    return true;
+}
+
+/* Welds the vertices, and finds those that are used. */
+static bool weld(wf_context *context, wf_mesh *mesh) {
+    census job = {.mesh = mesh};
+    if (!wf_run_both(context, wf_mesh_triangle_count(mesh) >= 1024, (wf_errand){mark_used, &job},
+                     (wf_errand){match_vertices, &job}) ||
+        (job.distinct < mesh->vertices.count && !merge_matches(context, &job, mesh)))
+        return false;
+    wf_free(context, job.map);
+    if (memchr(job.used, 0, mesh->vertices.count))
+        mesh->used = job.used;
     else
-        wf_free(context, used);
+        wf_free(context, job.used);
     return true;
 }
 
@@ -116,11 +143,8 @@ bool wf_mesh_finish(wf_context *context, wf_mesh *mesh) {
         return false;
     if (mesh->vertices.count == 0)
         return wf_fail(context, WF_ERROR_MESH, "the mesh is empty: no vertices and no triangles");
-    if (mesh->source == WF_SOURCE_FILE) {
-        bool points_alone = !mesh->corners.count && !mesh->edges.count;
-        if (!weld(context, mesh) || (!points_alone && !mark_used(context, mesh)))
-            return false;
-    }
+    if (mesh->source == WF_SOURCE_FILE && !weld(context, mesh))
+        return false;
     box_list boxes = {0};
     if (!WF_COLLECT(context, mesh->vertices.count, SLICE, bound_slice, mesh, &boxes))
         return false;

@@ -108,14 +108,11 @@ static bool measure_triangles(wf_context *context, void *shared) {
         mesh->face_ends.count ? find_normals : find_triangle_normals, job, &job->thin);
 }
 
-/* With fewer triangles, a thread costs more than linking. With more, that is shared out itself. */
 static bool link_and_measure(wf_context *context, normal_job *job) {
-    enum { FEWEST_ASIDE = 1 << 10, MOST_ASIDE = 1 << 15 };
     wf_surface *surface = job->surface;
-    size_t triangles = wf_surface_triangle_count(surface);
     link_job links = {surface->corners, surface->vertex_count, NULL};
     bool done =
-        wf_run_both(context, triangles >= FEWEST_ASIDE && triangles <= MOST_ASIDE,
+        wf_run_both(context, wf_is_part_sized(wf_surface_triangle_count(surface)),
                     (wf_errand){link_triangles, &links}, (wf_errand){measure_triangles, job});
     surface->radial = links.radial;
     return done;
