@@ -12,7 +12,7 @@ typedef struct {
     wf_model *whole; /* before a section, for what is measured */
     wf_wanted wanted;
     wf_annotations annotations;
-    wf_view view; /* of the first frame */
+    wf_view view;
 } composition;
 
 static wf_wanted wanted_for_data(const wf_options *options, const wf_model *model) {
@@ -46,10 +46,9 @@ static wf_wanted wanted_by(const wf_options *options, const wf_model *model,
 }
 
 /* NULL on failure. */
-static const wf_drawing *draw_view(wf_context *context, composition *job, const wf_view *view,
-                                   wf_sheet *sheet) {
+static const wf_drawing *draw_view(wf_context *context, composition *job, wf_sheet *sheet) {
     const wf_vec2 origin = {0, 0};
-    const wf_drawing *drawing = wf_draw(context, job->options, job->wanted, job->model, view);
+    const wf_drawing *drawing = wf_draw(context, job->options, job->wanted, job->model, &job->view);
     bool drawn =
         drawing && wf_place_drawing(context, drawing, origin, sheet) &&
         (!job->options->balloons ||
@@ -58,13 +57,16 @@ static const wf_drawing *draw_view(wf_context *context, composition *job, const 
     return drawn ? drawing : NULL;
 }
 
-static bool draw_frame(wf_context *context, void *source, size_t frame, wf_sheet *sheet) {
-    composition *job = source;
-    wf_view view = job->view;
-    view.camera.theta += 2 * WF_PI * (double)frame / job->options->spin;
-    wf_view_aim(&view);
-    *sheet = wf_blank_sheet(job->options, view.width, view.height);
-    return draw_view(context, job, &view, sheet);
+/* Other frames may be drawn meanwhile, so each places its own copy of the marks. */
+static bool draw_frame(wf_context *context, const void *source, size_t frame, wf_sheet *sheet) {
+    composition job = *(const composition *)source;
+    const wf_marks marks = job.annotations.marks;
+    job.annotations.marks = (wf_marks){0};
+    job.view.camera.theta += 2 * WF_PI * (double)frame / job.options->spin;
+    wf_view_aim(&job.view);
+    *sheet = wf_blank_sheet(job.options, job.view.width, job.view.height);
+    return WF_APPEND(context, &job.annotations.marks, marks.items, marks.count) &&
+           draw_view(context, &job, sheet);
 }
 
 static bool begin_sheet(wf_context *context, const composition *job, double width, double height,
@@ -77,7 +79,7 @@ static bool begin_sheet(wf_context *context, const composition *job, double widt
             return false;
         *kept = *job;
         sheet->animation =
-            (wf_animation){(size_t)options->spin, 0, options->period, draw_frame, kept};
+            (wf_animation){(size_t)options->spin, 0, options->period, draw_frame, .source = kept};
     }
     return !job->writer->check || job->writer->check(context, sheet);
 }
@@ -142,6 +144,13 @@ static bool report_drawing(wf_context *context, const composition *job, const wf
            report_view(context, job->options, &drawing->scene, &report->views);
 }
 
+/* The points include those of seams and slices, which can far outnumber the vertices. */
+static bool is_light(const wf_scene *scene) {
+    enum { MOST_POINTS = 100000 };
+    return wf_is_part_sized(wf_mesh_triangle_count(scene->mesh)) &&
+           scene->points.count <= MOST_POINTS;
+}
+
 static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
                          wf_report *report) {
     const wf_options *options = job->options;
@@ -155,7 +164,8 @@ static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
     /* Dimensions go first, so that balloons and labels keep clear of them. */
     if (!wf_sheet_place(context, sheet, dimensions, (wf_regions){0}, origin))
         return false;
-    const wf_drawing *drawing = draw_view(context, job, &job->view, sheet);
+    const wf_drawing *drawing = draw_view(context, job, sheet);
+    sheet->animation.side_by_side = drawing && is_light(&drawing->scene);
     return drawing &&
            (!job->writer->has_arcs ||
             wf_add_circles(context, job->whole, &job->view, origin, sheet)) &&

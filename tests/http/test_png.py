@@ -7,6 +7,8 @@ import struct
 import unittest
 
 import harness
+import machined
+import scenes
 from pictures import BRACKET, Picture, boxes, by_librsvg, each_chunk, read_chunks, render
 
 FACES_ONLY = "fill=#c0c0c0 stroke=none background=none width=120 "
@@ -256,3 +258,11 @@ class ServedTest(harness.ServerTest):
     def test_same_bytes_on_one_thread_and_on_all(self):
         self.assertEqual(self.get("/torus.png?fill=gold&lines=feature&width=500").body,
                          render("torus", "png", "fill=gold lines=feature width=500"))
+
+    def test_frames_that_are_drawn_side_by_side_are_those_of_one_thread(self):
+        triangles = machined.plate([[machined.drilled(5, 4)] * 3] * 3, 10, 4)
+        self.assertTrue(1024 <= len(triangles) <= 32768, len(triangles))
+        part, options = scenes.stl(triangles), "width=150 spin=6 fill=tan marks=0,0,0:A axes=9"
+        for kind in ("png", "svg"):
+            answer = self.post(f"/render.{kind}?{options.replace(' ', '&')}", part)
+            self.assertEqual(answer.body, render(part, kind, options))

@@ -38,10 +38,12 @@ typedef struct {
  * fail, the error is that of `serial`. */
 bool wf_run_both(wf_context *context, bool side_by_side, wf_errand serial, wf_errand other);
 
-/* Whether passes over so many triangles are best run side by side. With fewer, a thread costs more
- * than a pass. With more, each is shared out itself. */
+/* With fewer triangles, a thread costs more than a pass over them. */
+enum { WF_FEWEST_ASIDE = 1 << 10 };
+
+/* Whether passes over so many are best run side by side. Over more, each is shared out itself. */
 static inline bool wf_is_part_sized(size_t triangles) {
-    return triangles >= 1 << 10 && triangles <= 1 << 15;
+    return triangles >= WF_FEWEST_ASIDE && triangles <= 1 << 15;
 }
 
 /* As wf_parallel, for tasks that each make a list: their lists are appended to `list` in order.

@@ -114,8 +114,8 @@ static bool merge_matches(wf_context *context, const census *job, wf_mesh *mesh)
 /* Welds the vertices, and finds those that are used. */
 static bool weld(wf_context *context, wf_mesh *mesh) {
     census job = {.mesh = mesh};
-    if (!wf_run_both(context, wf_mesh_triangle_count(mesh) >= 1024, (wf_errand){mark_used, &job},
-                     (wf_errand){match_vertices, &job}) ||
+    if (!wf_run_both(context, wf_mesh_triangle_count(mesh) >= WF_FEWEST_ASIDE,
+                     (wf_errand){mark_used, &job}, (wf_errand){match_vertices, &job}) ||
         (job.distinct < mesh->vertices.count && !merge_matches(context, &job, mesh)))
         return false;
     wf_free(context, job.map);

@@ -59,7 +59,7 @@ typedef struct {
 
 struct wf_sheet;
 
-/* A loop of frames, of which the sheet is the first. The others are drawn one at a time as they are
+/* A loop of frames, of which the sheet is the first. The others are drawn as they come to be
  * written, so that a long loop needs no more memory than a short one. */
 typedef struct {
     size_t frame_count; /* 0 for a still picture */
@@ -67,8 +67,9 @@ typedef struct {
     double period;      /* seconds for the whole loop */
     /* Makes a later frame, with the first one's size and colours. All that it allocates is freed
      * once that frame is written. */
-    bool (*draw)(wf_context *context, void *source, size_t frame, struct wf_sheet *sheet);
-    void *source;
+    bool (*draw)(wf_context *context, const void *source, size_t frame, struct wf_sheet *sheet);
+    const void *source;
+    bool side_by_side; /* each is too little work to share out, so each thread draws its own */
 } wf_animation;
 
 /* From the bottom up: the background, shadings or regions, hidden lines, and the other layers. */

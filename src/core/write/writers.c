@@ -1,5 +1,6 @@
 #include "core/write/writers.h"
 
+#include "core/base/parallel.h"
 #include "core/write/crop.h"
 
 static bool check_still(wf_context *context, const wf_sheet *sheet) {
@@ -62,21 +63,44 @@ static bool write_frame(wf_context *context, const wf_writer *writer, wf_sheet *
                           : wf_write_json(context, sheet, report, out));
 }
 
-bool wf_write(wf_context *context, const wf_writer *writer, wf_sheet *sheet,
-              const struct wf_report *report, wf_buffer *out) {
-    if (!write_frame(context, writer, sheet, report, out))
+enum { MOST_FRAMES_AT_ONCE = 8 };
+
+typedef struct {
+    wf_animation animation; /* its `frame` is the first of these */
+    wf_sheet sheets[MOST_FRAMES_AT_ONCE];
+} frames;
+
+static bool draw_frame(wf_context *context, void *shared, wf_slice slice) {
+    frames *next = shared;
+    wf_sheet *sheet = &next->sheets[slice.index];
+    size_t frame = next->animation.frame + slice.index;
+    if (!next->animation.draw(context, next->animation.source, frame, sheet))
         return false;
-    const wf_animation *animation = &sheet->animation;
-    for (size_t index = 1; index < animation->frame_count; index++) {
+    sheet->animation = next->animation;
+    sheet->animation.frame = frame;
+    return true;
+}
+
+static bool write_later_frames(wf_context *context, const wf_writer *writer, wf_animation animation,
+                               const struct wf_report *report, wf_buffer *out) {
+    size_t threads = wf_min_size(context->settings.threads, MOST_FRAMES_AT_ONCE);
+    size_t at_once = animation.side_by_side && threads > 1 ? threads : 1;
+    for (animation.frame = 1; animation.frame < animation.frame_count; animation.frame += at_once) {
         size_t mark = wf_memory_mark(context);
-        wf_sheet frame;
-        if (!animation->draw(context, animation->source, index, &frame))
+        size_t count = wf_min_size(at_once, animation.frame_count - animation.frame);
+        frames next = {.animation = animation};
+        if (!wf_parallel(context, count, 1, draw_frame, &next))
             return false;
-        frame.animation = *animation;
-        frame.animation.frame = index;
-        if (!write_frame(context, writer, &frame, report, out))
-            return false;
+        for (size_t i = 0; i < count; i++)
+            if (!write_frame(context, writer, &next.sheets[i], report, out))
+                return false;
         wf_free_since(context, mark, out->items);
     }
     return true;
+}
+
+bool wf_write(wf_context *context, const wf_writer *writer, wf_sheet *sheet,
+              const struct wf_report *report, wf_buffer *out) {
+    return write_frame(context, writer, sheet, report, out) &&
+           write_later_frames(context, writer, sheet->animation, report, out);
 }
