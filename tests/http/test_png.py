@@ -261,7 +261,7 @@ class ServedTest(harness.ServerTest):
 
     def test_frames_that_are_drawn_side_by_side_are_those_of_one_thread(self):
         triangles = machined.plate([[machined.drilled(5, 4)] * 3] * 3, 10, 4)
-        self.assertTrue(1024 <= len(triangles) <= 32768, len(triangles))
+        self.assertGreater(len(triangles), 1024, "frames of fewer are drawn in turn")
         part, options = scenes.stl(triangles), "width=150 spin=6 fill=tan marks=0,0,0:A axes=9"
         for kind in ("png", "svg"):
             answer = self.post(f"/render.{kind}?{options.replace(' ', '&')}", part)

@@ -94,10 +94,13 @@ static void check_rings(wf_context *context, wf_indices corners, const uint32_t 
     }
 }
 
+/* The larger mesh is linked in shards. */
 static void a_ring_holds_just_the_sides_of_one_edge(void **state) {
     uint64_t seed = 3;
-    wf_indices corners = random_indices(*state, &seed, 90000, VERTICES);
-    check_rings(*state, corners, wf_link_half_edges(*state, corners, WF_TRIANGLES, VERTICES));
+    for (size_t count = 90000; count <= 450000; count *= 5) {
+        wf_indices corners = random_indices(*state, &seed, count, VERTICES);
+        check_rings(*state, corners, wf_link_half_edges(*state, corners, WF_TRIANGLES, VERTICES));
+    }
 }
 
 static void relinking_follows_a_change_of_corners(void **state) {

@@ -43,7 +43,7 @@ enum { WF_FEWEST_ASIDE = 1 << 10 };
 
 /* Whether passes over so many are best run side by side. Over more, each is shared out itself. */
 static inline bool wf_is_part_sized(size_t triangles) {
-    return triangles >= WF_FEWEST_ASIDE && triangles <= 1 << 15;
+    return triangles >= WF_FEWEST_ASIDE && triangles <= 1 << 17;
 }
 
 /* As wf_parallel, for tasks that each make a list: their lists are appended to `list` in order.

@@ -5,7 +5,7 @@
 #include "core/base/shard.h"
 #include "core/base/vector.h"
 
-enum { SLICE = 3 << 14, FITS_THE_CACHE = 3 << 15 };
+enum { SLICE = 3 << 14 };
 
 typedef struct {
     const uint32_t *indices;
@@ -105,7 +105,13 @@ static bool link_shards(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-/* While all fits the cache, dealing into shards would cost more than it saves. */
+/* While all fits the cache, dealing into shards costs more than it saves, unless threads share it.
+ */
+static bool is_worth_sharding(const wf_context *context, size_t count) {
+    enum { FITS_THE_CACHE = 3 << 17, FEWEST_SHARED = 3 << 15 };
+    return count > (context->settings.threads > 1 ? FEWEST_SHARED : FITS_THE_CACHE);
+}
+
 static bool link_all(wf_context *context, const linker link, size_t count) {
     uint64_t *keys = WF_NEW(context, uint64_t, count);
     if (!keys)
@@ -131,7 +137,7 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
     linker link = {indices.items, layout, .radial = WF_NEW(context, uint32_t, count)};
     if (!link.radial)
         return NULL;
-    if (count <= FITS_THE_CACHE)
+    if (!is_worth_sharding(context, count))
         return link_all(context, link, count) ? link.radial : NULL;
     link.shards =
         (wf_shards){.item_count = count,
