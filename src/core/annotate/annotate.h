@@ -3,7 +3,7 @@
 #define WF_ANNOTATE_ANNOTATE_H
 
 #include "core/annotate/marks.h"
-#include "core/draw.h"
+#include "core/draw/draw.h"
 
 typedef struct {
     wf_marks marks;

@@ -2,7 +2,7 @@
 #ifndef WF_ARRANGE_ANCHORS_H
 #define WF_ARRANGE_ANCHORS_H
 
-#include "core/draw.h"
+#include "core/draw/draw.h"
 
 /* A point of a part that shows on the canvas, well inside what shows of it. */
 typedef struct {

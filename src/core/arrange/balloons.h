@@ -3,7 +3,7 @@
 #define WF_ARRANGE_BALLOONS_H
 
 #include "core/arrange/arrange.h"
-#include "core/draw.h"
+#include "core/draw/draw.h"
 
 /* How much the fit must leave free on each side of the model, inside the margin. */
 double wf_balloon_room(const wf_options *options);

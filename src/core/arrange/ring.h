@@ -2,7 +2,7 @@
 #ifndef WF_ARRANGE_RING_H
 #define WF_ARRANGE_RING_H
 
-#include "core/draw.h"
+#include "core/draw/draw.h"
 
 enum { WF_HULL_SIDES = 24 };
 

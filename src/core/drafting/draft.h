@@ -4,7 +4,7 @@
 
 #include "core/drafting/layout.h"
 #include "core/drafting/tables.h"
-#include "core/draw.h"
+#include "core/draw/draw.h"
 
 /* A view on the sheet. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef WF_DRAFTING_DRAFTING_H
 #define WF_DRAFTING_DRAFTING_H
 
-#include "core/draw.h"
+#include "core/draw/draw.h"
 
 /* A round bore, in the mesh's axes and units. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* Draws one view of a model: project, select, hide, and tidy into layers of paths. */
-#ifndef WF_DRAW_H
-#define WF_DRAW_H
+#ifndef WF_DRAW_DRAW_H
+#define WF_DRAW_DRAW_H
 
 #include "core/prepare.h"
 #include "core/sheet/sheet.h"
