@@ -89,6 +89,19 @@ class LabelTest(harness.ServerTest):
         self.assertEqual(behind, {"text": "far", "point": None, "visible": False})
         self.assert_problem(self.get("/cube.svg?marks=0,0,0:a;1,2:b"), 400, "mark 2", "1,2:b")
 
+    def test_marks_hide_behind_a_fine_mesh_on_the_canvas_and_off_it(self):
+        """Seen from above, a disc of radius 10 hides what is under it."""
+        disc, rng = scenes.stl(scenes.cylinder(10, 0, 1, 300)), random.Random(4)
+        places = [(rng.uniform(-10, 10), rng.uniform(-10, 10), rng.choice((-1, 0.5, 1, 2)))
+                  for _ in range(80)]
+        places = [place for place in places if abs(math.hypot(*place[:2]) - 10) > 0.01]
+        marks = ";".join("{},{},{}:a".format(*place) for place in places)
+        for zoom in ("", "&target=0,0,0&scale=200"):
+            answer = self.post(f"/render.json?view=top&up=z&fields=marks,paths&marks={marks}{zoom}",
+                               disc)
+            self.assertEqual([mark["visible"] for mark in answer.json["marks"]],
+                             [z >= 1 or math.hypot(x, y) > 10 for x, y, z in places])
+
     def test_vertices_and_depth(self):
         drawing = self.get("/cube.json?fields=vertices,depth&eye=10,0,90deg").json
         self.assertCountEqual(drawing["vertices"], map(list, itertools.product((-1, 1), repeat=3)))

@@ -1,7 +1,9 @@
 /* Whether each of some points is visible: a point query with the same exact test as for lines. */
 #include "core/hide/occlude.h"
 
+#include "core/base/flat.h"
 #include "core/base/parallel.h"
+#include "core/hide/occluders.h"
 
 enum { SLICE = 256 };
 
@@ -39,15 +41,28 @@ static bool occlude_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
+/* A few points, such as marks, need only the triangles over them. That filter ends at the canvas.
+ */
+static bool build_tree(wf_context *context, const wf_scene *scene, const wf_vec3 *points,
+                       size_t count, wf_bvh *tree) {
+    enum { FEW = 256 };
+    wf_vec2 places[FEW];
+    size_t few = 0, triangles = count ? scene->corners.count / 3 : 0;
+    for (; few < wf_min_size(count, FEW) && wf_on_canvas(scene->view, points[few]); few++)
+        places[few] = wf_xy(points[few]);
+    if (few == count && triangles > FEW)
+        return wf_occluders_at_points(context, scene, places, count, tree);
+    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
+    *tree = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = canvas};
+    return wf_bvh_build(context, tree, NULL, triangles);
+}
+
 uint8_t *wf_occlude_points(wf_context *context, const wf_scene *scene, const wf_vec3 *points,
                            size_t count) {
     size_t mark = wf_memory_mark(context);
     point_occlusion job = {wf_tolerances_of(scene), .stride = scene->view->width,
                            .visible = WF_NEW(context, uint8_t, count), .points = points};
-    wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
-    job.triangles = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = canvas};
-    if (!job.visible ||
-        !wf_bvh_build(context, &job.triangles, NULL, count ? scene->corners.count / 3 : 0) ||
+    if (!job.visible || !build_tree(context, scene, points, count, &job.triangles) ||
         !wf_parallel(context, count, SLICE, occlude_slice, &job))
         return NULL;
     wf_free_since(context, mark, job.visible);

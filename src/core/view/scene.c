@@ -15,10 +15,6 @@ static wf_vec3 eye_point(const wf_scene *scene, size_t point) {
                                            : scene->added.items[point - scene->first_added]);
 }
 
-static inline bool on_canvas(const wf_view *view, wf_vec3 point) {
-    return (point.x >= 0) & (point.x <= view->width) & (point.y >= 0) & (point.y <= view->height);
-}
-
 /* With no margin, a line along the canvas's side must not be lost for rounding a hair outside. */
 static double snap_within(double value, double size) {
     double wall = wf_clamp(value, 0, size);
@@ -41,11 +37,11 @@ static bool project_slice(wf_context *context, void *shared, wf_slice slice) {
     bool behind_eye = false, all_on_canvas = true;
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_vec3 point = wf_view_project(&view, from[i]);
-        if (!on_canvas(&view, point)) {
+        if (!wf_on_canvas(&view, point)) {
             behind_eye |= wf_behind_eye(point);
             point.x = snap_within(point.x, view.width);
             point.y = snap_within(point.y, view.height);
-            all_on_canvas &= on_canvas(&view, point);
+            all_on_canvas &= wf_on_canvas(&view, point);
         }
         to[i] = point;
     }
@@ -227,7 +223,7 @@ static bool clip_line(wf_context *context, wf_scene *scene, uint32_t line[2], bo
     }
     *kept = cut_to_canvas(scene->view, ends);
     for (int i = 0; i < 2 && *kept; i++) {
-        if (on_canvas(scene->view, scene->points.items[line[i]]))
+        if (wf_on_canvas(scene->view, scene->points.items[line[i]]))
             continue;
         line[i] = (uint32_t)scene->points.count;
         if (!WF_PUSH(context, &scene->points, ends[i]))
@@ -243,8 +239,8 @@ bool wf_scene_clip_tagged(wf_context *context, wf_scene *scene, wf_lines *lines)
     size_t count = 0, tagged = 0;
     for (size_t i = 0; i < wf_line_count(lines); i++) {
         uint32_t line[2] = {ends[2 * i], ends[2 * i + 1]};
-        bool kept = on_canvas(scene->view, scene->points.items[line[0]]) &&
-                    on_canvas(scene->view, scene->points.items[line[1]]);
+        bool kept = wf_on_canvas(scene->view, scene->points.items[line[0]]) &&
+                    wf_on_canvas(scene->view, scene->points.items[line[1]]);
         if (!wf_poll(context, 1) || (!kept && !clip_line(context, scene, line, &kept)))
             return false;
         if (!kept)

@@ -37,6 +37,10 @@ static inline bool wf_behind_eye(wf_vec3 canvas_point) {
     return isnan(canvas_point.z);
 }
 
+static inline bool wf_on_canvas(const wf_view *view, wf_vec3 point) {
+    return (point.x >= 0) & (point.x <= view->width) & (point.y >= 0) & (point.y <= view->height);
+}
+
 static inline wf_triangle wf_scene_triangle(const wf_scene *scene, size_t triangle) {
     const uint32_t *corners = &scene->corners.items[3 * triangle];
     const wf_vec3 *points = scene->points.items;
