@@ -43,6 +43,14 @@ class LabelTest(harness.ServerTest):
                 for name in shown:
                     self.assertLess(math.dist(boxes[name][:2], drawing["points"][int(name)]), 90)
 
+    def test_ten_thousand_vertices_are_numbered_and_no_more(self):
+        rng = random.Random(2)
+        points = [[rng.random() for _ in range(3)] for _ in range(10001)]
+        target = "/render.json?labels=index&fields=texts"
+        texts = self.post(target, {"vertices": points[1:]}).json["texts"]
+        self.assertEqual([text["text"] for text in texts], list(map(str, range(10000))))
+        self.assert_problem(self.post(target, {"vertices": points}), 400, "labels", "10000")
+
     def test_names_stay_text(self):
         names = ["A", "<b>&", "", "Ünï"]
         root = parse_svg(self.get("/cube.svg?labels=" + quote(",".join(names))).body)

@@ -114,24 +114,30 @@ static bool name_points(wf_context *context, const annotator *job, const wf_anno
     return true;
 }
 
+static bool vertex_shows(const annotator *job, const uint8_t *visible, size_t vertex) {
+    const uint8_t *used = job->scene->mesh->used;
+    return (!used || used[vertex]) &&
+           shows(job, job->scene->points.items[vertex], !visible || visible[vertex]);
+}
+
 static bool name_vertices(wf_context *context, const annotator *job, const uint8_t *visible,
                           wf_placer *placer) {
     const wf_mesh *mesh = job->scene->mesh;
     wf_text names = job->options->labels;
     bool numbered = wf_text_is(names, "index");
-    size_t placed = 0;
+    size_t shown = 0;
+    for (size_t i = 0; i < mesh->vertices.count && numbered; i++)
+        shown += vertex_shows(job, visible, i);
+    if (shown > MAX_LABELS)
+        return wf_fail_option(context, "labels",
+                              "labels: more than %d vertices show; name a few points with marks",
+                              MAX_LABELS);
     for (size_t i = 0; i < mesh->vertices.count && names.data; i++) {
         char digits[WF_PRINT_ROOM];
         wf_text text = numbered ? (wf_text){digits, (size_t)(wf_print_integer(digits, i) - digits)}
                                 : wf_next_item(&names, ',');
-        wf_vec3 point = job->scene->points.items[i];
-        if ((mesh->used && !mesh->used[i]) || !shows(job, point, !visible || visible[i]))
-            continue;
-        if (++placed > MAX_LABELS)
-            return wf_fail_option(
-                context, "labels",
-                "labels: more than %d vertices show; name a few points with marks", MAX_LABELS);
-        if (!wf_place_label(context, placer, text, wf_xy(point)))
+        if (vertex_shows(job, visible, i) &&
+            !wf_place_label(context, placer, text, wf_xy(job->scene->points.items[i])))
             return false;
     }
     return numbered || wf_trim(names).size == 0 ||

@@ -1,12 +1,13 @@
 /* Greedy point labelling: places on growing rings round the point are tried, and the first that is
- * clear of lines and text is taken, or else the one that is least in the way. */
+ * clear of lines and text is taken, or else the one that is least in the way. Where several labels
+ * have had to go over others, no more searches are made: each would meet all that went before. */
 #include "core/annotate/placer.h"
 
 #include "core/base/angle.h"
 #include "core/base/flat.h"
 #include "core/sheet/font.h"
 
-enum { DIRECTIONS = 16, RINGS = 8 };
+enum { DIRECTIONS = 16, RINGS = 8, MOST_FAILURES = 8 };
 
 /* In heights of the text. */
 #define PADDING 0.25
@@ -45,7 +46,8 @@ bool wf_placer_init(wf_context *context, wf_sheet *sheet, double height, wf_plac
     wf_vec3 middle = wf_box_middle(count ? drawn : canvas);
     *placer = (wf_placer){sheet, height, .middle = {middle.x, middle.y}};
     /* A search runs along the middle of a label, and must find all that is within its box. */
-    if (!wf_segment_grid_init(context, &placer->taken, canvas, count + 256, length, height))
+    if (!wf_segment_grid_init(context, &placer->taken, canvas, count + 256, length, height) ||
+        !wf_segment_grid_init(context, &placer->failures, canvas, 256, 0, height))
         return false;
     for (const wf_layer *layer = layers; layer < end; layer++)
         if (!wf_segment_grid_add_paths(context, &placer->taken, &layer->paths))
@@ -92,34 +94,36 @@ typedef struct {
     wf_vec2 heading;
     double gap; /* from the point to the box */
     wf_box box;
+    size_t cost;
 } spot;
 
 static spot spot_at(wf_vec2 point, wf_vec2 heading, double gap, wf_vec3 half) {
     double reach = gap + wf_min(half.x / fabs(heading.x), half.y / fabs(heading.y));
     wf_vec3 middle = {point.x + reach * heading.x, point.y + reach * heading.y, 0};
-    return (spot){heading, gap, {wf_sub(middle, half), wf_add(middle, half)}};
+    return (spot){heading, gap, .box = {wf_sub(middle, half), wf_add(middle, half)}};
+}
+
+static wf_vec2 outward_at(const wf_placer *placer, wf_vec2 point) {
+    wf_vec3 out = wf_unit((wf_vec3){point.x - placer->middle.x, point.y - placer->middle.y, 0});
+    return wf_length(out) > 0 ? wf_xy(out) : (wf_vec2){1, 0};
 }
 
 /* On each ring it turns farther and farther from straight outward, to either side in turn. */
 static bool find_spot(wf_context *context, wf_placer *placer, wf_vec2 point, wf_vec3 half,
                       spot *best) {
-    wf_vec3 out = wf_unit((wf_vec3){point.x - placer->middle.x, point.y - placer->middle.y, 0});
-    out = wf_length(out) > 0 ? out : (wf_vec3){1, 0, 0};
-    size_t least = SIZE_MAX;
+    wf_vec2 out = outward_at(placer, point);
+    *best = (spot){.cost = SIZE_MAX};
     double gap = FIRST_GAP * placer->height;
-    for (int i = 0; i < RINGS * DIRECTIONS && least > 0; i++) {
+    for (int i = 0; i < RINGS * DIRECTIONS && best->cost > 0; i++) {
         gap *= i > 0 && i % DIRECTIONS == 0 ? 1.5 : 1;
         int steps = (i % DIRECTIONS + 1) / 2 * (i % 2 ? 1 : -1);
         wf_vec2 turn = wf_direction(2 * WF_PI * steps / DIRECTIONS);
         wf_vec2 heading = {out.x * turn.x - out.y * turn.y, out.x * turn.y + out.y * turn.x};
         spot own = spot_at(point, heading, gap, half);
-        size_t cost;
-        if (!cost_of(context, placer, own.box, &cost))
+        if (!cost_of(context, placer, own.box, &own.cost))
             return false;
-        if (cost < least) {
-            least = cost;
+        if (own.cost < best->cost)
             *best = own;
-        }
     }
     return true;
 }
@@ -133,16 +137,27 @@ static bool add_leader(wf_context *context, wf_placer *placer, wf_vec2 point, sp
            wf_segment_grid_add(context, &placer->taken, leader);
 }
 
+static bool add_text(wf_context *context, const wf_placer *placer, wf_text text, spot at) {
+    wf_label label = wf_label_around(text, wf_xy(wf_box_middle(at.box)), placer->height, false);
+    return wf_sheet_add_label(context, placer->sheet, WF_LINE_ANNOTATION, label);
+}
+
 bool wf_place_label(wf_context *context, wf_placer *placer, wf_text text, wf_vec2 point) {
     if (text.size == 0)
         return true;
     wf_box size = wf_label_box(&(wf_label){text, .height = placer->height});
-    spot best = {0};
-    if (!find_spot(context, placer, point, wf_scale(wf_sub(size.high, size.low), 0.5), &best))
+    wf_vec3 half = wf_scale(wf_sub(size.high, size.low), 0.5);
+    const wf_segment here = {point, point};
+    if (!wf_segment_grid_find(context, &placer->failures, here))
         return false;
-    wf_vec3 middle = wf_box_middle(best.box);
-    wf_label label = wf_label_around(text, wf_xy(middle), placer->height, false);
-    return wf_sheet_add_label(context, placer->sheet, WF_LINE_ANNOTATION, label) &&
-           take_box(context, placer, best.box) &&
+    if (placer->failures.found.count >= MOST_FAILURES) { /* inward, it stays on the canvas */
+        wf_vec2 inward = wf_times(outward_at(placer, point), -1);
+        return add_text(context, placer, text,
+                        spot_at(point, inward, FIRST_GAP * placer->height, half));
+    }
+    spot best;
+    return find_spot(context, placer, point, half, &best) &&
+           add_text(context, placer, text, best) && take_box(context, placer, best.box) &&
+           (best.cost < TEXT_COST || wf_segment_grid_add(context, &placer->failures, here)) &&
            (best.gap < LEADER_GAP * placer->height || add_leader(context, placer, point, best));
 }

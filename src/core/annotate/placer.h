@@ -11,6 +11,7 @@ typedef struct {
     wf_vec2 middle;        /* of the drawing: labels lean away from it */
     wf_segment_grid taken; /* the sheet's lines, then the boxes of text */
     size_t line_count;
+    wf_segment_grid failures; /* the points whose text found no place clear of other text */
 } wf_placer;
 
 /* Takes note of all that is on the sheet. */
