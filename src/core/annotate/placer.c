@@ -104,8 +104,8 @@ static spot spot_at(wf_vec2 point, wf_vec2 heading, double gap, wf_vec3 half) {
 }
 
 static wf_vec2 outward_at(const wf_placer *placer, wf_vec2 point) {
-    wf_vec3 out = wf_unit((wf_vec3){point.x - placer->middle.x, point.y - placer->middle.y, 0});
-    return wf_length(out) > 0 ? wf_xy(out) : (wf_vec2){1, 0};
+    wf_vec2 out = wf_way(placer->middle, point);
+    return out.x != 0 || out.y != 0 ? out : (wf_vec2){1, 0};
 }
 
 /* On each ring it turns farther and farther from straight outward, to either side in turn. */

@@ -69,7 +69,7 @@ static bool select_and_judge(wf_context *context, wf_draw_job *work) {
     if (!work->wanted.paths || !wf_hides(work) || scene->reaches_behind_eye || scene->soundness ||
         scene->surface->soundness || !wf_is_part_sized(wf_surface_triangle_count(scene->surface)))
         return wf_select_lines(context, work);
-    wf_scene own = *scene;
+    wf_scene own = *scene; /* selecting reads the whole scene, so the verdict waits in a copy */
     bool done = wf_run_both(context, true, (wf_errand){select_lines, work},
                             (wf_errand){judge_shells, &own});
     scene->soundness = own.soundness;
