@@ -137,7 +137,7 @@ class SignedUrlTest(harness.ServerTest):
         for given, sent in (("/cube.svg", "/cube.svg?"), (self.MODEL, self.MODEL + "&"),
                             ("/cube.svg?title=5% é'&stroke=#f00",
                              "/cube.svg?title=5%25%20%C3%A9%27&stroke=%23f00&")):
-            before = int(time.time())
+            before = int(time.time() - 0.02)  # C's time() lags by up to a tick of the kernel
             url = self.sign(given, "--expires-in", 500).stdout.decode().removesuffix("\n")
             expires = int(re.search(r"expires=(\d+)", url)[1])
             self.assertTrue(before <= expires - 500 <= time.time())
