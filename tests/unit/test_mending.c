@@ -113,6 +113,55 @@ static void a_junction_near_a_corner_folds_no_flap(void **state) {
     }
 }
 
+/* Slivers between a row of vertices and the chord from its first to its last. */
+static void add_slivers(specimen *mesh, size_t first, size_t last, uint64_t *seed) {
+    if (last < first + 2)
+        return;
+    size_t apex = first + 1 + random_below(seed, last - first - 1);
+    add_triangle(mesh, first, last, apex);
+    add_slivers(mesh, first, apex, seed);
+    add_slivers(mesh, apex, last, seed);
+}
+
+/* The square base of a pyramid, flat or so but for a float's rounding. One half is a fan over a row
+ * of vertices that stray to both sides of the diagonal, so some slivers along it are turned over.
+ */
+static void slivers_that_are_turned_over_draw_no_line(void **state) {
+    (void)state;
+    for (uint64_t trial = 0; trial < 1000; trial++) {
+        uint64_t seed = trial;
+        size_t steps = 2 + random_below(&seed, 5);
+        double stray = 2e-4 * pow(0.7, (double)random_below(&seed, 12));
+        const wf_vec3 points[] = {{0, -1, 0}, {0, 1, 0}};
+        specimen mesh = specimen_of(points, WF_COUNT_OF(points));
+        for (size_t i = 0; i <= steps; i++) {
+            wf_vec3 off = random_point(&seed, i % steps ? 1 : 0);
+            add_vertex(&mesh, (wf_vec3){(2 * (double)i + 0.8 * off.x) / (double)steps - 1,
+                                        stray * off.y, trial % 2 ? 2e-7 * off.z : 0});
+            if (i > 0)
+                add_triangle(&mesh, 1 + i, 2 + i, 1);
+        }
+        add_triangle(&mesh, 2 + steps, 2, 0);
+        const size_t rim[] = {2, 0, 2 + steps, 1}, tip = add_vertex(&mesh, (wf_vec3){0, 0, -1});
+        for (size_t i = 0; i < 4; i++)
+            add_triangle(&mesh, rim[(i + 1) % 4], rim[i], tip);
+        add_slivers(&mesh, 2, 2 + steps, &seed);
+        assert_near(feature_length(&mesh), 4 * sqrt(2), 1e-4);
+    }
+}
+
+/* A needle of a sheet whose two sides are cut differently. It is as narrow as a pleat. */
+static void a_narrow_sheet_with_two_sides_keeps_its_length(void **state) {
+    (void)state;
+    const wf_vec3 points[] = {{0, 0, 0}, {2, 0, 0}, {2, 3e-4, 0}, {0, 3e-4, 0}};
+    specimen mesh = specimen_of(points, WF_COUNT_OF(points));
+    add_triangle(&mesh, 0, 1, 2);
+    add_triangle(&mesh, 0, 2, 3);
+    add_triangle(&mesh, 1, 0, 3);
+    add_triangle(&mesh, 1, 3, 2);
+    assert_near(feature_length(&mesh), 4 + 6e-4, 1e-4);
+}
+
 /* A 1 x 2 sheet lies partly on a 2 x 2 one, with a corner on its diagonal and another on its side.
  * They share one unit of border. */
 static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
@@ -286,6 +335,8 @@ int main(void) {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
         cmocka_unit_test(a_filler_beside_an_obtuse_face_makes_no_contour),
         cmocka_unit_test(a_junction_near_a_corner_folds_no_flap),
+        cmocka_unit_test(slivers_that_are_turned_over_draw_no_line),
+        cmocka_unit_test(a_narrow_sheet_with_two_sides_keeps_its_length),
         cmocka_unit_test(two_fillers_do_not_vouch_for_each_other),
         cmocka_unit_test(a_doubled_face_costs_an_overlapping_sheet_no_border),
         cmocka_unit_test(removing_triangles_leaves_the_others_joined),

@@ -206,10 +206,9 @@ static bool split_edge(wf_context *context, separation *job, uint32_t leader, ri
     wf_surface *surface = &job->surface;
     rivals->count = 0;
     for (uint32_t at = leader, next; surface->radial[at] != at; at = next) {
-        wf_normal normal = surface->normals[at / 3];
         rival own = {at, surface->face_of[at / 3], part_of(job, at / 3),
                      at / 3 < job->welded_count ? job->patch_of[at / 3] : WF_NONE,
-                     .normal = {normal.x, normal.y, normal.z}};
+                     .normal = wf_triangle_normal(surface, at / 3)};
         own.wing = wf_cross(own.normal, wf_unit(wf_surface_vector(surface, at)));
         if (!WF_PUSH(context, rivals, own))
             return false;

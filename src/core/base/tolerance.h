@@ -36,6 +36,10 @@ enum { WF_FEWEST_ROUNDED_DECIMALS = 3, WF_FEWEST_ROUNDED_DIGITS = 5 };
 #define WF_FILLER_TILT 0.015
 /* As wf_bend measures it: two faces within 2 degrees of each other are folded shut. */
 #define WF_FOLDED_SHUT 3.999F
+/* Likewise: a sliver within 30 degrees of that may be shut but for rounding. */
+#define WF_TURNED_BACK 3.73F
+/* Of the size: a sliver up to this wide that is folded shut was not meant. It is 0.2 px in 1000. */
+#define WF_WIDEST_PLEAT 2e-4
 
 /* ---- Triangulating ---- */
 

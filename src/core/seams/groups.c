@@ -123,8 +123,7 @@ static wf_vec3 normal_around(const regrouper *job, uint32_t seed) {
     wf_vec3 rough = wf_unit(wf_surface_area(surface, seed)), sum = {0, 0, 0}, own_sum = sum;
     size_t own_count = 0;
     for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
-        wf_normal own = surface->normals[triangle];
-        if (fabs(wf_dot(rough, (wf_vec3){own.x, own.y, own.z})) < least_cosine)
+        if (fabs(wf_dot(rough, wf_triangle_normal(surface, triangle))) < least_cosine)
             continue;
         wf_vec3 offset = wf_sub(wf_surface_corner(surface, 3 * triangle), point);
         wf_vec3 area = wf_surface_area(surface, triangle);

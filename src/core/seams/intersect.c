@@ -146,8 +146,7 @@ static bool find_seam(const wf_seam_test *test, const pair *both, double thickne
 /* A thin triangle that is tilted out of its face fills a crack. Its plane is an accident, in which
  * its neighbours would seem to cut it. */
 static bool fills_crack(const wf_surface *surface, uint32_t triangle, const plane *own) {
-    wf_normal face = surface->normals[triangle];
-    return 1 - wf_dot(own->normal, (wf_vec3){face.x, face.y, face.z}) > WF_FILLER_TILT &&
+    return 1 - wf_dot(own->normal, wf_triangle_normal(surface, triangle)) > WF_FILLER_TILT &&
            wf_is_thin(surface, triangle);
 }
 

@@ -16,13 +16,14 @@ typedef struct {
     wf_indices thin;
 } normal_job;
 
-/* As wf_is_thin, but with no roots, and by the two sides at the first corner. */
+/* As wf_is_thin, but with no roots. */
 static inline bool looks_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
     wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
     wf_vec3 ab = wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a);
-    wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a);
+    wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a), bc = wf_sub(ac, ab);
     double height = WF_THIN_TOLERANCES * surface->tolerance;
-    return wf_dot(area, area) <= height * height * wf_max(wf_dot(ab, ab), wf_dot(ac, ac));
+    return wf_dot(area, area) <=
+           height * height * wf_max(wf_dot(ab, ab), wf_max(wf_dot(ac, ac), wf_dot(bc, bc)));
 }
 
 static inline wf_normal normal_along(wf_vec3 area) {

@@ -4,6 +4,7 @@
 
 #include "core/base/parallel.h"
 #include "core/surface/inner_edges.h"
+#include "core/surface/pleats.h"
 #include "core/surface/prune.h"
 #include "core/surface/t_junction.h"
 #include "core/surface/thin.h"
@@ -31,7 +32,7 @@ static inline bool is_doubled(const wf_surface *surface, uint32_t first) {
 
 /* A quick test that nearly every triangle passes. */
 static inline bool is_firmly_joined(const wf_surface *surface, size_t triangle) {
-    const float least_cosine = -0.99F;
+    const float least_cosine = 1 - WF_TURNED_BACK / 2;
     wf_normal own = surface->normals[triangle];
 #pragma GCC unroll 3
     for (size_t half_edge = 3 * triangle; half_edge < 3 * triangle + 3; half_edge++) {
@@ -45,13 +46,13 @@ static inline bool is_firmly_joined(const wf_surface *surface, size_t triangle) 
 
 typedef struct {
     const wf_surface *surface;
-    atomic_bool any_unpaired;
+    atomic_bool any_unpaired, any_pleat;
 } loose_search;
 
 static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice slice, void *loose) {
     loose_search *job = shared;
     const wf_surface surface = *job->surface;
-    bool all_paired = true;
+    bool all_paired = true, has_pleat = false;
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         if (__builtin_expect(is_firmly_joined(&surface, triangle), true))
             continue;
@@ -59,6 +60,7 @@ static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice sl
         bool doubled = is_doubled(&surface, first);
         for (uint32_t half_edge = first; half_edge < first + 3; half_edge++) {
             all_paired &= wf_is_paired(&surface, half_edge);
+            has_pleat = has_pleat || wf_may_be_pleat(&surface, half_edge);
             if ((doubled || is_loose(&surface, half_edge)) &&
                 !WF_PUSH(context, (wf_indices *)loose, half_edge))
                 return false;
@@ -66,16 +68,20 @@ static bool list_loose_half_edges(wf_context *context, void *shared, wf_slice sl
     }
     if (!all_paired)
         job->any_unpaired = true;
+    if (has_pleat)
+        job->any_pleat = true;
     return true;
 }
 
-static bool find_loose_half_edges(wf_context *context, wf_surface *surface, wf_indices *loose) {
+static bool find_loose_half_edges(wf_context *context, wf_mending *mending, wf_indices *loose) {
+    wf_surface *surface = mending->surface;
     WF_LIST_FREE(context, loose);
     size_t count = wf_surface_triangle_count(surface);
-    loose_search job = {surface, false};
+    loose_search job = {surface, false, false};
     bool found =
         WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_loose_half_edges, &job, loose);
     surface->is_closed = !job.any_unpaired;
+    mending->may_have_pleats = job.any_pleat;
     return found;
 }
 
@@ -180,7 +186,7 @@ typedef bool mending_step(wf_context *context, wf_mending *mending, wf_indices l
 /* Brings the links and the list up to date after a step. */
 static bool catch_up(wf_context *context, wf_mending *mending, wf_indices *loose) {
     return !mending->touched ||
-           (wf_relink(context, mending) && find_loose_half_edges(context, mending->surface, loose));
+           (wf_relink(context, mending) && find_loose_half_edges(context, mending, loose));
 }
 
 /* Runs a step that joins edges. A stray copy of a triangle is no reason to. */
@@ -216,9 +222,11 @@ static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
     wf_indices loose = {0};
     wf_edge_keys borders = {0};
-    if (!find_loose_half_edges(context, surface, &loose) ||
+    if (!find_loose_half_edges(context, mending, &loose) ||
         (loose.count > 0 && loose.count == surface->corners.count &&
          !(wf_remove_duplicates(context, mending, loose) && catch_up(context, mending, &loose))) ||
+        (mending->may_have_pleats &&
+         !(wf_unfold_pleats(context, mending) && catch_up(context, mending, &loose))) ||
         !join_all_edges(context, mending, &loose) ||
         !wf_find_swallowed_borders(context, surface, loose, &borders) ||
         (loose.count > 0 && !wf_remove_duplicates(context, mending, loose)) ||

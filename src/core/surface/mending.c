@@ -51,3 +51,23 @@ bool wf_ends_of_half_edges(wf_context *context, const wf_surface *surface, wf_in
     wf_free(context, seen);
     return true;
 }
+
+static void pair_up(wf_surface *surface, uint32_t one, uint32_t other) {
+    surface->radial[one] = other;
+    surface->radial[other] = one;
+}
+
+/* One half-edge takes the place of another, which has one partner or none. */
+static void take_place(wf_surface *surface, uint32_t heir, uint32_t old) {
+    pair_up(surface, heir, surface->radial[old] == old ? heir : surface->radial[old]);
+}
+
+void wf_flip_edge(wf_surface *surface, uint32_t base) {
+    uint32_t *corners = surface->corners.items, other = surface->radial[base];
+    uint32_t apex = wf_opposite_corner(base), other_apex = wf_opposite_corner(other);
+    corners[base] = corners[other_apex];
+    corners[other] = corners[apex];
+    take_place(surface, base, other_apex);
+    take_place(surface, other, apex);
+    pair_up(surface, apex, other_apex);
+}

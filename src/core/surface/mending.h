@@ -11,6 +11,7 @@ typedef struct {
     bool *touched; /* for each vertex; NULL until one is */
     double reach;  /* the widest gap to close for now */
     bool put_off;  /* a step has left a gap that is wider than that, but only a hairline */
+    bool may_have_pleats;
 } wf_mending;
 
 /* A step calls this before its first change. */
@@ -34,5 +35,9 @@ static inline uint32_t wf_end_of_half_edges(const wf_surface *surface, wf_indice
 /* Lists the vertices at the ends of the half-edges, each once. */
 bool wf_ends_of_half_edges(wf_context *context, const wf_surface *surface, wf_indices half_edges,
                            wf_indices *vertices);
+
+/* The edge between two triangles comes to join their apexes, which must differ. None of their edges
+ * may have over two faces. It keeps the radial cycles up to date. */
+void wf_flip_edge(wf_surface *surface, uint32_t base);
 
 #endif

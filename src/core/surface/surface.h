@@ -61,6 +61,11 @@ static inline bool wf_lies_in_cut(const wf_surface *surface, uint32_t from, uint
            wf_coordinate(surface->vertices[to], surface->cut_axis) == surface->cut_at;
 }
 
+static inline wf_vec3 wf_triangle_normal(const wf_surface *surface, size_t triangle) {
+    wf_normal normal = surface->normals[triangle];
+    return (wf_vec3){normal.x, normal.y, normal.z};
+}
+
 /* The cross product of two edges: normal to the triangle, and twice its area long. */
 static inline wf_vec3 wf_surface_area(const wf_surface *surface, size_t triangle) {
     wf_vec3 a = wf_surface_corner(surface, 3 * triangle);

@@ -49,24 +49,7 @@ static bool can_absorb(const wf_surface *surface, uint32_t base) {
     const uint32_t *corners = surface->corners.items;
     uint32_t far = wf_opposite_corner(surface->radial[base]);
     return wf_is_paired(surface, base) && wf_is_paired(surface, far) &&
-           corners[far] != corners[wf_opposite_corner(base)] &&
-           wf_surface_height(surface, base / 3) <= surface->tolerance;
-}
-
-static void pair_up(wf_surface *surface, uint32_t one, uint32_t other) {
-    surface->radial[one] = other;
-    surface->radial[other] = one;
-}
-
-/* The edge comes to join the two apexes. */
-static void flip_edge(wf_surface *surface, uint32_t base) {
-    uint32_t *corners = surface->corners.items, other = surface->radial[base];
-    uint32_t apex = wf_opposite_corner(base), other_apex = wf_opposite_corner(other);
-    corners[base] = corners[other_apex];
-    corners[other] = corners[apex];
-    pair_up(surface, base, surface->radial[other_apex]);
-    pair_up(surface, other, surface->radial[apex]);
-    pair_up(surface, apex, other_apex);
+           corners[far] != corners[wf_opposite_corner(base)] && wf_is_thin(surface, base / 3);
 }
 
 /* The cap comes to be of its neighbour's face, and takes part of that if it has no area. */
@@ -77,7 +60,7 @@ static void absorb_cap(wf_mending *mending, uint32_t base) {
     surface->normals[base / 3] = surface->normals[neighbour];
     surface->face_of[base / 3] = surface->face_of[neighbour];
     if (has_no_area(surface, base / 3))
-        flip_edge(surface, base);
+        wf_flip_edge(surface, base);
 }
 
 /* Each bad cap joins a sound neighbour at its base, and is then sound too. Caps may lie on each

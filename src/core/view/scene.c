@@ -117,8 +117,7 @@ static double turn_if_thin(const wf_scene *scene, uint32_t triangle, double turn
     if (!view->camera.orthographic)
         ray = wf_add(ray,
                      wf_sub(wf_surface_corner(surface, 3 * (size_t)triangle), view->camera.target));
-    wf_normal normal = surface->normals[triangle];
-    double own = wf_dot(ray, (wf_vec3){normal.x, normal.y, normal.z});
+    double own = wf_dot(ray, wf_triangle_normal(surface, triangle));
     bool differs = own * turn <= 0 && own * own > wf_dot(ray, ray) / (WF_MAX_SLOPE * WF_MAX_SLOPE);
     return differs && wf_is_thin(surface, triangle) ? own : turn;
 }

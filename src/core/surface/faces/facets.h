@@ -51,11 +51,6 @@ static inline uint32_t wf_twin(const wf_surface *surface, uint32_t half_edge) {
     return wf_has_two_faces(surface, half_edge) ? surface->radial[half_edge] : WF_NONE;
 }
 
-static inline wf_vec3 wf_triangle_normal(const wf_surface *surface, uint32_t triangle) {
-    wf_normal normal = surface->normals[triangle];
-    return (wf_vec3){normal.x, normal.y, normal.z};
-}
-
 static inline wf_vec3 wf_link_vector(const wf_surface *surface, const wf_link *link) {
     return wf_sub(surface->vertices[link->ends[1]], surface->vertices[link->ends[0]]);
 }
