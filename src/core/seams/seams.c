@@ -40,13 +40,25 @@ static bool build_tree(wf_context *context, wf_near_pairs *pairs, wf_indices *cr
     return wf_near_pairs_build(context, pairs) && wf_near_pairs_sample(context, pairs, crowded);
 }
 
+/* Up to this size, the broad phase would cost more than it saves the sieve. */
+static bool sift(wf_context *context, const bool *skipped, wf_near_pairs *pairs, wf_seams *seams,
+                 bool *done) {
+    enum { MOST_SIFTED_WHOLE = 1 << 15 };
+    size_t count = wf_surface_triangle_count(pairs->scene->surface);
+    if (count > MOST_SIFTED_WHOLE)
+        return find_contacts(context, skipped, pairs) &&
+               wf_intersect_sifted_pairs(context, pairs, seams, done);
+    return list_all(context, count, skipped, &pairs->contacts) &&
+           wf_intersect_sifted_pairs(context, pairs, seams, done) &&
+           (*done || find_contacts(context, skipped, pairs));
+}
+
 static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
     wf_indices crowded = {0};
     bool done = false, regrouped = false;
     bool culls = pairs->cover && !pairs->scene->reaches_behind_eye;
     const bool *skipped = culls ? mark_unseen(context, pairs->scene) : NULL;
-    if (wf_failed(context) || !find_contacts(context, skipped, pairs) ||
-        !wf_intersect_sifted_pairs(context, pairs, seams, &done) || done)
+    if (wf_failed(context) || !sift(context, skipped, pairs, seams, &done) || done)
         return !wf_failed(context);
     if (!build_tree(context, pairs, &crowded) ||
         (crowded.count &&
