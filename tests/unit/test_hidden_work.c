@@ -116,6 +116,27 @@ static void solids_that_touch_along_edges_hide_their_backs(void **state) {
     audit(&mesh, "chessboard");
 }
 
+/* Tiny boxes over a floor, each with two corners pushed in, so that none is convex. Every other one
+ * is inside out. */
+static void solids_that_fall_between_the_rays_hide_their_backs(void **state) {
+    enum { STUDS = 100 };
+    specimen mesh = {0};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < STUDS; i++) {
+        wf_vec3 middle = random_point(&seed, 1);
+        add_box(&mesh, middle, (wf_vec3){0.01, 0.01, i % 2 ? -0.01 : 0.01}, (double)i);
+        for (size_t dent = 8 * i + 5; dent < 8 * i + 8; dent += 2)
+            mesh.vertices.items[dent] = wf_lerp(mesh.vertices.items[dent], middle, 0.6);
+    }
+    add_box(&mesh, (wf_vec3){0, 0, -1.2}, (wf_vec3){1.3, 1.3, 0.1}, 0);
+    staging own;
+    stage(*state, &mesh, &own);
+    const wf_soundness *found = own.scene.soundness;
+    for (size_t i = 0; i < STUDS; i++)
+        assert_int_equal(found->back[found->shells[12 * i]], (i % 2 ? 1 : -1) * WF_FACING_EYE);
+    audit(&mesh, "studs");
+}
+
 static void assert_closed(const wf_surface *surface) {
     for (uint32_t i = 0; i < surface->corners.count; i++) {
         uint32_t other = surface->radial[i];
@@ -172,6 +193,7 @@ int main(void) {
         cmocka_unit_test(a_line_on_a_lid_meets_nothing_under_it),
         cmocka_unit_test(a_sample_of_the_lines_fills_its_share_of_the_bins),
         cmocka_unit_test(a_thicket_of_very_thin_bars_covers_its_depths),
+        cmocka_unit_test(solids_that_fall_between_the_rays_hide_their_backs),
         cmocka_unit_test(solids_that_touch_along_edges_hide_their_backs),
         cmocka_unit_test(triangles_of_no_area_leave_a_mesh_closed_and_its_back_culled),
         cmocka_unit_test(slivers_that_rounding_tilts_leave_a_mesh_closed),

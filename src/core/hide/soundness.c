@@ -30,6 +30,8 @@ typedef struct {
     bool repeats;
     bool was_open;         /* before a section cut it; set only in a section */
     uint32_t front_strays; /* those that meet its front first, and so not through a section */
+    bool is_small;         /* too few rays met it to tell its outside */
+    double volume;         /* set only then; six times as large, and signed */
 } evidence;
 
 static void judge_ray(const wf_hit *hits, size_t count, evidence *shells) {
@@ -91,6 +93,20 @@ static void find_borders_off_the_cut(const wf_surface *surface, const uint32_t *
             found[shells[own / 3]].was_open = true;
 }
 
+/* A small shell's volume tells its outside, unless a fold shows that it is crumpled. */
+static void orient_small_shells(const wf_surface *surface, evidence *found, wf_soundness *verdict) {
+    for (uint32_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
+        uint32_t shell = verdict->shells[triangle];
+        if (!found[shell].is_small)
+            continue;
+        double volume = found[shell].volume += wf_cone_volume(surface, triangle, shell);
+        for (uint32_t own = 3 * triangle; own < 3 * triangle + 3; own++)
+            found[shell].is_small &= !wf_is_turned_back(surface, own);
+        verdict->back[shell] =
+            (int8_t)(found[shell].is_small * WF_FACING_EYE * ((volume < 0) - (volume > 0)));
+    }
+}
+
 static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundness *verdict) {
     size_t mark = wf_memory_mark(context), count = wf_surface_triangle_count(scene->surface);
     evidence *found = WF_NEW(context, evidence, count); /* but only a shell's own is ever touched */
@@ -106,6 +122,7 @@ static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundne
         find_borders_off_the_cut(scene->surface, shells, found);
     for (size_t ray = 0; ray < rays.count; ray++)
         judge_ray(rays.hits + rays.starts[ray], rays.starts[ray + 1] - rays.starts[ray], found);
+    bool any_small = false;
     for (uint32_t shell = 0, left = (uint32_t)rays.shell_count; left > 0; shell++) {
         if (shells[shell] != shell)
             continue;
@@ -114,10 +131,13 @@ static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundne
         /* A ray may come in by a section and leave by a hole, and meet the back first. */
         bool both_ways = own.entries[0] && own.entries[1] && !own.was_open;
         verdict->suspect[shell] = own.repeats || both_ways || is_sheet(scene->surface, own);
-        if (!verdict->suspect[shell] && !own.strays &&
-            own.entries[0] + own.entries[1] >= FEWEST_RAYS)
-            verdict->back[shell] = own.entries[0] ? 1 : -1;
+        if (verdict->suspect[shell] || own.strays)
+            continue;
+        verdict->back[shell] = own.entries[0] ? 1 : -1;
+        any_small |= found[shell].is_small = own.entries[0] + own.entries[1] < FEWEST_RAYS;
     }
+    if (any_small)
+        orient_small_shells(scene->surface, found, verdict);
     wf_free_since(context, mark, shells);
     return true;
 }

@@ -11,14 +11,12 @@ typedef struct {
 /* Leaves the shell's triangles in `queue`. */
 static shell flood(const wf_surface *surface, uint32_t seed, int8_t *signs, uint32_t *queue) {
     shell found = {.size = 1};
-    wf_vec3 origin = wf_surface_corner(surface, 3 * (size_t)seed);
     queue[0] = seed;
     signs[seed] = 1;
     for (size_t next = 0; next < found.size; next++) {
         uint32_t triangle = queue[next];
         int8_t sign = signs[triangle];
-        wf_vec3 corner = wf_sub(wf_surface_corner(surface, 3 * (size_t)triangle), origin);
-        found.volume += sign * wf_dot(corner, wf_surface_area(surface, triangle));
+        found.volume += sign * wf_cone_volume(surface, triangle, seed);
         found.agreeing += sign;
         for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
             uint32_t twin = surface->radial[edge];

@@ -16,13 +16,8 @@ static bool is_narrow(const wf_surface *surface, uint32_t triangle) {
                   WF_WIDEST_PLEAT / WF_HAIRLINE * surface->precision.hairline);
 }
 
-static bool is_folded(const wf_surface *surface, uint32_t half_edge) {
-    return wf_is_paired(surface, half_edge) &&
-           wf_bend(surface, half_edge, surface->radial[half_edge]) > WF_TURNED_BACK;
-}
-
 bool wf_may_be_pleat(const wf_surface *surface, uint32_t half_edge) {
-    return is_folded(surface, half_edge) && is_narrow(surface, half_edge / 3);
+    return wf_is_turned_back(surface, half_edge) && is_narrow(surface, half_edge / 3);
 }
 
 /* Lists the triangles that hang together smoothly with one. 0 unless they are few and narrow. */
@@ -58,7 +53,7 @@ static bool list_pleats(wf_context *context, void *shared, wf_slice slice, void 
     const wf_surface *surface = shared;
     for (uint32_t own = (uint32_t)slice.begin; own < slice.end; own++) {
         uint32_t pleat[MOST_SLIVERS];
-        size_t count = is_folded(surface, own) ? list_pleat(surface, own / 3, pleat) : 0;
+        size_t count = wf_is_turned_back(surface, own) ? list_pleat(surface, own / 3, pleat) : 0;
         if (count && !WF_APPEND(context, (wf_indices *)found, pleat, count))
             return false;
     }
@@ -117,7 +112,7 @@ static bool unfold(wf_context *context, unfolder *job, uint32_t sliver) {
     if (wf_bend(surface, base, surface->radial[base]) <= SMOOTH_BEND)
         return join_face(context, job, sliver, surface->normals[sliver]);
     bool flips = !wf_is_thin(surface, sliver);
-    if (!is_folded(surface, base) || (flips && !can_flip(surface, base)))
+    if (!wf_is_turned_back(surface, base) || (flips && !can_flip(surface, base)))
         return true;
     wf_normal normal = surface->normals[next];
     surface->face_of[sliver] = surface->face_of[next];

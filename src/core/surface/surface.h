@@ -73,6 +73,13 @@ static inline wf_vec3 wf_surface_area(const wf_surface *surface, size_t triangle
                     wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a));
 }
 
+/* Six times the signed volume between a triangle and the first corner of another. */
+static inline double wf_cone_volume(const wf_surface *surface, size_t triangle, size_t tip) {
+    return wf_dot(
+        wf_sub(wf_surface_corner(surface, 3 * triangle), wf_surface_corner(surface, 3 * tip)),
+        wf_surface_area(surface, triangle));
+}
+
 /* From a half-edge's start to its end. */
 static inline wf_vec3 wf_surface_vector(const wf_surface *surface, uint32_t half_edge) {
     return wf_sub(wf_surface_corner(surface, wf_next_half_edge(half_edge)),
@@ -135,6 +142,11 @@ static inline float wf_bend(const wf_surface *surface, uint32_t half_edge, uint3
     wf_normal a = surface->normals[half_edge / 3], b = surface->normals[other / 3];
     float sign = wf_wound_alike(surface, half_edge, other) ? 1 : -1;
     return wf_bend_between(a, (wf_normal){sign * b.x, sign * b.y, sign * b.z});
+}
+
+static inline bool wf_is_turned_back(const wf_surface *surface, uint32_t half_edge) {
+    return wf_is_paired(surface, half_edge) &&
+           wf_bend(surface, half_edge, surface->radial[half_edge]) > WF_TURNED_BACK;
 }
 
 /* An edge is a crease if its wf_bend is above this. */
