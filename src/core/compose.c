@@ -13,6 +13,7 @@ typedef struct {
     wf_wanted wanted;
     wf_annotations annotations;
     wf_view view;
+    wf_marks marks; /* as that view places them */
 } composition;
 
 static wf_wanted wanted_for_data(const wf_options *options, const wf_model *model) {
@@ -53,20 +54,16 @@ static const wf_drawing *draw_view(wf_context *context, composition *job, wf_she
         drawing && wf_place_drawing(context, drawing, origin, sheet) &&
         (!job->options->balloons ||
          wf_add_balloons(context, job->options, job->model->arrangement, drawing, origin, sheet)) &&
-        wf_annotate(context, job->options, &job->annotations, drawing, sheet);
+        wf_annotate(context, job->options, &job->annotations, drawing, sheet, &job->marks);
     return drawn ? drawing : NULL;
 }
 
-/* Other frames may be drawn meanwhile, so each places its own copy of the marks. */
 static bool draw_frame(wf_context *context, const void *source, size_t frame, wf_sheet *sheet) {
     composition job = *(const composition *)source;
-    const wf_marks marks = job.annotations.marks;
-    job.annotations.marks = (wf_marks){0};
     job.view.camera.theta += 2 * WF_PI * (double)frame / job.options->spin;
     wf_view_aim(&job.view);
     *sheet = wf_blank_sheet(job.options, job.view.width, job.view.height);
-    return WF_APPEND(context, &job.annotations.marks, marks.items, marks.count) &&
-           draw_view(context, &job, sheet);
+    return draw_view(context, &job, sheet);
 }
 
 static bool begin_sheet(wf_context *context, const composition *job, double width, double height,
@@ -135,20 +132,13 @@ static bool report_drawing(wf_context *context, const composition *job, const wf
     report->scene = drawing->scene;
     report->edges = drawing->edges;
     report->vertex_visible = drawing->vertex_visible;
-    report->marks = job->annotations.marks;
+    report->marks = job->marks;
     if (report->fields & WF_FIELD_PARTS &&
         !(report->anchors =
               wf_find_anchors(context, drawing, job->model->arrangement->parts.count)))
         return false;
     return !(report->fields & WF_FIELD_VIEWS) ||
            report_view(context, job->options, &drawing->scene, &report->views);
-}
-
-/* The points include those of seams and slices, which can far outnumber the vertices. */
-static bool is_light(const wf_scene *scene) {
-    enum { MOST_POINTS = 100000 };
-    return wf_is_part_sized(wf_mesh_triangle_count(scene->mesh)) &&
-           scene->points.count <= MOST_POINTS;
 }
 
 static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
@@ -165,7 +155,9 @@ static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
     if (!wf_sheet_place(context, sheet, dimensions, (wf_regions){0}, origin))
         return false;
     const wf_drawing *drawing = draw_view(context, job, sheet);
-    sheet->animation.side_by_side = drawing && is_light(&drawing->scene);
+    size_t triangles = wf_mesh_triangle_count(&job->model->mesh);
+    sheet->animation.side_by_side = drawing && triangles >= WF_FEWEST_ASIDE &&
+                                    wf_fits_side_by_side(triangles + drawing->scene.added.count);
     return drawing &&
            (!job->writer->has_arcs ||
             wf_add_circles(context, job->whole, &job->view, origin, sheet)) &&

@@ -145,8 +145,9 @@ static bool name_vertices(wf_context *context, const annotator *job, const uint8
                           mesh->vertices.count);
 }
 
-bool wf_annotate(wf_context *context, const wf_options *options, wf_annotations *plan,
-                 const wf_drawing *drawing, wf_sheet *sheet) {
+bool wf_annotate(wf_context *context, const wf_options *options, const wf_annotations *plan,
+                 const wf_drawing *drawing, wf_sheet *sheet, wf_marks *placed) {
+    *placed = (wf_marks){0};
     wf_points own = plan->around.points;
     if (!options->labels.data && own.count == 0)
         return true;
@@ -158,8 +159,10 @@ bool wf_annotate(wf_context *context, const wf_options *options, wf_annotations 
     if (!job.points || !(job.visible = wf_occlude_points(context, scene, job.points, own.count)))
         return false;
     for (size_t i = 0; i < plan->marks.count; i++) {
-        plan->marks.items[i].point = job.points[i];
-        plan->marks.items[i].visible = job.visible[i];
+        wf_mark mark = plan->marks.items[i];
+        if (!WF_PUSH(context, placed,
+                     (wf_mark){mark.text, mark.position, job.points[i], job.visible[i]}))
+            return false;
     }
     wf_placer placer;
     return add_signs(context, &job, plan) && wf_placer_init(context, sheet, job.height, &placer) &&

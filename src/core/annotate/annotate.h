@@ -17,8 +17,8 @@ bool wf_plan_annotations(wf_context *context, const wf_options *options, wf_mode
 /* Whether wf_annotate needs to know what the faces hide. */
 bool wf_annotations_need_faces(const wf_options *options);
 
-/* For a sheet that has the drawing at its corner. Also sets the marks' points. */
-bool wf_annotate(wf_context *context, const wf_options *options, wf_annotations *plan,
-                 const wf_drawing *drawing, wf_sheet *sheet);
+/* For a sheet that has the drawing at its corner. `placed` gets the marks, with their points. */
+bool wf_annotate(wf_context *context, const wf_options *options, const wf_annotations *plan,
+                 const wf_drawing *drawing, wf_sheet *sheet, wf_marks *placed);
 
 #endif

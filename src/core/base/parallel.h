@@ -46,6 +46,13 @@ static inline bool wf_is_part_sized(size_t triangles) {
     return triangles >= WF_FEWEST_ASIDE && triangles <= 1 << 17;
 }
 
+/* Whether whole drawings are best made side by side, by the count of a model's triangles and what
+ * seams and slices add. A small one is too little work to share out. Large ones take turns, and so
+ * need the memory of only one. */
+static inline bool wf_fits_side_by_side(size_t items) {
+    return items <= 100000;
+}
+
 /* As wf_parallel, for tasks that each make a list: their lists are appended to `list` in order.
  * `found` is the slice's own empty list, of the same type. */
 typedef bool wf_collect_task(wf_context *context, void *shared, wf_slice slice, void *found);

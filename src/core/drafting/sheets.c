@@ -73,17 +73,14 @@ static bool find_seams_once(wf_draft *draft) {
     return true;
 }
 
-/* A small model's views are drawn side by side, since each is too little work to share out. A
- * large one's take turns, and so need the memory of only one. */
 static bool draw_views(composition *job) {
-    enum { MOST_SIDE_BY_SIDE = 100000 }; /* triangles and seams */
     wf_draft *draft = &job->draft;
     for (size_t i = 0; i < draft->panel_count; i++)
         aim_panel(draft, &draft->panels[i], draft->page.tiles[i].origin);
     if (!find_seams_once(draft))
         return false;
     const wf_surface *surface = &draft->model->surface;
-    bool small = wf_surface_triangle_count(surface) + surface->seam_count <= MOST_SIDE_BY_SIDE;
+    bool small = wf_fits_side_by_side(wf_surface_triangle_count(surface) + surface->seam_count);
     return wf_parallel(draft->context, draft->panel_count, small ? 1 : draft->panel_count,
                        draw_panels, job);
 }

@@ -4,13 +4,13 @@
 
 #include <libdeflate.h>
 
-/* A drawing mostly shrinks to a small share of its size, so a large one first tries that much room.
- * Room for the worst case would double the job's memory. */
+/* Coordinates shrink to under half, so a large drawing first tries that much room. Room for the
+ * worst case would double the job's memory. */
 static bool compress(wf_context *context, struct libdeflate_compressor *compressor,
                      const void *bytes, size_t size, size_t spare, wf_buffer *out) {
     enum { LEAST_ROOM = 4 << 20 };
     size_t bound = libdeflate_zlib_compress_bound(compressor, size);
-    for (size_t room = wf_max_size(size / 8, LEAST_ROOM);; room *= 3) {
+    for (size_t room = wf_max_size(size / 2, LEAST_ROOM);; room *= 3) {
         room = wf_min_size(room, bound);
         if (!WF_RESERVE(context, out, room + spare))
             return false;
