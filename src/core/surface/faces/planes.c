@@ -140,6 +140,22 @@ static bool are_planes(const wf_recovery *job, const uint32_t *group, size_t cou
     return true;
 }
 
+typedef struct {
+    const wf_recovery *job;
+    double most_sag;
+} plane_search;
+
+static bool list_planes(wf_context *context, void *shared, wf_slice slice, void *found) {
+    const plane_search search = *(plane_search *)shared;
+    for (uint32_t index = (uint32_t)slice.begin; index < slice.end; index++) {
+        const wf_facet *facet = wf_facet_at(search.job, index);
+        if (facet->region == WF_NONE && stands_out(search.job, facet, search.most_sag) &&
+            !WF_PUSH(context, (wf_indices *)found, index))
+            return false;
+    }
+    return true;
+}
+
 bool wf_find_planes(wf_context *context, wf_recovery *job) {
     /* The curved faces show how finely the exporter cut. */
     double sag = 0;
@@ -148,13 +164,9 @@ bool wf_find_planes(wf_context *context, wf_recovery *job) {
     double most_sag = sag > 0 ? wf_max(4 * sag, job->size / 500) : INFINITY;
     job->most_sag = sag > 0 ? wf_min(1.2 * sag, job->size / 300) : job->size / 1000;
     job->members.count = 0;
-    for (uint32_t index = 0; index < job->facets.count; index++) {
-        const wf_facet *facet = wf_facet_at(job, index);
-        if (facet->region == WF_NONE && stands_out(job, facet, most_sag))
-            job->members.items[job->members.count++] = index;
-        if (!wf_poll(context, 1))
-            return false;
-    }
+    if (!WF_COLLECT(context, job->facets.count, wf_facet_slice(job), list_planes,
+                    (&(plane_search){job, most_sag}), &job->members))
+        return false;
     for (size_t i = 0; i < job->members.count; i++) {
         if (!make_plane(context, job, wf_facet_at(job, job->members.items[i])))
             return false;
