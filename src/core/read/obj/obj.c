@@ -219,17 +219,20 @@ static const char *take_plain_lines(wf_cursor cursor, bool faces, wf_chunk *chun
         cursor.end, chunk);
 }
 
+/* Taking plain lines pays only for a run of them. So in a file of another style, or one that lists
+ * each face's vertices just before it, that is tried ever more seldom. */
 static bool read_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
-    enum { MOST_MISSES = 8 };
+    enum { SHORT_RUN = 200 /* bytes */ };
     wf_cursor cursor = chunk->input.cursor;
     reach range = {0};
-    int misses = 0; /* in a row. A file in another style is not scanned twice to its end. */
+    size_t misses = 0; /* in a row */
     while (wf_find_content(&cursor)) {
         const char *line = cursor.at;
         bool is_face = *line == 'f', is_vertex = cursor.end - line > 1 && !memcmp(line, "v ", 2);
-        if (misses < MOST_MISSES && (is_face ? !chunk->mesh.face_ends.count : is_vertex)) {
-            cursor.at = take_plain_lines(cursor, is_face, chunk, &range);
-            misses = cursor.at == line ? misses + 1 : 0;
+        if (is_face ? !chunk->mesh.face_ends.count : is_vertex) {
+            if ((misses & (misses - 1)) == 0)
+                cursor.at = take_plain_lines(cursor, is_face, chunk, &range);
+            misses = cursor.at - line < SHORT_RUN ? misses + 1 : 0;
         }
         if (cursor.at == line && !read_statement(context, &cursor, chunk, &range))
             return false;
