@@ -16,7 +16,6 @@ import formats
 import meshes
 from meshes import Mesh
 
-FOLDER = meshes.CACHE / "held-out"
 CAD_FOLDER = Path("/usr/share/opencascade/data/occ")
 # Each part's file, and the largest angle between its facets in degrees.
 CAD_PARTS = {"ball": ("Ball.brep", 3), "bottle": ("bottle.brep", 3),
@@ -54,19 +53,29 @@ def read_stl(path):
     return Mesh(list(numbers), triangles)
 
 
+def cached_folder(name, fill):
+    """Unless it is there, `fill` gets it empty, and a scratch folder. It appears only when full."""
+    kept = meshes.CACHE / name
+    if not kept.exists():
+        meshes.CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=meshes.CACHE) as scratch:
+            made = Path(scratch, "made")
+            made.mkdir()
+            fill(made, Path(scratch))
+            made.rename(kept)
+    return kept
+
+
 def small_parts():
     """STL files, each beside its STEP file. There are none if the mesher is not installed."""
-    made = meshes.CACHE / "held-out-parts"
-    if not made.exists() and shutil.which("occt-draw"):
-        meshes.CACHE.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=meshes.CACHE) as name:
-            scratch = Path(name, "made")
-            scratch.mkdir()
-            for stem in SMALL_PARTS:
-                cut(scratch, stem + ".brep", 15, 3000, f"stepwrite a part {stem}.step").rename(
-                    scratch / f"{stem}.stl")
-            scratch.rename(made)
-    return sorted(made.glob("*.stl"))
+    def fill(made, _):
+        for stem in SMALL_PARTS:
+            cut(made, stem + ".brep", 15, 3000, f"stepwrite a part {stem}.step").rename(
+                made / f"{stem}.stl")
+
+    if not shutil.which("occt-draw"):
+        return []
+    return sorted(cached_folder("held-out-parts", fill).glob("*.stl"))
 
 
 def as_obj(path):
@@ -77,10 +86,14 @@ def as_obj(path):
     return copy
 
 
-def armadillo(scratch):
-    """The package is only unpacked: installing it would bring in all of Boost."""
-    run(scratch, "apt-get", "download", "libcgal-demo")
+def unpack(scratch, package):
+    """Installing it would bring in all that it depends on."""
+    run(scratch, "apt-get", "download", package)
     run(scratch, "dpkg", "--extract", next(scratch.glob("*.deb")), ".")
+
+
+def armadillo(scratch):
+    unpack(scratch, "libcgal-demo")
     with tarfile.open(next(scratch.rglob("data.tar.gz"))) as archive:
         rows = [line.split() for line in archive.extractfile("data/meshes/armadillo.off")
                 if line.strip()]
@@ -118,13 +131,8 @@ def all_meshes(scratch):
 
 
 def folder():
-    """Makes the files unless they are there."""
-    if not FOLDER.exists():
-        meshes.CACHE.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=meshes.CACHE) as name:
-            made = Path(name, "made")
-            made.mkdir()
-            for stem, mesh in all_meshes(Path(name)):
-                (made / f"{stem}.obj").write_bytes(formats.obj(mesh))
-            made.rename(FOLDER)
-    return FOLDER
+    def fill(made, scratch):
+        for stem, mesh in all_meshes(scratch):
+            (made / f"{stem}.obj").write_bytes(formats.obj(mesh))
+
+    return cached_folder("held-out", fill)

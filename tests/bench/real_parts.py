@@ -1,5 +1,6 @@
 """Parts of the size that people print and machine: against the peers, and feature by feature."""
 
+import shutil
 import statistics
 
 import full_table
@@ -35,6 +36,24 @@ def sample_of(path):
     return Sample(f"{path.stem} {count_triangles(path):,}", path, count_triangles(path))
 
 
+def printers():
+    """The beds and frames that printers' makers gave to Cura, out of Debian's package: for each
+    maker, the first binary STL of 2,000 to 40,000 triangles. Most are assemblies."""
+    def fill(made, scratch):
+        held_out.unpack(scratch, "cura")
+        makers = {}
+        for path in sorted(scratch.glob("usr/share/cura/resources/meshes/*.[sS][tT][lL]")):
+            count = int.from_bytes(path.read_bytes()[80:84], "little")
+            if path.stat().st_size == 84 + 50 * count and 2000 <= count <= 40_000:
+                makers.setdefault(path.name[:3].lower(), path)
+        for path in makers.values():
+            path.rename(made / f"{path.stem}.stl")
+
+    if not shutil.which("apt-get"):
+        return []
+    return sorted(held_out.cached_folder("printers", fill).glob("*.stl"))
+
+
 def part_sets(samples):
     """Binary STL files, each perhaps beside the STEP file that it was cut from."""
     if samples.folder:
@@ -55,7 +74,10 @@ def parts(report, samples):
     title = "Real parts against Blender"
     if not peers.is_ready(report, title, "blender"):
         return
-    for name, paths in part_sets(samples).items():
+    sets = part_sets(samples)
+    if not (samples.folder or samples.quick) and (beds := printers()):
+        sets["Printers"] = beds
+    for name, paths in sets.items():
         report.table(f"{title}: {name.lower()}", "The same OBJ for both. Goal 10× (floor 7×) with "
                      "crease=30deg, and 7× (floor 4×) with the default lines.", "Part, triangles",
                      "Blender ms", "30deg ms", "default ms", "30deg", "default")
