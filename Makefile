@@ -10,11 +10,11 @@ HTTP_LIBS ?= -lmicrohttpd
 SERVER_LIBS := $(HTTP_LIBS) -lxxhash
 
 CFLAGS ?= -O3 -g
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes $(if $(WERROR),-Werror)
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
 # No fused multiply-add: results are the same on every processor.
 # No strict aliasing: lists of every item type share their code.
-LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno \
-	 -fno-strict-aliasing -Iinclude -Isrc
+LANGUAGE := -std=c23 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno \
+	-fno-strict-aliasing -Iinclude -Isrc --embed-dir=$(BUILD)
 FLAGS_asan := -O1 -DWF_PLAIN_MALLOC -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all -fno-omit-frame-pointer
 # The code that arm64 runs: no x86 vectors, and an unsigned char.
@@ -40,13 +40,13 @@ PROGRAM_OBJECTS := $(call objects,$(sort $(shell find src/server src/cli -name "
 LTO := $(if $(filter release,$(VARIANT)),$(call if_accepted,-flto=auto -ffat-lto-objects))
 
 # Debian packages. `make deps GOAL...` installs those of the build, and PACKAGES_GOAL for each goal.
-PACKAGES := gcc libc6-dev libmicrohttpd-dev libcjson-dev libdeflate-dev libminizip-dev \
+PACKAGES := binutils libc6-dev libmicrohttpd-dev libcjson-dev libdeflate-dev libminizip-dev \
 	libexpat1-dev libxxhash-dev zlib1g-dev
 WANTED_PACKAGES = $(sort $(PACKAGES) $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal))))
 # Order-only prerequisite of whatever needs the packages, so that `make -j deps run` works.
-AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+AFTER_DEPS := compiler $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all run deps clean help
+.PHONY: all run deps compiler clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -63,6 +63,11 @@ deps: ## install the packages that the other goals on the command line need
 		sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
 		$$sudo apt-get update && $$sudo env DEBIAN_FRONTEND=noninteractive \
 			apt-get install -y --no-install-recommends $$missing; }
+
+# The fuzzers are built by clang, whose versions are higher.
+compiler:
+	@[ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] || \
+		{ echo "wireframe needs GCC 16 or later: name it with CC=... and CXX=..." >&2; exit 1; }
 
 clean: ## remove build/
 	rm -rf build

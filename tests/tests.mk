@@ -9,7 +9,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(UNIT_SOURCES))
 UNIT_SUPPORT := $(BUILD)/tests/libsupport.a
 
 PACKAGES_test := libcmocka-dev curl jq python3 libxml2-utils librsvg2-bin
-PACKAGES_lint := libcmocka-dev clang-format clang-tidy shellcheck flake8
+PACKAGES_lint := libcmocka-dev clang-format-22 clang-tidy-22 shellcheck flake8
 
 PACKAGES_thread-test := $(PACKAGES_test)
 PACKAGES_portable-test := python3
@@ -42,11 +42,11 @@ $(BUILD)/tests/test_%: $(BUILD)/obj/tests/unit/test_%.o $(UNIT_SUPPORT) $(LIBRAR
 C_FILES = $(shell find include src tests docs -name '*.[ch]')
 
 lint: | $(AFTER_DEPS) ## check the format and run the linters
-	clang-format --dry-run --Werror $(C_FILES)
+	clang-format-22 --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P "$$(nproc)" -I{} clang-tidy --quiet {} -- $(LANGUAGE)
+		xargs -P "$$(nproc)" -I{} clang-tidy-22 --quiet {} -- $(LANGUAGE)
 	shellcheck .ci/run $(shell find src tests docker docs -name '*.sh')
 	flake8 --max-line-length 100 tests docs
 
 format: ## format the C code in place
-	clang-format -i $(C_FILES)
+	clang-format-22 -i $(C_FILES)

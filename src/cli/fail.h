@@ -6,6 +6,6 @@
 enum { SUCCESS, FAILURE, BAD_USAGE };
 
 /* Prints one line on stderr, whatever a file's name holds, and returns `status`. */
-__attribute__((format(printf, 2, 3))) int fail(int status, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] int fail(int status, const char *format, ...);
 
 #endif

@@ -14,7 +14,7 @@ bool health_check(const server_settings *settings) {
     int socket = address_connect(settings, PATIENCE_SECONDS);
     if (socket < 0)
         return false;
-    char answer[2048] = {0};
+    char answer[2048] = {};
     if (send(socket, request, strlen(request), MSG_NOSIGNAL) > 0)
         recv(socket, answer, sizeof answer - 1, MSG_WAITALL);
     close(socket);

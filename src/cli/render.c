@@ -14,7 +14,7 @@
 
 typedef struct {
     WF_LIST(const char *) inputs;
-    const char *output, *type; /* NULL if not given */
+    const char *output, *type; /* Null if not given */
     bool wants_help;
 } arguments;
 
@@ -57,7 +57,7 @@ static int take_flag(wf_job *job, arguments *given, char ***at) {
     else if (wf_text_is(name, "type"))
         status = set_once(&given->type, "type", text);
     else if (!wf_options_set(job->context, &job->options, name, wf_text_of(text)))
-        status = report(job, NULL);
+        status = report(job, nullptr);
     return status == SUCCESS && !value ? fail(BAD_USAGE, "%s needs a value", flag) : status;
 }
 
@@ -66,7 +66,7 @@ static int take_arguments(wf_job *job, arguments *given, char **words) {
     int status = SUCCESS;
     for (; status == SUCCESS && *words && !given->wants_help; words++) {
         if (flags_ended || (*words)[0] != '-' || !(*words)[1])
-            status = WF_PUSH(job->context, &given->inputs, *words) ? SUCCESS : report(job, NULL);
+            status = WF_PUSH(job->context, &given->inputs, *words) ? SUCCESS : report(job, nullptr);
         else if (strcmp(*words, "--") == 0)
             flags_ended = true;
         else
@@ -77,7 +77,7 @@ static int take_arguments(wf_job *job, arguments *given, char **words) {
 
 static int choose_type(const arguments *given, wf_output *output) {
     const char *dot = strrchr(given->output, '.');
-    const char *type = given->type ? given->type : dot && !strchr(dot, '/') ? dot + 1 : NULL;
+    const char *type = given->type ? given->type : dot && !strchr(dot, '/') ? dot + 1 : nullptr;
     if (type && !wf_find_writer(wf_text_of(type), output))
         return given->type ? fail(BAD_USAGE, "--type must be %s, not '%s'",
                                   outputs_extensions("").text, type)
@@ -134,17 +134,17 @@ static wf_bytes draw_inputs(wf_job *job, const arguments *given, wf_output outpu
     *culprit = given->inputs.items[0];
     if (wf_is_shape(wf_text_of(*culprit)))
         return wf_render_shape(job, *culprit, output);
-    model_files files = {0};
+    model_files files = {};
     for (size_t i = 0; i < count; i++)
         if (!render_read_input(job, *culprit = given->inputs.items[i], &files))
-            return (wf_bytes){0};
+            return (wf_bytes){};
     if (files.contents.count > 1)
-        *culprit = NULL;
+        *culprit = nullptr;
     return wf_render_files(job, files.contents.items, files.contents.count, output);
 }
 
 static int draw(wf_job *job, const arguments *given, wf_output output, const progress_line *line) {
-    const char *culprit = NULL;
+    const char *culprit = nullptr;
     wf_bytes drawing = draw_inputs(job, given, output, &culprit);
     if (!drawing.data && !wf_failed(job->context))
         return fail(FAILURE, "cannot read %s: %s", culprit, strerror(errno));
@@ -152,7 +152,7 @@ static int draw(wf_job *job, const arguments *given, wf_output output, const pro
     if (line->shown_tenths)
         fputs("\r\033[K", stderr);
     if (!drawing.data)
-        return report(job, culprit ? shown_name(culprit) : NULL);
+        return report(job, culprit ? shown_name(culprit) : nullptr);
     if (!render_write_output(given->output, drawing))
         return fail(FAILURE, "cannot write %s: %s",
                     strcmp(given->output, "-") == 0 ? "to standard output" : given->output,
@@ -161,7 +161,7 @@ static int draw(wf_job *job, const arguments *given, wf_output output, const pro
 }
 
 static int run(wf_job *job, char **words, const progress_line *line) {
-    arguments given = {0};
+    arguments given = {};
     int status = take_arguments(job, &given, words);
     if (status != SUCCESS)
         return status;
@@ -184,7 +184,7 @@ int cli_render(char **words) {
     progress_line line = {.start = clock_now()};
     wf_settings settings = wf_settings_default();
     settings.threads = system_core_count();
-    settings.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    settings.progress = isatty(STDERR_FILENO) ? show_progress : nullptr;
     settings.user = &line;
     wf_job *job = wf_job_create(&settings);
     int status = job ? run(job, words, &line) : fail(FAILURE, "out of memory");

@@ -2,7 +2,7 @@
 #ifndef WF_CLI_RENDER_H
 #define WF_CLI_RENDER_H
 
-/* `words` follow "render", and end with NULL. Returns the exit status. */
+/* `words` follow "render", and end with null. Returns the exit status. */
 int cli_render(char **words);
 
 #endif

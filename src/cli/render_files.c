@@ -16,7 +16,7 @@ bool render_read_input(wf_job *job, const char *path, model_files *files) {
     int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
-    bool loaded = model_files_read(job, file, NULL, standard ? NULL : path, files);
+    bool loaded = model_files_read(job, file, nullptr, standard ? nullptr : path, files);
     if (!standard)
         close(file);
     return loaded;
@@ -58,7 +58,7 @@ static bool replace_file(const char *path, mode_t mode, wf_bytes bytes) {
     int cause = errno;
     if (file >= 0 && !replaced)
         unlink(draft);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     errno = cause;
     return replaced;
 }

@@ -29,7 +29,7 @@ static void print_option(const wf_option *option) {
     print_wrapped(text);
 }
 
-void render_print_help(void) {
+void render_print_help() {
     puts("Usage: wireframe render INPUT... [-o OUTPUT] [--OPTION VALUE]...\n\n"
          "INPUT is a JSON mesh or a model file (see --format), or - for standard input.\n"
          "Several are drawn together. Or it is one of the built-in shapes:");

@@ -3,6 +3,6 @@
 #define WF_CLI_RENDER_HELP_H
 
 /* Prints it from the options table. */
-void render_print_help(void);
+void render_print_help();
 
 #endif

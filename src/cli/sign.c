@@ -31,7 +31,7 @@ static int print_signed(wf_text token, const char *url, time_t expires) {
 }
 
 int cli_sign(char **words) {
-    const char *url = NULL, *lifetime = "3600";
+    const char *url = nullptr, *lifetime = "3600";
     for (const char *word; (word = *words++);) {
         wf_text rest = wf_text_of(word);
         if (wf_text_skip(&rest, "--expires-in") && (rest.size == 0 || rest.data[0] == '='))
@@ -51,5 +51,5 @@ int cli_sign(char **words) {
     wf_text token = settings_token();
     if (token.size == 0)
         return fail(BAD_USAGE, "set WIREFRAME_TOKEN to the server's token, which is the key");
-    return print_signed(token, url, time(NULL) + seconds);
+    return print_signed(token, url, time(nullptr) + seconds);
 }

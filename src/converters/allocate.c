@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +17,7 @@ static struct {
 } glibc;
 
 /* Other libraries allocate before our constructors run, and so before there is a second thread. */
-static void find_glibc(void) {
+static void find_glibc() {
     if (glibc.malloc)
         return;
     *(void **)&glibc.malloc = dlsym(RTLD_NEXT, "malloc");
@@ -36,7 +37,7 @@ void *malloc(size_t size) {
 /* Open CASCADE makes every object this way. Unlike glibc's own, this uses the thread's cache. */
 void *calloc(size_t count, size_t item_size) {
     size_t size;
-    if (__builtin_mul_overflow(count, item_size, &size))
+    if (ckd_mul(&size, count, item_size))
         size = SIZE_MAX;
     return memset(malloc(size), 0, size);
 }

@@ -53,7 +53,7 @@ static bool add_rules(scmp_filter_ctx filter) {
                     SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD));
 }
 
-static bool limit_stack(void) {
+static bool limit_stack() {
     struct rlimit limit;
     if (getrlimit(RLIMIT_STACK, &limit) != 0)
         return false;
@@ -61,7 +61,7 @@ static bool limit_stack(void) {
     return setrlimit(RLIMIT_STACK, &limit) == 0;
 }
 
-bool confine(void) {
+bool confine() {
     /* A process that is not dumpable leaves no core file. */
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || prctl(PR_SET_DUMPABLE, 0) != 0 || !limit_stack())
         return false;

@@ -2,9 +2,7 @@
 #ifndef WF_CONVERTERS_CONFINE_H
 #define WF_CONVERTERS_CONFINE_H
 
-#include <stdbool.h>
-
 /* Afterwards the process can compute, use its standard input, and exit. It dies with its parent. */
-bool confine(void);
+bool confine();
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "core/read/convert/protocol.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -24,8 +23,8 @@ void converter_count(uint64_t vertices, uint64_t triangles);
 /* Asks for memory that will be taken in some other way than by malloc. */
 void converter_reserve(size_t size);
 
-__attribute__((noreturn)) void converter_finish(void);
-__attribute__((noreturn, format(printf, 1, 2))) void converter_refuse(const char *format, ...);
+[[noreturn]] void converter_finish();
+[[noreturn, gnu::format(printf, 1, 2)]] void converter_refuse(const char *format, ...);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,6 @@
 # The converters: programs that the library runs to read Draco, STEP and IGES. See docs/cad.md.
 # No variant builds them with a sanitizer, whose runtime could not live in their confinement.
-PACKAGES += g++ libdraco-dev libseccomp-dev
+PACKAGES += libdraco-dev libseccomp-dev
 PACKAGES_cad := libocct-data-exchange-dev libtbb-dev
 
 DRACO_CONVERTER := $(BUILD)/wireframe-draco
@@ -8,7 +8,7 @@ CAD_CONVERTERS := $(BUILD)/wireframe-step $(BUILD)/wireframe-iges
 
 CXXFLAGS ?= -O2 -g
 OCCT_INCLUDE ?= /usr/include/opencascade
-CXX_LANGUAGE := -std=c++17 -ffp-contract=off -Isrc -isystem $(OCCT_INCLUDE)
+CXX_LANGUAGE := -std=c++23 -ffp-contract=off -Isrc -isystem $(OCCT_INCLUDE)
 OCCT_LIBS := -lTKXSBase -lTKMesh -lTKShHealing -lTKTopAlgo -lTKGeomBase -lTKBRep -lTKG3d -lTKG2d \
 	-lTKMath -lTKernel
 
@@ -32,12 +32,13 @@ $(BUILD)/obj/%.c.o: %.c | $(AFTER_DEPS)
 
 $(BUILD)/obj/%.cpp.o: %.cpp | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	$(CXX) $(CXX_LANGUAGE) $(filter-out -Wstrict-prototypes,$(WARNINGS)) -fstack-protector-strong \
+	$(CXX) $(CXX_LANGUAGE) $(WARNINGS) -fstack-protector-strong \
 		$(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
 # From the static archive it takes only what the decoder uses, a small part of the shared library.
+# So too for the C++ library, which may be newer than the system's.
 $(DRACO_CONVERTER): $(CONVERTER_FRAME) $(call converter_objects,src/converters/draco.cpp)
-	$(LINK_CONVERTER) -l:libdraco.a -Wl,--gc-sections
+	$(LINK_CONVERTER) -l:libdraco.a -static-libstdc++ -static-libgcc -Wl,--gc-sections
 
 # Two programs, so that neither loads the other's libraries.
 $(BUILD)/wireframe-step: $(CONVERTER_FRAME) $(CAD_OBJECTS) \

@@ -40,7 +40,7 @@ static void ask(wf_message question, void *reply, size_t size) {
     pthread_mutex_unlock(&turn);
 }
 
-__attribute__((noreturn)) static void end_with(wf_message outcome, char *data) {
+[[noreturn]] static void end_with(wf_message outcome, char *data) {
     pthread_mutex_lock(&turn);
     transfer(true, (char *)&outcome, sizeof outcome);
     transfer(true, data, data ? outcome.size : 0);
@@ -58,7 +58,7 @@ void converter_count(uint64_t vertices, uint64_t triangles) {
     uint64_t by_vertices = (vertex_total + 2) / 3;
     uint64_t most = triangle_total > by_vertices ? triangle_total : by_vertices;
     if (most > order.max_triangles)
-        end_with((wf_message){WF_SAY_TOO_LARGE, most}, NULL);
+        end_with((wf_message){WF_SAY_TOO_LARGE, most}, nullptr);
 }
 
 void *converter_extend(size_t size) {
@@ -76,7 +76,7 @@ void converter_append(const void *data, size_t size) {
         memcpy(converter_extend(size), data, size);
 }
 
-void converter_finish(void) {
+void converter_finish() {
     end_with((wf_message){WF_SAY_ANSWER, answer_size}, answer);
 }
 
@@ -89,7 +89,7 @@ void converter_refuse(const char *format, ...) {
     end_with((wf_message){WF_SAY_REFUSAL, strlen(text)}, text);
 }
 
-int main(void) {
+int main() {
     struct stat channel;
     if (fstat(STDIN_FILENO, &channel) != 0 || !S_ISSOCK(channel.st_mode)) {
         fputs("This is a helper that wireframe starts by itself. Try: wireframe --help\n", stderr);
@@ -99,7 +99,7 @@ int main(void) {
     mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 4);
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     if (!confine())
-        end_with((wf_message){WF_SAY_UNCONFINED, 0}, NULL);
+        end_with((wf_message){WF_SAY_UNCONFINED, 0}, nullptr);
     /* If the parent died before confine tied this process to it, asking ends the process. */
     ask((wf_message){WF_ASK_ORDER, WF_PROTOCOL_VERSION}, &order, sizeof order);
     char *input = malloc(order.input_size + 1);

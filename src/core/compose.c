@@ -46,7 +46,7 @@ static wf_wanted wanted_by(const wf_options *options, const wf_model *model,
     return wanted;
 }
 
-/* NULL on failure. */
+/* Null on failure. */
 static const wf_drawing *draw_view(wf_context *context, composition *job, wf_sheet *sheet) {
     const wf_vec2 origin = {0, 0};
     const wf_drawing *drawing = wf_draw(context, job->options, job->wanted, job->model, &job->view);
@@ -55,7 +55,7 @@ static const wf_drawing *draw_view(wf_context *context, composition *job, wf_she
         (!job->options->balloons ||
          wf_add_balloons(context, job->options, job->model->arrangement, drawing, origin, sheet)) &&
         wf_annotate(context, job->options, &job->annotations, drawing, sheet, &job->marks);
-    return drawn ? drawing : NULL;
+    return drawn ? drawing : nullptr;
 }
 
 static bool draw_frame(wf_context *context, const void *source, size_t frame, wf_sheet *sheet) {
@@ -89,7 +89,7 @@ static bool report_view(wf_context *context, const wf_options *options, const wf
         if (!wf_behind_eye(scene->points.items[i]) && (!scene->mesh->used || scene->mesh->used[i]))
             box = wf_box_with(box, scene->points.items[i]);
     bool named = wf_option_given(options, WF_OPTION_VIEW);
-    wf_placed_view view = {named ? wf_option_table[WF_OPTION_VIEW].words[options->view] : NULL,
+    wf_placed_view view = {named ? wf_option_table[WF_OPTION_VIEW].words[options->view] : nullptr,
                            camera->d / camera->rho / wf_scale_unit(options, scene->mesh),
                            box.low.x < INFINITY ? box.low.x : NAN,
                            box.low.y,
@@ -115,7 +115,7 @@ static bool choose_view(wf_context *context, composition *job, wf_layers *dimens
     const wf_options *options = job->options;
     wf_points notes = job->annotations.around.points;
     wf_points trails =
-        job->model->arrangement ? job->model->arrangement->trail_ends : (wf_points){0};
+        job->model->arrangement ? job->model->arrangement->trail_ends : (wf_points){};
     wf_surroundings around = {.clearance =
                                   wf_max(job->annotations.around.clearance,
                                          options->balloons ? wf_balloon_room(options) : 0)};
@@ -144,7 +144,7 @@ static bool report_drawing(wf_context *context, const composition *job, const wf
 static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
                          wf_report *report) {
     const wf_options *options = job->options;
-    wf_layers dimensions = {0};
+    wf_layers dimensions = {};
     if ((wf_option_given(options, WF_OPTION_SECTION) && !cut_model(context, job)) ||
         !wf_plan_annotations(context, options, job->model, &job->annotations) ||
         !choose_view(context, job, &dimensions) ||
@@ -152,7 +152,7 @@ static bool compose_view(wf_context *context, composition *job, wf_sheet *sheet,
         return false;
     const wf_vec2 origin = {0, 0};
     /* Dimensions go first, so that balloons and labels keep clear of them. */
-    if (!wf_sheet_place(context, sheet, dimensions, (wf_regions){0}, origin))
+    if (!wf_sheet_place(context, sheet, dimensions, (wf_regions){}, origin))
         return false;
     const wf_drawing *drawing = draw_view(context, job, sheet);
     size_t triangles = wf_mesh_triangle_count(&job->model->mesh);

@@ -9,7 +9,7 @@
 #include "core/render.h"
 
 static wf_job *job_in(wf_context *context) {
-    wf_job *job = context ? WF_NEW_ZEROED(context, wf_job, 1) : NULL;
+    wf_job *job = context ? WF_NEW_ZEROED(context, wf_job, 1) : nullptr;
     if (job)
         job->context = context;
     else
@@ -30,7 +30,7 @@ wf_job *wf_job_create_in(void **spare, const wf_settings *settings) {
     wf_context *context = *spare;
     if (!context)
         return wf_job_create(settings);
-    *spare = NULL;
+    *spare = nullptr;
     wf_context_begin(context, settings);
     return job_in(context);
 }
@@ -66,7 +66,7 @@ static bool check_no_query_mesh(wf_job *job) {
     const char *given = options->vertices.data ? "vertices"
                         : options->edges.data  ? "edges"
                         : options->faces.data  ? "faces"
-                                               : NULL;
+                                               : nullptr;
     return !given || wf_fail_option(job->context, given,
                                     "%s: this request already has a mesh; give only one", given);
 }
@@ -80,9 +80,9 @@ static bool read_files(wf_job *job, const wf_file *files, size_t count, wf_model
 
 /* Renders the model, if there is one, and leaves the job holding nothing new but the answer. */
 static wf_bytes answer(wf_job *job, size_t mark, const wf_model *model, wf_output output) {
-    wf_buffer out = {0};
+    wf_buffer out = {};
     if (!model || !wf_render(job->context, model, job->options, output, &out))
-        out = (wf_buffer){0};
+        out = (wf_buffer){};
     wf_parallel_stop(job->context);
     wf_free_since(job->context, mark, out.items);
     wf_shrink(job->context, out.items, out.count);
@@ -90,38 +90,39 @@ static wf_bytes answer(wf_job *job, size_t mark, const wf_model *model, wf_outpu
 }
 
 wf_bytes wf_render_bytes(wf_job *job, const void *input, size_t size, wf_output output) {
-    return wf_render_files(job, &(wf_file){NULL, input, size}, 1, output);
+    return wf_render_files(job, &(wf_file){nullptr, input, size}, 1, output);
 }
 
 wf_bytes wf_render_files(wf_job *job, const wf_file *files, size_t count, wf_output output) {
     size_t mark = wf_memory_mark(job->context);
-    wf_model model = {0};
-    return answer(job, mark, read_files(job, files, count, &model) ? &model : NULL, output);
+    wf_model model = {};
+    return answer(job, mark, read_files(job, files, count, &model) ? &model : nullptr, output);
 }
 
 wf_bytes wf_render_shape(wf_job *job, const char *name, wf_output output) {
     size_t mark = wf_memory_mark(job->context);
-    wf_model model = {0};
+    wf_model model = {};
     bool read = begin_reading(job) && check_no_query_mesh(job) &&
                 wf_shape_build(job->context, wf_text_of(name), &model.mesh) &&
                 finish_reading(job, &model);
-    return answer(job, mark, read ? &model : NULL, output);
+    return answer(job, mark, read ? &model : nullptr, output);
 }
 
 wf_bytes wf_render_options(wf_job *job, wf_output output) {
     size_t mark = wf_memory_mark(job->context);
-    wf_model model = {0};
+    wf_model model = {};
     bool read = begin_reading(job) && wf_read_query(job->context, &job->options, &model.mesh) &&
                 finish_reading(job, &model);
-    return answer(job, mark, read ? &model : NULL, output);
+    return answer(job, mark, read ? &model : nullptr, output);
 }
 
 const char *const *wf_files_beside(wf_job *job, const void *input, size_t size) {
-    return begin_reading(job) ? wf_list_files_beside(job->context, (wf_text){input, size}) : NULL;
+    return begin_reading(job) ? wf_list_files_beside(job->context, (wf_text){input, size})
+                              : nullptr;
 }
 
 const wf_model *wf_model_load(wf_job *job, const void *input, size_t size) {
-    return wf_model_load_files(job, &(wf_file){NULL, input, size}, 1);
+    return wf_model_load_files(job, &(wf_file){nullptr, input, size}, 1);
 }
 
 const wf_model *wf_model_load_files(wf_job *job, const wf_file *files, size_t count) {
@@ -129,10 +130,10 @@ const wf_model *wf_model_load_files(wf_job *job, const wf_file *files, size_t co
     bool loaded = model && read_files(job, files, count, model) &&
                   wf_find_faces_and_solids(job->context, model);
     wf_parallel_stop(job->context);
-    return loaded ? model : NULL;
+    return loaded ? model : nullptr;
 }
 
 wf_bytes wf_render_model(wf_job *job, const wf_model *model, wf_output output) {
     bool ready = !wf_failed(job->context) && check_no_query_mesh(job);
-    return answer(job, wf_memory_mark(job->context), ready ? model : NULL, output);
+    return answer(job, wf_memory_mark(job->context), ready ? model : nullptr, output);
 }

@@ -10,7 +10,7 @@ struct wf_job {
     wf_options options; /* as given, without defaults */
 };
 
-/* The same as wf_job_create and wf_job_destroy, for one thread's jobs. `*spare` starts as NULL and
+/* The same as wf_job_create and wf_job_destroy, for one thread's jobs. `*spare` starts as null and
  * keeps a job's block for the next, since malloc tidies all its small blocks for each large one.
  * Release it with free(). */
 wf_job *wf_job_create_in(void **spare, const wf_settings *settings);

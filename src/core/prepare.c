@@ -16,7 +16,7 @@ static bool recover(wf_context *context, wf_model *model, const wf_errand *meanw
 }
 
 bool wf_need_faces(wf_context *context, wf_model *model) {
-    return model->recovered || recover(context, model, NULL);
+    return model->recovered || recover(context, model, nullptr);
 }
 
 bool wf_need_faces_while(wf_context *context, wf_model *model, wf_errand meanwhile) {

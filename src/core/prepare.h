@@ -14,12 +14,12 @@ struct wf_model {
     bool prepared, recovered;
     wf_surface surface;
     wf_faces faces;
-    const struct wf_solids *solids; /* see arrange/solids.h; NULL until they are needed */
+    const struct wf_solids *solids; /* see arrange/solids.h; null until they are needed */
 
     /* Only in a render's own copy. */
-    const wf_colour *run_fills; /* for each run of the mesh; if NULL, `fill` holds for all */
+    const wf_colour *run_fills; /* for each run of the mesh; if null, `fill` holds for all */
     wf_overlay overlay;
-    const struct wf_arrangement *arrangement; /* see arrange/arrange.h; NULL unless parts matter */
+    const struct wf_arrangement *arrangement; /* see arrange/arrange.h; null unless parts matter */
 };
 
 /* Builds the surface, unless it is there already. */

@@ -49,7 +49,7 @@ static void turn_away(server *self, int socket) {
     problem_set_no_connections(&call.fault);
     reply_refuse(&call, socket);
     free(call.result.own_text);
-    recv(socket, NULL, CONNECTION_BUFFER, MSG_TRUNC); /* unread data would cause a reset */
+    recv(socket, nullptr, CONNECTION_BUFFER, MSG_TRUNC); /* unread data would cause a reset */
     close(socket);
 }
 
@@ -71,7 +71,7 @@ static bool adopt(server *self, int socket) {
 static void accept_waiting(server *self) {
     enum { MOST_AT_ONCE = 1 << 14, PAUSE_MICROSECONDS = 10000 };
     for (int i = 0; i < MOST_AT_ONCE; i++) {
-        int socket = accept4(self->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        int socket = accept4(self->listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket < 0) {
             if (errno != EAGAIN && errno != ECONNABORTED)
                 usleep(PAUSE_MICROSECONDS); /* the system is short of something; do not spin */
@@ -156,12 +156,12 @@ static void serve(server *self) {
 /* ---- Starting and stopping ---- */
 
 /* Called before any thread starts, so that all inherit the mask. */
-static int open_signals(void) {
+static int open_signals() {
     sigset_t handled;
     sigemptyset(&handled);
     sigaddset(&handled, SIGTERM);
     sigaddset(&handled, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &handled, NULL);
+    pthread_sigmask(SIG_BLOCK, &handled, nullptr);
     signal(SIGPIPE, SIG_IGN);
     return signalfd(-1, &handled, SFD_CLOEXEC);
 }
@@ -204,7 +204,7 @@ static bool check_models_folder(const char *path) {
     else
         fprintf(stderr, "wireframe: cannot open the models folder '%s': %s\n", path,
                 strerror(errno));
-    return folder != NULL;
+    return folder != nullptr;
 }
 
 bool server_run(const server_settings *settings) {

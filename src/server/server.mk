@@ -11,8 +11,3 @@ $(BUILD)/server/digest.c: $(CORE_SOURCES)
 	@mkdir -p $(@D)
 	@{ echo '#include <stdint.h>'; \
 	echo "const uint64_t core_source_digest = 0x$$(cat $^ | sha256sum | cut -c1-16);"; } >$@
-
-# The assembler includes it, so the compiler's dependency file does not name it.
-$(BUILD)/obj/src/server/routes/openapi.o: src/server/routes/openapi.json
-# Link-time optimisation would not see the symbol that it is included under.
-$(BUILD)/obj/src/server/routes/openapi.o: LTO :=

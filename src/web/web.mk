@@ -7,10 +7,10 @@ WEB_SCRIPTS := $(sort $(wildcard $(WEB)/state/*.js $(WEB)/server/*.js)) \
 	$(patsubst %,$(WEB)/controls/%.js,control widgets partlist viewpoint assembly lines shading \
 		paper lesson groups) \
 	$(sort $(wildcard $(WEB)/view/*.js)) $(WEB)/main.js
-WEB_OBJECT := $(call objects,$(BUILD)/web/page.c)
+WEB_OBJECT := $(call objects,src/server/routes/playground.c)
 
-PROGRAM_OBJECTS += $(WEB_OBJECT)
-$(PROGRAM): $(WEB_OBJECT)
+$(WEB_OBJECT): $(BUILD)/web/page.html $(BUILD)/web/policy.txt
+lint: $(BUILD)/web/page.html $(BUILD)/web/policy.txt
 
 # The modules become one by losing their imports, so no two may have a top-level name in common.
 $(BUILD)/web/script.js: $(WEB_SCRIPTS)
@@ -34,8 +34,5 @@ WEB_POLICY = default-src 'none'; script-src $(call web_hash,$(BUILD)/web/script.
 	style-src $(call web_hash,$(WEB)/style.css); img-src blob: data:; connect-src 'self'; \
 	base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'
 
-$(BUILD)/web/page.c: $(BUILD)/web/page.html $(WEB)/web.mk
-	@{ echo '#include <stddef.h>'; \
-	echo "const char web_policy[] = \"$(WEB_POLICY)\";"; \
-	echo 'const unsigned char web_page[] = {'; od -An -v -tu1 $< | sed 's/[0-9]\+/&,/g'; echo '};'; \
-	echo 'const size_t web_page_size = sizeof web_page;'; } >$@
+$(BUILD)/web/policy.txt: $(BUILD)/web/script.js $(WEB)/style.css $(WEB)/web.mk
+	@printf %s "$(WEB_POLICY)" >$@

@@ -7,7 +7,7 @@
 #include <string.h>
 
 int main(int argc, char **argv) {
-    const char *dot = argc == 2 ? strrchr(argv[1], '.') : NULL;
+    const char *dot = argc == 2 ? strrchr(argv[1], '.') : nullptr;
     if (!dot) {
         fputs("usage: assimp_driver FILE.EXT\n", stderr);
         return EXIT_FAILURE;

@@ -1,5 +1,5 @@
-PACKAGES_bench := curl python3 time wrk nginx nodejs blender libassimp-dev librsvg2-bin \
-	g++ libocct-data-exchange-dev libtbb-dev occt-draw libocct-draw-dev occt-misc
+PACKAGES_bench := curl python3 time wrk nginx blender libassimp-dev librsvg2-bin \
+	libocct-data-exchange-dev libtbb-dev occt-draw libocct-draw-dev occt-misc
 PACKAGES_lint += libassimp-dev
 
 # The benchmark says so and goes on if a peer is missing, assimp included.
@@ -22,5 +22,5 @@ $(BUILD)/bench/assimp_driver: $(call objects,tests/bench/assimp_driver.c)
 
 $(BUILD)/bench/occt_views: tests/bench/occt_views.cpp
 	@mkdir -p $(@D)
-	$(CXX) -O2 -isystem /usr/include/opencascade $< -o $@ \
+	$(CXX) -std=c++23 -O2 -isystem /usr/include/opencascade $< -o $@ \
 		-lTKSTEP -lTKXSBase -lTKHLR -lTKTopAlgo -lTKBRep -lTKG3d -lTKMath -lTKernel

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static inline double now_ms(void) {
+static inline double now_ms() {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
@@ -19,7 +19,7 @@ static inline double now_ms(void) {
 static inline const char *map_file(const char *path, size_t *size) {
     int file = open(path, O_RDONLY);
     *size = (size_t)lseek(file, 0, SEEK_END);
-    const char *data = mmap(NULL, *size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    const char *data = mmap(nullptr, *size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
     if (data == MAP_FAILED) {
         fprintf(stderr, "cannot read %s\n", path);
         exit(EXIT_FAILURE);

@@ -45,7 +45,7 @@ static bool time_job(wf_settings settings, wf_bytes input, const char *shape, wf
     for (int stage = 0; stage < WF_STAGE_COUNT; stage++)
         printf(", %s;dur=%.4f", STAGES[stage], watch.spent[stage]);
     putchar('\n');
-    return answer.data != NULL;
+    return answer.data != nullptr;
 }
 
 int main(int argc, char **argv) {
@@ -54,16 +54,16 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     wf_settings settings = wf_settings_default();
-    settings.threads = (unsigned)strtoul(argv[2], NULL, 10);
+    settings.threads = (unsigned)strtoul(argv[2], nullptr, 10);
     settings.pool = wf_pool_create(SIZE_MAX);
     wf_output output;
     if (!wf_find_writer(wf_text_of(argv[3]), &output))
         return EXIT_FAILURE;
-    wf_bytes input = {0};
+    wf_bytes input = {};
     if (strchr(argv[4], '/'))
         input.data = map_file(argv[4], &input.size);
     bool ok = true;
-    for (long runs = strtol(argv[1], NULL, 10); ok && runs > 0; runs--)
+    for (long runs = strtol(argv[1], nullptr, 10); ok && runs > 0; runs--)
         ok = time_job(settings, input, argv[4], output, argv + 5);
     wf_pool_destroy(settings.pool);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

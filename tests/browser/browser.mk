@@ -1,7 +1,5 @@
 # The playground's checks. Their tools come from npm, and are kept under build/.
-# A Node.js from elsewhere brings its own npm, and conflicts with Debian's.
-PACKAGES_web-lint = $(if $(shell command -v npm),,nodejs npm)
-PACKAGES_browser-test = $(PACKAGES_web-lint) chromium firefox-esr nginx curl
+PACKAGES_browser-test = chromium firefox-esr nginx curl
 NODE_TOOLS := build/node/node_modules
 
 # `ONLY=token` runs the tests with that in their names.
@@ -15,7 +13,7 @@ PRETTIER = $(NODE_TOOLS)/.bin/prettier --print-width 100 'src/web/**/*.js' 'test
 $(NODE_TOOLS): tests/package.json tests/package-lock.json | $(AFTER_DEPS)
 	mkdir -p $(@D)
 	cp $^ $(@D)
-	cd $(@D) && npm ci --ignore-scripts --no-audit --no-fund
+	cd $(@D) && npm ci --engine-strict --ignore-scripts --no-audit --no-fund
 	touch $@
 
 browser-test: $(PROGRAM) $(NODE_TOOLS) ## test the playground in Chromium, in Firefox and behind nginx

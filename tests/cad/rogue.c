@@ -16,12 +16,12 @@ enum { MEGABYTE = 1 << 20 };
 static bool had_descriptors;
 
 /* Before the frame confines the process. */
-__attribute__((constructor)) static void look_around(void) {
+[[gnu::constructor]] static void look_around() {
     for (int descriptor = 1; descriptor < 1024; descriptor++)
         had_descriptors |= fcntl(descriptor, F_GETFD) >= 0;
 }
 
-static void hang(void) {
+static void hang() {
     for (volatile bool always = true; always;)
         continue;
 }
@@ -39,12 +39,12 @@ static void eat(size_t megabytes) {
 }
 
 static bool can_map(int flags) {
-    return mmap(NULL, 256 * (size_t)MEGABYTE, PROT_READ | PROT_WRITE, MAP_ANONYMOUS | flags, -1,
+    return mmap(nullptr, 256 * (size_t)MEGABYTE, PROT_READ | PROT_WRITE, MAP_ANONYMOUS | flags, -1,
                 0) != MAP_FAILED;
 }
 
 /* What it could do that it should not be able to. Each try is harmless if it works. */
-static const char *find_a_right(void) {
+static const char *find_a_right() {
     struct stat file;
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     pid_t child = fork();

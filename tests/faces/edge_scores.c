@@ -9,7 +9,7 @@ static void print_score(score part, const char *name) {
 }
 
 int main(int count, char **words) {
-    score_sheet sheet = {0};
+    score_sheet sheet = {};
     puts("sharp\ttangent\ttrue\tbores missed");
     for (int i = 1; i < count; i++) {
         score part = score_file(words[i]);

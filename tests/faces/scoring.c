@@ -140,16 +140,16 @@ static score compare(wf_context *context, edge_points wanted, edge_points drawn,
 }
 
 score score_model(wf_context *context, wf_bytes model, const truth *wanted) {
-    wf_mesh mesh = {0};
-    wf_options body = {0};
+    wf_mesh mesh = {};
+    wf_options body = {};
     wf_surface surface;
     wf_faces faces;
     if (!read_mesh(context, (wf_text){model.data, model.size}, WF_FORMAT_DETECT, &mesh, &body) ||
         !wf_mesh_finish(context, &mesh) || !wf_surface_build(context, &mesh, &surface) ||
-        !wf_recover_faces(context, &mesh, &surface, NULL, &faces))
+        !wf_recover_faces(context, &mesh, &surface, nullptr, &faces))
         abort();
     double reach = wanted->size / 700;
-    edge_points true_points = {0}, drawn = {0};
+    edge_points true_points = {}, drawn = {};
     for (size_t i = 0; i < wanted->edges.count; i++) {
         true_edge edge = wanted->edges.items[i];
         add_points(context, edge.from, edge.to, edge.kind, reach / 2, &true_points);
@@ -162,10 +162,10 @@ score score_model(wf_context *context, wf_bytes model, const truth *wanted) {
 }
 
 score score_file(const char *path) {
-    char *beside = NULL;
+    char *beside = nullptr;
     assert_true(asprintf(&beside, "%.*s.json", (int)(strrchr(path, '.') - path), path) > 0);
     wf_bytes model = read_file(path), json = read_file(beside);
-    wf_context *context = wf_context_create(NULL);
+    wf_context *context = wf_context_create(nullptr);
     truth wanted = read_truth(context, json);
     score result = score_model(context, model, &wanted);
     wf_context_destroy(context);

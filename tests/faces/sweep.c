@@ -115,7 +115,7 @@ static void write_mesh(FILE *file, const sweep *part, const grid *mesh, uint64_t
 }
 
 static truth truth_of(wf_context *context, const grid *mesh) {
-    truth known = {0};
+    truth known = {};
     wf_box box = wf_box_empty();
     const ring *rings = mesh->rings.items;
     for (size_t column = 0; column < mesh->meridians.count; column++) {
@@ -141,12 +141,12 @@ static truth truth_of(wf_context *context, const grid *mesh) {
 wf_bytes mesh_sweep(wf_context *context, const sweep *part, truth *wanted) {
     uint64_t seed = part->seed;
     grid mesh = make_grid(part, &seed);
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *file = open_memstream(&text, &size);
     write_mesh(file, part, &mesh, &seed);
     assert_int_equal(fclose(file), 0);
-    WF_LIST(char) kept = {0};
+    WF_LIST(char) kept = {};
     assert_true(WF_APPEND(context, &kept, text, size));
     *wanted = truth_of(context, &mesh);
     free(text);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static score score_sweep(const sweep *part) {
-    wf_context *context = wf_context_create(NULL);
+    wf_context *context = wf_context_create(nullptr);
     truth wanted;
     wf_bytes model = mesh_sweep(context, part, &wanted);
     score result = score_model(context, model, &wanted);
@@ -36,8 +36,7 @@ static void expect_floors(const score_sheet *sheet) {
     assert_int_equal(mean.bores_missed, 0);
 }
 
-static void a_cylinder_of_twelve_sides_or_more_shows_no_facets(void **state) {
-    (void)state;
+static void a_cylinder_of_twelve_sides_or_more_shows_no_facets(void **) {
     for (int sides = 12; sides < 200; sides += sides / 2)
         expect_every_edge_and_no_other(
             (sweep){{{.up = 0}, {.out = 5}, {.out = 5, .up = 9}, {.up = 9}},
@@ -46,8 +45,7 @@ static void a_cylinder_of_twelve_sides_or_more_shows_no_facets(void **state) {
                     .step = 360.0 / sides});
 }
 
-static void a_shallow_taper_between_two_shafts_has_both_its_rings(void **state) {
-    (void)state;
+static void a_shallow_taper_between_two_shafts_has_both_its_rings(void **) {
     for (int step = 6; step <= 30; step += 8)
         expect_every_edge_and_no_other((sweep){{{.up = 0},
                                                 {.out = 10},
@@ -60,8 +58,7 @@ static void a_shallow_taper_between_two_shafts_has_both_its_rings(void **state) 
                                                .step = step});
 }
 
-static void fillets_of_three_rows_or_more_have_their_tangent_edges(void **state) {
-    (void)state;
+static void fillets_of_three_rows_or_more_have_their_tangent_edges(void **) {
     for (int step = 6; step <= 30; step += 8) {
         for (int sides = 1; sides <= 4; sides += 3)
             expect_every_edge_and_no_other(
@@ -74,8 +71,7 @@ static void fillets_of_three_rows_or_more_have_their_tangent_edges(void **state)
     }
 }
 
-static void a_rounded_box_has_spheres_at_its_corners(void **state) {
-    (void)state;
+static void a_rounded_box_has_spheres_at_its_corners(void **) {
     for (int step = 6; step <= 22; step += 8)
         expect_every_edge_and_no_other(
             (sweep){{{.up = 0}, {.out = 4}, {.out = 4, .up = 12, .radius = 4}, {.up = 12}},
@@ -87,8 +83,7 @@ static void a_rounded_box_has_spheres_at_its_corners(void **state) {
 }
 
 /* Each of their rows is an exact cone. */
-static void an_egg_and_a_vase_have_no_rings(void **state) {
-    (void)state;
+static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
         sweep egg = {.corner_count = (size_t)rows + 1, .sides = 1, .step = 180.0 / rows},
               vase = egg;
@@ -106,9 +101,8 @@ static void an_egg_and_a_vase_have_no_rings(void **state) {
     }
 }
 
-static void random_parts_meet_the_floors(void **state) {
-    (void)state;
-    score_sheet sheet = {0};
+static void random_parts_meet_the_floors(void **) {
+    score_sheet sheet = {};
     uint64_t seed = 14;
     for (int i = 0; i < 200; i++) {
         sweep part = random_sweep(&seed);
@@ -117,16 +111,15 @@ static void random_parts_meet_the_floors(void **state) {
     expect_floors(&sheet);
 }
 
-static void real_parts_meet_the_floors(void **state) {
-    (void)state;
+static void real_parts_meet_the_floors(void **) {
     const char *corpus = getenv("CORPUS");
     if (!corpus || !*corpus)
         skip();
-    char *pattern = NULL;
+    char *pattern = nullptr;
     glob_t truths;
     assert_true(asprintf(&pattern, "%s/cad/*.json", corpus) > 0);
-    assert_int_equal(glob(pattern, 0, NULL, &truths), 0);
-    score_sheet sheet = {0};
+    assert_int_equal(glob(pattern, 0, nullptr, &truths), 0);
+    score_sheet sheet = {};
     for (size_t i = 0; i < truths.gl_pathc; i++) {
         memcpy(strrchr(truths.gl_pathv[i], '.'), ".stl", sizeof ".stl");
         add_score(&sheet, score_file(truths.gl_pathv[i]));
@@ -136,7 +129,7 @@ static void real_parts_meet_the_floors(void **state) {
     expect_floors(&sheet);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cylinder_of_twelve_sides_or_more_shows_no_facets),
         cmocka_unit_test(a_shallow_taper_between_two_shafts_has_both_its_rings),
@@ -146,5 +139,5 @@ int main(void) {
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,14 +12,14 @@ dictionary = $(wildcard tests/fuzz/dictionaries/$(subst glb,gltf,$(1)).dict)
 # Too slow for the tests that try every seed in every way, but good for a fuzzer.
 MORE_SEEDS_glb := tests/cases/packed
 FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
-$(foreach goal,fuzz $(FUZZ_GOALS),$(eval PACKAGES_$(goal) := clang libclang-rt-dev))
+$(foreach goal,fuzz $(FUZZ_GOALS),$(eval PACKAGES_$(goal) := clang-22 libclang-rt-22-dev))
 
 .PHONY: fuzz fuzz-program $(FUZZ_GOALS)
 
 fuzz: $(FUZZ_GOALS) ## fuzz each reader for FUZZ_SECONDS; fuzz-obj and the like run just one
 
 fuzz-program: $(PROGRAM)
-	$(MAKE) VARIANT=fuzz CC=clang build/fuzz/fuzzer
+	$(MAKE) VARIANT=fuzz CC=clang-22 build/fuzz/fuzzer
 	ln -sf ../wireframe-draco build/fuzz/
 
 $(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/unit/drive.c tests/unit/packing.c) $(LIBRARY)

@@ -1,4 +1,4 @@
-PACKAGES_openapi-test = $(PACKAGES_web-lint) curl python3
+PACKAGES_openapi-test = curl python3
 
 .PHONY: openapi-test
 

@@ -22,7 +22,7 @@ wf_bytes render_json(wf_bytes input, const char *options, unsigned threads, bool
     wf_job *loader = wf_job_create(&settings), *job = wf_job_create(&settings);
     assert_true(loader && job);
     set_options(job, options);
-    const wf_model *model = preload ? wf_model_load(loader, input.data, input.size) : NULL;
+    const wf_model *model = preload ? wf_model_load(loader, input.data, input.size) : nullptr;
     assert_true(model || !preload);
     wf_bytes json = preload ? wf_render_model(job, model, WF_OUTPUT_JSON)
                             : wf_render_bytes(job, input.data, input.size, WF_OUTPUT_JSON);

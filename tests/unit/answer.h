@@ -17,7 +17,7 @@ typedef struct {
 } answer;
 
 /* `options` are words such as "view=iso hidden=dash". With `preload`, the mesh goes through
- * wf_model_load. Returns the JSON, to release with free_bytes, or NULL data and the error. */
+ * wf_model_load. Returns the JSON, to release with free_bytes, or null data and the error. */
 wf_bytes render_json(wf_bytes input, const char *options, unsigned threads, bool preload,
                      wf_error *error);
 

@@ -141,7 +141,7 @@ static wf_vec3 random_spot(audit *job) {
 /* Closes in on a place where the area that faces cover ends. This needs no notion of an edge. */
 static void check_outline_point(audit *job) {
     enum { TRIES = 10, HALVINGS = 20 };
-    wf_vec3 inside = {0}, outside = {0}, hit = {0};
+    wf_vec3 inside = {}, outside = {}, hit = {};
     bool have_inside = false, have_outside = false;
     for (int i = 0; i < TRIES + HALVINGS; i++) {
         bool have_both = have_inside && have_outside;

@@ -41,7 +41,7 @@ wf_vec3 offset_from(const caster *rays, wf_vec3 point, wf_vec3 spot) {
 }
 
 wf_vec3 on_canvas(const caster *rays, wf_vec3 point) {
-    wf_vec3 offset = offset_from(rays, point, (wf_vec3){0});
+    wf_vec3 offset = offset_from(rays, point, (wf_vec3){});
     return (wf_vec3){offset.x / offset.z, offset.y / offset.z, 0};
 }
 

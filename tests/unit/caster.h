@@ -8,7 +8,7 @@
 #include "specimen.h"
 
 /* Of the mesh's size. What changes under a move this small may be drawn either way. */
-#define DOUBT 1e-5
+constexpr double DOUBT = 1e-5;
 
 typedef enum { SEEN, UNSEEN, DOUBTFUL } verdict;
 

@@ -51,7 +51,7 @@ static const struct {
     {"views=front,top&section=y&layout=first&fields=views,texts,holes", WF_OUTPUT_JSON},
 };
 
-_Static_assert(WF_COUNT_OF(VIEWS) * WF_COUNT_OF(DRAWINGS) == DRIVE_VARIANTS, "one for each pair");
+static_assert(WF_COUNT_OF(VIEWS) * WF_COUNT_OF(DRAWINGS) == DRIVE_VARIANTS, "one for each pair");
 
 static void set_query(wf_job *job, wf_text query) {
     while (query.size && !wf_failed(job->context)) {
@@ -60,8 +60,7 @@ static void set_query(wf_job *job, wf_text query) {
     }
 }
 
-static void check_attributes(void *user, const char *name, const char **attributes) {
-    (void)name;
+static void check_attributes(void *user, const char *, const char **attributes) {
     for (; *attributes; attributes += 2)
         if (strcmp(attributes[0], "d") == 0 && strpbrk(attributes[1], "nN"))
             *(bool *)user = false; /* "nan" or "inf" */
@@ -76,11 +75,11 @@ static bool has_near_end(wf_bytes answer, const char *word) {
 static const char *check_answer(wf_bytes answer, wf_output output) {
     if (output == WF_OUTPUT_PNG || output == WF_OUTPUT_PDF || output == WF_OUTPUT_DXF)
         return has_near_end(answer, output == WF_OUTPUT_PNG ? "IEND" : "EOF")
-                   ? NULL
+                   ? nullptr
                    : "the file is unfinished";
     if (output == WF_OUTPUT_JSON) {
         cJSON *root = cJSON_ParseWithLength(answer.data, answer.size);
-        const char *fault = root ? NULL : "the answer is not JSON";
+        const char *fault = root ? nullptr : "the answer is not JSON";
         cJSON_Delete(root);
         return fault;
     }
@@ -90,7 +89,7 @@ static const char *check_answer(wf_bytes answer, wf_output output) {
     XML_SetStartElementHandler(parser, check_attributes);
     bool parsed = XML_Parse(parser, answer.data, (int)answer.size, true) == XML_STATUS_OK;
     XML_ParserFree(parser);
-    return !parsed ? "the SVG is not XML" : !finite ? "a path is not finite" : NULL;
+    return !parsed ? "the SVG is not XML" : !finite ? "a path is not finite" : nullptr;
 }
 
 static const char *check_error(const wf_error *error) {
@@ -103,22 +102,21 @@ static const char *check_error(const wf_error *error) {
             return "the error is not one line of UTF-8";
         message = (wf_text){message.data + length, message.size - length};
     }
-    return NULL;
+    return nullptr;
 }
 
 typedef struct {
     size_t calls, cancelling_call;
 } progress_count;
 
-static bool count_progress(void *user, wf_stage stage) {
-    (void)stage;
+static bool count_progress(void *user, wf_stage) {
     progress_count *progress = user;
     return ++progress->calls != progress->cancelling_call;
 }
 
 /* One primitive with positions alone, taken as the glTF reader would take it. */
 static bool read_draco_answer(wf_context *context, wf_bytes answer, wf_mesh *mesh) {
-    wf_draco_attribute positions = {0, 3, WF_FLOAT32, NULL};
+    wf_draco_attribute positions = {0, 3, WF_FLOAT32, nullptr};
     wf_draco_primitive primitive = {.attributes = &positions, .attribute_count = 1};
     if (!wf_read_draco_answer(context, answer, &primitive, 1))
         return false;
@@ -137,17 +135,17 @@ static bool read_draco_answer(wf_context *context, wf_bytes answer, wf_mesh *mes
 /* As if a converter had sent the input. */
 static wf_bytes render_answer(wf_job *job, bool of_cad, wf_bytes input, wf_output output) {
     wf_context *context = job->context;
-    wf_buffer aligned = {0}, out = {0};
-    wf_model model = {0};
+    wf_buffer aligned = {}, out = {};
+    wf_model model = {};
     bool drawn = wf_begin_stage(context, WF_STAGE_READ) && WF_RESERVE(context, &aligned, 1) &&
                  WF_APPEND(context, &aligned, input.data, input.size) &&
                  (of_cad ? wf_read_cad_answer : read_draco_answer)(
                      context, (wf_bytes){aligned.items, aligned.count}, &model.mesh) &&
-                 wf_mesh_finish_parts(context, &model.mesh, (wf_text){0}) &&
+                 wf_mesh_finish_parts(context, &model.mesh, (wf_text){}) &&
                  wf_mesh_finish(context, &model.mesh) &&
                  wf_render(context, &model, job->options, output, &out);
     wf_parallel_stop(context);
-    return drawn ? (wf_bytes){out.items, out.count} : (wf_bytes){0};
+    return drawn ? (wf_bytes){out.items, out.count} : (wf_bytes){};
 }
 
 static wf_bytes render(wf_job *job, drive_plan plan, wf_bytes input, wf_output output) {
@@ -170,15 +168,15 @@ static wf_bytes render(wf_job *job, drive_plan plan, wf_bytes input, wf_output o
     if (!plan.preload)
         return wf_render_bytes(job, input.data, input.size, output);
     const wf_model *model = wf_model_load(job, input.data, input.size);
-    return model ? wf_render_model(job, model, output) : (wf_bytes){0};
+    return model ? wf_render_model(job, model, output) : (wf_bytes){};
 }
 
 drive_result drive(drive_plan plan, wf_bytes input) {
-    char *packed = NULL;
+    char *packed = nullptr;
     bool is_3mf = strcmp(plan.target, "3mf") == 0;
     if ((is_3mf || strcmp(plan.target, "zip") == 0) &&
         (input.size < 2 || memcmp(input.data, "PK", 2) != 0))
-        input.data = packed = pack_zip(input, is_3mf ? "3D/3dmodel.model" : NULL, &input.size);
+        input.data = packed = pack_zip(input, is_3mf ? "3D/3dmodel.model" : nullptr, &input.size);
     progress_count progress = {0, plan.cancelling_call};
     wf_settings settings = {
         .max_triangles = plan.large ? 1 << 24 : 3000,
@@ -197,7 +195,7 @@ drive_result drive(drive_plan plan, wf_bytes input) {
 
     wf_output output = DRAWINGS[plan.variant % WF_COUNT_OF(DRAWINGS)].output;
     wf_bytes answer = render(job, plan, input, output);
-    drive_result result = {*wf_job_error(job), heap->serial - first, progress.calls, NULL};
+    drive_result result = {*wf_job_error(job), heap->serial - first, progress.calls, nullptr};
     result.fault = !answer.data                   ? check_error(&result.error)
                    : result.error.status != WF_OK ? "there is both an answer and an error"
                                                   : check_answer(answer, output);

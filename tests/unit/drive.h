@@ -29,7 +29,7 @@ static inline drive_plan fuzzing_plan(const char *target, size_t size) {
 typedef struct {
     wf_error error;
     size_t allocations, progress_calls;
-    const char *fault; /* what is wrong with the answer, the error or the memory left; or NULL */
+    const char *fault; /* what is wrong with the answer, the error or the memory left; or null */
 } drive_result;
 
 drive_result drive(drive_plan plan, wf_bytes input);

@@ -44,7 +44,7 @@ static void add_quad(specimen *mesh, size_t a, size_t b, size_t c, size_t d, boo
 /* Sweeps an outline of (radius, z) around z. A point on the axis becomes a single vertex. */
 static void add_turned(specimen *mesh, const wf_vec2 *outline, size_t count, bool closed,
                        size_t segments, bool split) {
-    LIST(size_t) rings = {0};
+    LIST(size_t) rings = {};
     for (size_t i = 0; i < count; i++) {
         PUSH(rings, mesh->vertices.count);
         for (size_t j = 0; j < (outline[i].x > 0 ? segments : 1); j++)
@@ -67,7 +67,7 @@ static void add_turned(specimen *mesh, const wf_vec2 *outline, size_t count, boo
 
 /* A ball has rows + 1 points from pole to pole; a ring has as many around its tube. */
 static void add_round(specimen *mesh, bool ring, size_t rows, size_t segments, bool split) {
-    LIST(wf_vec2) outline = {0};
+    LIST(wf_vec2) outline = {};
     for (size_t i = 0; i <= rows; i++) {
         double angle = WF_PI * (double)i / (ring ? (double)(rows + 1) / 2 : (double)rows);
         PUSH(outline, ring ? (wf_vec2){0.7 + 0.3 * sin(angle), -0.3 * cos(angle)}

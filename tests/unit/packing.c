@@ -7,7 +7,7 @@
 wf_text split(wf_text *text, char separator) {
     const char *found = memchr(text->data, separator, text->size);
     wf_text front = {text->data, found ? (size_t)(found - text->data) : text->size};
-    size_t used = front.size + (found != NULL);
+    size_t used = front.size + (found != nullptr);
     *text = (wf_text){text->data + used, text->size - used};
     return front;
 }

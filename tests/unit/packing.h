@@ -9,7 +9,7 @@
 wf_text split(wf_text *text, char separator);
 
 /* The files lie between form feeds. Each begins with a line that is its name, except the first if
- * `first_name` is not NULL. Free the result. */
+ * `first_name` is not null. Free the result. */
 char *pack_zip(wf_text text, const char *first_name, size_t *size);
 
 #endif

@@ -47,8 +47,8 @@ static char *read_and_describe(wf_text input, wf_format format, const wf_setting
                                char *describe(const wf_mesh *), wf_status *status) {
     wf_context *context = wf_context_create(settings);
     wf_bytes copy = copy_bytes(input.data, input.size);
-    wf_mesh mesh = {0};
-    wf_options options = {0};
+    wf_mesh mesh = {};
+    wf_options options = {};
     bool read = read_mesh(context, copy, format, &mesh, &options) && wf_mesh_finish(context, &mesh);
     free_bytes(copy);
     assert_int_equal(read, !wf_failed(context));
@@ -65,14 +65,14 @@ char *describe_reading(wf_text input, wf_format format, const wf_settings *setti
 
 void expect_parts(wf_text input, const char *expected) {
     wf_status status;
-    char *actual = read_and_describe(input, WF_FORMAT_DETECT, NULL, describe_parts, &status);
+    char *actual = read_and_describe(input, WF_FORMAT_DETECT, nullptr, describe_parts, &status);
     assert_string_equal(actual, expected);
     free(actual);
 }
 
 void expect_mesh(wf_text input, const char *expected) {
     wf_status status;
-    char *actual = describe_reading(input, WF_FORMAT_DETECT, NULL, &status);
+    char *actual = describe_reading(input, WF_FORMAT_DETECT, nullptr, &status);
     if (strcmp(actual, expected) != 0)
         fail_msg("%s\ngave %.300s\nand not %.300s", wf_excerpt(input).text, actual, expected);
     free(actual);
@@ -80,7 +80,7 @@ void expect_mesh(wf_text input, const char *expected) {
 
 void expect_error(wf_text input, wf_status status, const char *phrase) {
     wf_status actual;
-    char *message = describe_reading(input, WF_FORMAT_DETECT, NULL, &actual);
+    char *message = describe_reading(input, WF_FORMAT_DETECT, nullptr, &actual);
     assert_contains(message, phrase);
     assert_int_equal(actual, status);
     free(message);

@@ -12,7 +12,7 @@
 /* Meshes are compared as text: the vertices, then each face and each edge. */
 #define TRIANGLE "0,0,0 2,0,0 0,1,0 f0,1,2"
 
-/* The mesh as text, or the error's message. `settings` may be NULL. Free the result. */
+/* The mesh as text, or the error's message. `settings` may be null. Free the result. */
 char *describe_reading(wf_text input, wf_format format, const wf_settings *settings,
                        wf_status *status);
 char *describe_mesh(const wf_mesh *mesh);

@@ -83,7 +83,7 @@ static void print_indices(FILE *out, const syntax *style, const size_t *indices,
 
 wf_bytes specimen_text(const specimen *mesh, bool as_obj) {
     const syntax *style = as_obj ? &OBJ : &JSON;
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     assert_non_null(out);

@@ -16,7 +16,7 @@ void add_box(specimen *mesh, wf_vec3 middle, wf_vec3 half, double turn) {
 
 void stage(wf_context *context, const specimen *given, staging *own) {
     wf_bytes input = specimen_text(given, false);
-    wf_options body = {0};
+    wf_options body = {};
     wf_vec3 toward = wf_unit((wf_vec3){3, 2, 2}), right = wf_unit((wf_vec3){-2, 3, 0});
     *own = (staging){.view = {.camera = {.rho = 9, .d = 2000, .center = {500, 500}},
                               .width = 1000,
@@ -35,7 +35,7 @@ void stage(wf_context *context, const specimen *given, staging *own) {
 }
 
 void audit(specimen *mesh, const char *name) {
-    tally total = {0};
+    tally total = {};
     trial test = {.input = specimen_text(mesh, false),
                   .compare_ways = true,
                   .view = "theta=0.6 phi=1.1 up=z width=1000",

@@ -26,7 +26,7 @@ double random_between(uint64_t *seed, double low, double high) {
 
 size_t setting(const char *name, size_t otherwise) {
     const char *text = getenv(name);
-    return text ? strtoul(text, NULL, 10) : otherwise;
+    return text ? strtoul(text, nullptr, 10) : otherwise;
 }
 
 static char *allocate(size_t size) {
@@ -37,7 +37,7 @@ static char *allocate(size_t size) {
 }
 
 wf_bytes read_file(const char *path) {
-    struct stat status = {0};
+    struct stat status = {};
     FILE *file = fopen(path, "rb");
     if (!file || fstat(fileno(file), &status) != 0)
         fail_msg("cannot open %s", path);
@@ -74,7 +74,7 @@ int make_context(void **state) {
     wf_settings settings = wf_settings_default();
     settings.threads = 3;
     *state = wf_context_create(&settings);
-    return *state == NULL;
+    return *state == nullptr;
 }
 
 int free_context(void **state) {
@@ -84,5 +84,6 @@ int free_context(void **state) {
 
 bool read_mesh(wf_context *context, wf_text input, wf_format format, wf_mesh *mesh,
                wf_options *body) {
-    return wf_read_files(context, &(wf_file){NULL, input.data, input.size}, 1, format, mesh, body);
+    return wf_read_files(context, &(wf_file){nullptr, input.data, input.size}, 1, format, mesh,
+                         body);
 }

@@ -51,7 +51,7 @@ static double angle_of(wf_contour contour, double radius) {
 
 /* One circle among many, with a neighbour round the same centre. */
 static wf_circle random_circles(trial *test, uint64_t *seed, size_t facets) {
-    wf_circle last = {0};
+    wf_circle last = {};
     for (size_t count = 1 + random_below(seed, 60); count > 0; count--)
         last =
             add_circle(test, (wf_vec2){random_between(seed, 0, 300), random_between(seed, 0, 200)},
@@ -110,7 +110,7 @@ static void a_hexagon_in_a_circle_keeps_its_sides(void **state) {
     assert_near(angle_of(contour, 10), 0, 0);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_open_arc_may_end_within_a_chord),
         cmocka_unit_test(a_ring_is_a_circle_unless_it_has_a_flat),

@@ -19,7 +19,7 @@ enum { BUDGET = 64 << 20, THREADS = 4 };
 static const wf_converter rogue = {"wireframe-step", "STEP", "get it"};
 static char *folder;
 
-static wf_settings limited(void) {
+static wf_settings limited() {
     wf_settings settings = wf_settings_default();
     settings.converters = folder;
     settings.max_memory = BUDGET;
@@ -27,7 +27,7 @@ static wf_settings limited(void) {
     return settings;
 }
 
-static int count_descriptors(void) {
+static int count_descriptors() {
     int count = 0;
     for (int descriptor = 0; descriptor < 1024; descriptor++)
         count += fcntl(descriptor, F_GETFD) >= 0;
@@ -41,31 +41,29 @@ static void expect(wf_settings settings, const char *input, wf_status status, co
     wf_bytes answer = wf_convert(context, &rogue, wf_text_of(input));
     if (context->error.status != status || !strstr(context->error.message, phrase))
         fail_msg("%.20s: %d, %s", input, context->error.status, context->error.message);
-    assert_int_equal(answer.data != NULL, status == WF_OK);
+    assert_int_equal(answer.data != nullptr, status == WF_OK);
     if (answer.data)
         assert_memory_equal(answer.data, input, strlen(input));
     assert_int_equal(context->shared->heap.charged, 0);
     wf_context_destroy(context);
-    assert_true(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
+    assert_true(waitpid(-1, nullptr, WNOHANG) < 0 && errno == ECHILD);
     assert_int_equal(count_descriptors(), descriptors);
 }
 
-static char *large_input(void) {
+static char *large_input() {
     enum { SIZE = 6 << 20 };
     char *input = memset(malloc(SIZE), 'x', SIZE);
     memcpy(input + SIZE - sizeof " echo", " echo", sizeof " echo");
     return input;
 }
 
-static void passes_bytes_both_ways(void **state) {
-    (void)state;
+static void passes_bytes_both_ways(void **) {
     char *input = large_input();
     expect(limited(), input, WF_OK, "");
     free(input);
 }
 
-static void each_fault_has_its_cause(void **state) {
-    (void)state;
+static void each_fault_has_its_cause(void **) {
     expect(limited(), "crash", WF_ERROR_MESH, "the STEP reader crashed on this file (signal");
     expect(limited(), "quit", WF_ERROR_MESH, "stopped before it had answered");
     expect(limited(), "cut", WF_ERROR_MESH, "stopped before it had answered");
@@ -79,15 +77,13 @@ static void each_fault_has_its_cause(void **state) {
     expect(elsewhere, "echo", WF_ERROR_FORMAT, "not installed; get it");
 }
 
-static void the_child_is_confined(void **state) {
-    (void)state;
+static void the_child_is_confined(void **) {
     int inheritable = dup(STDERR_FILENO);
     expect(limited(), "escape", WF_ERROR_MESH, "could do nothing");
     close(inheritable);
 }
 
-static void its_memory_counts_for_job_and_pool(void **state) {
-    (void)state;
+static void its_memory_counts_for_job_and_pool(void **) {
     wf_settings settings = limited();
     expect(settings, "snack", WF_OK, "");
     expect(settings, "glut", WF_ERROR_LIMIT, "more than 64 MB of memory");
@@ -100,13 +96,11 @@ static void its_memory_counts_for_job_and_pool(void **state) {
     wf_pool_destroy(settings.pool);
 }
 
-static bool count_down(void *user, wf_stage stage) {
-    (void)stage;
+static bool count_down(void *user, wf_stage) {
     return --*(int *)user > 0;
 }
 
-static void it_is_cancelled_at_any_point(void **state) {
-    (void)state;
+static void it_is_cancelled_at_any_point(void **) {
     char *input = large_input();
     for (int calls = 1; calls <= 24; calls++) {
         int left = calls;
@@ -120,8 +114,7 @@ static void it_is_cancelled_at_any_point(void **state) {
     free(input);
 }
 
-static void a_caller_may_ignore_its_children(void **state) {
-    (void)state;
+static void a_caller_may_ignore_its_children(void **) {
     signal(SIGCHLD, SIG_IGN);
     expect(limited(), "echo", WF_OK, "");
     expect(limited(), "crash", WF_ERROR_MESH, "the STEP reader");
@@ -136,17 +129,16 @@ static void *convert_often(void *failures) {
         *(int *)failures += strcmp(context->error.message, "could do nothing") != 0;
         wf_context_destroy(context);
     }
-    return NULL;
+    return nullptr;
 }
 
-static void threads_leak_nothing_to_each_others_children(void **state) {
-    (void)state;
+static void threads_leak_nothing_to_each_others_children(void **) {
     pthread_t threads[THREADS];
-    int failures[THREADS] = {0};
+    int failures[THREADS] = {};
     for (int i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, convert_often, &failures[i]), 0);
+        assert_int_equal(pthread_create(&threads[i], nullptr, convert_often, &failures[i]), 0);
     for (int i = 0; i < THREADS; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
         assert_int_equal(failures[i], 0);
     }
 }
@@ -163,5 +155,5 @@ int main(int count, char **words) {
         cmocka_unit_test(a_caller_may_ignore_its_children),
         cmocka_unit_test(threads_leak_nothing_to_each_others_children),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

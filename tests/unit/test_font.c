@@ -5,7 +5,7 @@
 #include "support.h"
 
 static wf_paths strokes_of(wf_context *context, wf_label label) {
-    wf_paths strokes = {0};
+    wf_paths strokes = {};
     assert_true(wf_check_lettering(context, label.text, "a test"));
     assert_true(wf_label_strokes(context, &label, &strokes));
     return strokes;
@@ -67,7 +67,7 @@ static void cropping_keeps_the_length_that_is_on_the_sheet(void **state) {
     enum { SAMPLES = 2000 };
     const wf_sheet sheet = {.width = 30, .height = 20};
     for (uint64_t run = 0, seed = 3; run < 50; run++) {
-        wf_paths paths = {0};
+        wf_paths paths = {};
         double wanted = 0;
         for (size_t step = 0; step < 9; step++) {
             wf_vec3 to = {round(random_between(&seed, -9, 39)),
@@ -85,7 +85,7 @@ static void cropping_keeps_the_length_that_is_on_the_sheet(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_two_latin_letters_look_alike),
         cmocka_unit_test(every_stroke_has_two_points),

@@ -100,7 +100,7 @@ static void a_slanting_sliver_does_not_reach_the_far_corner_of_its_box(void **st
     assert_false(wf_hi_z_reaches_closely(&pyramid, triangle_of(&sliver), 2));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lowered_cell_is_no_nearer_than_the_triangle),
         cmocka_unit_test(a_triangle_reaches_a_cell_behind_any_of_its_points),

@@ -10,12 +10,12 @@
 
 static char *corpus_path(const char *name) {
     const char *corpus = getenv("CORPUS");
-    char *path = NULL;
+    char *path = nullptr;
     assert_true(asprintf(&path, "%s/models/%s", corpus ? corpus : "", name) > 0);
     return path;
 }
 
-static void need_corpus(void) {
+static void need_corpus() {
     const char *corpus = getenv("CORPUS");
     if (!corpus || !*corpus)
         skip();
@@ -23,9 +23,9 @@ static void need_corpus(void) {
 
 /* The library's readers supply the triangles; other tests hold them to the files. */
 static specimen read_specimen(wf_bytes input) {
-    wf_context *context = wf_context_create(NULL);
-    wf_mesh mesh = {0};
-    wf_options body = {0};
+    wf_context *context = wf_context_create(nullptr);
+    wf_mesh mesh = {};
+    wf_options body = {};
     assert_true(
         read_mesh(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &mesh, &body));
     assert_true(wf_mesh_finish(context, &mesh));
@@ -33,7 +33,7 @@ static specimen read_specimen(wf_bytes input) {
     uint32_t *corners = calloc(3 * triangles + 1, sizeof *corners);
     assert_true(!triangles || wf_triangulate(context, &mesh, corners));
 
-    specimen copy = {0};
+    specimen copy = {};
     for (size_t i = 0; i < mesh.vertices.count; i++)
         add_vertex(&copy, mesh.vertices.items[i]);
     for (size_t i = 0; i < mesh.corners.count; i++)
@@ -77,13 +77,12 @@ static void try_model(const char *name, tally *total) {
     free(path);
 }
 
-static void test_every_model(void **state) {
-    (void)state;
+static void test_every_model(void **) {
     need_corpus();
     char *path = corpus_path("expected.tsv"), name[200];
     FILE *table = fopen(path, "r");
     assert_non_null(table);
-    tally total = {0};
+    tally total = {};
     for (int row = 0; fscanf(table, " %199[^\t]%*[^\n]", name) == 1; row++)
         if (row > 0)
             try_model(name, &total);
@@ -110,17 +109,16 @@ static void expect_total(const char *name, double expected) {
 }
 
 /* Blender's Line Art and three-edge-projection agree on these. */
-static void test_total_lengths(void **state) {
-    (void)state;
+static void test_total_lengths(void **) {
     need_corpus();
     expect_total("common/fandisk.obj", 6504);
     expect_total("common/stanford-bunny.obj", 8234);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_total_lengths),
         cmocka_unit_test(test_every_model),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -148,7 +148,7 @@ static void try_scene(const family *kind, size_t number, tally *total) {
     uint64_t seed = 0;
     for (const char *letter = scene; *letter; letter++)
         seed = 131 * seed + (unsigned char)*letter;
-    specimen mesh = {0};
+    specimen mesh = {};
     kind->build(&mesh, &seed);
     viewpoint view = random_viewpoint(kind, &seed);
     double crease = random_below(&seed, 4) ? WF_PI / 6 : random_between(&seed, 0.05, 1);
@@ -199,7 +199,7 @@ static const struct {
 
 static void test_family(void **state) {
     const family *kind = *state;
-    tally total = {0};
+    tally total = {};
     size_t first = setting("SEED", 1);
     for (size_t i = 0; i < WF_COUNT_OF(ONCE_WRONG) && !getenv("SCENES"); i++)
         if (strcmp(ONCE_WRONG[i].family, kind->name) == 0)
@@ -211,13 +211,12 @@ static void test_family(void **state) {
 }
 
 /* Two lines between the same ends, which bow apart by about the width at which lines coincide. */
-static void test_a_thin_lens_is_not_drawn_twice(void **state) {
-    (void)state;
-    tally total = {0};
+static void test_a_thin_lens_is_not_drawn_twice(void **) {
+    tally total = {};
     for (int step = 0; step < 40; step++) {
         double bow = 1e-7 * pow(1.15, step);
         const wf_vec3 corners[] = {{-1, 0, 0}, {0, bow, 0}, {1, 0, 0}, {0, -bow, 0}};
-        specimen mesh = {0};
+        specimen mesh = {};
         for (size_t i = 0; i < 4; i++)
             PUSH(mesh.edges, (index_pair){add_vertex(&mesh, corners[i]), (i + 1) % 4});
         trial test = {.name = "lens",
@@ -234,11 +233,10 @@ static void test_a_thin_lens_is_not_drawn_twice(void **state) {
 }
 
 /* A grid of narrow Vs. Together they sweep half a turn, so one lies across any given direction. */
-static void test_lines_coincide_whichever_way_they_run(void **state) {
-    (void)state;
+static void test_lines_coincide_whichever_way_they_run(void **) {
     enum { SIDE = 100, COUNT = SIDE * SIDE, SCALE = 10 };
     const double arm = 0.4;
-    specimen mesh = {0};
+    specimen mesh = {};
     for (size_t i = 0; i < COUNT; i++) {
         size_t tip = add_vertex(&mesh, (wf_vec3){(double)(i % SIDE), floor((double)i / SIDE), 0});
         for (size_t side = i; side < i + 2; side++) {
@@ -284,9 +282,8 @@ static void spoil_drawing(answer *drawing, spoil how) {
         drawing->visible.items[0] = !drawing->visible.items[0];
 }
 
-static void test_audit_notices_a_spoiled_drawing(void **state) {
-    (void)state;
-    specimen mesh = {0};
+static void test_audit_notices_a_spoiled_drawing(void **) {
+    specimen mesh = {};
     const wf_vec3 corners[] = {{-1, -1, -1}, {2, 0, 0}, {0, 2, 0}, {0, 0, 2}};
     for (size_t i = 0; i < 4; i++)
         add_vertex(&mesh, corners[i]);
@@ -298,7 +295,7 @@ static void test_audit_notices_a_spoiled_drawing(void **state) {
                   .view = "width=1000",
                   .plan = {&mesh, WANT_FEATURES, WF_PI / 6, .dashes = true, .samples = 120}};
     for (spoil how = INTACT; how < SPOILS; how++) {
-        tally total = {0};
+        tally total = {};
         answer drawing = run_trial(&test, &total);
         assert_int_equal(total.faults, 0);
         spoil_drawing(&drawing, how);
@@ -310,7 +307,7 @@ static void test_audit_notices_a_spoiled_drawing(void **state) {
     free_specimen(&mesh);
 }
 
-int main(void) {
+int main() {
     static family families[] = {
         {"solids", build_solids, 40, 2, 5, false},    {"shards", build_shards, 40, 1, 5, false},
         {"sheets", build_sheets, 40, 2, 5, false},    {"concave", build_concave, 40, 4, 5, false},
@@ -331,5 +328,5 @@ int main(void) {
             .name = families[i].name, .test_func = test_family, .initial_state = &families[i]};
     if (getenv("ONLY"))
         cmocka_set_test_filter(getenv("ONLY"));
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,11 +12,11 @@ enum { POINTS = 300 };
 static void pick_in(wf_context *context, const specimen *given, bool perspective, uint64_t *seed,
                     size_t *hits) {
     wf_bytes input = specimen_text(given, false);
-    wf_mesh mesh = {0};
-    wf_options body = {0};
+    wf_mesh mesh = {};
+    wf_options body = {};
     wf_surface surface;
     wf_scene scene;
-    wf_hi_z cover = {0};
+    wf_hi_z cover = {};
     /* From above, with theta = -90 degrees, so that the eye's axes are the mesh's. */
     wf_view view = {.camera = {.rho = 9, .theta = -WF_PI / 2, .d = 2000, .center = {500, 500}},
                     .width = 1000,
@@ -62,7 +62,7 @@ static void the_picked_triangle_holds_the_nearest_hit(void **state) {
     size_t hits = 0;
     for (uint64_t scene = 0; scene < 24; scene++) {
         uint64_t seed = scene;
-        specimen mesh = {0};
+        specimen mesh = {};
         builders[scene / 2 % WF_COUNT_OF(builders)](&mesh, &seed);
         pick_in(*state, &mesh, scene % 2, &seed, &hits);
         free_specimen(&mesh);
@@ -70,7 +70,7 @@ static void the_picked_triangle_holds_the_nearest_hit(void **state) {
     assert_true(hits > 1000);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_picked_triangle_holds_the_nearest_hit)};
     return cmocka_run_group_tests(tests, make_context, free_context);
 }

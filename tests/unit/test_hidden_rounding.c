@@ -93,7 +93,7 @@ static void print_quad(FILE *out, const quad *own, writing how) {
 }
 
 static double length_of(const design *own, writing how, const char *options) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     assert_non_null(out);
@@ -113,12 +113,11 @@ static double length_of(const design *own, writing how, const char *options) {
     return length;
 }
 
-static size_t scene_count(void) {
+static size_t scene_count() {
     return SCENES * setting("EFFORT", 1);
 }
 
-static void flush_details_survive_few_digits(void **state) {
-    (void)state;
+static void flush_details_survive_few_digits(void **) {
     size_t faults = 0;
     for (uint64_t scene = 1; scene <= scene_count(); scene++) {
         uint64_t seed = scene;
@@ -139,8 +138,7 @@ static void flush_details_survive_few_digits(void **state) {
     assert_int_equal(faults, 0);
 }
 
-static void a_far_facet_of_no_area_changes_nothing(void **state) {
-    (void)state;
+static void a_far_facet_of_no_area_changes_nothing(void **) {
     for (uint64_t scene = 1; scene <= scene_count(); scene++) {
         uint64_t seed = scene;
         design own = flush_details(&seed);
@@ -160,8 +158,7 @@ static void a_far_facet_of_no_area_changes_nothing(void **state) {
 }
 
 /* Whole numbers are a design, and no rounding: a step of one unit in two thousand is kept. */
-static void whole_numbers_stay_exact(void **state) {
-    (void)state;
+static void whole_numbers_stay_exact(void **) {
     design bare = {.count = 0};
     add_quad(&bare, (wf_vec3){0, 0, 0}, (wf_vec3){2000, 0, 100}, (wf_vec3){0, 2000, 100});
     design buried = bare;
@@ -171,11 +168,11 @@ static void whole_numbers_stay_exact(void **state) {
                 length_of(&bare, whole, "up=z view=top"), 0.01);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flush_details_survive_few_digits),
         cmocka_unit_test(a_far_facet_of_no_area_changes_nothing),
         cmocka_unit_test(whole_numbers_stay_exact),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

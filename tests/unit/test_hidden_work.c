@@ -11,8 +11,7 @@ typedef struct {
     size_t met;
 } counting_search;
 
-static bool count_met(wf_search *search, const uint32_t *items, size_t count) {
-    (void)items;
+static bool count_met(wf_search *search, const uint32_t *, size_t count) {
     ((counting_search *)search)->met += count;
     return true;
 }
@@ -24,14 +23,14 @@ static size_t suspects_of(wf_context *context, const wf_scene *scene, size_t fro
     wf_box in_front = {{0, 0, 1e-3}, {0, 0, WF_ENDLESS}};
     counting_search own = {{points[from], points[to], {0, 1}, in_front, .visit = count_met}, 0};
     wf_packet packet = {{&own.search}, 1};
-    assert_true(wf_bvh_build(context, &tree, NULL, scene->corners.count / 3) &&
+    assert_true(wf_bvh_build(context, &tree, nullptr, scene->corners.count / 3) &&
                 wf_bvh_find(context, &tree, &packet));
     return own.met;
 }
 
 static void a_line_on_a_lid_meets_nothing_under_it(void **state) {
     enum { SPOKES = 60 };
-    specimen mesh = {0};
+    specimen mesh = {};
     for (size_t i = 0; i < SPOKES; i++)
         add_box(&mesh, (wf_vec3){0, 0, 0}, (wf_vec3){1.5, 0.03, 0.03}, WF_PI * (double)i / SPOKES);
     staging own;
@@ -43,7 +42,7 @@ static void a_line_on_a_lid_meets_nothing_under_it(void **state) {
 
 /* Thin upright bars in rows. */
 static specimen palisade(size_t side, double half_width) {
-    specimen mesh = {0};
+    specimen mesh = {};
     for (size_t row = 0; row < side; row++)
         for (size_t column = 0; column < side; column++)
             add_box(&mesh, wf_scale((wf_vec3){(double)row, (double)column, 0}, 1 / (double)side),
@@ -56,7 +55,7 @@ static void a_sample_of_the_lines_fills_its_share_of_the_bins(void **state) {
     specimen mesh = palisade(20, 1e-3);
     staging own;
     stage(*state, &mesh, &own);
-    wf_pieces pieces = {0};
+    wf_pieces pieces = {};
     wf_line_bins bins;
     assert_true(wf_pieces_of_lines(*state, own.scene.corners, &pieces));
     wf_lay_line_bins(&own.scene, pieces, &bins);
@@ -72,8 +71,8 @@ static void a_thicket_of_very_thin_bars_covers_its_depths(void **state) {
     specimen mesh = palisade(150, 2.8e-3);
     staging own;
     stage(*state, &mesh, &own);
-    wf_pieces pieces = {0};
-    wf_indices uprights = {0};
+    wf_pieces pieces = {};
+    wf_indices uprights = {};
     for (uint32_t bar = 0; bar < mesh.vertices.count; bar += 8)
         assert_true(WF_APPEND(*state, &uprights, ((uint32_t[]){bar + 3, bar + 7}), 2));
     assert_true(wf_cover_sift_lines(*state, &own.scene, &own.cover, uprights, &pieces));
@@ -86,9 +85,9 @@ static void a_thicket_of_very_thin_bars_covers_its_depths(void **state) {
 
 /* Bars on the black squares of a chessboard, over a floor. The first is inside out, and the second
  * lacks a side. */
-static specimen bars_that_touch(void) {
+static specimen bars_that_touch() {
     enum { SIDE = 14 };
-    specimen mesh = {0};
+    specimen mesh = {};
     for (int square = SIDE * SIDE; square-- > 0;) {
         int row = square / SIDE, column = square % SIDE;
         if ((row + column) % 2)
@@ -120,7 +119,7 @@ static void solids_that_touch_along_edges_hide_their_backs(void **state) {
  * is inside out. */
 static void solids_that_fall_between_the_rays_hide_their_backs(void **state) {
     enum { STUDS = 100 };
-    specimen mesh = {0};
+    specimen mesh = {};
     uint64_t seed = 1;
     for (size_t i = 0; i < STUDS; i++) {
         wf_vec3 middle = random_point(&seed, 1);
@@ -149,9 +148,9 @@ enum { RIM = 800 };
 
 /* Near both ends of its strip, the rim's vertices are in line and closer together than a hairline,
  * so a run of the strip's triangles has no area. */
-static specimen drum_with_flats(void) {
+static specimen drum_with_flats() {
     enum { IN_LINE = 6 };
-    specimen mesh = {0};
+    specimen mesh = {};
     add_drum(&mesh, RIM);
     for (size_t i = 0; i < (size_t)2 * RIM; i++) {
         wf_vec3 *point = &mesh.vertices.items[i];
@@ -169,16 +168,16 @@ static void triangles_of_no_area_leave_a_mesh_closed_and_its_back_culled(void **
     const wf_surface *surface = &own.surface;
     assert_true(surface->tolerance == surface->precision.rounding);
     assert_closed(surface);
-    wf_pieces pieces = {0};
+    wf_pieces pieces = {};
     uint32_t far_edge[] = {5 * RIM / 8, RIM + 5 * RIM / 8};
-    assert_true(wf_cover_sift_lines(*state, &own.scene, &(wf_hi_z){0}, (wf_indices){far_edge, 2, 2},
+    assert_true(wf_cover_sift_lines(*state, &own.scene, &(wf_hi_z){}, (wf_indices){far_edge, 2, 2},
                                     &pieces));
     assert_int_equal(pieces.count, 0);
     audit(&mesh, "drum");
 }
 
 static void slivers_that_rounding_tilts_leave_a_mesh_closed(void **state) {
-    specimen mesh = {0};
+    specimen mesh = {};
     add_drum(&mesh, 40000);
     place(&mesh, 0, 0.3, 0.2, 0.7);
     staging own;
@@ -188,7 +187,7 @@ static void slivers_that_rounding_tilts_leave_a_mesh_closed(void **state) {
     free_specimen(&mesh);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_line_on_a_lid_meets_nothing_under_it),
         cmocka_unit_test(a_sample_of_the_lines_fills_its_share_of_the_bins),

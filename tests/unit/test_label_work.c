@@ -28,7 +28,7 @@ static void labels_that_have_no_room_add_no_work_for_the_next(void **state) {
     assert_true(place_crowd(*state, 10000) < 2 * place_crowd(*state, 1000));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(labels_that_have_no_room_add_no_work_for_the_next),
     };

@@ -18,9 +18,8 @@ static wf_context *context_with(wf_pool *pool, size_t max_memory, unsigned threa
     return wf_context_create(&settings);
 }
 
-static void a_job_past_its_own_limit_is_refused_for_good(void **state) {
-    (void)state;
-    wf_context *context = context_with(NULL, 4 * MB, 1);
+static void a_job_past_its_own_limit_is_refused_for_good(void **) {
+    wf_context *context = context_with(nullptr, 4 * MB, 1);
     void *first = wf_allocate(context, 3, MB);
     assert_non_null(first);
     wf_free(context, first);
@@ -31,18 +30,16 @@ static void a_job_past_its_own_limit_is_refused_for_good(void **state) {
     wf_context_destroy(context);
 }
 
-static void a_size_that_overflows_is_refused(void **state) {
-    (void)state;
-    wf_context *context = wf_context_create(NULL);
+static void a_size_that_overflows_is_refused(void **) {
+    wf_context *context = wf_context_create(nullptr);
     assert_null(wf_allocate(context, SIZE_MAX / 8 + 2, 8));
-    wf_indices list = {0};
+    wf_indices list = {};
     assert_false(WF_RESERVE(context, &list, SIZE_MAX));
     assert_int_equal(context->error.status, WF_ERROR_LIMIT);
     wf_context_destroy(context);
 }
 
-static void a_job_crowded_out_by_another_is_told_to_retry(void **state) {
-    (void)state;
+static void a_job_crowded_out_by_another_is_told_to_retry(void **) {
     wf_pool *pool = wf_pool_create(8 * MB);
     wf_context *first = context_with(pool, SIZE_MAX, 1), *second = context_with(pool, SIZE_MAX, 1);
     assert_non_null(wf_allocate(first, 3, MB));
@@ -56,11 +53,10 @@ static void a_job_crowded_out_by_another_is_told_to_retry(void **state) {
 }
 
 /* Each block is filled with its own number, which a block that overlapped it would overwrite. */
-static void pooled_blocks_never_overlap_or_pass_the_limit(void **state) {
-    (void)state;
+static void pooled_blocks_never_overlap_or_pass_the_limit(void **) {
     enum { BLOCKS = 100 };
     wf_pool *pool = wf_pool_create(12 * MB);
-    wf_extent held[BLOCKS] = {{0}};
+    wf_extent held[BLOCKS] = {};
     uint64_t seed = 1;
     size_t used = 0;
     for (int step = 0; step < 2000; step++) {
@@ -71,10 +67,10 @@ static void pooled_blocks_never_overlap_or_pass_the_limit(void **state) {
                 assert_int_equal(held[i].start[at], i);
             wf_pool_give(pool, held[i].start, held[i].size);
             used -= held[i].size;
-            held[i].start = NULL;
+            held[i].start = nullptr;
         } else {
             held[i] = (wf_extent){wf_pool_take(pool, size), size};
-            assert_int_equal(held[i].start != NULL, used + size <= pool->limit);
+            assert_int_equal(held[i].start != nullptr, used + size <= pool->limit);
             for (size_t at = 0; held[i].start && at < size; at += WF_POOL_GRANULE)
                 held[i].start[at] = (char)i;
             used += held[i].start ? size : 0;
@@ -87,9 +83,8 @@ static void pooled_blocks_never_overlap_or_pass_the_limit(void **state) {
     wf_pool_destroy(pool);
 }
 
-static void freeing_to_a_mark_keeps_what_is_asked(void **state) {
-    (void)state;
-    wf_context *context = wf_context_create(NULL);
+static void freeing_to_a_mark_keeps_what_is_asked(void **) {
+    wf_context *context = wf_context_create(nullptr);
     char *older = wf_allocate_filled(context, 1, MB, 'o');
     size_t mark = wf_memory_mark(context);
     assert_non_null(wf_allocate(context, 8, MB));
@@ -101,9 +96,7 @@ static void freeing_to_a_mark_keeps_what_is_asked(void **state) {
     wf_context_destroy(context);
 }
 
-static bool list_multiples_of_seven(wf_context *context, void *shared, wf_slice slice,
-                                    void *found) {
-    (void)shared;
+static bool list_multiples_of_seven(wf_context *context, void *, wf_slice slice, void *found) {
     for (uint32_t i = (uint32_t)slice.begin; i < slice.end; i++)
         if (i % 7 == 0 && !WF_PUSH(context, (wf_indices *)found, i))
             return false;
@@ -120,12 +113,11 @@ static bool fail_from_slice_forty(wf_context *context, void *shared, wf_slice sl
     return slice.index < 40 || wf_fail(context, WF_ERROR_MESH, "slice %zu", slice.index);
 }
 
-static void results_and_errors_come_in_order_at_any_thread_count(void **state) {
-    (void)state;
+static void results_and_errors_come_in_order_at_any_thread_count(void **) {
     for (unsigned threads = 1; threads <= 5; threads++) {
-        wf_context *context = context_with(NULL, SIZE_MAX, threads);
-        wf_indices found = {0};
-        assert_true(WF_COLLECT(context, 70000, 100, list_multiples_of_seven, NULL, &found));
+        wf_context *context = context_with(nullptr, SIZE_MAX, threads);
+        wf_indices found = {};
+        assert_true(WF_COLLECT(context, 70000, 100, list_multiples_of_seven, nullptr, &found));
         assert_int_equal(found.count, 10000);
         for (size_t i = 0; i < found.count; i++)
             assert_int_equal(found.items[i], 7 * i);
@@ -160,30 +152,29 @@ static bool loop_and_free(wf_context *context, void *shared) {
     size_t mark = wf_memory_mark(context);
     take_step(shared, 1);
     take_step(shared, 4);
-    wf_indices found = {0};
-    assert_true(WF_COLLECT(context, 70000, 100, list_multiples_of_seven, NULL, &found));
+    wf_indices found = {};
+    assert_true(WF_COLLECT(context, 70000, 100, list_multiples_of_seven, nullptr, &found));
     assert_int_equal(found.count, 10000);
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, nullptr);
     return wf_fail(context, WF_ERROR_MESH, "other");
 }
 
-static void an_errand_aside_keeps_its_memory_and_its_error_comes_first(void **state) {
-    (void)state;
+static void an_errand_aside_keeps_its_memory_and_its_error_comes_first(void **) {
     for (unsigned threads = 1; threads <= 4; threads++) {
-        wf_context *context = context_with(NULL, SIZE_MAX, threads);
+        wf_context *context = context_with(nullptr, SIZE_MAX, threads);
         two_errands both = {.in_step = threads > 1};
         size_t mark = wf_memory_mark(context), held = context->shared->heap.held;
         assert_false(wf_run_both(context, true, (wf_errand){allocate_aside, &both},
                                  (wf_errand){loop_and_free, &both}));
         assert_string_equal(context->error.message, "aside");
         assert_true(context->shared->heap.held >= held + MB && both.block[MB - 1] == 'a');
-        wf_free_since(context, mark, NULL);
+        wf_free_since(context, mark, nullptr);
         assert_true(context->shared->heap.held < held + MB);
         wf_context_destroy(context);
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_past_its_own_limit_is_refused_for_good),
         cmocka_unit_test(a_size_that_overflows_is_refused),
@@ -193,5 +184,5 @@ int main(void) {
         cmocka_unit_test(results_and_errors_come_in_order_at_any_thread_count),
         cmocka_unit_test(an_errand_aside_keeps_its_memory_and_its_error_comes_first),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -24,7 +24,7 @@ static double feature_length(specimen *mesh) {
 }
 
 static specimen specimen_of(const wf_vec3 *points, size_t count) {
-    specimen mesh = {0};
+    specimen mesh = {};
     for (size_t i = 0; i < count; i++)
         add_vertex(&mesh, points[i]);
     return mesh;
@@ -32,8 +32,7 @@ static specimen specimen_of(const wf_vec3 *points, size_t count) {
 
 /* A square, bent along a diagonal by a little less than a crease. One half is cut in two, and a
  * filler closes the T-junction. Rounding may tilt that any way. */
-static void a_filler_makes_no_crease_however_it_is_tilted(void **state) {
-    (void)state;
+static void a_filler_makes_no_crease_however_it_is_tilted(void **) {
     const double degree = WF_PI / 180, height = 2e-8;
     for (int tilt = 0; tilt < 360; tilt++) {
         const wf_vec3 points[] = {{-1, 0, 0},
@@ -51,8 +50,7 @@ static void a_filler_makes_no_crease_however_it_is_tilted(void **state) {
 }
 
 /* A flat square with both halves cut, and a filler for each. They lie alike, and across it. */
-static void two_fillers_do_not_vouch_for_each_other(void **state) {
-    (void)state;
+static void two_fillers_do_not_vouch_for_each_other(void **) {
     const wf_vec3 points[] = {{-1, 0, 0}, {1, 0, 0},      {0, -1, 0},
                               {0, 1, 0},  {0.3, 0, 3e-8}, {-0.4, 0, -2e-8}};
     specimen mesh = specimen_of(points, WF_COUNT_OF(points));
@@ -67,14 +65,13 @@ static void two_fillers_do_not_vouch_for_each_other(void **state) {
 
 /* A flat fan, seen at a slant. A filler's apex is near the hub, and the face beyond its base is so
  * obtuse that a triangle from there to its far corner would be a needle on its side. */
-static void a_filler_beside_an_obtuse_face_makes_no_contour(void **state) {
-    (void)state;
+static void a_filler_beside_an_obtuse_face_makes_no_contour(void **) {
     const double slant = 1.3;
     for (int step = 0; step < 40; step++) {
         const wf_vec3 apex = {2e-5 * pow(1.05, step), 0, step % 2 ? 2e-6 : -2e-6};
         const wf_vec3 points[] = {{1, 0, 0},      {0, 1, 0}, {-1, 0.5, 0},
                                   {-1, -0.05, 0}, {0, 0, 0}, apex};
-        specimen mesh = {0};
+        specimen mesh = {};
         for (const wf_vec3 *p = points; p < points + WF_COUNT_OF(points); p++)
             add_vertex(&mesh, (wf_vec3){p->x, p->y * cos(slant) - p->z * sin(slant),
                                         p->y * sin(slant) + p->z * cos(slant)});
@@ -93,8 +90,7 @@ static void a_filler_beside_an_obtuse_face_makes_no_contour(void **state) {
 
 /* A flat pentagon of two halves that were cut apart. The middle vertex of the left one is on an
  * edge of the right one, and about a hairline from its middle vertex. */
-static void a_junction_near_a_corner_folds_no_flap(void **state) {
-    (void)state;
+static void a_junction_near_a_corner_folds_no_flap(void **) {
     for (int step = 0; step < 60; step++) {
         const wf_vec3 points[] = {{0, -7, 0},
                                   {5, -7, 0},
@@ -126,8 +122,7 @@ static void add_slivers(specimen *mesh, size_t first, size_t last, uint64_t *see
 /* The square base of a pyramid, flat or so but for a float's rounding. One half is a fan over a row
  * of vertices that stray to both sides of the diagonal, so some slivers along it are turned over.
  */
-static void slivers_that_are_turned_over_draw_no_line(void **state) {
-    (void)state;
+static void slivers_that_are_turned_over_draw_no_line(void **) {
     for (uint64_t trial = 0; trial < 1000; trial++) {
         uint64_t seed = trial;
         size_t steps = 2 + random_below(&seed, 5);
@@ -151,8 +146,7 @@ static void slivers_that_are_turned_over_draw_no_line(void **state) {
 }
 
 /* A needle of a sheet whose two sides are cut differently. It is as narrow as a pleat. */
-static void a_narrow_sheet_with_two_sides_keeps_its_length(void **state) {
-    (void)state;
+static void a_narrow_sheet_with_two_sides_keeps_its_length(void **) {
     const wf_vec3 points[] = {{0, 0, 0}, {2, 0, 0}, {2, 3e-4, 0}, {0, 3e-4, 0}};
     specimen mesh = specimen_of(points, WF_COUNT_OF(points));
     add_triangle(&mesh, 0, 1, 2);
@@ -164,8 +158,7 @@ static void a_narrow_sheet_with_two_sides_keeps_its_length(void **state) {
 
 /* A 1 x 2 sheet lies partly on a 2 x 2 one, with a corner on its diagonal and another on its side.
  * They share one unit of border. */
-static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
-    (void)state;
+static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **) {
     const wf_vec3 points[] = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0},
                               {1, 1, 0}, {2, 1, 0}, {2, 3, 0}, {1, 3, 0}};
     for (size_t start = 0; start < 3; start++) {
@@ -181,11 +174,10 @@ static void a_doubled_face_costs_an_overlapping_sheet_no_border(void **state) {
 
 /* A strip of squares, in which each choice of triangles in turn is followed by a copy and by one of
  * no area. Whichever are removed, from the middle or the end, the strip stays whole. */
-static void removing_triangles_leaves_the_others_joined(void **state) {
-    (void)state;
+static void removing_triangles_leaves_the_others_joined(void **) {
     enum { SQUARES = 3, TRIANGLES = 2 * SQUARES, FAR = 300 };
     for (unsigned spoiled = 0; spoiled < 1U << TRIANGLES; spoiled++) {
-        specimen mesh = {0};
+        specimen mesh = {};
         for (size_t x = 0; x <= FAR + SQUARES; x++) {
             add_vertex(&mesh, (wf_vec3){(double)x, 0, 0});
             add_vertex(&mesh, (wf_vec3){(double)x, 1, 0});
@@ -253,7 +245,7 @@ static void add_patch(specimen *mesh, sheet *own, wf_vec3 low, double side, uint
 }
 
 static specimen flat_patches(sheet *own) {
-    specimen mesh = {0};
+    specimen mesh = {};
     size_t count = 2 + random_below(&own->seed, 3);
     uint64_t shared = random_bits(&own->seed);
     double side = 1 / (double)count;
@@ -267,7 +259,7 @@ static specimen flat_patches(sheet *own) {
 /* It bends so gently that no vertex is a hairline from the other half's edge: slides open a gap of
  * at most 0.4 of one, and jitter of 0.6. */
 static specimen bent_halves(sheet *own) {
-    specimen mesh = {0};
+    specimen mesh = {};
     own->bend = random_between(&own->seed, 0.1, 0.3);
     for (int half = 0; half < 2; half++) {
         for (int i = 0; i <= STATIONS; i++) {
@@ -314,23 +306,20 @@ static void check_sheets(sheet_maker *make) {
     assert_int_equal(faults, 0);
 }
 
-static void flat_patches_show_only_their_border(void **state) {
-    (void)state;
+static void flat_patches_show_only_their_border(void **) {
     check_sheets(flat_patches);
 }
 
-static void bent_halves_show_only_their_border(void **state) {
-    (void)state;
+static void bent_halves_show_only_their_border(void **) {
     check_sheets(bent_halves);
 }
 
 /* Joining this one leaves a sliver that stands across the sheet, between two of its facets. */
-static void a_sliver_in_a_closed_crack_makes_no_seam(void **state) {
-    (void)state;
+static void a_sliver_in_a_closed_crack_makes_no_seam(void **) {
     assert_true(shows_only_its_border(bent_halves, 8858));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_filler_makes_no_crease_however_it_is_tilted),
         cmocka_unit_test(a_filler_beside_an_obtuse_face_makes_no_contour),
@@ -344,5 +333,5 @@ int main(void) {
         cmocka_unit_test(bent_halves_show_only_their_border),
         cmocka_unit_test(a_sliver_in_a_closed_crack_makes_no_seam),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

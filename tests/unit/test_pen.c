@@ -14,8 +14,7 @@ typedef struct {
     size_t cancel_at;
 } sheet;
 
-static bool count_report(void *user, wf_stage stage) {
-    (void)stage;
+static bool count_report(void *user, wf_stage) {
     sheet *paper = user;
     return ++paper->reports != paper->cancel_at;
 }
@@ -57,7 +56,7 @@ static double add_random_path(sheet *paper, uint64_t *seed, bool closed) {
 
 static double travel(const wf_paths *paths, bool pen_up) {
     double length = 0;
-    wf_vec3 pen = {0};
+    wf_vec3 pen = {};
     for (size_t step = 0; step < paths->steps.count; step++) {
         if (wf_starts_path(paths, step) == pen_up)
             length += wf_flat_distance(pen, wf_path_point(paths, step));
@@ -70,8 +69,7 @@ static wf_dashes hidden_pattern(double stroke_width) {
     return (wf_dashes){4 * stroke_width, 4 * stroke_width, false};
 }
 
-static void dashes_run_round_corners_and_restart_with_each_path(void **state) {
-    (void)state;
+static void dashes_run_round_corners_and_restart_with_each_path(void **) {
     sheet paper;
     open_sheet(&paper, SIZE_MAX);
     add_line(&paper, 0, 0, 5, 0);
@@ -91,8 +89,7 @@ static void dashes_run_round_corners_and_restart_with_each_path(void **state) {
     wf_context_destroy(paper.context);
 }
 
-static void dashes_have_the_length_that_the_pattern_gives(void **state) {
-    (void)state;
+static void dashes_have_the_length_that_the_pattern_gives(void **) {
     for (uint64_t round = 0, seed = 1; round < 200; round++) {
         sheet paper;
         open_sheet(&paper, SIZE_MAX);
@@ -108,8 +105,7 @@ static void dashes_have_the_length_that_the_pattern_gives(void **state) {
     }
 }
 
-static void too_many_dashes_are_refused_or_can_be_cancelled(void **state) {
-    (void)state;
+static void too_many_dashes_are_refused_or_can_be_cancelled(void **) {
     const struct {
         double width;
         size_t max_memory, cancel_at;
@@ -144,8 +140,7 @@ static double *segment_marks(sheet *paper) {
     return marks;
 }
 
-static void ordering_keeps_every_segment(void **state) {
-    (void)state;
+static void ordering_keeps_every_segment(void **) {
     for (uint64_t count = 0, seed = 2; count < 150; count++) {
         sheet paper;
         open_sheet(&paper, SIZE_MAX);
@@ -160,8 +155,7 @@ static void ordering_keeps_every_segment(void **state) {
     }
 }
 
-static void paths_are_reversed_and_loops_entered_where_nearest(void **state) {
-    (void)state;
+static void paths_are_reversed_and_loops_entered_where_nearest(void **) {
     sheet paper;
     open_sheet(&paper, SIZE_MAX);
     add_line(&paper, 30, 9, 20, 9);
@@ -193,13 +187,12 @@ static size_t work_to_order(layout kind, size_t count) {
     return paper.reports;
 }
 
-static void ordering_is_near_linear_when_ends_coincide_or_cluster(void **state) {
-    (void)state;
+static void ordering_is_near_linear_when_ends_coincide_or_cluster(void **) {
     for (layout kind = 0; kind < LAYOUT_COUNT; kind++)
         assert_in_range(work_to_order(kind, 80000), 1, 14 * (work_to_order(kind, 8000) + 1));
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dashes_run_round_corners_and_restart_with_each_path),
         cmocka_unit_test(dashes_have_the_length_that_the_pattern_gives),
@@ -208,5 +201,5 @@ int main(void) {
         cmocka_unit_test(paths_are_reversed_and_loops_entered_where_nearest),
         cmocka_unit_test(ordering_is_near_linear_when_ends_coincide_or_cluster),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,8 +21,7 @@ static void check_fixed(double value, int decimals) {
     assert_true(strlen(actual) <= (value < 0) + wf_fixed_size(fabs(value), decimals));
 }
 
-static void fixed_matches_printf(void **state) {
-    (void)state;
+static void fixed_matches_printf(void **) {
     uint64_t seed = 1;
     for (int i = 0; i < 200000; i++) {
         double size = pow(10, random_between(&seed, -14, 15));
@@ -30,8 +29,7 @@ static void fixed_matches_printf(void **state) {
     }
 }
 
-static void ties_and_carries_match_printf(void **state) {
-    (void)state;
+static void ties_and_carries_match_printf(void **) {
     static const double wholes[] = {0, 1, 2, 9, 99, 999, 999999, 99999999, 1e8, 1e14};
     static const double fractions[] = {0,     0.5,   0.25,  0.125,     0.375,
                                        0.005, 0.015, 0.995, 0.9999995, 1e-300};
@@ -48,8 +46,7 @@ static void ties_and_carries_match_printf(void **state) {
     }
 }
 
-static void any_finite_double_reads_back(void **state) {
-    (void)state;
+static void any_finite_double_reads_back(void **) {
     uint64_t seed = 2;
     for (int i = 0; i < 20000; i++) {
         uint64_t bits = random_bits(&seed);
@@ -60,26 +57,24 @@ static void any_finite_double_reads_back(void **state) {
             value = -DBL_MAX;
         char text[WF_PRINT_ROOM];
         *wf_print_exact(text, value) = '\0';
-        assert_true(strtod(text, NULL) == value);
+        assert_true(strtod(text, nullptr) == value);
         *wf_print_fixed(text, value, i % 13) = '\0';
-        assert_near(strtod(text, NULL), value, 0.51 * pow(10, -(i % 13)) + 1e-16 * fabs(value));
+        assert_near(strtod(text, nullptr), value, 0.51 * pow(10, -(i % 13)) + 1e-16 * fabs(value));
         assert_true(strlen(text) <= 1 + wf_fixed_size(fabs(value), i % 13));
     }
 }
 
-static void exact_numbers_are_short(void **state) {
-    (void)state;
+static void exact_numbers_are_short(void **) {
     static const char *const texts[] = {"0",     "18",    "-0.5",      "0.1",
                                         "1e-20", "1e+60", "0.1234567", "3.141592653589793"};
     for (size_t i = 0; i < WF_COUNT_OF(texts); i++) {
         char text[WF_PRINT_ROOM];
-        *wf_print_exact(text, strtod(texts[i], NULL)) = '\0';
+        *wf_print_exact(text, strtod(texts[i], nullptr)) = '\0';
         assert_string_equal(text, texts[i]);
     }
 }
 
-static void integers_match_printf(void **state) {
-    (void)state;
+static void integers_match_printf(void **) {
     uint64_t seed = 3;
     for (uint64_t i = 0; i < 100000; i++) {
         uint64_t number = i < 20000 ? i : random_bits(&seed) >> i % 64;
@@ -90,8 +85,7 @@ static void integers_match_printf(void **state) {
     }
 }
 
-static void directions_match_libm(void **state) {
-    (void)state;
+static void directions_match_libm(void **) {
     uint64_t seed = 4;
     for (int i = 0; i < 20000; i++) {
         double angle = random_between(&seed, -1, 1) * (i % 2 ? 7 : 1e4);
@@ -105,7 +99,7 @@ static void directions_match_libm(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fixed_matches_printf),
         cmocka_unit_test(ties_and_carries_match_printf),
@@ -114,5 +108,5 @@ int main(void) {
         cmocka_unit_test(integers_match_printf),
         cmocka_unit_test(directions_match_libm),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

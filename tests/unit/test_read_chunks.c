@@ -153,8 +153,7 @@ static void expect_reading(wf_text input, size_t max_triangles, wf_status expect
     free(result);
 }
 
-static void joins_chunks(void **state) {
-    (void)state;
+static void joins_chunks(void **) {
     for (size_t i = 0; i < WF_COUNT_OF(forms); i++) {
         ribbon shape = {forms[i].quads, 0};
         wf_text input = written(forms[i].write, shape), mesh = written(write_description, shape);
@@ -168,8 +167,7 @@ static void joins_chunks(void **state) {
     }
 }
 
-static void places_errors_in_late_chunks(void **state) {
-    (void)state;
+static void places_errors_in_late_chunks(void **) {
     for (size_t i = 0; i < WF_COUNT_OF(forms); i++) {
         wf_text input = written(forms[i].write, (ribbon){forms[i].quads, BROKEN});
         expect_reading(input, SIZE_MAX, WF_ERROR_MESH, forms[i].place);
@@ -178,18 +176,17 @@ static void places_errors_in_late_chunks(void **state) {
 }
 
 /* The fault at the end is never reached. */
-static void stops_soon_after_the_limit(void **state) {
-    (void)state;
+static void stops_soon_after_the_limit(void **) {
     wf_text input = written(write_stl, (ribbon){false, VERTICES - 1});
     expect_reading(input, 30000, WF_ERROR_LIMIT, "the mesh has more than 30000 triangles");
     free_bytes(input);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(joins_chunks),
         cmocka_unit_test(places_errors_in_late_chunks),
         cmocka_unit_test(stops_soon_after_the_limit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

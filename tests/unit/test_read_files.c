@@ -7,8 +7,7 @@
 
 #define POINTS "v 0 0 0\nv 2 0 0\nv 0 1 0\n"
 
-static void reads_obj(void **state) {
-    (void)state;
+static void reads_obj(void **) {
     const wf_text triangles[] = {
         BYTES(POINTS "f 1 2 3"),
         BYTES(POINTS "f -3 -2 -1\n"),
@@ -33,8 +32,7 @@ static void reads_obj(void **state) {
 }
 
 /* Runs of plain lines have a reader of their own, which must give way at any other line. */
-static void reads_runs_of_obj_lines(void **state) {
-    (void)state;
+static void reads_runs_of_obj_lines(void **) {
 #define IN_A_RUN(lines)                                                                            \
     POINTS "f 1 2 3\nf 1 2 3\n" lines "f 3 2 1\n"                                                  \
            "# The plain reader leaves the last few dozen bytes of a file to the general one.\n"
@@ -49,8 +47,7 @@ static void reads_runs_of_obj_lines(void **state) {
     expect_broken(IN_A_RUN("v 1 2 3\nv 1 2 1e61\n"), "line 7: expected a coordinate");
 }
 
-static void refuses_broken_obj(void **state) {
-    (void)state;
+static void refuses_broken_obj(void **) {
     expect_broken(POINTS "f 1 2 4\n", "line 4: vertex 4 does not exist; there are 3");
     expect_broken(POINTS "f 1 2 4294967299\n", "line 4: vertex 4294967299 does not exist");
     expect_broken(POINTS "l 1 -4\nv 1 1 1\n",
@@ -79,8 +76,7 @@ static void refuses_broken_obj(void **state) {
     "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\nendloop\n"          \
     "endfacet\n"
 
-static void reads_text_stl(void **state) {
-    (void)state;
+static void reads_text_stl(void **) {
     const wf_text triangles[] = {
         BYTES("solid\n" FACET "endsolid"),
         BYTES("\xEF\xBB\xBFsolid facet \xE9\0\n" FACET
@@ -102,8 +98,7 @@ static void reads_text_stl(void **state) {
     expect_broken("solid\nendsolid\n", "no triangles");
 }
 
-static void reads_binary_stl(void **state) {
-    (void)state;
+static void reads_binary_stl(void **) {
     static const char *const headers[] = {"",    "solid a\nfacet", "ply\n",    "{",
                                           "OFF", "v 1 2 3\n",      "\xFF\xFE", "ISO-10303-21"};
     const float facet[] = {NAN, NAN, NAN, 0, 0, 0, 2, 0, 0, 0, 1, 0};
@@ -153,14 +148,13 @@ static size_t write_facets(char *file, uint32_t declared, size_t count, const ui
     return size;
 }
 
-static void finds_all_binary_facets(void **state) {
-    (void)state;
+static void finds_all_binary_facets(void **) {
     static const uint16_t attributes[][3] = {
         {0, 0, 0}, {4, 4, 4}, {0, 7, 0}, {50, 25, 25}, {1, 0, 0}};
     const wf_text trailers[] = {
         BYTES(""),
         BYTES("\n"),
-        {(char[120]){0}, 120},
+        {(char[120]){}, 120},
         BYTES("0000 1111 2222 3333 4444 5555 6666 7777 8888 9999 0000 1111 2222 3333")};
     for (size_t i = 0; i < WF_COUNT_OF(attributes); i++)
         for (size_t k = 0; k < WF_COUNT_OF(trailers); k++)
@@ -177,8 +171,7 @@ static void finds_all_binary_facets(void **state) {
                  "cut off");
 }
 
-static void reads_decimal_commas(void **state) {
-    (void)state;
+static void reads_decimal_commas(void **) {
     const char *const expected = "0,0,0 2.5,0,0 0,-0.125,1000 f0,1,2";
     expect_mesh(BYTES("v 0,0 0 0\nv 2,50 0 0 0,5 1,0e+00 1\nv 0 -0,12500000000000000000000001 "
                       "1,0E3\nvn 0,1 0 0\nf 1 2 3"),
@@ -187,8 +180,8 @@ static void reads_decimal_commas(void **state) {
 }
 
 static wf_mesh read_finished(wf_context *context, const char *text) {
-    wf_mesh mesh = {0};
-    assert_true(read_mesh(context, wf_text_of(text), WF_FORMAT_DETECT, &mesh, &(wf_options){0}));
+    wf_mesh mesh = {};
+    assert_true(read_mesh(context, wf_text_of(text), WF_FORMAT_DETECT, &mesh, &(wf_options){}));
     assert_true(wf_mesh_finish(context, &mesh));
     return mesh;
 }
@@ -229,8 +222,7 @@ static void faces_of_no_area_set_no_bounds(void **state) {
         assert_near(read_finished(*state, others[i]).bounds.high.x, 9e6, 0);
 }
 
-static void reads_ply(void **state) {
-    (void)state;
+static void reads_ply(void **) {
     const wf_text triangles[] = {
         BYTES(PLY("ascii") "comment end_header\nMade by me\n" XYZ("float") FACES "end_header\n" ROWS
                                                                                  "3 0 1 2"),
@@ -271,8 +263,7 @@ static void reads_ply(void **state) {
                 TRIANGLE " f2,1,0 f2,0,1 f2,1,0");
 }
 
-static void refuses_broken_ply(void **state) {
-    (void)state;
+static void refuses_broken_ply(void **) {
     expect_broken(PLY("ascii") XYZ("float") FACES "end_header\n" ROWS "3 0 1 3\n",
                   "line 13: face 0: vertex 3 does not exist; there are 3");
     expect_broken(PLY("ascii") XYZ("float") FACES "end_header\n" ROWS "3 0 1", "line 13");
@@ -296,8 +287,7 @@ static void refuses_broken_ply(void **state) {
                   "line 7: the element 'face' needs");
 }
 
-static void reads_off(void **state) {
-    (void)state;
+static void reads_off(void **) {
     const wf_text triangles[] = {
         BYTES("OFF\n3 1 0\n" ROWS "3 0 1 2"),
         BYTES("OFF3 1 3\n" ROWS "3 0 1 2 255 0 0\n"),
@@ -320,8 +310,7 @@ static void reads_off(void **state) {
     expect_broken("nOFF\n5\n", "5 dimensions");
 }
 
-static void recognises_cad_formats(void **state) {
-    (void)state;
+static void recognises_cad_formats(void **) {
     assert_int_equal(wf_recognise(BYTES("ISO-10303-21;\nHEADER;\n")), WF_FORMAT_STEP);
     assert_int_equal(wf_recognise(BYTES("\xEF\xBB\xBF\r\n/* v 1 */ /**/\nISO-10303-21;")),
                      WF_FORMAT_STEP);
@@ -331,14 +320,13 @@ static void recognises_cad_formats(void **state) {
     assert_int_equal(wf_recognise(BYTES("# ISO-10303-21;\n" POINTS)), WF_FORMAT_OBJ);
 }
 
-static void reads_utf16(void **state) {
-    (void)state;
+static void reads_utf16(void **) {
     const char *const texts[] = {
         POINTS "f 1 2 3\r\n", "OFF 3 1 0\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2",
         "solid\nfacet\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\nendfacet\nendsolid\n",
         "{\"vertices\":[0,0,0,2,0,0,0,1,0],\"faces\":[0,1,2]}"};
     for (size_t i = 0; i < 2 * WF_COUNT_OF(texts); i++) {
-        char wide[256] = {0};
+        char wide[256] = {};
         size_t low = i % 2, size = 2;
         wide[low] = '\xFF';
         wide[!low] = '\xFE';
@@ -349,8 +337,7 @@ static void reads_utf16(void **state) {
     }
 }
 
-static void names_other_formats(void **state) {
-    (void)state;
+static void names_other_formats(void **) {
     const struct {
         wf_text input;
         const char *name;
@@ -389,19 +376,18 @@ static void names_other_formats(void **state) {
     }
 }
 
-static void obeys_the_format_option(void **state) {
-    (void)state;
+static void obeys_the_format_option(void **) {
     wf_status status;
-    char *text = describe_reading(BYTES("3 1 0\n" ROWS "3 0 1 2\n"), WF_FORMAT_OFF, NULL, &status);
+    char *text =
+        describe_reading(BYTES("3 1 0\n" ROWS "3 0 1 2\n"), WF_FORMAT_OFF, nullptr, &status);
     assert_string_equal(text, TRIANGLE);
     free(text);
-    text = describe_reading(BYTES(POINTS "f 1 2 3\n"), WF_FORMAT_PLY, NULL, &status);
+    text = describe_reading(BYTES(POINTS "f 1 2 3\n"), WF_FORMAT_PLY, nullptr, &status);
     assert_string_equal(text, "line 1: expected 'ply' but found 'v'");
     free(text);
 }
 
-static void notices_stripped_line_ends(void **state) {
-    (void)state;
+static void notices_stripped_line_ends(void **) {
     expect_broken("v 0 0 0v 2 0 0v 0 1 0f 1 2 3", "--data-binary");
     expect_broken("v 0 0 0 v 2 0 0 v 0 1 0 f 1 2 3 ", "--data-binary");
     expect_broken("# Blenderv 0 0 0v 2 0 0v 0 1 0f 1 2 3", "--data-binary");
@@ -411,7 +397,7 @@ static void notices_stripped_line_ends(void **state) {
     expect_broken("OFF3 1 00 0 02 0 00 1 03 0 1 2", "--data-binary");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_obj),
         cmocka_unit_test(reads_runs_of_obj_lines),

@@ -7,8 +7,7 @@
 #define VERTICES "\"vertices\":[[0,0,0],[2,0,0],[0,1,0]]"
 #define MESH VERTICES ",\"faces\":[[0,1,2]]"
 
-static void reads_requests(void **state) {
-    (void)state;
+static void reads_requests(void **) {
     const wf_text triangles[] = {
         BYTES("{" MESH "}"),
         BYTES("\xEF\xBB\xBF {\r\n\t\"Faces\" : [ [ 0 , 1.0 , 2e0 ] ] ,\r\n" VERTICES " }\r\n"),
@@ -26,11 +25,10 @@ static void reads_requests(void **state) {
                 "1,1,1 1,1,1 e0,1 e1,0");
 }
 
-static void passes_options_on(void **state) {
-    (void)state;
-    wf_context *context = wf_context_create(NULL);
-    wf_mesh mesh = {0};
-    wf_options options = {0};
+static void passes_options_on(void **) {
+    wf_context *context = wf_context_create(nullptr);
+    wf_mesh mesh = {};
+    wf_options options = {};
     assert_true(read_mesh(context, BYTES("{\"precision\":3," MESH ",\"title\":\"a\\u00e9\"}"),
                           WF_FORMAT_DETECT, &mesh, &options));
     assert_int_equal(options.precision, 3);
@@ -44,8 +42,7 @@ static void passes_options_on(void **state) {
     expect_error(BYTES("{\"vertices\":5}"), WF_ERROR_OPTION, "must be a list");
 }
 
-static void keeps_bulk_from_cjson(void **state) {
-    (void)state;
+static void keeps_bulk_from_cjson(void **) {
     enum { NUMBERS = 500000 };
     static const char *const keys[] = {"normals", "indices", "target"};
     static const char *const results[] = {TRIANGLE, "indices", "target is longer than"};
@@ -69,8 +66,7 @@ static void keeps_bulk_from_cjson(void **state) {
     }
 }
 
-static void refuses_broken_lists(void **state) {
-    (void)state;
+static void refuses_broken_lists(void **) {
     expect_broken("{" VERTICES ",\"edges\":[[0,1],[1,9]]}",
                   "edges[1]: vertex 9 does not exist; there are 3");
     expect_broken("{" VERTICES ",\"edges\":[0,1,1,2,2,-1]}", "edges[2]: vertex -1 does not exist");
@@ -92,8 +88,7 @@ static void refuses_broken_lists(void **state) {
     expect_broken("{\"vertices\":[{\"x\":0,\"x\":0}]}", "once each");
 }
 
-static void refuses_broken_json(void **state) {
-    (void)state;
+static void refuses_broken_json(void **) {
     expect_broken("{" MESH ",\n\"title\": \"\xC3\xA9\" \"d\":1}",
                   "line 2, column 14: invalid JSON");
     expect_broken("{" MESH ",\n\"eye\": [1, 2,, 3]}", "line 2, column 14: invalid JSON");
@@ -108,8 +103,7 @@ static void refuses_broken_json(void **state) {
         expect_error((wf_text){whole.data, size}, WF_ERROR_MESH, "cut off");
 }
 
-static void places_the_first_fault(void **state) {
-    (void)state;
+static void places_the_first_fault(void **) {
 #define OPEN "{\n\"vertices\": [\n[0,0,0],\n"
 #define FACES "\"faces\": [\n[0,1,2]\n]\n}\n"
     expect_broken(OPEN "[2,0,0],\n[0,1,0],\n" FACES, "line 6, column 1: invalid JSON: a ']' is");
@@ -130,10 +124,10 @@ static void places_the_first_fault(void **state) {
 
 static void expect_query(const char *vertices, const char *edges, const char *faces,
                          const char *expected) {
-    wf_context *context = wf_context_create(NULL);
+    wf_context *context = wf_context_create(nullptr);
     wf_options options = {
         .vertices = wf_text_of(vertices), .edges = wf_text_of(edges), .faces = wf_text_of(faces)};
-    wf_mesh mesh = {0};
+    wf_mesh mesh = {};
     char *actual = wf_read_query(context, &options, &mesh) ? describe_mesh(&mesh)
                                                            : strdup(context->error.message);
     assert_string_equal(actual, expected);
@@ -141,8 +135,7 @@ static void expect_query(const char *vertices, const char *edges, const char *fa
     wf_context_destroy(context);
 }
 
-static void reads_queries(void **state) {
-    (void)state;
+static void reads_queries(void **) {
     expect_query("0,0,0;2,0,0;0,1,0", "", "0,1,2", TRIANGLE);
     expect_query("0, 0, 0 ; 0.2e 1,0,0; 0,1,0;", "", "0,1,2;", TRIANGLE);
     expect_query("[[0,0,0],[2,0,0],[0,1,0]]", "[]", "[[0,1,2]]", TRIANGLE);
@@ -152,12 +145,12 @@ static void reads_queries(void **state) {
     expect_query("0,0,0;1,1,1", "0-1", "", "edges[0]: expected ',' but found '-1'");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_requests),        cmocka_unit_test(passes_options_on),
         cmocka_unit_test(keeps_bulk_from_cjson), cmocka_unit_test(refuses_broken_lists),
         cmocka_unit_test(refuses_broken_json),   cmocka_unit_test(places_the_first_fault),
         cmocka_unit_test(reads_queries),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

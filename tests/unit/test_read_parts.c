@@ -9,8 +9,7 @@
 #define FACE "f 1 2 3\n"
 #define FACET "facet\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 1 0\nendfacet\n"
 
-static void obj_names_objects_and_groups(void **state) {
-    (void)state;
+static void obj_names_objects_and_groups(void **) {
     expect_parts(BYTES(POINTS FACE), "part | f0e0:0");
     expect_parts(BYTES(POINTS FACE "g lid\n" FACE "l 1 2\nG  left arm \r\n" FACE "g lid\n" FACE),
                  "part,lid,left arm | f0e0:0 f1e0:1 f2e1:2 f3e1:1");
@@ -23,8 +22,7 @@ static void obj_names_objects_and_groups(void **state) {
     expect_parts(BYTES(POINTS "g points\n"), " |");
 }
 
-static void names_are_made_safe(void **state) {
-    (void)state;
+static void names_are_made_safe(void **) {
     expect_parts(BYTES(POINTS "o caf\xE9\t\xC3\xA9\0\x1B\xC2\x85\xEF\xBF\xBF\n" FACE),
                  "caf_ \xC3\xA9_______ | f0e0:0");
     char input[1024] = POINTS "o x", expected[1024] = "x";
@@ -38,8 +36,7 @@ static void names_are_made_safe(void **state) {
     expect_parts(wf_text_of(input), expected);
 }
 
-static void stl_names_solids(void **state) {
-    (void)state;
+static void stl_names_solids(void **) {
     expect_parts(
         BYTES("solid a b\n" FACET "endsolid\nsolid none\nendsolid\nsolid a b\n" FACET "endsolid\n"),
         "a b,a b | f0e0:0 f1e0:1");
@@ -47,8 +44,7 @@ static void stl_names_solids(void **state) {
                  "part.1,part.2 | f0e0:0 f2e0:1");
 }
 
-static void labels_count_through_all_chunks(void **state) {
-    (void)state;
+static void labels_count_through_all_chunks(void **) {
     enum { FACES = 700000, GROUP = 99991 };
     char *text, *expected;
     size_t size, expected_size;
@@ -70,8 +66,7 @@ static void labels_count_through_all_chunks(void **state) {
 }
 
 /* By IEC 61966-2-1, linear 0.5 is 188 (bc), 0.2 is 124 (7c), and 0.001 is 3. */
-static void gltf_names_nodes(void **state) {
-    (void)state;
+static void gltf_names_nodes(void **) {
     expect_parts(
         BYTES(
             "{\"asset\":{},\"accessors\":[{\"componentType\":5126,\"count\":3,\"type\":\"VEC3\"}],"
@@ -108,8 +103,7 @@ static void expect_3mf_parts(const char *files, const char *expected) {
     free(archive);
 }
 
-static void three_mf_has_colours(void **state) {
-    (void)state;
+static void three_mf_has_colours(void **) {
     expect_3mf_parts(
         MODEL("<basematerials id='7'><base displaycolor='#FF0000'/><base displaycolor='#00ff0080'/>"
               "</basematerials><m:colorgroup id='5'><m:color color='#0000FF'/>"
@@ -125,8 +119,7 @@ static void three_mf_has_colours(void **state) {
 
 #define NAME(name) "<metadata key='name' value='" name "'/>"
 
-static void slicers_name_objects(void **state) {
-    (void)state;
+static void slicers_name_objects(void **) {
     expect_3mf_parts(
         MODEL(
             OBJECT("id='1'", TRIANGLE_3MF("")),
@@ -165,7 +158,7 @@ static void slicers_name_objects(void **state) {
         "left,right=0,spare=0 | f0e0:0 f1e0:1 f2e0:2");
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(obj_names_objects_and_groups),
         cmocka_unit_test(names_are_made_safe),
@@ -175,5 +168,5 @@ int main(void) {
         cmocka_unit_test(three_mf_has_colours),
         cmocka_unit_test(slicers_name_objects),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

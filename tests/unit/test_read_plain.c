@@ -19,7 +19,7 @@ static void write_vertices(uint64_t *seed, const char *line_end, sample *file) {
     for (size_t i = 0; i < 3 * file->count; i++) {
         char number[40];
         sprintf(number, "%.*f", decimals, random_between(seed, -largest, largest));
-        file->coordinates[i] = strtod(number, NULL);
+        file->coordinates[i] = strtod(number, nullptr);
         file->size += (size_t)sprintf(file->text + file->size, "%s %s%s", i % 3 ? "" : "v", number,
                                       i % 3 == 2 ? line_end : "");
     }
@@ -46,10 +46,10 @@ static void write_sample(uint64_t seed, sample *file) {
 }
 
 static wf_context *read_sample(const sample *file, wf_mesh *mesh) {
-    wf_context *context = wf_context_create(NULL);
+    wf_context *context = wf_context_create(nullptr);
     wf_bytes input = copy_bytes(file->text, file->size);
-    wf_options body = {0};
-    *mesh = (wf_mesh){0};
+    wf_options body = {};
+    *mesh = (wf_mesh){};
     read_mesh(context, input, WF_FORMAT_OBJ, mesh, &body);
     free_bytes(input);
     return context;
@@ -61,8 +61,7 @@ static wf_context *read_sample(const sample *file, wf_mesh *mesh) {
         assert_memory_equal((list).items, expected, (list).count * sizeof *(list).items);          \
     } while (0)
 
-static void reads_what_was_written(void **state) {
-    (void)state;
+static void reads_what_was_written(void **) {
     static sample file;
     for (uint64_t seed = 0; seed < FILES; seed++) {
         wf_mesh mesh;
@@ -93,8 +92,7 @@ static void expect_same_with_tabs(sample *file) {
     wf_context_destroy(second);
 }
 
-static void reads_damaged_lines_like_any_others(void **state) {
-    (void)state;
+static void reads_damaged_lines_like_any_others(void **) {
     static sample file;
     static const char damage[] = "0099 -+.,/e#\\\r\n:";
     for (uint64_t number = 0; number < 4 * (uint64_t)FILES; number++) {
@@ -107,10 +105,10 @@ static void reads_damaged_lines_like_any_others(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_what_was_written),
         cmocka_unit_test(reads_damaged_lines_like_any_others),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -19,8 +19,7 @@ static void expect_as_strtod(const char *text) {
     free_bytes(copy);
 }
 
-static void scans_edge_cases(void **state) {
-    (void)state;
+static void scans_edge_cases(void **) {
     char cases[] =
         "0 -0 +0.0 -0e5 .5 5. -.5e1 1.e2 . - + -. e5 .e5 1e 1e+ 1e-x 1E5 1e+05 1.2.3 1,5 "
         "--1 1e308 1.8e308 1e999 -1e999 1e-999 4.9e-324 2.4703282292062327e-324 "
@@ -29,12 +28,11 @@ static void scans_edge_cases(void **state) {
         "18446744073709551616 0000000000000000000000001.5 0.000000000000000000000000 "
         "1e99999999999999999999999 0e99999999999999999999999 1e-99999999999999999999";
     expect_as_strtod("");
-    for (char *text = strtok(cases, " "); text; text = strtok(NULL, " "))
+    for (char *text = strtok(cases, " "); text; text = strtok(nullptr, " "))
         expect_as_strtod(text);
 }
 
-static void refuses_words_and_blanks(void **state) {
-    (void)state;
+static void refuses_words_and_blanks(void **) {
     static const char *const cases[] = {"inf", "-inf", "nan", " 1", "\xB9"};
     for (size_t i = 0; i < WF_COUNT_OF(cases); i++) {
         const char *cursor = cases[i];
@@ -44,8 +42,7 @@ static void refuses_words_and_blanks(void **state) {
     }
 }
 
-static void scans_printed_doubles(void **state) {
-    (void)state;
+static void scans_printed_doubles(void **) {
     uint64_t seed = 1;
     for (int i = 0; i < 200000; i++) {
         double value = random_between(&seed, -1, 1) * pow(10, random_between(&seed, -70, 45));
@@ -61,8 +58,7 @@ static void scans_printed_doubles(void **state) {
 }
 
 /* The hardest numbers lie halfway between two doubles, or just beside that. */
-static void scans_near_ties(void **state) {
-    (void)state;
+static void scans_near_ties(void **) {
     uint64_t seed = 2;
     for (int i = 0; i < 100000; i++) {
         double low = random_between(&seed, 1, 2) * pow(10, random_between(&seed, -50, 40));
@@ -76,8 +72,7 @@ static void scans_near_ties(void **state) {
     }
 }
 
-static void scans_integers(void **state) {
-    (void)state;
+static void scans_integers(void **) {
     uint64_t seed = 3;
     for (int i = 0; i < 20000; i++) {
         long long expected = (long long)(random_bits(&seed) >> (5 + random_below(&seed, 59)));
@@ -101,11 +96,11 @@ static void scans_integers(void **state) {
     }
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scans_edge_cases),      cmocka_unit_test(refuses_words_and_blanks),
         cmocka_unit_test(scans_printed_doubles), cmocka_unit_test(scans_near_ties),
         cmocka_unit_test(scans_integers),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,7 +8,7 @@
 
 /* Each face is on one of a few planes, so the faces of two such planes all cut each other. */
 static specimen boxes_in_few_planes(size_t count) {
-    specimen mesh = {0};
+    specimen mesh = {};
     uint64_t seed = 1;
     for (size_t i = 0; i < count; i++) {
         wf_vec3 jog = random_point(&seed, 1);
@@ -22,7 +22,7 @@ static void hidden_seams_between_crowded_planes_are_not_listed(void **state) {
     enum { BOXES = 300 };
     specimen mesh = boxes_in_few_planes(BOXES);
     staging own;
-    wf_seams seams = {0};
+    wf_seams seams = {};
     stage(*state, &mesh, &own);
     assert_true(wf_find_seams(*state, &own.scene, &own.cover, &seams));
     assert_in_range(seams.count, 0, 30 * BOXES);
@@ -33,7 +33,7 @@ static void hidden_seams_between_crowded_planes_are_not_listed(void **state) {
 
 /* Small triangles. On a lattice, many share corners and planes, and touch without cutting. */
 static specimen confetti(uint64_t seed) {
-    specimen mesh = {0};
+    specimen mesh = {};
     double steps = seed % 2 ? 8 : 0x1p40;
     for (size_t i = 0, count = 1 + random_below(&seed, 900); i < count; i++) {
         wf_vec3 middle = random_point(&seed, 1);
@@ -51,7 +51,7 @@ static const uint8_t *sift_all(wf_context *context, const wf_surface *surface, w
     wf_sieve sieve;
     wf_siftings left = {.work = 0};
     size_t pairs = 0;
-    uint8_t *passed = WF_NEW_ZEROED(context, uint8_t, all.count * all.count);
+    uint8_t *passed = WF_NEW_ZEROED(context, uint8_t, all.count *all.count);
     assert_true(wf_sieve_build(context, surface, all.items, all, &sieve));
     for (size_t block = 0; block < sieve.block_count; block++) {
         assert_true(WF_WIDEST(wf_sift_block)(context, &sieve, block, &left));
@@ -70,11 +70,11 @@ static void the_sieve_passes_each_pair_that_cuts_once(void **state) {
         specimen mesh = confetti(seed);
         staging own;
         stage(*state, &mesh, &own);
-        wf_indices all = {0};
+        wf_indices all = {};
         for (uint32_t i = 0; i < wf_surface_triangle_count(&own.surface); i++)
             assert_true(WF_PUSH(*state, &all, i));
         const uint8_t *passed = sift_all(*state, &own.surface, all);
-        wf_seams seams = {0};
+        wf_seams seams = {};
         const wf_seam_test test = {&own.surface, all.items, false};
         for (uint32_t i = 0; i < all.count; i++)
             assert_true(
@@ -84,7 +84,7 @@ static void the_sieve_passes_each_pair_that_cuts_once(void **state) {
                 assert_int_equal(passed[seam->triangles[0] * all.count + seam->triangles[1]], 1);
         cutting += seams.count;
         free_specimen(&mesh);
-        wf_free_since(*state, mark, NULL);
+        wf_free_since(*state, mark, nullptr);
     }
     assert_true(cutting > 1000);
 }
@@ -94,7 +94,7 @@ static size_t count_seams(wf_context *context, const staging *own, const wf_hi_z
                           size_t bytes) {
     wf_heap *heap = &context->shared->heap;
     size_t limit = heap->limit;
-    wf_seams seams = {0};
+    wf_seams seams = {};
     heap->limit = heap->held + bytes * wf_surface_triangle_count(&own->surface);
     assert_true(wf_find_seams(context, &own->scene, cover, &seams));
     heap->limit = limit;
@@ -103,7 +103,7 @@ static size_t count_seams(wf_context *context, const staging *own, const wf_hi_z
 
 static void caps_that_are_nearly_flush_take_little_memory(void **state) {
     enum { SIDES = 6000 };
-    specimen mesh = {0};
+    specimen mesh = {};
     add_drum(&mesh, SIDES);
     size_t second = mesh.vertices.count;
     add_drum(&mesh, SIDES);
@@ -118,7 +118,7 @@ static void caps_that_are_nearly_flush_take_little_memory(void **state) {
  * sheet's, and hides almost nothing. */
 static void a_crowd_that_hides_little_gets_all_its_seams(void **state) {
     enum { STRIPS = 250 };
-    specimen mesh = {0};
+    specimen mesh = {};
     for (size_t i = 0; i < (size_t)4 * (STRIPS + 1); i++) {
         size_t row = i / 2 % (STRIPS + 1);
         double u = 2.0 * (double)row / STRIPS - 1, v = i % 2 ? 1 : -1;
@@ -129,21 +129,21 @@ static void a_crowd_that_hides_little_gets_all_its_seams(void **state) {
     staging own;
     stage(*state, &mesh, &own);
     wf_near_pairs pairs = {.scene = &own.scene};
-    wf_seams seams = {0};
+    wf_seams seams = {};
     bool done;
     assert_true(wf_group_by_shells(*state, &own.scene, &pairs.groups) &&
-                wf_broad_phase(*state, &own.surface, pairs.groups.of, NULL, &pairs.contacts) &&
+                wf_broad_phase(*state, &own.surface, pairs.groups.of, nullptr, &pairs.contacts) &&
                 wf_intersect_visible_pairs(*state, &pairs, &seams, &done));
     assert_false(done);
-    size_t all = count_seams(*state, &own, NULL, 100000);
+    size_t all = count_seams(*state, &own, nullptr, 100000);
     assert_true(all > (size_t)STRIPS * STRIPS);
-    assert_int_equal(count_seams(*state, &own, &(wf_hi_z){0}, 100000), all);
+    assert_int_equal(count_seams(*state, &own, &(wf_hi_z){}, 100000), all);
     free_specimen(&mesh);
 }
 
 static void a_plane_that_touches_a_cone_leaves_its_fan_whole(void **state) {
     enum { SIDES = 8000 };
-    specimen mesh = {0};
+    specimen mesh = {};
     size_t tip = add_vertex(&mesh, (wf_vec3){0, 0, 1});
     for (size_t i = 0; i < SIDES; i++) {
         double angle = 2 * WF_PI * (double)i / SIDES;
@@ -163,7 +163,7 @@ static void a_plane_that_touches_a_cone_leaves_its_fan_whole(void **state) {
     free_specimen(&mesh);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hidden_seams_between_crowded_planes_are_not_listed),
         cmocka_unit_test(the_sieve_passes_each_pair_that_cuts_once),

@@ -13,7 +13,7 @@ typedef void file_check(const char *path, drive_plan plan, wf_bytes input);
 /* Files lie in a folder named after their target. */
 static void for_each_file(const char *pattern, file_check *check) {
     glob_t found;
-    assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &found), 0);
+    assert_int_equal(glob(pattern, GLOB_BRACE, nullptr, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         char target[16];
         assert_int_equal(sscanf(found.gl_pathv[i], "tests/fuzz/%*[^/]/%15[^/]", target), 1);
@@ -103,19 +103,16 @@ static void replay(const char *path, drive_plan plan, wf_bytes input) {
         }
 }
 
-static void readers_survive_truncation(void **state) {
-    (void)state;
+static void readers_survive_truncation(void **) {
     for_each_file("tests/fuzz/seeds/*/*", cut_at_every_byte);
 }
 
-static void renders_survive_refusal_and_cancellation(void **state) {
-    (void)state;
+static void renders_survive_refusal_and_cancellation(void **) {
     for_each_file("tests/fuzz/seeds/*/*", interrupt_everywhere);
 }
 
 /* Large enough for loops to be cut into slices, for two threads, and to report progress. */
-static void large_renders_survive_them_too(void **state) {
-    (void)state;
+static void large_renders_survive_them_too(void **) {
     enum { SIDE = 130, TRIES = 12 };
     char *text;
     size_t size;
@@ -132,17 +129,16 @@ static void large_renders_survive_them_too(void **state) {
     free(text);
 }
 
-static void seeds_and_findings_survive_every_variant(void **state) {
-    (void)state;
+static void seeds_and_findings_survive_every_variant(void **) {
     for_each_file("tests/fuzz/{seeds,found}/*/*", replay);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(readers_survive_truncation),
         cmocka_unit_test(renders_survive_refusal_and_cancellation),
         cmocka_unit_test(large_renders_survive_them_too),
         cmocka_unit_test(seeds_and_findings_survive_every_variant),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

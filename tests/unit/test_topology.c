@@ -12,7 +12,7 @@ static wf_vec3 random_point(uint64_t *seed, double size) {
 }
 
 static wf_indices random_indices(wf_context *context, uint64_t *seed, size_t count, size_t limit) {
-    wf_indices indices = {0};
+    wf_indices indices = {};
     while (indices.count < count)
         assert_true(WF_PUSH(context, &indices, (uint32_t)random_below(seed, limit)));
     return indices;
@@ -107,7 +107,7 @@ static void relinking_follows_a_change_of_corners(void **state) {
     uint64_t seed = 6;
     wf_indices corners = random_indices(*state, &seed, 90000, VERTICES);
     uint32_t *ring = wf_link_half_edges(*state, corners, WF_TRIANGLES, VERTICES);
-    bool touched[VERTICES] = {0};
+    bool touched[VERTICES] = {};
     for (int change = 0; change < 10; change++) {
         uint32_t *corner = &corners.items[random_below(&seed, corners.count)];
         touched[*corner] = true;
@@ -124,7 +124,7 @@ static void chaining_draws_each_line_once(void **state) {
     wf_vec3 points[VERTICES];
     for (size_t i = 0; i < VERTICES; i++)
         points[i] = random_point(&seed, 100);
-    wf_indices given = random_indices(context, &seed, 80000, VERTICES), lines = {0};
+    wf_indices given = random_indices(context, &seed, 80000, VERTICES), lines = {};
     assert_true(wf_unique_edges(context, given, WF_PAIRS, VERTICES, &lines));
     bool (*const chains[])(wf_context *, wf_indices, wf_paths *) = {wf_chain_quickly,
                                                                     wf_chain_straight};
@@ -183,13 +183,13 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
     enum { COUNT = 5000 };
     const wf_vec3 origin = {1e6, -2e6, 3e6}, length = {7, 8, 9}, width = {2e-4, -3e-4, 1e-4};
     wf_vec3 *points = WF_NEW(*state, wf_vec3, (size_t)3 * COUNT);
-    wf_bvh tree = {points, NULL, 3, .region = {origin, wf_add(origin, length)}};
+    wf_bvh tree = {points, nullptr, 3, .region = {origin, wf_add(origin, length)}};
     for (size_t i = 0; i < COUNT; i++) {
         points[3 * i] = wf_add(origin, wf_scale(width, (double)i));
         points[3 * i + 1] = wf_add(points[3 * i], length);
         points[3 * i + 2] = wf_add(points[3 * i], width);
     }
-    assert_true(wf_bvh_build(*state, &tree, NULL, COUNT));
+    assert_true(wf_bvh_build(*state, &tree, nullptr, COUNT));
     uint64_t seed = 5;
     size_t visits = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -216,14 +216,14 @@ static void a_search_through_a_sliver_finds_it_and_few_others(void **state) {
 static void a_search_along_one_side_of_a_fan_finds_few_others(void **state) {
     enum { COUNT = 5000 };
     wf_vec3 *points = WF_NEW_ZEROED(*state, wf_vec3, (size_t)3 * COUNT);
-    wf_bvh tree = {points, NULL, 3, .region = wf_reach_around(1)};
+    wf_bvh tree = {points, nullptr, 3, .region = wf_reach_around(1)};
     for (size_t i = 0; i < COUNT; i++) {
         for (size_t end = 0; end < 2; end++) {
             double angle = 2 * WF_PI * (double)(i + end) / COUNT;
             points[3 * i + 1 + end] = (wf_vec3){cos(angle), sin(angle), 1};
         }
     }
-    assert_true(wf_bvh_build(*state, &tree, NULL, COUNT));
+    assert_true(wf_bvh_build(*state, &tree, nullptr, COUNT));
     const wf_box in_front = {{-1e-12, -1e-12, -1e-9}, {1e-12, 1e-12, WF_ENDLESS}};
     size_t visits = 0;
     for (uint32_t i = 0; i < COUNT; i++) {
@@ -237,7 +237,7 @@ static void a_search_along_one_side_of_a_fan_finds_few_others(void **state) {
     assert_true(visits < (size_t)100 * COUNT);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_points_weld_to_the_first),
         cmocka_unit_test(near_points_weld_to_the_first),

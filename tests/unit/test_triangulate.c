@@ -23,8 +23,7 @@ static bool contains(const wf_vec2 *points, size_t count, wf_vec2 at) {
     return inside;
 }
 
-static bool count_report(void *user, wf_stage stage) {
-    (void)stage;
+static bool count_report(void *user, wf_stage) {
     ++*(size_t *)user;
     return true;
 }
@@ -38,7 +37,7 @@ static wf_mesh place(wf_context *context, const polygon *shape, uint64_t seed) {
         v = wf_unit(wf_cross(u, random_point(&seed, 1)));
         origin = random_point(&seed, 100);
     }
-    wf_mesh mesh = {0};
+    wf_mesh mesh = {};
     size_t first = random_below(&seed, shape->count);
     for (size_t i = 0; i < shape->count; i++) {
         wf_vec2 at = shape->items[i];
@@ -80,7 +79,7 @@ typedef struct {
 
 /* Checks an anticlockwise polygon, and frees it. */
 static effort check(polygon shape, int kind, uint64_t seed) {
-    effort spent = {0};
+    effort spent = {};
     wf_settings settings = wf_settings_default();
     settings.progress = count_report;
     settings.user = &spent.reports;
@@ -105,7 +104,7 @@ static effort check(polygon shape, int kind, uint64_t seed) {
 }
 
 static polygon polygon_of(const wf_vec2 *points, size_t count) {
-    polygon shape = {0};
+    polygon shape = {};
     for (size_t i = 0; i < count; i++)
         PUSH(shape, points[i]);
     return shape;
@@ -116,7 +115,7 @@ static wf_vec2 polar(double radius, double angle) {
 }
 
 static polygon star(size_t count, double least_radius, uint64_t seed) {
-    polygon shape = {0};
+    polygon shape = {};
     for (size_t i = 0; i < count; i++)
         PUSH(shape,
              polar(random_between(&seed, least_radius, 10), 2 * WF_PI * (double)i / (double)count));
@@ -132,7 +131,7 @@ static polygon ragged_circle(size_t count) {
 }
 
 static polygon comb(size_t count) {
-    polygon shape = {0};
+    polygon shape = {};
     size_t teeth = count / 4;
     PUSH(shape, (wf_vec2){2 * (double)teeth, -1});
     for (size_t i = teeth; i > 0; i--)
@@ -143,7 +142,7 @@ static polygon comb(size_t count) {
 }
 
 static polygon spiral(size_t count) {
-    polygon shape = {0};
+    polygon shape = {};
     for (size_t i = 0; i < count; i++) {
         bool outwards = i < count / 2;
         double angle = sqrt((double)(outwards ? i : count - 1 - i) + 100);
@@ -154,7 +153,7 @@ static polygon spiral(size_t count) {
 
 /* Each row of diamond holes is threaded on one bridge from the left side. */
 static polygon plate(size_t count) {
-    polygon shape = {0};
+    polygon shape = {};
     int side = (int)sqrt((double)count / 6);
     PUSH(shape, (wf_vec2){0, 0});
     PUSH(shape, (wf_vec2){4 * side, 0});
@@ -185,7 +184,7 @@ static const int STEP_X[] = {1, 0, -1, 0}, STEP_Y[] = {0, 1, 0, -1};
 /* Walks round a random tree of cells. Its outline is full of points in line, and touches itself
  * at corners and along walls; with `apart`, only at corners. */
 static polygon maze_outline(uint64_t seed, bool apart) {
-    maze plan = {0};
+    maze plan = {};
     plan.filled[1][1] = true;
     for (size_t tries = random_below(&seed, 3000); tries > 0; tries--) {
         size_t x = 1 + random_below(&seed, GRID), y = 1 + random_below(&seed, GRID);
@@ -196,7 +195,7 @@ static polygon maze_outline(uint64_t seed, bool apart) {
         if (!plan.filled[x][y] && plan.filled[from_x][from_y] && !(apart && neighbours > 1))
             plan.filled[x][y] = plan.doors[x][y][way] = plan.doors[from_x][from_y][way ^ 2] = true;
     }
-    polygon shape = {0};
+    polygon shape = {};
     int x = 1, y = 1, wall = 3;
     do {
         if (plan.doors[x][y][wall]) {
@@ -211,8 +210,7 @@ static polygon maze_outline(uint64_t seed, bool apart) {
     return shape;
 }
 
-static void concave_quads_and_points_in_line(void **state) {
-    (void)state;
+static void concave_quads_and_points_in_line(void **) {
     const wf_vec2 dart[] = {{0, 0}, {9, -1}, {8, 0}, {9, 1}};
     const wf_vec2 spire[] = {{0, 0}, {1, 0}, {2, 0}, {1, 50}};
     const wf_vec2 fine_spire[] = {{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}, {3, 25}, {2, 50}};
@@ -223,16 +221,14 @@ static void concave_quads_and_points_in_line(void **state) {
     }
 }
 
-static void stars_and_circles(void **state) {
-    (void)state;
+static void stars_and_circles(void **) {
     for (uint64_t seed = 0; seed < 600; seed++) {
         check(star(3 + seed % 97, 0.5, seed), EVERY_AREA_POSITIVE, seed);
         check(circle(3 + seed % 67), EVERY_AREA_POSITIVE, seed);
     }
 }
 
-static void outlines_that_touch_themselves(void **state) {
-    (void)state;
+static void outlines_that_touch_themselves(void **) {
     const wf_vec2 bent_bridge[] = {{0, 0}, {9, 0}, {9, 9}, {0, 9}, {0, 0}, {1, 3},
                                    {4, 4}, {4, 6}, {6, 4}, {4, 4}, {1, 3}};
     const wf_vec2 notch_on_corner[] = {{0, 0}, {9, 0}, {9, 8}, {0, 0}, {8, 9}, {0, 9}};
@@ -247,23 +243,21 @@ static void outlines_that_touch_themselves(void **state) {
     }
 }
 
-static void repeated_points(void **state) {
-    (void)state;
+static void repeated_points(void **) {
     for (uint64_t seed = 0; seed < 1000; seed++) {
         polygon plain = seed % 3 ? maze_outline(seed, seed % 3 == 1) : star(3 + seed % 20, 1, seed);
-        polygon shape = {0};
+        polygon shape = {};
         uint64_t random = seed;
-        for (size_t i = 0; i<plain.count; i += random_below(&random, 3)> 0)
+        for (size_t i = 0; i < plain.count; i += random_below(&random, 3) > 0)
             PUSH(shape, plain.items[i]);
         free(plain.items);
         check(shape, MAY_HAVE_EMPTY, seed);
     }
 }
 
-static void tangles_still_give_every_triangle(void **state) {
-    (void)state;
+static void tangles_still_give_every_triangle(void **) {
     for (uint64_t seed = 0; seed < 1000; seed++) {
-        polygon shape = {0};
+        polygon shape = {};
         uint64_t random = seed;
         size_t width = 1 + seed % 7, height = 1 + seed % 5;
         for (size_t i = 0; i < 4 + seed % 60; i++)
@@ -274,8 +268,7 @@ static void tangles_still_give_every_triangle(void **state) {
 }
 
 /* Seen along z, as its normal is, this is a simple L, however its corners rise and fall. */
-static void a_warped_polygon_is_cut_as_seen_along_its_normal(void **state) {
-    (void)state;
+static void a_warped_polygon_is_cut_as_seen_along_its_normal(void **) {
     wf_vec2 outline[] = {{0, 0}, {4, 0}, {4, 1}, {1, 1}, {1, 4}, {0, 4}};
     const double heights[] = {-2.25, 0, 0, -3, 0, 0};
     wf_vec3 vertices[6];
@@ -285,14 +278,13 @@ static void a_warped_polygon_is_cut_as_seen_along_its_normal(void **state) {
         corners[i] = i;
     }
     wf_mesh mesh = {{vertices, 6, 6}, {corners, 6, 6}, .face_ends = {&end, 1, 1}};
-    wf_context *context = wf_context_create(NULL);
+    wf_context *context = wf_context_create(nullptr);
     assert_true(wf_triangulate(context, &mesh, triangles));
     check_cover(&(polygon){outline, 6}, triangles, EVERY_AREA_POSITIVE, 0);
     wf_context_destroy(context);
 }
 
-static void work_grows_with_the_corners(void **state) {
-    (void)state;
+static void work_grows_with_the_corners(void **) {
     polygon (*const makers[])(size_t) = {ragged_circle, comb, spiral, plate};
     for (size_t i = 0; i < WF_COUNT_OF(makers); i++)
         for (uint64_t seed = 0; seed < 2; seed++) {
@@ -303,8 +295,7 @@ static void work_grows_with_the_corners(void **state) {
 }
 
 /* A fan's perimeters would come to about n diameters; halving rounds give log n circumferences. */
-static void diagonals_are_short(void **state) {
-    (void)state;
+static void diagonals_are_short(void **) {
     enum { COUNT = 1 << 14, ROUNDS = 14 };
     double circumference = 20 * WF_PI;
     assert_true(check(circle(COUNT), EVERY_AREA_POSITIVE, 0).perimeters <
@@ -313,7 +304,7 @@ static void diagonals_are_short(void **state) {
                 6 * ROUNDS * circumference);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(concave_quads_and_points_in_line),
         cmocka_unit_test(stars_and_circles),
@@ -324,5 +315,5 @@ int main(void) {
         cmocka_unit_test(work_grows_with_the_corners),
         cmocka_unit_test(diagonals_are_short),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,14 +6,13 @@
 
 #include <stdio.h>
 
-static void the_cube_has_its_classic_points(void **state) {
-    (void)state;
+static void the_cube_has_its_classic_points(void **) {
     static const wf_vec2 expected[] = {{75.460677, 208.037944},  {172.884666, 240.506244},
                                        {221.893174, 183.183287}, {129.77069, 155.501238},
                                        {70.757078, 113.424335},  {174.400144, 143.364529},
                                        {226.258965, 90.623104},  {128.595527, 65.347753}};
-    wf_context *context = wf_context_create(NULL);
-    wf_mesh cube = {0};
+    wf_context *context = wf_context_create(nullptr);
+    wf_mesh cube = {};
     assert_true(wf_shape_build(context, wf_text_of("cube"), &cube));
     assert_int_equal(cube.vertices.count, WF_COUNT_OF(expected));
     wf_camera camera = wf_camera_default();
@@ -44,8 +43,7 @@ static wf_vec3 by_formula(const wf_camera *c, wf_vec3 point) {
     return (wf_vec3){c->center.x + zoom * xe, c->center.y - zoom * ye, ze};
 }
 
-static void any_camera_follows_the_formula(void **state) {
-    (void)state;
+static void any_camera_follows_the_formula(void **) {
     uint64_t seed = 1;
     int behind = 0;
     for (int i = 0; i < 5000; i++) {
@@ -54,7 +52,7 @@ static void any_camera_follows_the_formula(void **state) {
         wf_camera camera = {8 + a.z,    a.x,   a.y,  501 + b.z, random_point(&seed, 2),
                             {b.x, b.y}, i & 1, i & 2};
         wf_vec3 expected = by_formula(&camera, point);
-        wf_vec2 screen = {0};
+        wf_vec2 screen = {};
         bool seen = wf_camera_project(&camera, point, &screen);
         assert_int_equal(seen, camera.orthographic || expected.z < 0);
         behind += !seen;
@@ -66,18 +64,18 @@ static void any_camera_follows_the_formula(void **state) {
 
 /* `query` is "name=value&name=value". */
 static wf_view choose(wf_vec3 *points, size_t count, const char *query) {
-    wf_context *context = wf_context_create(NULL);
+    wf_context *context = wf_context_create(nullptr);
     wf_mesh mesh = {.vertices = {points, count, count}, .source = WF_SOURCE_LISTS};
-    wf_options options = {0};
+    wf_options options = {};
     for (const char *at = query; *at; at += *at == '&') {
         wf_text name = {at, strcspn(at, "=")},
                 value = {at + name.size + 1, strcspn(at + name.size + 1, "&")};
         assert_true(wf_options_set(context, &options, name, value));
         at = value.data + value.size;
     }
-    wf_view view = {0};
+    wf_view view = {};
     assert_true(wf_mesh_finish(context, &mesh) &&
-                wf_options_resolve(context, &options, NULL, &mesh, WF_FOR_DATA) &&
+                wf_options_resolve(context, &options, nullptr, &mesh, WF_FOR_DATA) &&
                 wf_view_choose(context, &options, &mesh, &view));
     wf_context_destroy(context);
     return view;
@@ -94,8 +92,7 @@ static void find_borders(const wf_view *view, const wf_vec3 *points, size_t coun
            4 * sizeof *borders);
 }
 
-static void fit_touches_the_margin_at_any_size_and_place(void **state) {
-    (void)state;
+static void fit_touches_the_margin_at_any_size_and_place(void **) {
     enum { LARGE = 70000 }; /* more than one slice */
     static wf_vec3 points[LARGE];
     uint64_t seed = 2;
@@ -122,8 +119,7 @@ static void fit_touches_the_margin_at_any_size_and_place(void **state) {
     }
 }
 
-static void what_cannot_be_fitted_gets_the_shorter_side(void **state) {
-    (void)state;
+static void what_cannot_be_fitted_gets_the_shorter_side(void **) {
     wf_vec3 point[] = {{5, 6, 7}}, diagonal[] = {{1, -1, 1}, {-2, 2, -2}};
     const wf_view views[] = {
         choose(point, 1, "width=500&height=200"),
@@ -138,8 +134,7 @@ static void what_cannot_be_fitted_gets_the_shorter_side(void **state) {
     }
 }
 
-static void named_views_lie_exactly_on_the_axes(void **state) {
-    (void)state;
+static void named_views_lie_exactly_on_the_axes(void **) {
     static const struct {
         const char *query;
         wf_vec3 right, up;
@@ -184,8 +179,7 @@ static double closed_volume(const wf_mesh *mesh) {
     return volume;
 }
 
-static void shapes_are_closed_centred_solids(void **state) {
-    (void)state;
+static void shapes_are_closed_centred_solids(void **) {
     double golden_edge = sqrt(5) - 1;
     /* Those of the true solids. The round ones fall a little short, being faceted. */
     const double volumes[] = {8,
@@ -196,9 +190,9 @@ static void shapes_are_closed_centred_solids(void **state) {
                               4 * WF_PI * pow(1.75, 3) / 3,
                               2 * WF_PI * pow(1.25, 3),
                               2 * WF_PI * WF_PI * 1.5 * 0.25};
-    wf_context *context = wf_context_create(NULL);
+    wf_context *context = wf_context_create(nullptr);
     for (size_t i = 0; i < WF_COUNT_OF(volumes); i++) {
-        wf_mesh mesh = {0};
+        wf_mesh mesh = {};
         assert_true(wf_shape_build(context, wf_text_of(wf_shape_name(i)), &mesh) &&
                     wf_mesh_finish(context, &mesh));
         assert_near(closed_volume(&mesh) / volumes[i], 1, i < 5 ? 1e-12 : 0.04);
@@ -208,7 +202,7 @@ static void shapes_are_closed_centred_solids(void **state) {
     wf_context_destroy(context);
 }
 
-int main(void) {
+int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cube_has_its_classic_points),
         cmocka_unit_test(any_camera_follows_the_formula),
@@ -217,5 +211,5 @@ int main(void) {
         cmocka_unit_test(named_views_lie_exactly_on_the_axes),
         cmocka_unit_test(shapes_are_closed_centred_solids),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

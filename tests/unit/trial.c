@@ -57,7 +57,7 @@ answer run_trial(const trial *test, tally *total) {
     wf_bytes json = render_json(test->input, options, 1, false, &error);
     if (!json.data) {
         report_fault(test, total, error.message);
-        return (answer){0};
+        return (answer){};
     }
     answer drawing = read_answer(json);
     total->audits.fault[0] = '\0';

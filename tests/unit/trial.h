@@ -6,7 +6,7 @@
 
 typedef struct {
     char name[200];
-    const char *path; /* of the input, or NULL to have it written out after a fault */
+    const char *path; /* of the input, or null to have it written out after a fault */
     wf_bytes input;
     bool has_visible;  /* the plan's mesh has the input's vertices, so `visible` can be checked */
     bool compare_ways; /* also draw it on more threads and as a loaded model */

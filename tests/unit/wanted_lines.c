@@ -210,8 +210,8 @@ typedef struct {
 
 static void study_seams(survey *study) {
     enum { LONGEST_RUN = 32 };
-    LIST(wf_box) boxes = {0};
-    LIST(run) runs = {0};
+    LIST(wf_box) boxes = {};
+    LIST(run) runs = {};
     for (size_t i = 0; i < study->flat_edges.count; i++) {
         const wf_vec3 *corner = study->rays->facets.items[i].corner;
         wf_box box = wf_box_with(wf_box_with((wf_box){corner[0], corner[0]}, corner[1]), corner[2]);

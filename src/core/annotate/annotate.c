@@ -28,7 +28,7 @@ static bool add_axes(wf_context *context, double length, wf_overlay *overlay, wf
 
 bool wf_plan_annotations(wf_context *context, const wf_options *options, wf_model *model,
                          wf_annotations *plan) {
-    *plan = (wf_annotations){0};
+    *plan = (wf_annotations){};
     if (!wf_parse_marks(context, options->marks, &plan->marks))
         return false;
     for (size_t i = 0; i < plan->marks.count; i++)
@@ -147,7 +147,7 @@ static bool name_vertices(wf_context *context, const annotator *job, const uint8
 
 bool wf_annotate(wf_context *context, const wf_options *options, const wf_annotations *plan,
                  const wf_drawing *drawing, wf_sheet *sheet, wf_marks *placed) {
-    *placed = (wf_marks){0};
+    *placed = (wf_marks){};
     wf_points own = plan->around.points;
     if (!options->labels.data && own.count == 0)
         return true;

@@ -140,18 +140,18 @@ static bool index_lines(wf_context *context, const wf_drawing *drawing, wf_segme
 wf_anchor *wf_find_anchors(wf_context *context, const wf_drawing *drawing, size_t part_count) {
     const wf_region *regions = drawing->regions.items;
     wf_anchor *anchors = WF_NEW_ZEROED(context, wf_anchor, part_count);
-    crossing_list crossings = {0};
+    crossing_list crossings = {};
     wf_segment_grid lines;
     if (!anchors || !index_lines(context, drawing, &lines))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < drawing->regions.count; i++)
         if (!search(context, &regions[i].loops, &crossings, &anchors[regions[i].part]))
-            return NULL;
+            return nullptr;
     /* A part that shows as a mere speck has no room to step aside in. */
     for (size_t i = 0; i < part_count; i++)
         if (anchors[i].clearance > lines.reach / 4)
             step_off_lines(context, &lines, &anchors[i]);
     WF_LIST_FREE(context, &crossings);
     wf_segment_grid_free(context, &lines);
-    return wf_failed(context) ? NULL : anchors;
+    return wf_failed(context) ? nullptr : anchors;
 }

@@ -10,7 +10,7 @@ typedef struct {
     double clearance; /* about how far the part shows around it; 0 if it does not show */
 } wf_anchor;
 
-/* One for each part, from a drawing that has regions. NULL on failure. */
+/* One for each part, from a drawing that has regions. Null on failure. */
 wf_anchor *wf_find_anchors(wf_context *context, const wf_drawing *drawing, size_t part_count);
 
 #endif

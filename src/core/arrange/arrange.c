@@ -24,7 +24,7 @@ typedef struct {
 static bool choose_parts(wf_context *context, const job *work) {
     const wf_options *options = work->options;
     const wf_parts *names = &work->model->mesh.parts;
-    const bool *only = NULL, *omit = NULL, *marked = NULL;
+    const bool *only = nullptr, *omit = nullptr, *marked = nullptr;
     if ((options->only.data && !(only = wf_match_parts(context, "only", options->only, names))) ||
         (options->omit.data && !(omit = wf_match_parts(context, "omit", options->omit, names))) ||
         (options->highlight.data &&
@@ -144,7 +144,7 @@ static bool keep_assembled(wf_context *context, const job *work, bool fills) {
         own->parts.items[i].offset = (wf_vec3){0, 0, 0};
     *model = *work->model;
     model->arrangement = own;
-    model->overlay = (wf_overlay){0};
+    model->overlay = (wf_overlay){};
     work->arrangement->assembled = model;
     return place_parts(context, model) && (!fills || fill_runs(context, work->options, model));
 }
@@ -184,7 +184,7 @@ bool wf_arrange(wf_context *context, const wf_options *options, unsigned fields,
     bool splits = names && mesh->parts.list.count <= 1;
     job work = {options, model, WF_NEW_ZEROED(context, wf_arrangement, 1)};
     if (!work.arrangement ||
-        (!mesh->parts.runs.count && !wf_mesh_finish_parts(context, mesh, (wf_text){0})) ||
+        (!mesh->parts.runs.count && !wf_mesh_finish_parts(context, mesh, (wf_text){})) ||
         !check_has_parts(context, options, mesh))
         return false;
     if (mesh->corners.count && (splits || reshapes(options)) &&

@@ -21,9 +21,9 @@ typedef struct wf_arrangement {
     WF_LIST(wf_part_facts) parts; /* one for each part of the model's mesh */
     size_t kind_count;
     wf_points trail_ends; /* where the moved parts belong; a fit must leave room for them */
-    /* For a sheet on which parts are moved: the same parts in their places. Else NULL. */
+    /* For a sheet on which parts are moved: the same parts in their places. Else null. */
     const wf_model *assembled;
-    const wf_section *section; /* NULL if the model is whole */
+    const wf_section *section; /* Null if the model is whole */
 } wf_arrangement;
 
 /* Applies the resolved options, all but `section`, if one of them or one of the answer's `fields`
@@ -40,9 +40,9 @@ wf_plane wf_plane_facing(const wf_options *options, const wf_model *model, wf_ax
  * which it has if the options give `section` or `views`. */
 bool wf_cut_model(wf_context *context, const wf_options *options, wf_plane plane, wf_model *model);
 
-/* NULL if the model is whole. */
+/* Null if the model is whole. */
 static inline const wf_section *wf_section_of(const wf_model *model) {
-    return model->arrangement ? model->arrangement->section : NULL;
+    return model->arrangement ? model->arrangement->section : nullptr;
 }
 
 #endif

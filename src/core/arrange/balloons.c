@@ -9,11 +9,11 @@
 #include "core/sheet/font.h"
 
 /* In radii: from the model to a balloon's centre, between two centres, and all that one needs. */
-#define STAND_OFF 2.0
-#define PITCH 2.5
-#define ROOM 3.2
+constexpr double STAND_OFF = 2.0;
+constexpr double PITCH = 2.5;
+constexpr double ROOM = 3.2;
 /* Of the usual radius. Smaller numbers could not be read. */
-#define SMALLEST 0.3
+constexpr double SMALLEST = 0.3;
 
 enum { MOST_BALLOONS = 500 };
 
@@ -27,7 +27,7 @@ typedef struct {
     WF_LIST(balloon) balloons;
     wf_places places;
     double radius;
-    const wf_layer *dimensions; /* those of the sheet, or NULL */
+    const wf_layer *dimensions; /* those of the sheet, or null */
     wf_vec2 origin;
 } layout;
 

@@ -6,7 +6,7 @@
 #include "core/arrange/solids.h"
 
 /* The sweep runs at an odd angle, so that no side of a designed part lies along it. */
-#define WF_CAP_TURN ((wf_vec2){0.9928086358538663, 0.11971220728891936})
+constexpr wf_vec2 WF_CAP_TURN = {0.9928086358538663, 0.11971220728891936};
 
 typedef struct {
     wf_vec2 low, high;

@@ -111,11 +111,11 @@ static bool is_wall(const edge *own) {
     return own->before != own->after || own->opens == 0;
 }
 
-/* The last one before that place, or NULL. */
+/* The last one before that place, or null. */
 static edge *wall_before(const sweep *job, size_t place) {
     while (place > 0 && !is_wall(edge_at(job, place - 1)))
         place--;
-    return place > 0 ? edge_at(job, place - 1) : NULL;
+    return place > 0 ? edge_at(job, place - 1) : nullptr;
 }
 
 /* Moves the edges from `place` on by one, to make a slot or to close one. */
@@ -158,10 +158,10 @@ static bool insert(sweep *job, uint32_t index) {
 /* At most vertices a contour just goes on, and only the two bays beside it change. */
 static bool go_onward(sweep *job, edge *own) {
     edge *next = &job->edges.items[own->onward];
-    edge *left = own->place > 0 ? edge_at(job, own->place - 1) : NULL;
-    edge *wall = is_wall(own) ? wall_before(job, own->place) : NULL;
+    edge *left = own->place > 0 ? edge_at(job, own->place - 1) : nullptr;
+    edge *wall = is_wall(own) ? wall_before(job, own->place) : nullptr;
     if (wall && wall->across != job->order.items[own->place])
-        wall = NULL; /* one between them has just ended, so its bay is about to be closed */
+        wall = nullptr; /* one between them has just ended, so its bay is about to be closed */
     if (!fill_side(job, own, LEFT) || !close_border(job, own) ||
         (wall && !fill_side(job, wall, RIGHT)))
         return false;

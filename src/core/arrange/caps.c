@@ -20,13 +20,13 @@ static int smallest_first(const void *first, const void *second) {
     return a->volume != b->volume ? wf_compare(a->volume, b->volume) : wf_compare(b->face, a->face);
 }
 
-/* NULL on failure. */
+/* Null on failure. */
 static uint32_t *rank_solids(wf_context *context, const wf_solids *solids) {
     size_t count = solids->shells.count;
     uint32_t *ranks = WF_NEW(context, uint32_t, count);
     contender *all = WF_NEW(context, contender, count);
     if (!ranks || !all)
-        return NULL;
+        return nullptr;
     for (uint32_t i = 0; i < count; i++) {
         const wf_shell *own = &solids->shells.items[i];
         all[i] = (contender){fabs(own->volume), own->face, i};
@@ -92,9 +92,9 @@ static bool find_caps(wf_context *context, const cap_search *job, wf_chord_list 
     if (!sweep_anew(context, job, chords, MOST_DEPTH, caps, &done) || done)
         return !wf_failed(context);
     uint32_t bit = dividing_bit(job, chords);
-    wf_chord_list capped = {0};
+    wf_chord_list capped = {};
     for (uint32_t side = 0; side < 2; side++) {
-        wf_chord_list half = {0};
+        wf_chord_list half = {};
         choose(job, chords, bit, side * bit);
         if (!add_chosen(context, job, chords, &half) || !find_caps(context, job, half, caps))
             return false;

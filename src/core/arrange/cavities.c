@@ -199,6 +199,6 @@ bool wf_find_cavities(wf_context *context, const wf_model *model, wf_solids *sol
     }
     find_open_holders(&job);
     bool kept = keep_cavities(context, solids);
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, nullptr);
     return kept;
 }

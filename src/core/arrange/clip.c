@@ -60,7 +60,7 @@ static bool add_crossing(wf_context *context, const clipper *job, uint32_t a, ui
     return WF_PUSH(context, points, wf_knife_crossing(job->knife, leaves ? a : b, leaves ? b : a));
 }
 
-/* Writes up to two corners for each given one. If `along` is not NULL, it gets the given side that
+/* Writes up to two corners for each given one. If `along` is not null, it gets the given side that
  * each new side lies along, or WF_NONE. Returns their number, or 0 on failure. */
 static size_t clip_polygon(wf_context *context, const clipper *job, const uint32_t *corners,
                            size_t size, uint32_t *clipped, uint32_t *along) {
@@ -113,7 +113,7 @@ static bool clip_run(wf_context *context, const clipper *job, wf_run run, wf_run
         if (!WF_RESERVE(context, &mesh->corners, 2 * size))
             return false;
         size = clip_polygon(context, job, &old->corners.items[start], size,
-                            &mesh->corners.items[mesh->corners.count], NULL);
+                            &mesh->corners.items[mesh->corners.count], nullptr);
         mesh->corners.count += size;
         job->built->new_face[face] = next++;
         if (size == 0 || !wf_mesh_end_face(context, mesh, size))

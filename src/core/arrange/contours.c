@@ -81,7 +81,7 @@ static bool list_cut_sides(wf_context *context, const tracer *job, wf_indices *s
 
 /* Those that start at a border go first, so that all the rest are closed. */
 static bool follow_all(wf_context *context, tracer *job) {
-    wf_indices sides = {0};
+    wf_indices sides = {};
     if (!list_cut_sides(context, job, &sides) || !WF_PUSH(context, &job->firsts, 0))
         return false;
     for (size_t i = 0; i < sides.count; i++) {

@@ -20,7 +20,7 @@ static const wf_part_facts *owner_of(const wf_arrangement *arrangement,
 }
 
 static bool replace_ghosts(wf_context *context, const wf_mesh *ghosts, wf_mesh *mesh) {
-    mesh->ghosts = ghosts->corners.count ? WF_NEW(context, wf_mesh, 1) : NULL;
+    mesh->ghosts = ghosts->corners.count ? WF_NEW(context, wf_mesh, 1) : nullptr;
     if (mesh->ghosts)
         *mesh->ghosts = *ghosts;
     return !wf_failed(context);
@@ -28,7 +28,7 @@ static bool replace_ghosts(wf_context *context, const wf_mesh *ghosts, wf_mesh *
 
 bool wf_place_ghosts(wf_context *context, const wf_arrangement *arrangement, wf_mesh *mesh) {
     wf_model model = {.mesh = *mesh->ghosts};
-    wf_arrangement own = {0};
+    wf_arrangement own = {};
     if (!wf_list_parts(context, &model.mesh, &own))
         return false;
     for (wf_part_facts *ghost = own.parts.items; ghost != WF_END(&own.parts); ghost++) {

@@ -22,7 +22,7 @@ static void colour_graph(const adjacency *all, size_t count, double near, uint8_
     const double same = 1000; /* as bad as so many neighbours that share only the direction */
     for (const adjacency *at = all, *end = all + count; at < end;) {
         uint32_t part = at->part;
-        double costs[WF_HATCHINGS] = {0};
+        double costs[WF_HATCHINGS] = {};
         for (; at < end && at->part == part; at++) {
             double weight = near / (near + fabs(at->gap));
             for (size_t i = hatchings[at->earlier] % 2; i < WF_HATCHINGS; i += 2)
@@ -39,7 +39,7 @@ uint8_t *wf_choose_hatchings(wf_context *context, const wf_model *model, const w
     double *areas = WF_NEW_ZEROED(context, double, parts);
     adjacency *all = WF_NEW(context, adjacency, caps->neighbours.count);
     if (!hatchings || !areas || !all)
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < caps->triangles.count; i++) {
         const wf_cap_triangle *own = &caps->triangles.items[i];
         areas[wf_run_of_shell(model, model->solids, own->solid)->part] +=

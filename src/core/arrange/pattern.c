@@ -20,7 +20,7 @@ static uint32_t take_folded(wf_text *text) {
 
 /* On a mismatch only the latest star takes more, so the time is at most the lengths' product. */
 static bool matches(wf_text glob, wf_text name, size_t *work) {
-    wf_text after_star = {0}, untaken = {0};
+    wf_text after_star = {}, untaken = {};
     for (;; ++*work) {
         if (glob.size && glob.data[0] == '*') {
             glob = after_star = (wf_text){glob.data + 1, glob.size - 1};
@@ -98,7 +98,7 @@ bool *wf_match_parts(wf_context *context, const char *option, wf_text pattern,
                      const wf_parts *parts) {
     bool *matched = WF_NEW_ZEROED(context, bool, parts->list.count);
     if (!matched)
-        return NULL;
+        return nullptr;
     /* A part's own name may have a comma in it. */
     if (match_glob(context, wf_trim(pattern), parts, matched))
         return matched;
@@ -110,7 +110,7 @@ bool *wf_match_parts(wf_context *context, const char *option, wf_text pattern,
         any = match_glob(context, glob, parts, matched);
         if (!any) {
             refuse_glob(context, option, glob, parts);
-            return NULL;
+            return nullptr;
         }
     }
     return matched;

@@ -4,7 +4,7 @@
 
 #include "core/model/part.h"
 
-/* For each part, whether the pattern matches it. NULL on failure. A name that matches nothing
+/* For each part, whether the pattern matches it. Null on failure. A name that matches nothing
  * fails, since that slip would leave a part out of a manual unnoticed. */
 bool *wf_match_parts(wf_context *context, const char *option, wf_text pattern,
                      const wf_parts *parts);

@@ -148,7 +148,7 @@ static bool begin(wf_context *context, const wf_part_facts *parts, const wf_mode
 
 bool wf_place_parts(wf_context *context, const wf_part_facts *parts, wf_model *model) {
     const wf_mesh *mesh = &model->mesh;
-    placer job = {0};
+    placer job = {};
     bool apart = model->solids ? wf_need_solids(context, model)
                                : !mesh->corners.count || (wf_need_surface(context, model) &&
                                                           wf_separate_solids(context, model));

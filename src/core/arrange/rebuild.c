@@ -20,7 +20,7 @@ bool wf_rebuild_begin(wf_context *context, const wf_model *source, size_t triang
                     .precision = source->surface.precision,
                     .tolerance = source->surface.tolerance},
         .faces.edge_kinds =
-            source->recovered ? WF_NEW_ZEROED(context, uint8_t, 3 * triangles) : NULL,
+            source->recovered ? WF_NEW_ZEROED(context, uint8_t, 3 * triangles) : nullptr,
         .new_face = WF_NEW_ZEROED(context, uint32_t, wf_mesh_face_count(mesh)),
         .new_half_edge = wf_allocate_filled(context, source->surface.corners.count, index, 0xFF)};
     return !wf_failed(context) && WF_RESERVE(context, &job->mesh.vertices, mesh->vertices.count) &&
@@ -91,6 +91,6 @@ bool wf_rebuild_finish(wf_context *context, wf_rebuild *job, wf_model *model) {
     model->mesh = job->mesh;
     model->surface = job->surface;
     model->faces = job->faces;
-    model->solids = NULL;
+    model->solids = nullptr;
     return wf_poll(context, wf_surface_triangle_count(&job->surface));
 }

@@ -56,7 +56,7 @@ static bool survey_patches(wf_context *context, separation *job) {
     return wf_poll(context, job->welded_count);
 }
 
-/* A copy of `size` bytes, with room for `room`. NULL on failure. */
+/* A copy of `size` bytes, with room for `room`. Null on failure. */
 static void *copy_of(wf_context *context, const void *items, size_t size, size_t room) {
     void *copy = wf_allocate_filled(context, room, 1, 0);
     return copy && size ? memcpy(copy, items, size) : copy;
@@ -242,7 +242,7 @@ bool wf_separate_solids(wf_context *context, wf_model *model) {
     if (!survey_patches(context, &job) || !copy_surface(context, &job) ||
         (job.surface.duplicates.count && !restore_duplicates(context, &job)))
         return false;
-    rival_list rivals = {0};
+    rival_list rivals = {};
     for (uint32_t half_edge = 0; half_edge < job.surface.corners.count; half_edge++)
         if (is_crowded(&job.surface, half_edge) && !split_edge(context, &job, half_edge, &rivals))
             return false;
@@ -250,7 +250,7 @@ bool wf_separate_solids(wf_context *context, wf_model *model) {
     wf_free(context, job.patch_flags);
     job.surface.duplicates.count = 0;
     job.surface.is_closed = job.surface.as_given = false;
-    job.surface.mended = NULL;
+    job.surface.mended = nullptr;
     model->surface = job.surface;
     model->faces = job.faces;
     return true;

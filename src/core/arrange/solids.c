@@ -12,7 +12,7 @@ static uint32_t root_of(uint32_t *labels, uint32_t triangle) {
 
 /* Faces that were meshed apart have cracks between them, but their borders share corners. */
 static bool join_at_borders(wf_context *context, const wf_surface *surface, uint32_t *labels) {
-    uint32_t *first_at = NULL; /* for each vertex, a triangle that has a border there */
+    uint32_t *first_at = nullptr; /* for each vertex, a triangle that has a border there */
     for (uint32_t half_edge = 0; half_edge < surface->corners.count; half_edge++) {
         if (surface->radial[half_edge] != half_edge)
             continue;

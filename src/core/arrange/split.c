@@ -49,7 +49,7 @@ static bool add_runs(wf_context *context, splitter *job) {
 }
 
 /* For each shell, the solid that it goes with. A flat scrap on the largest is no thing of its own.
- * NULL on failure. */
+ * Null on failure. */
 static uint32_t *assign_shells(wf_context *context, const wf_solids *solids, size_t *count) {
     const wf_shell *shells = solids->shells.items;
     uint32_t *owners = WF_NEW(context, uint32_t, solids->shells.count), largest = 0;
@@ -73,7 +73,7 @@ bool wf_split_into_solids(wf_context *context, wf_model *model) {
     size_t count = 0, index = sizeof(uint32_t);
     const uint32_t *owners = assign_shells(context, solids, &count);
     if (!owners || count < 2)
-        return owners != NULL;
+        return owners != nullptr;
     splitter job = {
         &model->mesh, wf_allocate_filled(context, wf_mesh_face_count(&model->mesh), index, 0xFF),
         wf_allocate_filled(context, model->mesh.vertices.count, index, 0xFF),

@@ -67,7 +67,7 @@ static bool *choose_trails(wf_context *context, const wf_arrangement *arrangemen
     bool *chosen = WF_NEW_ZEROED(context, bool, arrangement->parts.count);
     moved_part *moved = WF_NEW(context, moved_part, arrangement->parts.count);
     if (!chosen || !moved)
-        return NULL;
+        return nullptr;
     size_t count = 0;
     for (size_t i = 0; i < arrangement->parts.count; i++)
         if (parts[i].drawn && is_moved[i])
@@ -79,7 +79,7 @@ static bool *choose_trails(wf_context *context, const wf_arrangement *arrangemen
             rides = rides_on(moved[i].part, moved[j].part);
         chosen[moved[i].part - parts] = !rides;
         if (!wf_poll(context, MOST_CARRIERS / 16))
-            return NULL;
+            return nullptr;
     }
     wf_free(context, moved);
     return chosen;

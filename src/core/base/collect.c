@@ -20,7 +20,7 @@ typedef struct {
 
 static bool collect_slice(wf_context *context, void *shared, wf_slice slice) {
     collection *all = shared;
-    wf_buffer found = {0}; /* on the stack, so that threads share no cache line */
+    wf_buffer found = {}; /* on the stack, so that threads share no cache line */
     if (!all->task(context, all->shared, slice, &found))
         return false;
     if (found.count == 0)
@@ -61,7 +61,7 @@ bool wf_collect(wf_context *context, size_t count, size_t slice_size, wf_collect
     if (count <= slice_size && !((wf_buffer *)list)->items)
         return count == 0 || task(context, shared, (wf_slice){0, 0, count}, list);
     size_t slices = wf_slice_count(count, slice_size);
-    collection all = {task, shared, item_size, slices, WF_NEW(context, share, slices), NULL};
+    collection all = {task, shared, item_size, slices, WF_NEW(context, share, slices), nullptr};
     if (!all.shares || !wf_parallel(context, count, slice_size, collect_slice, &all) ||
         !join_shares(context, &all, list))
         return false;

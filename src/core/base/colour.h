@@ -2,7 +2,6 @@
 #ifndef WF_BASE_COLOUR_H
 #define WF_BASE_COLOUR_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

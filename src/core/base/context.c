@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-wf_settings wf_settings_default(void) {
+wf_settings wf_settings_default() {
     return (wf_settings){
         /* Three corners a triangle, each with its own vertex, leave an index's top bits free. */
         .max_triangles = 1 << 28, .max_pixels = 1 << 30, .max_inflated_bytes = SIZE_MAX,
@@ -30,8 +30,8 @@ void wf_context_begin(wf_context *context, const wf_settings *settings) {
         context->settings.max_pixels = widest.max_pixels;
 
     wf_heap_init(&block->shared.heap, context->settings.pool, context->settings.max_memory);
-    block->shared.team = NULL;
-    block->shared.kept_team = NULL;
+    block->shared.team = nullptr;
+    block->shared.kept_team = nullptr;
     block->shared.stage = WF_STAGE_READ;
     block->shared.cancelled = false;
 }

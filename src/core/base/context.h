@@ -1,6 +1,6 @@
 /* What travels with a job: its limits, its memory, its helper threads and its first error.
  *
- * A function that can fail returns false or NULL once the error is recorded, and its caller just
+ * A function that can fail returns false or null once the error is recorded, and its caller just
  * passes that on. Nothing needs freeing on the way out: the context owns every allocation. */
 #ifndef WF_BASE_CONTEXT_H
 #define WF_BASE_CONTEXT_H
@@ -29,7 +29,7 @@ typedef struct {
     wf_error error;
 } wf_context;
 
-/* `settings` may be NULL for the defaults. Returns NULL if memory is short. */
+/* `settings` may be null for the defaults. Returns null if memory is short. */
 wf_context *wf_context_create(const wf_settings *settings);
 void wf_context_destroy(wf_context *context);
 
@@ -43,7 +43,7 @@ void wf_context_begin(wf_context *context, const wf_settings *settings);
 #define wf_fail_option(context, field, ...)                                                        \
     (wf_record_error(context, WF_ERROR_OPTION, field, __VA_ARGS__), false)
 
-__attribute__((cold, format(printf, 4, 5))) void
+[[gnu::cold, gnu::format(printf, 4, 5)]] void
 wf_record_error(wf_context *context, wf_status status, const char *field, const char *format, ...);
 
 static inline bool wf_failed(const wf_context *context) {

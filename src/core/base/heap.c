@@ -27,7 +27,7 @@ void wf_heap_init(wf_heap *heap, wf_pool *pool, size_t limit) {
 }
 
 void wf_heap_finish(wf_heap *heap) {
-    wf_heap_free_since(heap, 0, 0, NULL);
+    wf_heap_free_since(heap, 0, 0, nullptr);
     if (heap->charged)
         wf_heap_refund(heap, heap->charged);
     if (heap->pool == &heap->own_pool)
@@ -48,7 +48,7 @@ static wf_block *obtain_block(wf_pool *pool, size_t size) {
     if (size >= POOLED_MIN)
         return wf_pool_take(pool, size);
     if (!wf_pool_reserve(pool, size))
-        return NULL;
+        return nullptr;
     wf_block *block = malloc(size);
     if (!block)
         wf_pool_release(pool, size);
@@ -110,10 +110,10 @@ void wf_heap_refund(wf_heap *heap, size_t size) {
     wf_pool_release(heap->pool, size);
 }
 
-/* NULL for memory in the arena, which lasts as long as the heap. */
+/* Null for memory in the arena, which lasts as long as the heap. */
 static wf_block *block_of(const wf_heap *heap, const void *memory) {
     bool in_arena = (uintptr_t)memory - (uintptr_t)heap->arena < WF_HEAP_ARENA_SIZE;
-    return !memory || in_arena ? NULL : (wf_block *)memory - 1;
+    return !memory || in_arena ? nullptr : (wf_block *)memory - 1;
 }
 
 /* Under the lock. */

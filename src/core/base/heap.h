@@ -4,7 +4,6 @@
 
 #include "core/base/pool.h"
 
-#include <stdalign.h>
 #include <stdint.h>
 
 typedef struct wf_block {

@@ -1,5 +1,6 @@
 #include "core/base/memory.h"
 
+#include <stdckdint.h>
 #include <string.h>
 
 static bool succeeded(wf_context *context, wf_status status) {
@@ -11,16 +12,16 @@ static bool succeeded(wf_context *context, wf_status status) {
 
 void *wf_allocate(wf_context *context, size_t count, size_t item_size) {
     size_t size;
-    if (__builtin_mul_overflow(count, item_size, &size))
+    if (ckd_mul(&size, count, item_size))
         size = SIZE_MAX;
-    void *memory = NULL;
+    void *memory = nullptr;
     succeeded(context, wf_heap_allocate(&context->shared->heap, context->seat, size, &memory));
     return memory;
 }
 
 void *wf_allocate_filled(wf_context *context, size_t count, size_t item_size, int byte) {
     void *memory = wf_allocate(context, count, item_size);
-    return memory ? memset(memory, byte, count * item_size) : NULL;
+    return memory ? memset(memory, byte, count * item_size) : nullptr;
 }
 
 void wf_free(wf_context *context, const void *memory) {
@@ -56,7 +57,7 @@ bool wf_list_grow(wf_context *context, void *list, size_t extra, size_t item_siz
     enum { SMALLEST_CAPACITY = 8 };
     wf_buffer *any = list;
     size_t capacity = any->capacity ? any->capacity * 2 : SMALLEST_CAPACITY;
-    if (extra > capacity - any->count && __builtin_add_overflow(any->count, extra, &capacity))
+    if (extra > capacity - any->count && ckd_add(&capacity, any->count, extra))
         capacity = SIZE_MAX;
     char *items = wf_allocate(context, capacity, item_size);
     if (!items)

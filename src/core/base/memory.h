@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-/* Aligned to 16 bytes. NULL only on failure, even for a count of 0. */
+/* Aligned to 16 bytes. Null only on failure, even for a count of 0. */
 void *wf_allocate(wf_context *context, size_t count, size_t item_size);
 /* The same, with every byte set to `byte`. */
 void *wf_allocate_filled(wf_context *context, size_t count, size_t item_size, int byte);
@@ -24,7 +24,7 @@ void wf_shrink(wf_context *context, void *memory, size_t size);
 bool wf_charge(wf_context *context, size_t size);
 void wf_refund(wf_context *context, size_t size);
 
-/* wf_free_since frees all that was allocated after the mark, but for `kept`, which may be NULL.
+/* wf_free_since frees all that was allocated after the mark, but for `kept`, which may be null.
  * In a task of wf_parallel, it leaves alone what other threads have allocated. */
 size_t wf_memory_mark(const wf_context *context);
 void wf_free_since(wf_context *context, size_t mark, const void *kept);
@@ -47,11 +47,11 @@ void wf_free_since(wf_context *context, size_t mark, const void *kept);
 #define WF_APPEND(context, list, source, extra)                                                    \
     wf_list_append(context, list, source, extra, sizeof *(list)->items)
 
-/* Where a walk over the items stops. C allows no sum on an empty list's NULL. */
+/* Where a walk over the items stops. C allows no sum on an empty list's null. */
 #define WF_END(list) ((list)->count ? (list)->items + (list)->count : (list)->items)
 
 #define WF_LIST_FREE(context, list)                                                                \
-    (wf_free(context, (list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
+    (wf_free(context, (list)->items), (list)->items = nullptr, (list)->count = (list)->capacity = 0)
 
 bool wf_list_grow(wf_context *context, void *list, size_t extra, size_t item_size);
 bool wf_list_append(wf_context *context, void *list, const void *source, size_t extra,

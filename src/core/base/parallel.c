@@ -19,7 +19,7 @@ enum {
 /* A thread starts on the same stretch of every loop, so it finds what the last loop wrote in its
  * own cache. Then it helps with the others' stretches. */
 typedef struct {
-    _Alignas(64) atomic_size_t next;
+    alignas(64) atomic_size_t next;
     size_t end;
 } stretch;
 
@@ -114,9 +114,9 @@ static void *help(void *argument) {
             pthread_cond_wait(&crew->changed, &crew->lock);
         seen = atomic_load(&crew->round);
         wanted = seat <= crew->wanted;
-        aside *errand = wanted ? crew->offered : NULL;
-        loop *work = wanted && !errand ? crew->open : NULL;
-        crew->offered = errand ? NULL : crew->offered;
+        aside *errand = wanted ? crew->offered : nullptr;
+        loop *work = wanted && !errand ? crew->open : nullptr;
+        crew->offered = errand ? nullptr : crew->offered;
         bool ending = crew->ending, is_new_job = wanted && last_job != crew->job_count;
         cpu_set_t cores;
         if (is_new_job) {
@@ -127,7 +127,7 @@ static void *help(void *argument) {
             atomic_fetch_add(&crew->busy, 1);
         pthread_mutex_unlock(&crew->lock);
         if (ending)
-            return NULL;
+            return nullptr;
         if (is_new_job) /* see hire */
             sched_setaffinity(0, sizeof cores, &cores);
         if (errand)
@@ -137,11 +137,11 @@ static void *help(void *argument) {
     }
 }
 
-static wf_team *new_team(void) {
+static wf_team *new_team() {
     wf_team *crew = calloc(1, sizeof *crew);
     if (crew) {
         wf_lock_init(&crew->lock);
-        pthread_cond_init(&crew->changed, NULL);
+        pthread_cond_init(&crew->changed, nullptr);
     }
     return crew;
 }
@@ -186,7 +186,7 @@ static void wait_for_helpers(wf_team *crew) {
     for (int i = 0; i < YIELDS_BEFORE_SLEEP && atomic_load(&crew->busy) > 0; i++)
         sched_yield();
     pthread_mutex_lock(&crew->lock);
-    crew->open = NULL;
+    crew->open = nullptr;
     while (atomic_load(&crew->busy) > 0)
         pthread_cond_wait(&crew->changed, &crew->lock);
     pthread_mutex_unlock(&crew->lock);
@@ -212,20 +212,20 @@ static bool run_with_team(wf_context *context, wf_team *crew, loop *work) {
     return !wf_failed(context);
 }
 
-/* NULL if there is no memory for one. */
+/* Null if there is no memory for one. */
 static wf_team *team_of(wf_context *context) {
     wf_shared *shared = context->shared;
     if (shared->team)
         return shared->team;
     shared->team = shared->kept_team && *shared->kept_team ? *shared->kept_team : new_team();
-    shared->heap.threaded = shared->team != NULL;
+    shared->heap.threaded = shared->team != nullptr;
     if (shared->team)
         hire(shared->team, wf_min_size(context->settings.threads - 1, MAX_HELPERS));
     return shared->team;
 }
 
 void wf_parallel_wake(wf_context *context) {
-    wf_team *crew = context->settings.threads > 1 ? team_of(context) : NULL;
+    wf_team *crew = context->settings.threads > 1 ? team_of(context) : nullptr;
     if (!crew)
         return;
     pthread_mutex_lock(&crew->lock);
@@ -237,7 +237,7 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
     if (count <= slice_size)
         return count == 0 || task(context, shared, (wf_slice){0, 0, count});
     loop work = {.task = task, .shared = shared, .count = count, .slice_size = slice_size};
-    wf_team *crew = context->settings.threads > 1 ? team_of(context) : NULL;
+    wf_team *crew = context->settings.threads > 1 ? team_of(context) : nullptr;
     if (crew)
         return run_with_team(context, crew, &work);
     for (size_t index = 0; index < wf_slice_count(count, slice_size); index++)
@@ -250,7 +250,7 @@ bool wf_parallel(wf_context *context, size_t count, size_t slice_size, wf_task *
 static void finish_aside(wf_team *crew, aside *own) {
     pthread_mutex_lock(&crew->lock);
     bool untaken = crew->offered == own;
-    crew->offered = NULL;
+    crew->offered = nullptr;
     pthread_mutex_unlock(&crew->lock);
     if (untaken)
         run_aside(crew, own);
@@ -265,7 +265,7 @@ static void finish_aside(wf_team *crew, aside *own) {
 bool wf_run_both(wf_context *context, bool side_by_side, wf_errand serial, wf_errand other) {
     wf_heap *heap = &context->shared->heap;
     wf_team *crew =
-        side_by_side && context->settings.threads > 1 && !heap->aside ? team_of(context) : NULL;
+        side_by_side && context->settings.threads > 1 && !heap->aside ? team_of(context) : nullptr;
     if (!crew)
         return serial.run(context, serial.shared) && other.run(context, other.shared);
     aside own = {serial, *context, false};
@@ -290,7 +290,7 @@ void wf_team_end(wf_team *crew) {
     crew->ending = true;
     announce(crew, 0);
     for (size_t i = 0; i < crew->helper_count; i++)
-        pthread_join(crew->helpers[i], NULL);
+        pthread_join(crew->helpers[i], nullptr);
     pthread_cond_destroy(&crew->changed);
     pthread_mutex_destroy(&crew->lock);
     free(crew);
@@ -308,6 +308,6 @@ void wf_parallel_stop(wf_context *context) {
     } else {
         wf_team_end(shared->team);
     }
-    shared->team = NULL;
+    shared->team = nullptr;
     shared->heap.threaded = false;
 }

@@ -70,7 +70,7 @@ void wf_parallel_wake(wf_context *context);
 void wf_parallel_stop(wf_context *context);
 
 /* Starting a thread takes a twentieth of a small part's time. So a thread that runs job after job
- * can keep their helpers asleep in `*kept`, which starts as NULL. Each job must be stopped before
+ * can keep their helpers asleep in `*kept`, which starts as null. Each job must be stopped before
  * the next begins. */
 void wf_parallel_keep_in(wf_context *context, wf_team **kept);
 void wf_team_end(wf_team *crew);

@@ -96,7 +96,7 @@ size_t wf_pool_used(wf_pool *pool) {
 }
 
 static void *take_spare(wf_pool *pool, size_t size) {
-    void *start = NULL;
+    void *start = nullptr;
     pthread_mutex_lock(&pool->lock);
     size_t best = best_fit(pool, size);
     if (best < pool->spare_count) {
@@ -119,10 +119,10 @@ static void *take_spare(wf_pool *pool, size_t size) {
 /* Maps pages that have been reserved, as huge ones where the kernel allows. */
 static char *map_pages(wf_pool *pool, size_t size) {
     size_t room = size + HUGE_PAGE;
-    char *start = mmap(NULL, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *start = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) {
         wf_pool_release(pool, size);
-        return NULL;
+        return nullptr;
     }
     /* The last place that starts on a huge page, so that mappings still tend to adjoin. */
     size_t before = HUGE_PAGE - (uintptr_t)start % HUGE_PAGE;
@@ -139,7 +139,7 @@ void *wf_pool_take(wf_pool *pool, size_t size) {
     if (start)
         return start;
     if (size >= HUGE_PAGE || !wf_pool_reserve(pool, HUGE_PAGE))
-        return wf_pool_reserve(pool, size) ? map_pages(pool, size) : NULL;
+        return wf_pool_reserve(pool, size) ? map_pages(pool, size) : nullptr;
     if ((start = map_pages(pool, HUGE_PAGE)))
         wf_pool_give(pool, start + size, HUGE_PAGE - size);
     return start;

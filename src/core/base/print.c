@@ -1,11 +1,10 @@
 #include "core/base/print.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 /* Below this, a double's whole part has at most the 15 digits that always survive reading. */
-#define MAX_FIXED 1e15
+constexpr double MAX_FIXED = 1e15;
 enum { MAX_EXACT_SIZE = sizeof "-1.2345678901234567e-308" - 1, EIGHT_DIGITS = 100000000 };
 
 char *wf_print_long_integer(char *out, uint64_t number) {
@@ -62,7 +61,7 @@ static char *print_by_trial(char *out, double value) {
     char text[WF_PRINT_ROOM];
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, sizeof text, "%.*g", digits, value);
-        if (digits == 17 || strtod(text, NULL) == value)
+        if (digits == 17 || strtod(text, nullptr) == value)
             break;
     }
     bool pointed = false;

@@ -75,7 +75,7 @@ static double round_slowly(const char *start, const char *stop, int64_t power) {
     bool inexact = false;
     size_t count = copy_significant(start, stop, text + 1, DECIDING_DIGITS, &power, &inexact);
     snprintf(text + 1 + count, 30, "%de%lld", inexact, (long long)power - 1);
-    return strtod(text, NULL);
+    return strtod(text, nullptr);
 }
 
 /* Rounds digits * 10^power, unless that is so near a tie that the bits left out could matter. */
@@ -109,7 +109,7 @@ double wf_finish_decimal(wf_decimal *decimal, const char *end) {
     for (const char *at = decimal->start; significant > WORD_DIGITS && *at <= '0'; at++)
         significant -= *at == '0';
     if (significant > WORD_DIGITS) {
-        char text[WORD_DIGITS] = {0};
+        char text[WORD_DIGITS] = {};
         copy_significant(decimal->start, digits_end, text, WORD_DIGITS, &dropped, &inexact);
         digits = 0;
         wf_scan_digits(text, text + WORD_DIGITS, &digits);
@@ -126,7 +126,7 @@ double wf_finish_decimal(wf_decimal *decimal, const char *end) {
 const char *wf_scan_whole_double(const char *at, const char *end, int64_t *value) {
     double number;
     if (!wf_scan_double(&at, end, &number) || !wf_is_whole(number))
-        return NULL;
+        return nullptr;
     *value = (int64_t)number;
     return at;
 }

@@ -7,11 +7,10 @@
 
 #include "core/base/inline.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are loaded low byte first");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are loaded low byte first");
 
 WF_INLINE bool wf_is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
@@ -134,7 +133,7 @@ WF_INLINE bool wf_scan_coordinate(const char **cursor, const char *end, double *
 /* A number such as 1, -2.5, +.5, 3. or 1e-7, rounded correctly. One that is too large gives an
  * infinity, for the caller to refuse; "inf", "nan" and hexadecimal are not numbers. */
 WF_INLINE bool wf_scan_double(const char **cursor, const char *end, double *value) {
-    return wf_scan_coordinate(cursor, end, value, NULL);
+    return wf_scan_coordinate(cursor, end, value, nullptr);
 }
 
 /* Whether the value is an integer that a double holds exactly. */
@@ -142,7 +141,7 @@ WF_INLINE bool wf_is_whole(double value) {
     return value >= -0x1p53 && value <= 0x1p53 && value == (double)(int64_t)value;
 }
 
-/* The rest of wf_scan_index. Returns the number's end, or NULL. */
+/* The rest of wf_scan_index. Returns the number's end, or null. */
 const char *wf_scan_whole_double(const char *at, const char *end, int64_t *value);
 
 /* An integer, also when it is written as 3.0 or 3e0, as arrays of floats are. */

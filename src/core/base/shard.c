@@ -23,8 +23,7 @@ static bool count_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-static bool deal_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool deal_slice(wf_context *, void *shared, wf_slice slice) {
     const dealer deal = *(dealer *)shared;
     uint32_t *cursors = deal.cursors + slice.index * deal.shards.count;
     for (size_t shard = 0; shard < deal.shards.count; shard++)

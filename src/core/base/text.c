@@ -17,9 +17,9 @@ wf_text wf_trim(wf_text text) {
 }
 
 wf_text wf_next_item(wf_text *rest, char separator) {
-    const char *found = rest->size ? memchr(rest->data, separator, rest->size) : NULL;
+    const char *found = rest->size ? memchr(rest->data, separator, rest->size) : nullptr;
     wf_text item = {rest->data, found ? (size_t)(found - rest->data) : rest->size};
-    *rest = found ? (wf_text){found + 1, rest->size - item.size - 1} : (wf_text){0};
+    *rest = found ? (wf_text){found + 1, rest->size - item.size - 1} : (wf_text){};
     return wf_trim(item);
 }
 
@@ -69,7 +69,7 @@ size_t wf_xml_character_length(wf_text text) {
 }
 
 wf_quote wf_excerpt(wf_text text) {
-    wf_quote quote = {{0}};
+    wf_quote quote = {};
     const size_t room = sizeof quote.text - sizeof "\\xNN...";
     size_t used = 0;
     while (text.size > 0 && used <= room) {

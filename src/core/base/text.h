@@ -43,10 +43,10 @@ int wf_text_compare(wf_text a, wf_text b);
 wf_text wf_trim(wf_text text);
 
 /* Takes what comes before the first `separator` off `rest`, trimmed. After the last item,
- * rest->data is NULL. */
+ * rest->data is null. */
 wf_text wf_next_item(wf_text *rest, char separator);
 
-/* The index of the word in a list that ends with NULL, or -1. */
+/* The index of the word in a list that ends with null, or -1. */
 int wf_find_word(const char *const *words, wf_text word);
 
 /* The length of the well-formed UTF-8 character that the text starts with, or 0. */

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdint.h>
 
-#define WF_PI 3.14159265358979323846
+constexpr double WF_PI = 3.14159265358979323846;
 #define WF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* One instruction each, unlike fmin and fmax. They return `b` if either is NaN. */
@@ -96,7 +96,7 @@ typedef struct {
     wf_vec3 low, high;
 } wf_box;
 
-static inline wf_box wf_box_empty(void) {
+static inline wf_box wf_box_empty() {
     return (wf_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }
 

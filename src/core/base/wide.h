@@ -34,16 +34,16 @@ typedef double wf_doubles __attribute__((vector_size(8 * WF_DOUBLES)));
 typedef float wf_floats __attribute__((vector_size(4 * WF_FLOATS)));
 typedef int32_t wf_ints __attribute__((vector_size(4 * WF_FLOATS)));
 typedef uint8_t wf_byte_lanes __attribute__((vector_size(4 * WF_FLOATS)));
-typedef __typeof__((wf_byte_lanes){0} == 0) wf_byte_mask;
-typedef __typeof__((wf_doubles){0} < 0) wf_mask;
-typedef __typeof__((wf_floats){0} < 0) wf_float_mask;
+typedef typeof((wf_byte_lanes){} == 0) wf_byte_mask;
+typedef typeof((wf_doubles){} < 0) wf_mask;
+typedef typeof((wf_floats){} < 0) wf_float_mask;
 
 static inline wf_doubles wf_doubles_of(double value) {
-    return value - (wf_doubles){0};
+    return value - (wf_doubles){};
 }
 
 static inline wf_floats wf_floats_of(float value) {
-    return value - (wf_floats){0};
+    return value - (wf_floats){};
 }
 
 static inline wf_doubles wf_doubles_at(const double *values) {
@@ -61,8 +61,8 @@ static inline wf_doubles wf_doubles_from(const double values[WF_DOUBLES]) {
 #endif
 }
 
-static inline wf_ints wf_lane_numbers(void) {
-    wf_ints numbers = {0};
+static inline wf_ints wf_lane_numbers() {
+    wf_ints numbers = {};
     for (int lane = 0; lane < WF_FLOATS; lane++)
         numbers[lane] = lane;
     return numbers;

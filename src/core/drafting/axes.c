@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* In radians. The fit to a short hole in a file of few digits can lean this much. */
-#define LEAST_TILT 0.005
+constexpr double LEAST_TILT = 0.005;
 
 typedef struct {
     double key;
@@ -95,16 +95,16 @@ static bool gather(wf_context *context, const wf_model *model, entries list, siz
 uint32_t *wf_gather_by_axis(wf_context *context, const wf_model *model, wf_rounds *rounds) {
     const wf_primitives *faces = &model->faces.primitives;
     uint32_t *round_of = wf_allocate_filled(context, faces->count, sizeof *round_of, 0xFF);
-    entries list = {0};
+    entries list = {};
     if (!round_of || !list_faces(context, model, round_of, &list))
-        return NULL;
+        return nullptr;
     /* Cylinders lead first: their axes are the best known. */
     for (int any = 0; any < 2; any++)
         for (size_t i = 0; i < list.count; i++)
             if (!list.items[i].taken &&
                 (any || faces->items[list.items[i].primitive].geometry == WF_CYLINDER) &&
                 !gather(context, model, list, i, round_of, rounds))
-                return NULL;
+                return nullptr;
     WF_LIST_FREE(context, &list);
     return round_of;
 }

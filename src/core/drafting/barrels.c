@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 /* A rim has a floor if this share of it does: a printed counterbore's floor is only two bridges. */
-#define LEAST_FLOOR 0.25
+constexpr double LEAST_FLOOR = 0.25;
 /* A cone that is longer than this share of a shaft's radius is a taper, and no chamfer. */
-#define LONGEST_CHAMFER 0.5
+constexpr double LONGEST_CHAMFER = 0.5;
 
 typedef struct {
     wf_context *context;
@@ -87,7 +87,7 @@ static bool add_barrel(const job *work, const wf_round *sum, bool after_another)
         barrel.ends[end] = (wf_barrel_end){sum->ends[end], sum->ends[end], .closed = closed};
         follow_end(work, &barrel, end);
     }
-    wf_barrel *last = after_another ? &work->barrels->items[work->barrels->count - 1] : NULL;
+    wf_barrel *last = after_another ? &work->barrels->items[work->barrels->count - 1] : nullptr;
     if (last && continues(work, last, &barrel))
         last->ends[1] = barrel.ends[1];
     else if (!WF_PUSH(work->context, work->barrels, barrel))

@@ -7,7 +7,7 @@
 #include "core/drafting/rounds.h"
 
 /* Radius gained for each unit of length. A steeper cone in a hole is a countersink. */
-#define WF_STEEPEST_TAPER 0.2
+constexpr double WF_STEEPEST_TAPER = 0.2;
 
 typedef struct {
     double at;          /* where the cylinder ends, along the axis */

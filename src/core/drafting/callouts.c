@@ -5,8 +5,9 @@
 #include "core/drafting/spread.h"
 
 /* In letters. */
-#define LINE_PITCH 1.7
-#define SHELF_DROP 0.56 /* from a baseline to the line under it, which must clear a bracket */
+constexpr double LINE_PITCH = 1.7;
+constexpr double SHELF_DROP =
+    0.56; /* from a baseline to the line under it, which must clear a bracket */
 
 typedef struct {
     const char *text;

@@ -100,7 +100,7 @@ static void mark_pitch_circle(wf_markup *markup, wf_vec2 centre, double radius) 
 
 void wf_mark_centres(wf_markup *markup, const wf_measures *measures, const wf_elevation *view,
                      double zoom) {
-    job work = {markup, view, zoom, {0}};
+    job work = {markup, view, zoom, {}};
     for (size_t i = 0; i < measures->drillings.count; i++) {
         const wf_drilling *hole = &measures->drillings.items[i];
         if (shows(measures, view, hole))

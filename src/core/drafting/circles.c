@@ -71,7 +71,7 @@ bool wf_add_circles(wf_context *context, wf_model *model, const wf_view *view, w
         return false;
     for (uint32_t edge = 0; faces->primitive_of && edge < model->surface.corners.count; edge++) {
         uint32_t index = faces->primitive_of[edge / 3];
-        const wf_primitive *face = index == WF_NONE ? NULL : &faces->primitives.items[index];
+        const wf_primitive *face = index == WF_NONE ? nullptr : &faces->primitives.items[index];
         if (face && wf_is_revolved(face->geometry) && wf_are_parallel(face->axis, view->toward) &&
             !(add_edge(context, &work, index, edge) && wf_poll(context, 1)))
             return false;

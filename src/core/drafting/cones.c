@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Of a turn. A slot or a keyway may take some of a convex cone; a hole must be whole. */
-#define LEAST_OF_A_SHAFT 0.8
+constexpr double LEAST_OF_A_SHAFT = 0.8;
 
 static int by_place(const void *left, const void *right) {
     const wf_round *a = left, *b = right;
@@ -22,7 +22,7 @@ static bool are_one(const wf_round *a, const wf_round *b, double tolerance) {
 }
 
 bool wf_find_cones(wf_context *context, const wf_rounds *rounds, wf_cones *cones) {
-    WF_LIST(wf_round) faces = {0};
+    WF_LIST(wf_round) faces = {};
     for (size_t i = 0; i < rounds->list.count; i++)
         if (rounds->list.items[i].primitive->geometry == WF_CONE &&
             !WF_PUSH(context, &faces, rounds->list.items[i]))

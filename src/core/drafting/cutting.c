@@ -2,7 +2,7 @@
 #include "core/drafting/draft.h"
 
 /* In radii. Hidden lines are enough for a plain hole that is shorter. */
-#define DEEP_HOLE 6
+constexpr double DEEP_HOLE = 6;
 
 /* Whether the hole's inside is worth a section. */
 static bool is_intricate(const wf_measures *measures, const wf_drilling *hole) {
@@ -58,7 +58,7 @@ bool wf_choose_section(const wf_plan *plan, wf_up up, wf_axial *plane) {
 
 bool wf_plan_cutting_line(wf_plan *plan, wf_vec3 point, wf_vec3 toward) {
     const wf_measures *measures = plan->measures;
-    wf_elevation *best = NULL;
+    wf_elevation *best = nullptr;
     size_t most = 0;
     for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++) {
         size_t circles = 0;

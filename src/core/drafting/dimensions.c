@@ -5,11 +5,11 @@
 #include "core/drafting/spread.h"
 
 /* In letters. */
-#define ARROW 1.1
-#define FOOT_GAP 0.4 /* between the model and an extension line */
-#define TEXT_GAP 0.4
-#define FIRST_ROW 3.2
-#define ORDINATE_PITCH 1.45
+constexpr double ARROW = 1.1;
+constexpr double FOOT_GAP = 0.4; /* between the model and an extension line */
+constexpr double TEXT_GAP = 0.4;
+constexpr double FIRST_ROW = 3.2;
+constexpr double ORDINATE_PITCH = 1.45;
 
 /* A side has coordinates of its own: x runs along it, and y points away from the view. */
 static wf_vec2 to_side(wf_side side, wf_vec2 point) {
@@ -69,7 +69,7 @@ static void mark_linear(wf_markup *markup, const wf_linear *linear, wf_box view,
 /* The line of an ordinate links the holes that share it, and leaves their centre marks alone. */
 static void mark_ordinates(wf_markup *markup, wf_ordinates list, wf_side side, double zoom) {
     const double letter = markup->letter, pitch = ORDINATE_PITCH * letter;
-    wf_slot *slots = list.count ? WF_NEW(markup->context, wf_slot, list.count) : NULL;
+    wf_slot *slots = list.count ? WF_NEW(markup->context, wf_slot, list.count) : nullptr;
     if (!slots)
         return;
     size_t count = 0;

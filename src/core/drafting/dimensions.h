@@ -6,7 +6,7 @@
 #include "core/drafting/plan.h"
 
 /* In letters: how far a centre line goes past its feature. */
-#define WF_OVERSHOOT 0.7
+constexpr double WF_OVERSHOOT = 0.7;
 
 /* They keep outside the markup's bounds. Callouts go above the view or to its right.
  * Both calls return how awkward that side is: the length of the leaders, and of any overhang. */

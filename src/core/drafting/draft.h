@@ -14,9 +14,9 @@ typedef struct {
     wf_vec2 size; /* in the mesh's units */
     wf_tile tile;
     wf_model *model;
-    const wf_elevation *elevation; /* NULL for iso */
+    const wf_elevation *elevation; /* Null for iso */
     double balloon_room;
-    const char *caption;  /* or NULL */
+    const char *caption;  /* or null */
     wf_markup markups[2]; /* with its callouts to the right, and above */
     int best_markup;      /* which of them looks better */
     wf_markup *markup;    /* the one that fits */

@@ -3,7 +3,7 @@
 #include "core/drafting/measures.h"
 
 /* Of the drill's radius: printed holes have a layer or two between it and a counterbore's floor. */
-#define WIDEST_BRIDGE 0.4
+constexpr double WIDEST_BRIDGE = 0.4;
 
 typedef struct {
     wf_context *context;
@@ -29,14 +29,14 @@ static const wf_barrel *take_counterbore(const job *work, const wf_barrel *inner
             return outer;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Works outward from a bore, since a counterbore's depth is from the outermost face. */
 static mouth mouth_of(const job *work, const wf_barrel *bore, int end, int most_counterbores) {
     const wf_barrel_end *own = &bore->ends[end];
     const wf_barrel *outer =
-        own->closed || !most_counterbores ? NULL : take_counterbore(work, bore, end);
+        own->closed || !most_counterbores ? nullptr : take_counterbore(work, bore, end);
     if (outer) {
         mouth found = mouth_of(work, outer, end, most_counterbores - 1);
         found.text = wf_printed(

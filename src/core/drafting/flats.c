@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 /* Shares of the model's outline across the axis. A face below the least is a detail. */
-#define LEAST_AREA 0.003
-#define LARGE_AREA 0.02
+constexpr double LEAST_AREA = 0.003;
+constexpr double LARGE_AREA = 0.02;
 /* Of the model's size. A slope that rises less is a chamfer or a draft. */
-#define LEAST_RISE 0.04
+constexpr double LEAST_RISE = 0.04;
 
 typedef struct {
     wf_flat flat;
@@ -156,7 +156,7 @@ static void pool_planes(faces *list, double tolerance) {
 bool wf_find_flats(wf_context *context, const wf_model *model, const int8_t *outward,
                    wf_measures *measures) {
     enum { MOST_FLATS = 60 };
-    faces list = {0};
+    faces list = {};
     face *all = WF_NEW_ZEROED(context, face, model->faces.primitives.count);
     if (!all || !measure_faces(context, model, outward, all))
         return false;

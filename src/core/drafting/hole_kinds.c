@@ -191,14 +191,14 @@ static bool gather_kinds(const wf_plan *plan, sightings seen, wf_hole_kinds *all
 const wf_hole_kinds *wf_sort_holes(const wf_plan *plan) {
     wf_hole_kinds *all = WF_NEW_ZEROED(plan->context, wf_hole_kinds, 1);
     if (!all)
-        return NULL;
-    sightings seen = {0};
+        return nullptr;
+    sightings seen = {};
     for (size_t i = 0; i < plan->measures->drillings.count; i++) {
         wf_sighting found;
         if (!sight(plan, &plan->measures->drillings.items[i], &found))
             all->unseen++;
         else if (!WF_PUSH(plan->context, &seen, found))
-            return NULL;
+            return nullptr;
     }
-    return !seen.count || gather_kinds(plan, seen, all) ? all : NULL;
+    return !seen.count || gather_kinds(plan, seen, all) ? all : nullptr;
 }

@@ -32,7 +32,7 @@ typedef struct wf_hole_kinds {
     size_t unseen;               /* holes that no view shows */
 } wf_hole_kinds;
 
-/* For a plan that has its views and its datum. NULL on failure. */
+/* For a plan that has its views and its datum. Null on failure. */
 const wf_hole_kinds *wf_sort_holes(const wf_plan *plan);
 
 #endif

@@ -6,13 +6,13 @@ static wf_hole hole_of(const wf_barrel *bore, const wf_axis *axis) {
     int mouth = !bore->ends[1].closed;
     return (wf_hole){2 * bore->radius, bore->ends[1].at - bore->ends[0].at,
                      wf_along(axis, bore->ends[mouth].at),
-                     mouth ? wf_sub((wf_vec3){0}, axis->direction) : axis->direction,
+                     mouth ? wf_sub((wf_vec3){}, axis->direction) : axis->direction,
                      !bore->ends[0].closed && !bore->ends[1].closed};
 }
 
 bool wf_list_holes(wf_context *context, wf_model *model, wf_holes *holes) {
     wf_rounds rounds;
-    wf_barrels barrels = {0};
+    wf_barrels barrels = {};
     wf_probe probe = {.surface = &model->surface};
     if (!model->mesh.corners.count)
         return true;

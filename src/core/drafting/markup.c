@@ -3,10 +3,10 @@
 #include "core/base/angle.h"
 
 /* In letters. */
-#define TEXT_CLEARANCE 0.2
-#define LONG_DASH 3.2
-#define SHORT_DASH 0.3
-#define DASH_GAP 0.4
+constexpr double TEXT_CLEARANCE = 0.2;
+constexpr double LONG_DASH = 3.2;
+constexpr double SHORT_DASH = 0.3;
+constexpr double DASH_GAP = 0.4;
 
 void wf_markup_reset(wf_markup *markup, wf_context *context, double letter) {
     markup->context = context;
@@ -102,7 +102,7 @@ static bool place_line(const wf_markup *markup, wf_marked_line line, size_t firs
 
 bool wf_markup_place(const wf_markup *markup, wf_vec2 offset, wf_sheet *sheet) {
     wf_context *context = markup->context;
-    wf_layer *layer = NULL;
+    wf_layer *layer = nullptr;
     for (size_t i = 0; i < markup->lines.count; i++) {
         wf_marked_line line = markup->lines.items[i];
         if (!layer || layer->kind != line.kind)

@@ -28,7 +28,7 @@ static bool is_outside(wf_context *context, wf_measures *measures, double radius
 
 static bool find_steps(wf_context *context, const wf_rounds *rounds, wf_barrels barrels,
                        wf_cones cones, wf_measures *measures) {
-    const wf_barrel *widest = NULL;
+    const wf_barrel *widest = nullptr;
     for (size_t i = 0; i < barrels.count; i++) {
         const wf_barrel *barrel = &barrels.items[i];
         if (!barrel->concave && is_central(measures, &rounds->axes.items[barrel->axis]) &&
@@ -58,8 +58,8 @@ bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
     double millimetres = wf_model_millimetres(options, &model->mesh);
     *measures = (wf_measures){millimetres > 0 ? millimetres : 1, .probe.surface = &model->surface};
     wf_rounds rounds;
-    wf_barrels barrels = {0};
-    wf_cones cones = {0};
+    wf_barrels barrels = {};
+    wf_cones cones = {};
     if ((model->mesh.corners.count && !wf_need_faces(context, model)) ||
         !wf_find_rounds(context, model, &rounds))
         return false;

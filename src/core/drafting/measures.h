@@ -17,7 +17,7 @@ typedef struct {
     bool reversible;      /* it is the same from both ends */
     bool plain;           /* one bore, right through */
     const char *text;     /* such as "Ø5 THRU", in lines */
-    const char *far_text; /* how it reads from its far end, if that is worked too; else NULL */
+    const char *far_text; /* how it reads from its far end, if that is worked too; else null */
 } wf_drilling;
 
 /* Where a face shows its radius, if it is seen along `sight`. */

@@ -6,7 +6,7 @@
 #include "core/drafting/geometry.h"
 
 /* Of its width: no facet falls short of a round face by more. An octagon's side does by 0.1. */
-#define MOST_SAGITTA 0.15
+constexpr double MOST_SAGITTA = 0.15;
 
 typedef struct {
     wf_vec3 way;
@@ -69,7 +69,8 @@ static bool reach_over_faces(wf_context *context, const wf_model *model, bound s
     const wf_box all = model->mesh.bounds;
     for (size_t triangle = 0; triangle < wf_surface_triangle_count(surface); triangle++) {
         uint32_t index = model->faces.primitive_of[triangle];
-        const wf_primitive *face = index == WF_NONE ? NULL : &model->faces.primitives.items[index];
+        const wf_primitive *face =
+            index == WF_NONE ? nullptr : &model->faces.primitives.items[index];
         if (!face || face->geometry == WF_PLANE || face->geometry == WF_FREE_FORM)
             continue;
         const wf_vec3 corners[3] = {wf_surface_corner(surface, 3 * triangle),

@@ -24,7 +24,7 @@ static wf_panel *add_panel(wf_draft *draft, wf_named_view named, wf_tile tile) {
     if (!wf_option_given(options, WF_OPTION_HIDDEN) && draft->model->mesh.corners.count)
         options->hidden = tile.role == WF_TILE_ALIGNED ? WF_HIDDEN_DASH : WF_HIDDEN_REMOVE;
     if (!wf_view_choose(draft->context, options, &draft->model->mesh, &panel->view))
-        return NULL;
+        return nullptr;
     panel->size = wf_elevation_of(&panel->view, draft->measures.overall.bounds).size;
     return panel;
 }

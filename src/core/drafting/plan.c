@@ -33,13 +33,13 @@ static wf_ordinate ordinate_of(const wf_plan *plan, const wf_elevation *view, wf
                          .value = wf_hundredths(distance * plan->measures->millimetres)};
 }
 
-/* The ordinate whose line it would share, or NULL. Two measures of one place may round apart. */
+/* The ordinate whose line it would share, or null. Two measures of one place may round apart. */
 static const wf_ordinate *find_same(const wf_plan *plan, wf_ordinates list, wf_ordinate own) {
     double slack = wf_min(plan->measures->tolerance, 0.004 / plan->measures->millimetres);
     for (size_t i = 0; i < list.count; i++)
         if (list.items[i].value == own.value || fabs(list.items[i].distance - own.distance) < slack)
             return &list.items[i];
-    return NULL;
+    return nullptr;
 }
 
 void wf_plan_ordinate(wf_plan *plan, wf_elevation *view, wf_side side, wf_vec3 point, double rim) {
@@ -133,7 +133,7 @@ static void finish_ordinates(wf_plan *plan, wf_elevation *view, wf_side side) {
 static void plan_overall(wf_plan *plan, int axis, const char *sign) {
     wf_box bounds = plan->measures->overall.bounds;
     double size = wf_coordinate(wf_sub(bounds.high, bounds.low), axis);
-    wf_elevation *best = NULL;
+    wf_elevation *best = nullptr;
     wf_side best_side = WF_BELOW;
     for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++)
         for (wf_side side = WF_BELOW; side <= WF_LEFT; side++)
@@ -210,7 +210,7 @@ bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail deta
     plan->letter = letter;
     plan->datum = datum_of(plan->measures, options->up);
     plan->left_out = 0;
-    plan->note = NULL;
+    plan->note = nullptr;
     for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++) {
         wf_clear_ordinates(view);
         view->linears.count = view->callouts.count = view->targets.count = view->table.count =

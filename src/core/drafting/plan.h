@@ -93,7 +93,7 @@ typedef struct {
     double letter;    /* the height of a capital, in the mesh's units */
     wf_vec3 datum;    /* the corner, or the point on a round part's axis, that places are from */
     size_t left_out;  /* dimensions */
-    const char *note; /* a dimension that no view can point at, or NULL */
+    const char *note; /* a dimension that no view can point at, or null */
 } wf_plan;
 
 wf_elevation wf_elevation_of(const wf_view *view, wf_box bounds);

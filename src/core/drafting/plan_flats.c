@@ -4,8 +4,8 @@
 
 /* In letters. An ordinate must be this far from others for the eye to follow it to its line, which
  * is harder among dashes. Only a large face in full view is worth less, as a thin wall's is. */
-#define LEAST_GAP 0.15
-#define EASY_GAP 0.9
+constexpr double LEAST_GAP = 0.15;
+constexpr double EASY_GAP = 0.9;
 
 enum { UNFIT, HIDDEN, HIDDEN_BESIDE_OTHERS, CUT, IN_SIGHT, IN_SIGHT_BESIDE_OTHERS };
 
@@ -54,7 +54,7 @@ void wf_plan_flats(wf_plan *plan) {
         wf_flat *flat = &measures->flats.items[i];
         if (is_stated(plan, flat))
             continue;
-        wf_elevation *best = NULL;
+        wf_elevation *best = nullptr;
         wf_side best_side = WF_BELOW;
         int most = UNFIT;
         for (size_t j = 0; j < 2 * plan->view_count; j++) {

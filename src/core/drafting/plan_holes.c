@@ -4,7 +4,7 @@
 
 /* Circles cannot be told apart by eye if their radii are closer than this share, or than this many
  * letters. */
-#define LOOKS_ALIKE 0.08
+constexpr double LOOKS_ALIKE = 0.08;
 
 static bool look_alike(const wf_plan *plan, double radius, double other) {
     return fabs(radius - other) < LOOKS_ALIKE * wf_max(radius, plan->letter);
@@ -163,7 +163,7 @@ void wf_plan_holes(wf_plan *plan) {
     if (!plan->holes && !(plan->holes = wf_sort_holes(plan)))
         return;
     const wf_hole_kind *kinds = plan->holes->kinds.items;
-    size_t count = plan->holes->kinds.count, placed[WF_COUNT_OF(plan->views)] = {0};
+    size_t count = plan->holes->kinds.count, placed[WF_COUNT_OF(plan->views)] = {};
     plan->left_out += plan->is_sheet ? plan->holes->unseen : 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (++end < count && kinds[end].holes->view == kinds[first].holes->view)

@@ -2,7 +2,7 @@
 #include "core/drafting/plan.h"
 
 /* In letters: an arrow cannot point out a smaller radius. */
-#define SMALLEST_ARC 0.15
+constexpr double SMALLEST_ARC = 0.15;
 
 typedef struct {
     wf_elevation *view;
@@ -33,7 +33,7 @@ static bool is_cut(const wf_plan *plan, const wf_elevation *section, const wf_ar
            arc->half_length + 4 * plan->measures->tolerance;
 }
 
-/* The best that is worse than `ceiling`, of the views in a set. Its view is NULL if none is. */
+/* The best that is worse than `ceiling`, of the views in a set. Its view is null if none is. */
 static choice next_best(wf_plan *plan, const wf_radius *radius, unsigned views, double ceiling) {
     choice best = {.merit = -INFINITY};
     for (size_t v = 0; v < plan->view_count; v++) {
@@ -70,7 +70,7 @@ static choice best_in_sight(wf_plan *plan, const wf_radius *radius, unsigned vie
                                                  : wf_is_drawn(plan, best.view, &best.arc->beside)))
             return best;
     }
-    return (choice){0};
+    return (choice){};
 }
 
 typedef enum { OUTSIDE, DASHED, SECTION } view_sort;

@@ -78,7 +78,7 @@ bool wf_is_clear(wf_context *context, wf_probe *probe, wf_vec3 from, wf_vec3 to)
     if (!probe->tree.points) {
         probe->tree =
             (wf_bvh){surface->vertices, surface->corners.items, 3, .region = surface->bounds};
-        if (!wf_bvh_build(context, &probe->tree, NULL, count))
+        if (!wf_bvh_build(context, &probe->tree, nullptr, count))
             return false;
     }
     wf_packet packet = {{&ray.search}, 1};

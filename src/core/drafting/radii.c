@@ -6,20 +6,20 @@
 #include <stdlib.h>
 
 /* Of a turn. A cylinder that turns farther is no fillet. */
-#define WIDEST_FILLET 0.4
+constexpr double WIDEST_FILLET = 0.4;
 /* Of a turn. An arc of about half or more has a centre that matters, as a slot's end has. */
-#define SHORTEST_CENTRED 0.47
+constexpr double SHORTEST_CENTRED = 0.47;
 /* Of a turn. A shorter arc has no radius that a gauge could check. */
-#define SHORTEST_ARC 0.05
+constexpr double SHORTEST_ARC = 0.05;
 /* Of the square of the model's size. Arcs with less area are details, as in embossed lettering. */
-#define LEAST_AREA 2e-4
+constexpr double LEAST_AREA = 2e-4;
 
 /* One face, or the faces of one centred arc. */
 typedef struct {
     wf_radius_kind kind;
     double radius, area;
     bool fillet;
-    const wf_round *ring; /* a torus, which has an arc on each side; else NULL */
+    const wf_round *ring; /* a torus, which has an arc on each side; else null */
     const wf_axis *axis;  /* of the ring */
     wf_arc arc;
     size_t serial;
@@ -56,7 +56,7 @@ static sample sample_cylinder(const wf_round *round, const wf_axis *axis) {
 static bool sample_cylinders(wf_context *context, const wf_round *faces, size_t count,
                              const wf_axis *axis, samples *list) {
     const wf_round *largest = faces;
-    wf_sectors all = {0};
+    wf_sectors all = {};
     double area = 0;
     for (const wf_round *own = faces; own < faces + count; own++) {
         wf_add_sectors(&all, own->sectors);
@@ -224,7 +224,7 @@ static size_t group_samples(const wf_measures *measures, samples list, group *gr
 
 bool wf_find_radii(wf_context *context, const wf_model *model, const wf_rounds *rounds,
                    wf_barrels barrels, wf_measures *measures) {
-    samples list = {0};
+    samples list = {};
     if (!sample_rounds(context, rounds, &list) ||
         !sample_bosses(context, rounds, barrels, measures, &list) ||
         !sample_spheres(context, model, rounds->outward, &list) || !list.count)

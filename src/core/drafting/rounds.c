@@ -5,7 +5,7 @@
 
 /* The sine of the least angle by which a floor turns away from a bore's wall. The first facet of a
  * fillet turns by more. */
-#define LEAST_TURN 0.02
+constexpr double LEAST_TURN = 0.02;
 
 /* A pseudo-angle: it grows with the angle, but needs no arc tangent. */
 static unsigned sector_of(wf_vec2 way) {
@@ -57,7 +57,7 @@ static double measure(const wf_model *model, const wf_axis *axis, uint32_t trian
     const wf_surface *surface = &model->surface;
     const uint32_t *primitive_of = model->faces.primitive_of;
     unsigned sectors[3];
-    wf_vec3 sum = {0};
+    wf_vec3 sum = {};
     for (uint32_t i = 0, edge = 3 * triangle; i < 3; i++, edge++) {
         wf_vec3 offset = wf_sub(wf_surface_corner(surface, edge), axis->origin);
         double height = wf_dot(offset, axis->direction);
@@ -83,7 +83,7 @@ static double measure(const wf_model *model, const wf_axis *axis, uint32_t trian
 /* The model's solids know it already, if they were found in this very surface. */
 static const int8_t *outward_of(wf_context *context, const wf_model *model) {
     bool known = model->solids && model->solids->surface.radial == model->surface.radial;
-    return known ? model->solids->turns : wf_find_outward(context, &model->surface, NULL);
+    return known ? model->solids->turns : wf_find_outward(context, &model->surface, nullptr);
 }
 
 bool wf_find_rounds(wf_context *context, const wf_model *model, wf_rounds *rounds) {

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     WF_LIST(wf_axis) axes;
     WF_LIST(wf_round) list; /* by axis */
-    const int8_t *outward;  /* see surface/outward.h; NULL if the model has no known faces */
+    const int8_t *outward;  /* see surface/outward.h; null if the model has no known faces */
     double tolerance;       /* lengths that differ by less are the same */
 } wf_rounds;
 

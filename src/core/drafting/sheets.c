@@ -109,7 +109,7 @@ static bool place_panel(composition *job, const wf_panel *panel, wf_placed_views
 /* With the centring marks of ISO 5457. */
 static bool draw_frame(const wf_draft *draft, wf_sheet *sheet) {
     const wf_box frame = draft->page.frame;
-    wf_markup markup = {0};
+    wf_markup markup = {};
     wf_markup_reset(&markup, draft->context, draft->letter);
     wf_mark_box(&markup, WF_LINE_FRAME, frame);
     wf_vec3 middle = wf_box_middle(frame);

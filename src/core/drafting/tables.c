@@ -1,11 +1,11 @@
 #include "core/drafting/tables.h"
 
 /* In letters. */
-#define ROW_HEIGHT 2.0
-#define BASELINE 1.44 /* from the top of a row; descenders must clear the rule below */
-#define CELL_PADDING 0.7
-#define FOLD_GAP 0.5
-#define LONGEST_NAME 22.0
+constexpr double ROW_HEIGHT = 2.0;
+constexpr double BASELINE = 1.44; /* from the top of a row; descenders must clear the rule below */
+constexpr double CELL_PADDING = 0.7;
+constexpr double FOLD_GAP = 0.5;
+constexpr double LONGEST_NAME = 22.0;
 
 static void mark_row(wf_markup *markup, const wf_table *table, const char *const *cells,
                      const double *edges, wf_vec2 corner) {
@@ -38,7 +38,7 @@ static void mark_fold(wf_markup *markup, const wf_table *table, const double *ed
 
 void wf_mark_table(wf_markup *markup, const wf_table *table, size_t folds) {
     const double letter = markup->letter;
-    double edges[WF_TABLE_COLUMNS + 1] = {0};
+    double edges[WF_TABLE_COLUMNS + 1] = {};
     for (size_t column = 0; column < WF_TABLE_COLUMNS; column++) {
         double width = wf_max(3, wf_text_width(wf_text_of(table->headings[column]), 1));
         for (size_t i = column; i < table->cells.count; i += WF_TABLE_COLUMNS)
@@ -57,14 +57,14 @@ void wf_mark_table(wf_markup *markup, const wf_table *table, size_t folds) {
 }
 
 wf_table wf_hole_table(wf_context *context, const wf_elevation *view) {
-    return (wf_table){view->name ? wf_printed(context, "Holes in %s view", view->name) : NULL,
+    return (wf_table){view->name ? wf_printed(context, "Holes in %s view", view->name) : nullptr,
                       {"HOLE", "X", "Y"},
                       {false, true, true},
                       view->table};
 }
 
 wf_table wf_parts_list(wf_context *context, wf_kind_rows kinds, size_t rows) {
-    wf_table table = {NULL, {"ITEM", "QTY", "NAME"}, {true, true, false}, {0}};
+    wf_table table = {nullptr, {"ITEM", "QTY", "NAME"}, {true, true, false}, {}};
     for (size_t i = 0; i < rows; i++) {
         wf_kind_row row = kinds.items[i];
         wf_text name = wf_take_line(&row.name, LONGEST_NAME);

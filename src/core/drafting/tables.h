@@ -6,7 +6,7 @@
 #include "core/drafting/plan.h"
 
 typedef struct {
-    const char *caption; /* or NULL */
+    const char *caption; /* or null */
     const char *headings[WF_TABLE_COLUMNS];
     bool flush_right[WF_TABLE_COLUMNS];
     wf_table_cells cells; /* row by row */
@@ -20,10 +20,10 @@ wf_table wf_hole_table(wf_context *context, const wf_elevation *view);
 /* Of the first `rows` kinds. Its caption counts the rest. */
 wf_table wf_parts_list(wf_context *context, wf_kind_rows kinds, size_t rows);
 
-/* What the plan could not point at or fit in, or NULL. */
+/* What the plan could not point at or fit in, or null. */
 const char *wf_note_of(const wf_plan *plan);
 
-/* `note` may be NULL. False if the options' `block` is not well formed. */
+/* `note` may be null. False if the options' `block` is not well formed. */
 bool wf_mark_title_block(wf_markup *markup, const wf_options *options, double most_width,
                          const char *scale, const char *note);
 

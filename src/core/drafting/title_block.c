@@ -3,12 +3,12 @@
 #include "core/drafting/tables.h"
 
 /* In letters. */
-#define BLOCK_WIDTH 52.0
-#define PADDING 0.6
-#define CAPTION 0.72
-#define TITLE 1.4
-#define PITCH 1.6 /* in the line's own letters */
-#define SYMBOL_WIDTH 8.0
+constexpr double BLOCK_WIDTH = 52.0;
+constexpr double PADDING = 0.6;
+constexpr double CAPTION = 0.72;
+constexpr double TITLE = 1.4;
+constexpr double PITCH = 1.6; /* in the line's own letters */
+constexpr double SYMBOL_WIDTH = 8.0;
 
 typedef struct {
     wf_text caption, value;
@@ -116,7 +116,7 @@ bool wf_mark_title_block(wf_markup *markup, const wf_options *options, double mo
                          const char *scale, const char *note) {
     wf_context *context = markup->context;
     double width = wf_min(BLOCK_WIDTH, most_width / markup->letter);
-    cells upper = {0};
+    cells upper = {};
     if ((note && !WF_PUSH(context, &upper, cell_of(wf_text_of("NOTE"), wf_text_of(note), 1))) ||
         !add_users_cells(context, options->block, &upper))
         return false;

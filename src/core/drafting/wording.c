@@ -21,7 +21,7 @@ double wf_degrees(double radians) {
 const char *wf_printed(wf_context *context, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t size = (size_t)vsnprintf(nullptr, 0, format, arguments) + 1;
     va_end(arguments);
     char *text = WF_NEW(context, char, size);
     if (!text)

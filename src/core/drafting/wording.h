@@ -13,11 +13,10 @@ double wf_hundredths(double value);
 double wf_degrees(double radians);
 
 /* A size in mm below this would be written as 0. */
-#define WF_LEAST_SIZE 0.005
+constexpr double WF_LEAST_SIZE = 0.005;
 
 /* Text in the job's memory. On failure it is empty, and the context has the error. */
-__attribute__((format(printf, 2, 3))) const char *wf_printed(wf_context *context,
-                                                             const char *format, ...);
+[[gnu::format(printf, 2, 3)]] const char *wf_printed(wf_context *context, const char *format, ...);
 
 /* With "4× " before it, or as it is for one. */
 const char *wf_counted(wf_context *context, size_t count, const char *text);

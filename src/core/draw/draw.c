@@ -19,7 +19,7 @@ static bool set_out(wf_context *context, wf_draw_job *work) {
     const wf_model *model = work->model;
     wf_scene *scene = work->scene;
     if (!wf_scene_project(context, &work->drawing->view, &model->mesh,
-                          work->solid ? &model->surface : NULL, scene))
+                          work->solid ? &model->surface : nullptr, scene))
         return false;
     work->features = wf_draws_features(work->options->lines, scene);
     return (!work->wanted.vertex_visibility ||
@@ -79,7 +79,7 @@ static bool select_and_judge(wf_context *context, wf_draw_job *work) {
 /* One fill for all is quicker to paint, and needs only one channel if it is grey. */
 static wf_shading shading_of(const wf_options *options, const wf_model *model,
                              const wf_scene *scene) {
-    const wf_colour *fills = model->mesh.parts.runs.count ? model->run_fills : NULL;
+    const wf_colour *fills = model->mesh.parts.runs.count ? model->run_fills : nullptr;
     wf_shading shading = {scene, .crease = wf_crease_angle(options),
                           .fill = fills ? fills[0] : options->fill};
     for (size_t run = 1; fills && run < model->mesh.parts.runs.count; run++)
@@ -97,7 +97,7 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
                     options->lines == WF_LINES_FEATURE && (wanted.paths || wanted.edges);
     wf_drawing *drawing = WF_NEW_ZEROED(context, wf_drawing, 1);
     if (!drawing)
-        return NULL;
+        return nullptr;
     drawing->view = *view;
     wf_scene *scene = &drawing->scene;
     wf_draw_job work = {options,
@@ -106,29 +106,29 @@ wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wa
                         wanted,
                         drawing,
                         scene,
-                        .rule = {scene, wf_crease_angle(options), NULL,
+                        .rule = {scene, wf_crease_angle(options), nullptr,
                                  options->tangent == WF_TANGENT_SHOW, wanted.outlines,
                                  wanted.parts},
                         .solid = solid,
                         .shadow = solid && options->lines == WF_LINES_OUTLINE,
                         .hatches = solid && options->hatch > 0};
     if (!prepare_and_set_out(context, model, recovers, &work))
-        return NULL;
-    work.rule.edge_kinds = recovers ? model->faces.edge_kinds : NULL;
+        return nullptr;
+    work.rule.edge_kinds = recovers ? model->faces.edge_kinds : nullptr;
     if (wanted.shading)
         drawing->shading = shading_of(options, model, scene);
     bool drawn =
         select_and_judge(context, &work) &&
         (!wanted.paths || (wf_complete_lines(context, &work) && wf_draw_paths(context, &work)));
     wf_lines_free(context, &work.lines);
-    return drawn ? drawing : NULL;
+    return drawn ? drawing : nullptr;
 }
 
 bool wf_place_drawing(wf_context *context, const wf_drawing *drawing, wf_vec2 origin,
                       wf_sheet *sheet) {
     wf_shading shading = drawing->shading;
     shading.origin = origin;
-    wf_regions filled = {0};
+    wf_regions filled = {};
     for (size_t i = 0; !shading.scene && i < drawing->regions.count; i++)
         if (drawing->regions.items[i].colour.alpha &&
             !WF_PUSH(context, &filled, drawing->regions.items[i]))

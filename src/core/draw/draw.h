@@ -20,12 +20,12 @@ typedef struct {
     wf_scene scene;
     wf_layers layers;        /* not yet styled */
     wf_regions regions;      /* those that show, filled or not */
-    wf_shading shading;      /* its scene is NULL if nothing is shaded */
+    wf_shading shading;      /* its scene is null if nothing is shaded */
     wf_indices edges;        /* the selected ones, as pairs of the mesh's vertices */
     uint8_t *vertex_visible; /* for each of the mesh's vertices */
 } wf_drawing;
 
-/* Takes resolved options. Prepares as much of the model as it needs. NULL on failure. */
+/* Takes resolved options. Prepares as much of the model as it needs. Null on failure. */
 wf_drawing *wf_draw(wf_context *context, const wf_options *options, wf_wanted wanted,
                     wf_model *model, const wf_view *view);
 

@@ -12,7 +12,7 @@
 typedef struct {
     const wf_options *options;
     const wf_model *model;
-    const wf_section *section; /* NULL if the model is whole */
+    const wf_section *section; /* Null if the model is whole */
     wf_wanted wanted;
     wf_drawing *drawing;
     wf_scene *scene; /* the drawing's */

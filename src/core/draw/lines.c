@@ -68,7 +68,7 @@ bool wf_survey_scene(wf_context *context, wf_draw_job *work, size_t lines) {
     return (!wf_hides(work) || wf_cover_find(context, work->scene, lines, &work->cover)) &&
            (!(work->features || work->plan.of_face || work->hatches) ||
             wf_find_seams(context, without_caps(work, work->rule).scene,
-                          visible_only ? &work->cover : NULL, &work->seams));
+                          visible_only ? &work->cover : nullptr, &work->seams));
 }
 
 /* Adds the seams, and the other lines at which regions, hatching or the shadow may end. */
@@ -123,7 +123,7 @@ static bool list_section_lines(wf_context *context, const wf_draw_job *work, wf_
 static bool add_overlays(wf_context *context, wf_draw_job *work) {
     const wf_mesh *ghosts = work->model->mesh.ghosts;
     const wf_options *options = work->options;
-    wf_overlay own = {0};
+    wf_overlay own = {};
     bool slices = options->slices.number > 0 && work->scene->surface;
     wf_edge_rule rule = without_caps(work, work->rule);
     bool added =
@@ -140,8 +140,8 @@ static bool add_overlays(wf_context *context, wf_draw_job *work) {
 
 /* A section's lines go last, and are clipped apart so that they can be counted. */
 static bool add_section_and_clip(wf_context *context, wf_draw_job *work) {
-    wf_overlay own = {0};
-    wf_lines lines = {0};
+    wf_overlay own = {};
+    wf_lines lines = {};
     if ((work->section &&
          !(list_section_lines(context, work, &own) && add_overlay(context, work, &own, &lines))) ||
         !wf_scene_clip_tagged(context, work->scene, &work->lines) ||

@@ -15,20 +15,20 @@ static bool add_layer(wf_context *context, const wf_draw_job *work, wf_line_kind
 
 /* Regions, the shadow and hatching all follow from the visible pieces of the bounding lines. */
 static bool draw_areas(wf_context *context, wf_draw_job *work, wf_pieces pieces) {
-    wf_pieces bounding = {0};
+    wf_pieces bounding = {};
     for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
         wf_line_kind kind = wf_tag_kind(wf_line_tag(&work->lines, piece->line));
         bool bounds = kind == WF_LINE_UNDRAWN || (work->features && kind <= WF_LINE_OUTLINE);
         if (bounds && !piece->hidden && !WF_PUSH(context, &bounding, *piece))
             return false;
     }
-    wf_region_plan shadow = {0};
+    wf_region_plan shadow = {};
     if ((work->plan.regions.count &&
          !wf_trace_regions(context, work->scene, bounding, &work->plan)) ||
-        (work->shadow && !(WF_PUSH(context, &shadow.regions, (wf_region){0}) &&
+        (work->shadow && !(WF_PUSH(context, &shadow.regions, (wf_region){}) &&
                            wf_trace_regions(context, work->scene, bounding, &shadow))))
         return false;
-    wf_paths strokes = {0};
+    wf_paths strokes = {};
     if (work->hatches && !(wf_hatch(context, work->options, work->scene, bounding, &strokes) &&
                            add_layer(context, work, WF_LINE_HATCH, strokes)))
         return false;
@@ -83,7 +83,7 @@ static bool draw_clean(wf_context *context, wf_draw_job *work) {
     wf_tidiness wish = {wf_tolerances_of(work->scene), options->merge, options->min_length,
                         is_figure};
     wf_soup soup = {.points = work->scene->points};
-    wf_layers layers = {0};
+    wf_layers layers = {};
     bool drawn = (wf_hides(work) ? hide_lines(context, work, &soup.pieces)
                                  : wf_pieces_of_lines(context, work->lines.ends, &soup.pieces)) &&
                  (!wf_has_areas(work) || draw_areas(context, work, soup.pieces)) &&
@@ -119,5 +119,5 @@ bool wf_draw_paths(wf_context *context, wf_draw_job *work) {
     wf_hi_z_free(context, &work->cover);
     /* An answer has its hidden lines' group or member even if there are none. */
     return drawn && (options->hidden != WF_HIDDEN_DASH ||
-                     add_layer(context, work, WF_LINE_HIDDEN, (wf_paths){0}));
+                     add_layer(context, work, WF_LINE_HIDDEN, (wf_paths){}));
 }

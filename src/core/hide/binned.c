@@ -57,7 +57,7 @@ static bool list_suspects(wf_context *context, void *shared, wf_slice slice, voi
 /* Sets `work` to what a sample of the triangles says that all would take. */
 static bool estimate_work(wf_context *context, occlusion *job) {
     wf_slice sample = {0, 0, job->scene->corners.count / 3 / ONE_SAMPLE_IN};
-    wf_suspects suspects = {0};
+    wf_suspects suspects = {};
     bool estimated = add_suspects(context, job, sample, ONE_SAMPLE_IN, &suspects);
     WF_LIST_FREE(context, &suspects);
     return estimated;
@@ -77,7 +77,7 @@ static bool find_suspects(wf_context *context, occlusion *job, wf_suspects *susp
     if (job->work > job->most_work)
         return true;
     if (one_in > 1) {
-        wf_free_since(context, mark, NULL);
+        wf_free_since(context, mark, nullptr);
         if (!wf_bin_lines(context, job->scene, job->pieces, 1, &job->bins))
             return false;
     }
@@ -143,7 +143,7 @@ static bool cut_slice(wf_context *context, void *shared, wf_slice slice, void *f
     const occlusion *job = shared;
     const wf_vec3 *points = job->scene->points.items;
     wf_cutter cutter = {.context = context};
-    wf_spans covered = {0};
+    wf_spans covered = {};
     if (!WF_RESERVE(context, (wf_pieces *)found, slice.end - slice.begin))
         return false;
     for (size_t i = slice.begin; i < slice.end; i++) {
@@ -174,12 +174,12 @@ bool wf_occlude_binned(wf_context *context, const wf_scene *scene, wf_pieces *pi
     occlusion job = {scene, wf_tolerances_of(scene), *pieces,
                      .most_work = WORK_FOR_TRIANGLE * (scene->corners.count / 3) +
                                   WORK_FOR_PIECE * pieces->count};
-    wf_suspects suspects = {0};
-    wf_pieces kept = {0};
+    wf_suspects suspects = {};
+    wf_pieces kept = {};
     if (!find_suspects(context, &job, &suspects))
         return false;
     *done = job.work <= job.most_work;
-    wf_free_since(context, mark, *done ? suspects.items : NULL);
+    wf_free_since(context, mark, *done ? suspects.items : nullptr);
     if (!*done)
         return true;
     if (!sort_suspects(context, suspects, &job) ||

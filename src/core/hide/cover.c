@@ -56,8 +56,7 @@ typedef struct {
     const uint32_t *lines;
 } cull_job;
 
-static bool mark_covered(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool mark_covered(wf_context *, void *shared, wf_slice slice) {
     const wf_scene scene = *((cull_job *)shared)->scene;
     const wf_hi_z cover = *((cull_job *)shared)->cover;
     for (size_t i = slice.begin; i < slice.end; i++)

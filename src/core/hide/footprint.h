@@ -18,7 +18,7 @@ typedef struct {
 } wf_footprints;
 
 /* Of a cell: well above the rounding of floats. */
-#define WF_BIN_MARGIN 0x1p-10F
+constexpr float WF_BIN_MARGIN = 0x1p-10F;
 
 typedef struct {
     wf_floats x, y;
@@ -111,7 +111,7 @@ static inline size_t wf_add_cell_runs(const wf_line_bins *bins, const wf_footpri
     count += (size_t)(end - row);
     do {
         wf_put_cell_runs(bins, all, own, corners, row + wf_lane_numbers(), runs, place);
-        wf_ints_put(runs->owner + place, (wf_ints){0} + (int32_t)owner);
+        wf_ints_put(runs->owner + place, (wf_ints){} + (int32_t)owner);
         place += WF_FLOATS;
     } while ((row += WF_FLOATS) < end);
     return count;

@@ -120,8 +120,7 @@ static bool place_slice(wf_context *context, void *shared, wf_slice slice, void 
     return true;
 }
 
-static bool fill_columns(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool fill_columns(wf_context *, void *shared, wf_slice slice) {
     const binner job = *(binner *)shared;
     const wf_line_bins entries = *job.bins;
     for (size_t i = slice.begin; i < slice.end; i++) {
@@ -152,7 +151,7 @@ static bool make_columns(wf_context *context, size_t count, wf_line_bins *entrie
 bool wf_bin_lines(wf_context *context, const wf_scene *scene, wf_pieces pieces, size_t one_in,
                   wf_line_bins *bins) {
     binner job = {scene->points.items, pieces, bins};
-    placings all = {0};
+    placings all = {};
     size_t count = pieces.count / one_in;
     bins->one_in = one_in;
     size_t cells = (size_t)bins->columns * (size_t)bins->rows + 1;

@@ -164,7 +164,7 @@ static bool occlude_slice(wf_context *context, void *shared, wf_slice slice, voi
 }
 
 static bool cut_pieces(wf_context *context, occlusion *job, round_kind kind) {
-    wf_pieces kept = {0};
+    wf_pieces kept = {};
     job->kind = kind;
     if (!WF_COLLECT(context, job->pieces.count, SLICE, occlude_slice, job, &kept))
         return false;
@@ -177,9 +177,9 @@ static bool cut_pieces(wf_context *context, occlusion *job, round_kind kind) {
  * a copy that can be freed with the tree. */
 static bool build_contours(wf_context *context, const wf_scene *scene, occlusion *job) {
     wf_scene copy = *scene;
-    wf_indices lines = {0};
+    wf_indices lines = {};
     if (scene->leaves_canvas) {
-        copy.points = (wf_points){0};
+        copy.points = (wf_points){};
         if (!WF_APPEND(context, &copy.points, scene->points.items, scene->points.count))
             return false;
     }
@@ -192,7 +192,7 @@ static bool build_contours(wf_context *context, const wf_scene *scene, occlusion
     if (EXTENT_PER_CONTOUR * length > wf_survey_of(scene).extent)
         return true;
     job->contours = (wf_bvh){copy.points.items, lines.items, 2, .region = job->triangles.region};
-    return wf_bvh_build(context, &job->contours, NULL, lines.count / 2);
+    return wf_bvh_build(context, &job->contours, nullptr, lines.count / 2);
 }
 
 static bool cut_deferred_pieces(wf_context *context, const wf_scene *scene, occlusion *job) {

@@ -54,7 +54,7 @@ static bool build_tree(wf_context *context, const wf_scene *scene, const wf_vec3
         return wf_occluders_at_points(context, scene, places, count, tree);
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
     *tree = (wf_bvh){scene->points.items, scene->corners.items, 3, .region = canvas};
-    return wf_bvh_build(context, tree, NULL, triangles);
+    return wf_bvh_build(context, tree, nullptr, triangles);
 }
 
 uint8_t *wf_occlude_points(wf_context *context, const wf_scene *scene, const wf_vec3 *points,
@@ -64,7 +64,7 @@ uint8_t *wf_occlude_points(wf_context *context, const wf_scene *scene, const wf_
                            .visible = WF_NEW(context, uint8_t, count), .points = points};
     if (!job.visible || !build_tree(context, scene, points, count, &job.triangles) ||
         !wf_parallel(context, count, SLICE, occlude_slice, &job))
-        return NULL;
+        return nullptr;
     wf_free_since(context, mark, job.visible);
     return job.visible;
 }

@@ -60,7 +60,7 @@ static bool mark_lines(wf_context *context, wf_pieces pieces, wf_box bounds, dou
 
 /* Frees the filter's Hi-Z buffer. */
 static bool build_filtered(wf_context *context, occluder_filter *job, wf_bvh *tree) {
-    wf_indices kept = {0};
+    wf_indices kept = {};
     size_t count = job->scene->corners.count / 3 / job->sampling.one_in;
     if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_occluders, job, &kept))
         return false;

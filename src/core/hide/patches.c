@@ -224,6 +224,6 @@ bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_are
     patcher work = {scene, cover, least_area, .farthest = *cover,
                     .cells_left =
                         (CELLS_PER_TRIANGLE + ROWS_PER_TRIANGLE * (size_t)cover->stride) * slice};
-    work.farthest.values = NULL;
+    work.farthest.values = nullptr;
     return wf_parallel(context, triangles, slice, add_patches, &work);
 }

@@ -122,6 +122,6 @@ bool wf_pick_triangles(wf_context *context, const wf_scene *scene, const wf_vec2
     if (!wf_occluders_at_points(context, scene, points, count, &job.tree) ||
         !wf_parallel(context, count, SLICE, pick_slice, &job))
         return false;
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, nullptr);
     return true;
 }

@@ -81,7 +81,7 @@ bool WF_WIDE_NAME(wf_find_ray_runs)(wf_context *context, const wf_ray_grid *shar
         size_t end = sorted[i][2]->cell >> 16;
         for (size_t row = sorted[i][0]->cell >> 16; row < end; row += WF_FLOATS) {
             put_runs(&grid, sorted[i], (int)row, &all, queued);
-            wf_ints_put(all.triangle + queued, (wf_ints){0} + (int32_t)triangles[i]);
+            wf_ints_put(all.triangle + queued, (wf_ints){} + (int32_t)triangles[i]);
             queued += wf_min_size(end - row, WF_FLOATS);
             if (queued < QUEUE)
                 continue;

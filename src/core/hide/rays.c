@@ -25,7 +25,7 @@ static void choose_grid(caster *job) {
     const double rows_per_triangle = 4, hits_per_triangle = 2, offset = 0.4142;
     const wf_scene *scene = job->scene;
     wf_scene whole = *scene;
-    whole.covered = NULL;
+    whole.covered = nullptr;
     wf_survey survey = wf_survey_of(&whole);
     wf_doubles low = wf_doubles_of(INFINITY), high = -low;
     for (size_t i = 0; i < scene->points.count; i++) {
@@ -46,8 +46,7 @@ static void choose_grid(caster *job) {
     job->grid.rows = (int)(height * density) + 1;
 }
 
-static bool place_points(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool place_points(wf_context *, void *shared, wf_slice slice) {
     const caster job = *(caster *)shared;
     const wf_vec3 *points = job.scene->points.items;
     const float far = 1e15F; /* its square is still a float */
@@ -96,7 +95,7 @@ static bool label_or_find_runs(wf_context *context, void *shared, wf_slice slice
     wf_rays *rays = job->rays;
     if (slice.index == 0)
         return (rays->shells = wf_label_shells(context, job->scene->surface, &rays->shell_count)) !=
-               NULL;
+               nullptr;
     size_t end = wf_min_size(slice.index * job->slice_size, job->scene->corners.count / 3);
     return find_runs(context, job, (slice.index - 1) * job->slice_size, end, runs);
 }
@@ -146,8 +145,7 @@ static void sort_hits(wf_hit *hits, size_t count) {
     }
 }
 
-static bool sort_rays(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool sort_rays(wf_context *, void *shared, wf_slice slice) {
     const wf_rays rays = *(wf_rays *)shared;
     for (size_t ray = slice.begin; ray < slice.end; ray++)
         sort_hits(rays.hits + rays.starts[ray], rays.starts[ray + 1] - rays.starts[ray]);
@@ -161,7 +159,7 @@ bool wf_cast_rays(wf_context *context, const wf_scene *scene, wf_rays *rays) {
     job.grid = (wf_ray_grid){job.points, .corners = scene->corners.items};
     choose_grid(&job);
     *rays = (wf_rays){.count = (size_t)job.grid.columns * (size_t)job.grid.rows};
-    wf_ray_runs runs = {0};
+    wf_ray_runs runs = {};
     return job.points && wf_parallel(context, scene->points.count, SLICE, place_points, &job) &&
            WF_COLLECT(context, 1 + wf_slice_count(triangles, job.slice_size), 1, label_or_find_runs,
                       &job, &runs) &&

@@ -9,7 +9,7 @@
 #include "core/spatial/point_lanes.h"
 
 enum { QUEUE = 256, WORK_FOR_ROW = 4, WORK_FOR_SUSPECT = 16, BATCH = WF_SHORTLIST_BATCH };
-_Static_assert((int)BATCH == WF_FOOTPRINTS, "each triangle of a batch has a footprint");
+static_assert((int)BATCH == WF_FOOTPRINTS, "each triangle of a batch has a footprint");
 
 /* A point is outside if its dot product with (x, y, z) is below `limit`. An edge's has no z. */
 typedef struct {
@@ -127,9 +127,8 @@ static inline unsigned ruled_out(const wf_line_bins *bins, size_t first, const o
 }
 
 /* Leaves in each the lanes that are not ruled out. Out of line, it has the registers to itself. */
-__attribute__((noinline)) static void test_lanes(const wf_line_bins *shared_bins,
-                                                 const occluders *all, test *restrict tests,
-                                                 size_t count) {
+[[gnu::noinline]] static void test_lanes(const wf_line_bins *shared_bins, const occluders *all,
+                                         test *restrict tests, size_t count) {
     const wf_line_bins bins = *shared_bins;
     for (test *own = tests; own < tests + count; own++)
         own->lanes &= ~ruled_out(&bins, own->first, all, own->occluder);

@@ -117,7 +117,7 @@ static bool judge_by_rays(wf_context *context, const wf_scene *scene, wf_soundne
     verdict->shell_count = rays.shell_count;
     for (uint32_t shell = 0, left = (uint32_t)rays.shell_count; left > 0; shell++)
         if (shells[shell] == shell)
-            found[shell] = (evidence){0}, left--;
+            found[shell] = (evidence){}, left--;
     if (scene->surface->uncut_count)
         find_borders_off_the_cut(scene->surface, shells, found);
     for (size_t ray = 0; ray < rays.count; ray++)
@@ -208,7 +208,7 @@ static bool find_convex_shells(wf_context *context, const wf_surface *surface,
 
 static bool forget_open_shells(wf_context *context, const wf_surface *surface,
                                wf_soundness *verdict) {
-    wf_indices open = {0};
+    wf_indices open = {};
     size_t count = wf_surface_triangle_count(surface);
     if (!surface->is_closed &&
         !WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_open_shells,
@@ -236,11 +236,11 @@ const wf_soundness *wf_judge_shells(wf_context *context, const wf_scene *scene) 
     size_t count = wf_surface_triangle_count(surface);
     wf_soundness *verdict = WF_NEW(context, wf_soundness, 1);
     if (!verdict)
-        return NULL;
+        return nullptr;
     *verdict = (wf_soundness){.suspect = WF_NEW_ZEROED(context, bool, count),
                               .back = WF_NEW_ZEROED(context, int8_t, count)};
     if (wf_failed(context))
-        return NULL;
+        return nullptr;
     /* An eye among the faces may be inside a shell. */
     if (scene->reaches_behind_eye || is_spared_the_rays(surface)) {
         memset(verdict->suspect, true, count);
@@ -253,5 +253,5 @@ const wf_soundness *wf_judge_shells(wf_context *context, const wf_scene *scene) 
         (scene->reaches_behind_eye ||
          ((verdict->shell_count < MANY_SHELLS || find_convex_shells(context, surface, verdict)) &&
           forget_open_shells(context, surface, verdict)));
-    return judged ? verdict : NULL;
+    return judged ? verdict : nullptr;
 }

@@ -14,7 +14,7 @@ typedef struct wf_soundness {
     int8_t *back;  /* for each, the facing of the triangles that it hides; 0 if unknown */
 } wf_soundness;
 
-/* The scene's or its surface's own, if there is one. NULL on failure. */
+/* The scene's or its surface's own, if there is one. Null on failure. */
 const wf_soundness *wf_judge_shells(wf_context *context, const wf_scene *scene);
 
 #endif

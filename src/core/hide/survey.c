@@ -12,7 +12,7 @@ static inline wf_doubles on_canvas(const wf_vec3 *point, wf_doubles size) {
 wf_survey wf_survey_of(const wf_scene *scene) {
     size_t triangles = scene->corners.count / 3, one_in = triangles / SAMPLES + 1;
     const wf_doubles size = {scene->view->width, scene->view->height};
-    wf_doubles all_low = size, all_high = {0}, extents = {0};
+    wf_doubles all_low = size, all_high = {}, extents = {};
     double count = 0, areas = 0, squares = 0;
     for (size_t group = 0; group < triangles / one_in; group++) {
         size_t triangle = wf_one_of_group(group, one_in);

@@ -31,7 +31,7 @@ bool wf_trim_line(wf_context *context, const wf_hi_z *cover, const wf_vec3 *poin
             wf_span run = take_run(&bits);
             line.span = (wf_span){((double)leg + run.from) / (double)legs,
                                   ((double)leg + run.to) / (double)legs};
-            wf_piece *last = pieces->count > first ? &pieces->items[pieces->count - 1] : NULL;
+            wf_piece *last = pieces->count > first ? &pieces->items[pieces->count - 1] : nullptr;
             if (last && (line.span.from - last->span.to) * cells < cells_in_gap)
                 last->span.to = line.span.to;
             else if (!WF_PUSH(context, pieces, line))

@@ -68,7 +68,7 @@ static inline wf_line_kind kind_between_two(const selector *select, uint32_t hal
     uint32_t other = select->surface.radial[half_edge];
     bool folded = select->facing[half_edge / 3] !=
                   (alike ? select->facing[other / 3] : -select->facing[other / 3]);
-    _Static_assert(WF_EDGE_SHARP == true, "a comparison gives the kind");
+    static_assert(WF_EDGE_SHARP == true, "a comparison gives the kind");
     unsigned edge =
         select->edge_kinds
             ? select->edge_kinds[half_edge]
@@ -96,7 +96,7 @@ typedef WF_LIST(feature) feature_list;
 static bool list_features(wf_context *context, void *shared, wf_slice slice, void *found) {
     const selector select = *(selector *)shared;
     enum { BATCH = 768 };
-    uint32_t leaders[BATCH] = {0};
+    uint32_t leaders[BATCH] = {};
     for (uint32_t first = 3 * (uint32_t)slice.begin; first < 3 * slice.end; first += BATCH) {
         uint32_t count = 0, end = (uint32_t)wf_min_size(first + BATCH, 3 * slice.end);
         for (uint32_t half_edge = first; half_edge < end; half_edge++) {
@@ -125,7 +125,7 @@ uint32_t wf_part_to_tag(const wf_edge_rule *rule, uint32_t triangle) {
 bool wf_add_features(wf_context *context, const wf_edge_rule *rule, wf_lines *lines) {
     selector select = selector_for(rule);
     const uint32_t *corners = select.surface.corners.items;
-    feature_list features = {0};
+    feature_list features = {};
     size_t count = wf_surface_triangle_count(&select.surface);
     if (!WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_features, &select,
                     &features) ||

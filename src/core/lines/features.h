@@ -9,7 +9,7 @@
 typedef struct {
     const wf_scene *scene;
     double crease;             /* the angle past which faces meet in a crease */
-    const uint8_t *edge_kinds; /* if not NULL, these decide for edges of two faces: see faces.h */
+    const uint8_t *edge_kinds; /* if not null, these decide for edges of two faces: see faces.h */
     bool tangents;             /* whether tangent edges are features */
     bool outlines, parts;      /* whether tags tell these apart */
 } wf_edge_rule;

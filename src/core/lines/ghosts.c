@@ -7,7 +7,7 @@ bool wf_add_ghost_lines(wf_context *context, const wf_mesh *ghosts, const wf_vie
                         double crease, wf_overlay *overlay) {
     wf_surface surface;
     wf_scene scene;
-    wf_lines lines = {0};
+    wf_lines lines = {};
     uint32_t first = (uint32_t)overlay->points.count;
     if (!wf_surface_build(context, ghosts, &surface) ||
         !wf_scene_project(context, view, ghosts, &surface, &scene) ||

@@ -27,8 +27,8 @@ static bool list_seams(wf_context *context, const wf_edge_rule *rule, wf_seams s
 /* Seams that meet get the same end point, so that they chain. */
 bool wf_add_seam_lines(wf_context *context, const wf_edge_rule *rule, wf_seams seams,
                        wf_scene *scene, wf_lines *lines) {
-    wf_points points = {0};
-    wf_indices tags = {0};
+    wf_points points = {};
+    wf_indices tags = {};
     if (!list_seams(context, rule, seams, &points, &tags))
         return false;
     if (tags.count == 0)

@@ -59,7 +59,7 @@ static bool select_mixed(wf_context *context, wf_line_choice choice, const wf_ed
     const wf_scene *scene = rule->scene;
     size_t vertex_count = scene->mesh->vertices.count;
     bool features = wf_draws_features(choice, scene);
-    wf_lines all = {0};
+    wf_lines all = {};
     if (!add_listed(context, rule, &all) || (features && !wf_add_features(context, rule, &all)) ||
         (!features && choice != WF_LINES_LISTED && !add_polygon_sides(context, rule, &all)))
         return false;

@@ -145,7 +145,7 @@ bool wf_mesh_finish(wf_context *context, wf_mesh *mesh) {
         return wf_fail(context, WF_ERROR_MESH, "the mesh is empty: no vertices and no triangles");
     if (mesh->source == WF_SOURCE_FILE && !weld(context, mesh))
         return false;
-    box_list boxes = {0};
+    box_list boxes = {};
     if (!WF_COLLECT(context, mesh->vertices.count, SLICE, bound_slice, mesh, &boxes))
         return false;
     mesh->bounds = wf_box_join_all(boxes.items, boxes.count);

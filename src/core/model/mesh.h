@@ -8,7 +8,7 @@
 #include "core/model/part.h"
 
 /* Cross products and squared lengths of coordinates up to this stay finite. */
-#define WF_MAX_COORDINATE 1e60
+constexpr double WF_MAX_COORDINATE = 1e60;
 
 typedef enum {
     WF_SOURCE_SHAPE, /* built in */
@@ -25,7 +25,7 @@ typedef struct wf_mesh {
     wf_indices edges;     /* pairs of vertices */
     wf_parts parts;
     wf_brep brep;
-    /* A slicer's negative volumes, or NULL. They are drawn dashed, hide nothing, and do not count
+    /* A slicer's negative volumes, or null. They are drawn dashed, hide nothing, and do not count
      * for the bounds. wf_mesh_finish finishes them too. */
     struct wf_mesh *ghosts;
     wf_source source;
@@ -36,7 +36,7 @@ typedef struct wf_mesh {
     int decimals, digits;
 
     /* Set by wf_mesh_finish. */
-    uint8_t *used; /* for each vertex, whether it counts for bounds and fit; NULL if all do */
+    uint8_t *used; /* for each vertex, whether it counts for bounds and fit; null if all do */
     wf_box bounds;
 } wf_mesh;
 
@@ -78,7 +78,7 @@ static inline wf_run wf_mesh_next_run(const wf_mesh *mesh, wf_rgba colour) {
 /* Where a run ends: its first face and edge are the first that are not in that run. */
 static inline wf_run wf_mesh_run_end(const wf_mesh *mesh, size_t run) {
     return run + 1 < mesh->parts.runs.count ? mesh->parts.runs.items[run + 1]
-                                            : wf_mesh_next_run(mesh, (wf_rgba){0});
+                                            : wf_mesh_next_run(mesh, (wf_rgba){});
 }
 
 /* After reading one model file: drops the parts that hold nothing, and gives a mesh without parts

@@ -24,8 +24,8 @@ bool wf_part_name(wf_context *context, wf_text given, wf_text *name) {
         size += step;
         given = (wf_text){given.data + step, given.size - step};
     }
-    char *copy = size ? WF_NEW(context, char, size) : NULL;
-    *name = copy ? wf_trim((wf_text){memcpy(copy, clean, size), size}) : (wf_text){0};
+    char *copy = size ? WF_NEW(context, char, size) : nullptr;
+    *name = copy ? wf_trim((wf_text){memcpy(copy, clean, size), size}) : (wf_text){};
     return copy || !size;
 }
 
@@ -71,7 +71,7 @@ static bool start_together(const wf_run *a, const wf_run *b) {
 bool wf_parts_add_run(wf_context *context, wf_parts *parts, wf_run run) {
     if (parts->runs.count && start_together(&parts->runs.items[parts->runs.count - 1], &run))
         parts->runs.count--;
-    const wf_run *last = parts->runs.count ? &parts->runs.items[parts->runs.count - 1] : NULL;
+    const wf_run *last = parts->runs.count ? &parts->runs.items[parts->runs.count - 1] : nullptr;
     bool continues = last && last->part == run.part &&
                      memcmp(&last->colour, &run.colour, sizeof run.colour) == 0;
     return continues || WF_PUSH(context, &parts->runs, run);
@@ -111,10 +111,10 @@ static bool drop_empty_parts(wf_context *context, wf_parts *parts) {
 
 bool wf_mesh_finish_parts(wf_context *context, wf_mesh *mesh, wf_text stem) {
     wf_parts *parts = &mesh->parts;
-    if (!parts->runs.count && !(wf_parts_add(context, parts, (wf_text){0}, WF_NONE) &&
-                                wf_parts_add_run(context, parts, (wf_run){0})))
+    if (!parts->runs.count && !(wf_parts_add(context, parts, (wf_text){}, WF_NONE) &&
+                                wf_parts_add_run(context, parts, (wf_run){})))
         return false;
-    wf_run end = wf_mesh_next_run(mesh, (wf_rgba){0});
+    wf_run end = wf_mesh_next_run(mesh, (wf_rgba){});
     parts->runs.count -= start_together(&parts->runs.items[parts->runs.count - 1], &end);
     return drop_empty_parts(context, parts) &&
            name_the_nameless(context, parts, stem.size ? stem : wf_text_of("part"));

@@ -4,7 +4,7 @@
 
 #include "core/base/angle.h"
 
-#define GOLDEN 1.618033988749894848
+constexpr double GOLDEN = 1.618033988749894848;
 
 enum { MAX_SEGMENTS = 32 };
 
@@ -125,10 +125,10 @@ static bool add_band(wf_context *context, wf_mesh *mesh, ring lower, ring upper,
 /* The profile runs anticlockwise, and is joined back to its start if `closed`. */
 static bool revolve(wf_context *context, wf_mesh *mesh, const wf_vec2 *profile, size_t count,
                     uint32_t segments, bool closed) {
-    wf_vec2 turns[MAX_SEGMENTS] = {{0}};
+    wf_vec2 turns[MAX_SEGMENTS] = {};
     for (size_t k = 0; k < segments; k++)
         turns[k] = wf_direction(2 * WF_PI * (double)k / segments);
-    ring previous = {0};
+    ring previous = {};
     for (size_t i = 0; i < count; i++) {
         ring next = {(uint32_t)mesh->vertices.count, profile[i].x == 0 ? 1 : segments};
         if (!add_ring(context, mesh, profile[i], turns, segments) ||
@@ -197,15 +197,15 @@ static const shape *find_shape(wf_text name) {
     for (size_t i = 0; i < WF_COUNT_OF(shapes); i++)
         if (wf_text_is(name, shapes[i].name))
             return &shapes[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *wf_shape_name(size_t index) {
-    return index < WF_COUNT_OF(shapes) ? shapes[index].name : NULL;
+    return index < WF_COUNT_OF(shapes) ? shapes[index].name : nullptr;
 }
 
 bool wf_is_shape(wf_text name) {
-    return find_shape(name) != NULL;
+    return find_shape(name) != nullptr;
 }
 
 bool wf_shape_build(wf_context *context, wf_text name, wf_mesh *mesh) {

@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/model/mesh.h"
 
-/* The shapes' names in turn, then NULL. */
+/* The shapes' names in turn, then null. */
 const char *wf_shape_name(size_t index);
 bool wf_is_shape(wf_text name);
 /* Fills a zeroed mesh, as a reader does. */

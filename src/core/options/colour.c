@@ -172,7 +172,7 @@ static int compare_names(const void *name, const void *entry) {
 }
 
 static bool parse_name(wf_text text, wf_colour *colour) {
-    char name[sizeof colour->text] = {0};
+    char name[sizeof colour->text] = {};
     if (text.size >= sizeof name)
         return false;
     for (size_t i = 0; i < text.size; i++)

@@ -33,7 +33,7 @@ static void add_alternatives(wf_phrase *phrase, const wf_option *option) {
 }
 
 wf_phrase wf_option_values(const wf_option *option) {
-    wf_phrase phrase = {{0}};
+    wf_phrase phrase = {};
     switch (option->kind) {
     case WF_KIND_NUMBER:
     case WF_KIND_INTEGER:

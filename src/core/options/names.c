@@ -10,20 +10,20 @@ static void spell(wf_text name, char *spelling, size_t size) {
 }
 
 const wf_option *wf_option_find(wf_text name) {
-    char spelling[WF_OPTION_NAME_SIZE] = {0};
+    char spelling[WF_OPTION_NAME_SIZE] = {};
     spell(name, spelling, sizeof spelling);
     for (const wf_option *option = wf_option_table; option < wf_option_table + WF_OPTION_COUNT;
          option++)
         if (memcmp(option->name, spelling, sizeof spelling) == 0)
             return option;
-    return NULL;
+    return nullptr;
 }
 
 enum { LONGEST_COMPARED = 31 };
 
 /* Insertions, deletions, changes and swaps of neighbours. */
 static size_t edit_distance(wf_text a, wf_text b) {
-    size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
+    size_t cost[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {};
     for (size_t i = 0; i <= a.size; i++) {
         for (size_t j = 0; j <= b.size; j++) {
             size_t best = i + j;
@@ -67,7 +67,7 @@ static const struct {
 };
 
 /* Three edits in eight letters. A wrong hint is worse than none. */
-#define FARTHEST_SUGGESTED 0.38
+constexpr double FARTHEST_SUGGESTED = 0.38;
 
 /* Edits for each letter, so that a short name is not near to everything. */
 static double unlikeness(wf_text typed, const char *name) {
@@ -76,10 +76,10 @@ static double unlikeness(wf_text typed, const char *name) {
 }
 
 const wf_option *wf_option_nearest(wf_text name) {
-    char spelling[LONGEST_COMPARED] = {0};
+    char spelling[LONGEST_COMPARED] = {};
     spell(name, spelling, sizeof spelling);
     wf_text typed = {spelling, wf_min_size(name.size, sizeof spelling)};
-    const wf_option *nearest = NULL;
+    const wf_option *nearest = nullptr;
     double least = FARTHEST_SUGGESTED;
     for (size_t i = 0; i < WF_OPTION_COUNT + WF_COUNT_OF(synonyms); i++) {
         bool real = i < WF_OPTION_COUNT;

@@ -21,7 +21,7 @@ static const wf_option *find(wf_context *context, wf_text name) {
     wf_record_error(context, WF_ERROR_OPTION, wf_excerpt(name).text, "unknown option '%s'%s%s%s",
                     wf_excerpt(name).text, meant ? "; did you mean '" : "",
                     meant ? meant->name : "", meant ? "'?" : "");
-    return NULL;
+    return nullptr;
 }
 
 static bool refuse(wf_context *context, const wf_option *option, wf_text text) {
@@ -110,10 +110,10 @@ static bool is_compound(const wf_option *option) {
 
 static bool set_json_text(wf_context *context, wf_options *options, const wf_option *option,
                           wf_text text) {
-    const char *end = NULL;
+    const char *end = nullptr;
     cJSON *value = text.size <= MAX_COMPOUND_SIZE
                        ? cJSON_ParseWithLengthOpts(text.data, text.size, &end, false)
-                       : NULL;
+                       : nullptr;
     bool set = value && end == text.data + text.size && !memchr(text.data, '\0', text.size)
                    ? set_json(context, options, option, value)
                    : refuse(context, option, text);
@@ -136,14 +136,14 @@ bool wf_options_set(wf_context *context, wf_options *options, wf_text name, wf_t
     return option && set_text(context, options, option, value);
 }
 
-/* The text of a string, a number or a Boolean; NULL data for anything else. */
+/* The text of a string, a number or a Boolean; null data for anything else. */
 static wf_text scalar_text(const cJSON *value, char digits[WF_PRINT_ROOM]) {
     if (cJSON_IsString(value))
         return wf_text_of(value->valuestring);
     if (cJSON_IsBool(value))
         return wf_text_of(cJSON_IsTrue(value) ? "true" : "false");
     if (!cJSON_IsNumber(value))
-        return (wf_text){0};
+        return (wf_text){};
     if (!isfinite(value->valuedouble))
         return wf_text_of("infinity");
     return (wf_text){digits, (size_t)(wf_print_exact(digits, value->valuedouble) - digits)};

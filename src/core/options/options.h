@@ -96,20 +96,20 @@ typedef enum {
     WF_OPTION_COUNT
 } wf_option_id;
 
-_Static_assert(WF_OPTION_COUNT <= 64, "each has a bit");
+static_assert(WF_OPTION_COUNT <= 64, "each has a bit");
 #define WF_OPTION_BIT(id) ((uint64_t)1 << (id))
 
 /* The ranges of rho and d, and of a canvas's sides. What the view works out keeps to them too, so
  * that an answer's camera is always valid as options. */
-#define WF_MIN_DISTANCE 1e-150
-#define WF_MAX_DISTANCE 1e150
-#define WF_MIN_SIDE 0.01
-#define WF_MAX_SIDE 1e7
+constexpr double WF_MIN_DISTANCE = 1e-150;
+constexpr double WF_MAX_DISTANCE = 1e150;
+constexpr double WF_MIN_SIDE = 0.01;
+constexpr double WF_MAX_SIDE = 1e7;
 
 /* An option that takes a number or a word keeps its first word as -1, its second as -2. */
-#define WF_FIT (-1.0)
-#define WF_ORBIT (-2.0)
-#define WF_CREASE_AUTO (-1.0)
+constexpr double WF_FIT = -1.0;
+constexpr double WF_ORBIT = -2.0;
+constexpr double WF_CREASE_AUTO = -1.0;
 
 typedef enum {
     WF_FORMAT_DETECT,
@@ -153,7 +153,7 @@ typedef struct {
     double number;
 } wf_axial;
 
-/* Zeroed, it has nothing given. A text's `data` is NULL if it is not given. */
+/* Zeroed, it has nothing given. A text's `data` is null if it is not given. */
 typedef struct {
     uint64_t given; /* a bit for each option */
 
@@ -246,7 +246,7 @@ void wf_options_merge(wf_options *options, const wf_options *body);
 typedef enum { WF_FOR_SCREEN, WF_FOR_RASTER, WF_FOR_PAPER, WF_FOR_DATA } wf_medium;
 
 /* Merges the body's options, then fills in the defaults for this mesh and medium. Those that depend
- * on the projected mesh are left to wf_view_choose. `body` may be NULL. */
+ * on the projected mesh are left to wf_view_choose. `body` may be null. */
 bool wf_options_resolve(wf_context *context, wf_options *options, const wf_options *body,
                         const wf_mesh *mesh, wf_medium medium);
 

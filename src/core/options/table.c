@@ -4,8 +4,8 @@
 #include "core/base/print.h"
 
 #define MEMBER(name) offsetof(wf_options, name), sizeof(((wf_options *)0)->name)
-#define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})
-#define MAX_ANGLE 1e12
+#define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, nullptr})
+constexpr double MAX_ANGLE = 1e12;
 
 /* Keywords are in the order of their enums, and of the pages and units in resolve.c. */
 const wf_option wf_option_table[WF_OPTION_COUNT] = {

@@ -32,16 +32,16 @@ typedef struct {
     wf_option_kind kind;
     size_t offset, size;                   /* of its value in wf_options */
     double low, high;                      /* the range of each of its numbers */
-    const char *const *words;              /* ends with NULL */
-    const char *help, *fallback, *example; /* `fallback` is the default in words, or NULL */
+    const char *const *words;              /* ends with null */
+    const char *help, *fallback, *example; /* `fallback` is the default in words, or null */
 } wf_option;
 
 extern const wf_option wf_option_table[WF_OPTION_COUNT];
 
-/* Ignores letter case, and takes - for _. NULL if there is no such option. */
+/* Ignores letter case, and takes - for _. Null if there is no such option. */
 const wf_option *wf_option_find(wf_text name);
 
-/* The option whose name is the fewest edits away; NULL if none is close. */
+/* The option whose name is the fewest edits away; null if none is close. */
 const wf_option *wf_option_nearest(wf_text name);
 
 /* 1 or 0 for true or false and their usual synonyms, else -1. */

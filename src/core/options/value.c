@@ -75,7 +75,8 @@ static bool is_xml_text(wf_text text) {
 }
 
 int wf_switch_value(wf_text text) {
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
+    static const char *const words[] = {"false", "true", "0",  "1",    "no",
+                                        "yes",   "off",  "on", nullptr};
     int word = wf_find_word(words, text);
     return word < 0 ? -1 : word % 2;
 }
@@ -92,11 +93,11 @@ static bool parse_number_or_word(const wf_option *option, wf_text text, double *
 
 /* An axis, a number, or both with a colon between. */
 static bool parse_axial(const wf_option *option, wf_text text, wf_axial *value) {
-    static const char *const axes[] = {"x", "y", "z", NULL};
+    static const char *const axes[] = {"x", "y", "z", nullptr};
     wf_text rest = text;
     *value = (wf_axial){.axis = wf_find_word(axes, wf_next_item(&rest, ':'))};
     wf_text number = value->axis < 0 ? text : rest;
-    value->has_number = number.data != NULL;
+    value->has_number = number.data != nullptr;
     if (number.data && !parse_number(option, wf_trim(number), &value->number))
         return false;
     return option->kind == WF_KIND_SECTION ? value->axis >= 0

@@ -15,9 +15,9 @@ static size_t band_at(const cutter *job, double y) {
 static wf_paths *start_in(wf_context *context, wf_layers *band, wf_layer share, wf_vec3 at) {
     if ((band->count == 0 || band->items[band->count - 1].part != share.part) &&
         !WF_PUSH(context, band, share))
-        return NULL;
+        return nullptr;
     wf_paths *paths = &band->items[band->count - 1].paths;
-    return wf_move_to(context, paths, at.x, at.y) ? paths : NULL;
+    return wf_move_to(context, paths, at.x, at.y) ? paths : nullptr;
 }
 
 static bool cut_path(wf_context *context, const cutter *job, const wf_paths *paths, size_t first,
@@ -32,7 +32,7 @@ static bool cut_path(wf_context *context, const cutter *job, const wf_paths *pat
             wf_vec3 cut = wf_lerp(from, to, wf_clamp((border - from.y) / (to.y - from.y), 0, 1));
             out = wf_line_to(context, out, cut.x, cut.y)
                       ? start_in(context, &job->bands.items[band], share, cut)
-                      : NULL;
+                      : nullptr;
         }
         if (out && !wf_line_to(context, out, to.x, to.y))
             return false;
@@ -48,7 +48,7 @@ static cutter lay_bands(const wf_layers *layers, double least_height) {
         steps += layer->paths.steps.count;
     size_t count = steps / STEPS_IN_BAND;
     if (count < FEWEST_BANDS)
-        return (cutter){0};
+        return (cutter){};
     wf_box box = wf_box_empty();
     double length = 0;
     for (const wf_layer *layer = layers->items; layer != WF_END(layers); layer++) {
@@ -59,9 +59,9 @@ static cutter lay_bands(const wf_layers *layers, double least_height) {
            least = wf_max(least_height, SEGMENTS_ACROSS_BAND * length / (double)steps);
     count = (size_t)wf_min((double)count, all / least);
     if (count < FEWEST_BANDS)
-        return (cutter){0};
+        return (cutter){};
     double height = all / (double)count;
-    return (cutter){box.low.y + 0.0414 * height, height, {NULL, count, count}};
+    return (cutter){box.low.y + 0.0414 * height, height, {nullptr, count, count}};
 }
 
 bool wf_cut_into_bands(wf_context *context, double least_height, wf_layers *layers,

@@ -102,8 +102,7 @@ static void mate_straightest(const junctions *job, uint32_t *ends, size_t count)
 }
 
 /* A point with very many ends is taken a few at a time. */
-static bool mate_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool mate_slice(wf_context *, void *shared, wf_slice slice) {
     const junctions *job = shared;
     for (size_t point = slice.begin; point < slice.end; point++) {
         for (uint32_t end = job->heads[point]; end != WF_NONE;) {

@@ -57,7 +57,7 @@ static double stretch_to_fit(const wf_paths *paths, size_t first, size_t end, wf
 }
 
 bool wf_paths_dash(wf_context *context, wf_paths *paths, wf_dashes pattern) {
-    dasher pen = {0};
+    dasher pen = {};
     if (!reserve(context, paths, pattern.dash + pattern.gap, &pen))
         return false;
     for (size_t first = 0, end; first < paths->steps.count; first = end) {

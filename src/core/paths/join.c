@@ -51,8 +51,8 @@ static void keep_distinct(const wf_lines *lines, const uint32_t *ends, const uin
 
 bool wf_join_pieces(wf_context *context, double reach, const wf_lines *lines, wf_soup *soup) {
     size_t mark = wf_memory_mark(context), distinct;
-    wf_points points = {0};
-    wf_indices ends = {0};
+    wf_points points = {};
+    wf_indices ends = {};
     if (!place_ends(context, soup, &ends, &points))
         return false;
     uint32_t *map = wf_weld_near(context, points.items, points.count, reach, &distinct);

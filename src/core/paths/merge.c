@@ -12,11 +12,11 @@
 #include <stdlib.h>
 
 /* A segment that leaves another more steeply than this, 35 degrees, does not run along it. */
-#define STEEPEST 0.7
+constexpr double STEEPEST = 0.7;
 /* In distances: lines that cross at 14 degrees are near each other for this long. */
-#define LONGEST_CROSSING 8
+constexpr double LONGEST_CROSSING = 8;
 /* In distances. Lines on the two sides of a band's border are not merged, so borders are rare. */
-#define LEAST_BAND 100
+constexpr double LEAST_BAND = 100;
 
 typedef struct {
     double length;
@@ -288,7 +288,7 @@ WF_INLINE void fetch_ahead(const wf_layers *layers, const path_list *all, size_t
 }
 
 static bool merge(wf_context *context, merger job, wf_layers *layers) {
-    path_list all = {0};
+    path_list all = {};
     wf_paths *merged = WF_NEW_ZEROED(context, wf_paths, layers->count);
     if (!merged || !plan(context, layers, &job, &all))
         return false;

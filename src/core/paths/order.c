@@ -57,7 +57,7 @@ static bool index_entries(wf_context *context, const wf_paths *paths, wf_indices
 }
 
 static bool tour_greedily(wf_context *context, const wf_paths *paths, visit *tour, size_t count) {
-    wf_indices entries = {0};
+    wf_indices entries = {};
     wf_kd_tree untaken;
     if (!index_entries(context, paths, &entries, &untaken))
         return false;

@@ -37,7 +37,7 @@ static uint32_t hash_bits(uint32_t value, int bits) {
  * which lines coincide. */
 static uint32_t rank_of(uint32_t precedence, double direction, double offset, uint32_t index) {
     enum { DIRECTION_CELLS = 1 << 17, DIRECTION_BITS = 8, WAVE_BITS = 11, INDEX_BITS = 10 };
-    _Static_assert(WF_PRECEDENCE_BITS + DIRECTION_BITS + WAVE_BITS + INDEX_BITS == 32, "a word");
+    static_assert(WF_PRECEDENCE_BITS + DIRECTION_BITS + WAVE_BITS + INDEX_BITS == 32, "a word");
     uint32_t cell = (uint32_t)((direction + 1) * DIRECTION_CELLS);
     double wave = fabs(offset - 2 * floor(offset / 2) - 1);
     uint32_t rank = precedence << DIRECTION_BITS | hash_bits(cell, DIRECTION_BITS);
@@ -54,8 +54,7 @@ static double distance_for(const overlaps *job, uint32_t line) {
                          wf_min(job->projected[ends[0]].z, job->projected[ends[1]].z));
 }
 
-static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool describe_slice(wf_context *, void *shared, wf_slice slice) {
     const overlaps job = *(overlaps *)shared;
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_piece piece = job.pieces.items[i];
@@ -193,9 +192,9 @@ bool wf_remove_overlaps(wf_context *context, const wf_tolerances *tolerances, co
         job.greatest_distance = wf_max(job.greatest_distance, job.distances[i]);
     wf_box reach = wf_reach_around(4 * job.direction_scale);
     wf_box region = {wf_add(job.ends[0], reach.low), wf_add(job.ends[0], reach.high)};
-    job.tree = (wf_bvh){job.ends, NULL, 2, job.ranks, .region = region};
-    wf_pieces kept = {0};
-    if (!wf_bvh_build(context, &job.tree, NULL, count) ||
+    job.tree = (wf_bvh){job.ends, nullptr, 2, job.ranks, .region = region};
+    wf_pieces kept = {};
+    if (!wf_bvh_build(context, &job.tree, nullptr, count) ||
         !WF_COLLECT(context, count, SLICE, cut_slice, &job, &kept))
         return false;
     wf_free_since(context, mark, kept.items);

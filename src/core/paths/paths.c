@@ -29,7 +29,7 @@ wf_box wf_paths_box(const wf_paths *paths) {
 }
 
 static bool make_room(wf_context *context, wf_paths *paths, size_t extra) {
-    wf_points own = {0};
+    wf_points own = {};
     if (!WF_RESERVE(context, &paths->steps, extra))
         return false;
     if (paths->point_capacity)
@@ -93,5 +93,5 @@ void wf_paths_free(wf_context *context, wf_paths *paths) {
     if (paths->point_capacity)
         wf_free(context, paths->points);
     wf_free(context, paths->steps.items);
-    *paths = (wf_paths){0};
+    *paths = (wf_paths){};
 }

@@ -6,7 +6,7 @@
 #include "core/base/memory.h"
 
 /* Marks a step that lifts the pen and starts a path. */
-#define WF_PATH_START 0x80000000U
+constexpr uint32_t WF_PATH_START = 0x80000000U;
 
 /* Paths of two or more points each, one after another. A closed path repeats its first point.
  * Zeroed, it is empty. */

@@ -138,6 +138,6 @@ bool wf_drop_strays(wf_context *context, double reach, wf_layers *layers) {
     const stroke *next = job.strokes.items;
     for (size_t i = 0; i < layers->count; i++)
         next = is_solid(&layers->items[i]) ? keep_rest(next, &layers->items[i].paths) : next;
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, nullptr);
     return true;
 }

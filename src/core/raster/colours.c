@@ -43,7 +43,7 @@ static wf_pixel mix(const wf_colours *colours, unsigned ink, wf_shade shade) {
 void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours) {
     colours->ink = sheet->ink;
     colours->background = sheet->background;
-    colours->fill = sheet->shadings.count ? sheet->shadings.items[0].fill : (wf_colour){0};
+    colours->fill = sheet->shadings.count ? sheet->shadings.items[0].fill : (wf_colour){};
     colours->has_several_fills = false;
     for (size_t i = 0; i < sheet->shadings.count; i++) {
         const wf_shading *shading = &sheet->shadings.items[i];
@@ -54,7 +54,7 @@ void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours) {
                     needs_colour(colours->fill) || colours->has_several_fills;
     colours->channels = (coloured ? 3U : 1U) + (colours->background.alpha < 255);
     for (unsigned i = 0; i < 256; i++) {
-        colours->by_ink[i] = mix(colours, i, (wf_shade){0});
+        colours->by_ink[i] = mix(colours, i, (wf_shade){});
         colours->by_tone[i] = mix(colours, 0, (wf_shade){WF_FACE_SAMPLES, (uint8_t)i});
     }
 }
@@ -79,13 +79,13 @@ void wf_colours_mix_row(const wf_colours *colours, const uint8_t *ink, const wf_
     for (size_t x = 0; x < width;) {
         size_t end = wf_min_size(x + GROUP, width);
         /* Each pixel overwrites the unused channels of the one before. */
-        if (end < width && is_even(ink + x, shades ? shades + x : NULL)) {
-            wf_pixel pixel = mix_quickly(colours, 0, shades ? shades[x] : (wf_shade){0});
+        if (end < width && is_even(ink + x, shades ? shades + x : nullptr)) {
+            wf_pixel pixel = mix_quickly(colours, 0, shades ? shades[x] : (wf_shade){});
             for (size_t i = 0; i < GROUP; i++, x++, out += channels)
                 memcpy(out, &pixel, sizeof pixel);
         }
         for (; x < end; x++, out += channels) {
-            wf_pixel pixel = mix_quickly(colours, ink[x], shades ? shades[x] : (wf_shade){0});
+            wf_pixel pixel = mix_quickly(colours, ink[x], shades ? shades[x] : (wf_shade){});
             memcpy(out, &pixel, sizeof pixel);
         }
     }

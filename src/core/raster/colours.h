@@ -20,7 +20,7 @@ typedef struct {
 
 void wf_colours_prepare(const wf_sheet *sheet, wf_colours *colours);
 
-/* `shades` is NULL if there is no fill. `out` has room for one spare wf_pixel. */
+/* `shades` is null if there is no fill. `out` has room for one spare wf_pixel. */
 void wf_colours_mix_row(const wf_colours *colours, const uint8_t *ink, const wf_shade *shades,
                         size_t width, uint8_t *out);
 

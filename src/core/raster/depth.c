@@ -29,8 +29,7 @@ static inline bool may_hold_sample(double low, double high, int size) {
     return (int)low < (int)high;
 }
 
-static bool survey_triangles(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool survey_triangles(wf_context *, void *shared, wf_slice slice) {
     const survey *all = shared;
     const wf_bins bins = all->depth->bins;
     const wf_vec3 *points = all->depth->scene->points.items;
@@ -79,7 +78,7 @@ typedef struct {
     wf_vec2 offset; /* from the band's corner to that of the scene's viewport */
     int width, rows;
     double zoom, farthest;
-    float *cells; /* the farthest sample of each; NULL at least until the front group is drawn */
+    float *cells; /* the farthest sample of each; null at least until the front group is drawn */
 } buffer;
 
 /* A line across the band, from where it enters. */
@@ -135,7 +134,7 @@ static inline size_t scan_triangle(const buffer *band, wf_vec3 a, wf_vec3 b, wf_
                                          (float)box.high.z);
             wf_ints wins = (left <= x) & (x < right) & (z > at->nearness);
             at->nearness = wf_choose_floats(wins, z, at->nearness);
-            at->triangles = wf_choose_ints(wins, (wf_ints){0} + triangle, at->triangles);
+            at->triangles = wf_choose_ints(wins, (wf_ints){} + triangle, at->triangles);
         }
     }
     return work;
@@ -244,10 +243,10 @@ wf_samples *wf_depth_scan(wf_context *context, const wf_depth *depth, wf_band ba
                      band.rows,
                      raster->zoom,
                      depth->farthest,
-                     NULL};
+                     nullptr};
     if (!target.pixels || !scan_group(context, depth, depth->front_group, band, &target) ||
         !scan_back_group(context, depth, band, &target))
-        return NULL;
+        return nullptr;
     wf_free(context, target.cells);
     return target.pixels;
 }

@@ -27,7 +27,7 @@ typedef struct {
 bool wf_depth_prepare(wf_context *context, const wf_raster *raster, const wf_scene *scene,
                       wf_vec2 offset, wf_depth *depth);
 
-/* The band's pixels, row after row, for the caller to free. NULL on failure. */
+/* The band's pixels, row after row, for the caller to free. Null on failure. */
 wf_samples *wf_depth_scan(wf_context *context, const wf_depth *depth, wf_band band);
 
 #endif

@@ -202,7 +202,7 @@ static void tint_row(lighter row, const wf_samples *pixels, int width, int y, wf
     size_t normal = 0;
     for (const span *at = row.spans; at < row.spans_end; at++) {
         const span own = *at;
-        wf_floats sum = {0};
+        wf_floats sum = {};
         for (size_t end = normal + own.normals; normal < end; normal++) {
             if (row.fills[normal] != fill || (unsigned)tones[normal] != tone)
                 tint = tint_of(fill = row.fills[normal], tone = (unsigned)tones[normal]);

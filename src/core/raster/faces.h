@@ -12,7 +12,7 @@ typedef struct {
     uint8_t tone;    /* their mean */
 } wf_shade;
 
-/* The pixels of a band, in one of two forms; the other is NULL. They start zeroed. */
+/* The pixels of a band, in one of two forms; the other is null. They start zeroed. */
 typedef struct {
     wf_shade *shades; /* if all faces have one fill */
     wf_floats *tints; /* else red, green and blue up to 255, times alpha; and alpha up to 1 */

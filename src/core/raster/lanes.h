@@ -5,9 +5,8 @@
 #include "core/base/wide.h"
 
 #include <math.h>
-#include <stdbool.h>
 
-_Static_assert(WF_FLOATS == 4, "the rasteriser is not compiled for wider vectors");
+static_assert(WF_FLOATS == 4, "the rasteriser is not compiled for wider vectors");
 
 typedef int32_t wf_ints __attribute__((vector_size(16))); /* a comparison gives -1 or 0 a lane */
 

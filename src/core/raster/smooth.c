@@ -23,7 +23,7 @@ bool wf_smoother_prepare(wf_context *context, const wf_scene *scene, double crea
     *smoother =
         (wf_smoother){surface, scene->view, wf_crease_bend(crease_angle), 0x1p50 / (size * size),
                       WF_NEW_ZEROED(context, _Atomic uint32_t, surface->corners.count)};
-    return smoother->packed != NULL;
+    return smoother->packed != nullptr;
 }
 
 /* False at a border, a crease, or an edge of more than two faces. */

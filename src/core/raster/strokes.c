@@ -94,7 +94,7 @@ static inline void cover_pixel(sample_rows pixel[2], const wf_floats *left, cons
 }
 
 static inline bool is_full(const tile *samples) {
-    sample_rows all = ~(sample_rows){0};
+    sample_rows all = ~(sample_rows){};
     for (int x = 0; x < TILE_PIXELS; x++)
         all &= samples->pixels[x][0] & samples->pixels[x][1];
     return !wf_lanes_any((wf_ints)all != -1);
@@ -106,7 +106,7 @@ static void cover_pixels(tile_row row, const wf_floats *left, const wf_floats *r
         unsigned index = (unsigned)x / TILE_PIXELS;
         if (!row.touched[index]) {
             row.touched[index] = true;
-            row.tiles[index] = (tile){0};
+            row.tiles[index] = (tile){};
         }
         cover_pixel(row.tiles[index].pixels[(unsigned)x % TILE_PIXELS], left, right, x);
     }
@@ -186,7 +186,7 @@ static bool cover_capsule(wf_context *context, const capsule *shape, wf_band ban
 }
 
 static unsigned count_samples(const sample_rows pixel[2]) {
-    sample_rows sums = {0};
+    sample_rows sums = {};
     for (int half = 0; half < 2; half++) {
         sample_rows pairs = pixel[half] - (pixel[half] >> 1 & 0x5555);
         sums += (pairs & 0x3333) + (pairs >> 2 & 0x3333);

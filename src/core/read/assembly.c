@@ -115,7 +115,7 @@ static bool expand_link(const census *walk, const wf_link *link, const wf_link *
 bool wf_assembly_expand(wf_context *context, wf_assembly *assembly, wf_mesh *mesh) {
     census walk = {context, assembly, WF_NEW_ZEROED(context, total, assembly->nodes.count)};
     wf_links *roots = &assembly->roots;
-    total whole = {0};
+    total whole = {};
     if (!walk.totals || (!roots->count && !find_roots(&walk, roots)) ||
         !count_links(&walk, roots->items, 0, roots->count, 0, &whole) ||
         !make_room(context, assembly, &whole, mesh))

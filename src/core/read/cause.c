@@ -22,6 +22,6 @@ wf_cause wf_cause_of(const char *format, ...) {
 
 void wf_reword_error(wf_context *context, wf_status status, const char *field,
                      const char *message) {
-    context->error = (wf_error){0};
+    context->error = (wf_error){};
     wf_record_error(context, status, field, "%s", message);
 }

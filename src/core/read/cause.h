@@ -5,13 +5,13 @@
 #include "core/base/context.h"
 
 typedef struct {
-    char text[sizeof(wf_error){0}.message];
+    char text[sizeof(wf_error){}.message];
 } wf_cause;
 
-__attribute__((cold, format(printf, 1, 2))) wf_cause wf_cause_of(const char *format, ...);
+[[gnu::cold, gnu::format(printf, 1, 2)]] wf_cause wf_cause_of(const char *format, ...);
 
 /* Replaces the job's error, for a caller that knows more of its place than the one who found it. */
-__attribute__((cold)) void wf_reword_error(wf_context *context, wf_status status, const char *field,
-                                           const char *message);
+[[gnu::cold]] void wf_reword_error(wf_context *context, wf_status status, const char *field,
+                                   const char *message);
 
 #endif

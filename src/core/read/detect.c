@@ -88,7 +88,7 @@ static const char *find_verdict(wf_text input, const signature *signatures, size
     for (size_t i = 0; i < count; i++)
         if (holds(input, &signatures[i]))
             return signatures[i].verdict;
-    return NULL;
+    return nullptr;
 }
 
 static bool starts_with(wf_text input, const char *prefix) {
@@ -98,7 +98,7 @@ static bool starts_with(wf_text input, const char *prefix) {
 /* SketchUp's signature and UTF-32's mark begin the same way. */
 bool wf_is_utf16(wf_text input) {
     return (starts_with(input, "\xFF\xFE") || starts_with(input, "\xFE\xFF")) &&
-           !holds(input, &(signature){AT(2, "\0\0"), NULL}) && !wf_is_binary_stl(input) &&
+           !holds(input, &(signature){AT(2, "\0\0"), nullptr}) && !wf_is_binary_stl(input) &&
            !find_verdict(input, exact_signatures, WF_COUNT_OF(exact_signatures));
 }
 
@@ -136,7 +136,7 @@ static bool at_json(wf_cursor cursor) {
 static bool is_obj(wf_cursor cursor) {
     enum { LINES_TRIED = 1000 };
     static const char *const keywords[] = {"v", "vt", "vn",     "f",      "l",
-                                           "o", "g",  "mtllib", "usemtl", NULL};
+                                           "o", "g",  "mtllib", "usemtl", nullptr};
     wf_cursor first = cursor;
     if (wf_find_word(keywords, wf_take_word(&first)) >= 0)
         return true;
@@ -198,8 +198,8 @@ wf_format wf_recognise(wf_text input) {
     if (is_obj(cursor))
         return WF_FORMAT_OBJ;
     /* A request behind a comment or a stray quote: its reader says what is wrong, and where. */
-    return holds(input, &(signature){NEAR_START("\"vertices\""), NULL}) ? WF_FORMAT_JSON
-                                                                        : WF_FORMAT_DETECT;
+    return holds(input, &(signature){NEAR_START("\"vertices\""), nullptr}) ? WF_FORMAT_JSON
+                                                                           : WF_FORMAT_DETECT;
 }
 
 void wf_suggest_data_binary(wf_error *error, wf_text input) {
@@ -213,7 +213,7 @@ void wf_suggest_data_binary(wf_error *error, wf_text input) {
 
 bool wf_detect_format(wf_context *context, wf_text input, wf_format *format) {
     bool binary_stl = wf_is_binary_stl(input);
-    const char *verdict = binary_stl ? NULL : exact_verdict(input);
+    const char *verdict = binary_stl ? nullptr : exact_verdict(input);
     if (!verdict && *format == WF_FORMAT_DETECT) {
         *format = binary_stl ? WF_FORMAT_STL : wf_recognise(input);
         if (*format == WF_FORMAT_DETECT)

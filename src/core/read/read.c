@@ -45,7 +45,7 @@ static bool read_zip(reading *self, wf_text input, wf_text path, wf_format forma
                        DEEPEST_ZIP);
     wf_zip zip;
     wf_folder folder;
-    wf_mesh mesh = {0};
+    wf_mesh mesh = {};
     if (!wf_zip_open(self->context, input, &self->inflated, &zip))
         return false;
     self->depth++;
@@ -67,7 +67,7 @@ static bool read_as(reading *self, const wf_folder *folder, wf_text path, wf_tex
     };
     wf_context *context = self->context;
     wf_gltf_input gltf = {input, format == WF_FORMAT_GLB, path, folder, &self->inflated};
-    wf_mesh mesh = {0};
+    wf_mesh mesh = {};
     switch (format) {
     case WF_FORMAT_ZIP:
     case WF_FORMAT_3MF:
@@ -115,7 +115,7 @@ static bool blame_file(wf_context *context, const wf_folder *folder, const wf_fo
 }
 
 static bool read_folder(reading *self, const wf_folder *folder, wf_format format) {
-    wf_indices chosen = {0};
+    wf_indices chosen = {};
     if (!wf_choose_models(folder, &chosen))
         return false;
     for (size_t i = 0; i < chosen.count; i++) {
@@ -153,7 +153,7 @@ static bool name_parts(reading *self) {
 bool wf_read_files(wf_context *context, const wf_file *files, size_t count, wf_format format,
                    wf_mesh *mesh, wf_options *body) {
     reading self = {.context = context, .body = body};
-    wf_folder folder = {0};
+    wf_folder folder = {};
     if (count == 1 ? !read_file(&self, &folder, wf_text_of(files->name ? files->name : ""),
                                 (wf_text){files->data, files->size}, format)
                    : !wf_folder_of_files(context, files, count, &folder) ||
@@ -171,13 +171,13 @@ bool wf_read_files(wf_context *context, const wf_file *files, size_t count, wf_f
 const char *const *wf_list_files_beside(wf_context *context, wf_text input) {
     wf_text text = input;
     if (wf_is_utf16(input) && !wf_utf16_to_utf8(context, input, &text))
-        return NULL;
+        return nullptr;
     wf_format format = input.size ? wf_recognise(text) : WF_FORMAT_DETECT;
     wf_gltf_input gltf = {.bytes = text, .is_glb = format == WF_FORMAT_GLB};
-    wf_file_names names = {0};
+    wf_file_names names = {};
     if ((gltf.is_glb || format == WF_FORMAT_GLTF) && !wf_list_gltf_buffers(context, &gltf, &names))
-        return NULL;
+        return nullptr;
     if (text.data != input.data)
         wf_free(context, text.data);
-    return WF_PUSH(context, &names, NULL) ? names.items : NULL;
+    return WF_PUSH(context, &names, nullptr) ? names.items : nullptr;
 }

@@ -12,7 +12,7 @@ bool wf_read_files(wf_context *context, const wf_file *files, size_t count, wf_f
 /* Fills a zeroed mesh from the options "vertices", "edges" and "faces". */
 bool wf_read_query(wf_context *context, const wf_options *options, wf_mesh *mesh);
 
-/* See wf_files_beside. NULL on failure. */
+/* See wf_files_beside. Null on failure. */
 const char *const *wf_list_files_beside(wf_context *context, wf_text input);
 
 #endif

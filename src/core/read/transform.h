@@ -9,7 +9,7 @@ typedef struct {
     wf_vec3 x, y, z, origin;
 } wf_transform;
 
-static inline wf_transform wf_transform_identity(void) {
+static inline wf_transform wf_transform_identity() {
     return (wf_transform){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
 }
 

@@ -103,7 +103,7 @@ bool wf_close_loops(wf_context *context, double hair, wf_paths *border) {
         if ((step == border->steps.count || wf_starts_path(border, step)) &&
             !WF_PUSH(context, &job.firsts, (uint32_t)step))
             return false;
-    wf_paths loops = {0};
+    wf_paths loops = {};
     job.next = wf_allocate_filled(context, job.firsts.count, sizeof *job.next, 0xFF);
     if (!job.next || (job.firsts.count > 1 && !match_ends(context, hair, &job)))
         return false;

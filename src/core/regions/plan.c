@@ -14,7 +14,7 @@ static int by_key(const void *first, const void *second) {
 
 bool wf_plan_regions(wf_context *context, const wf_mesh *mesh, const wf_colour *run_fills,
                      wf_colour fill, wf_region_plan *plan) {
-    *plan = (wf_region_plan){0};
+    *plan = (wf_region_plan){};
     size_t count = mesh->parts.runs.count, faces = wf_mesh_face_count(mesh);
     if (!run_fills || count <= 1)
         return WF_PUSH(context, &plan->regions,

@@ -14,7 +14,7 @@
 /* The regions to find, and which of them each face of the mesh belongs to. */
 typedef struct {
     wf_regions regions; /* with no loops as yet */
-    uint32_t *of_face;  /* NULL if there is just one */
+    uint32_t *of_face;  /* Null if there is just one */
 } wf_region_plan;
 
 /* A region for each part and colour. With no `run_fills` there is one in all, of `fill`. */

@@ -126,8 +126,8 @@ static bool find_cuts(wf_context *context, const wf_paths *paths, double reach, 
             return false;
     }
     size_t count = job.ends.count / 2;
-    job.tree = (wf_bvh){job.ends.items, NULL, 2, .region = wf_paths_box(paths)};
-    if (!wf_bvh_build(context, &job.tree, NULL, count) ||
+    job.tree = (wf_bvh){job.ends.items, nullptr, 2, .region = wf_paths_box(paths)};
+    if (!wf_bvh_build(context, &job.tree, nullptr, count) ||
         !WF_COLLECT(context, count, wf_slice_size(count, SLICE), list_cuts, &job, cuts))
         return false;
     wf_free_since(context, mark, cuts->items);

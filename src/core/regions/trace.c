@@ -7,7 +7,7 @@
 
 /* In the distance at which lines coincide: how far from a line its rays are cast. Joining and
  * straightening may have moved the line by nearly this much. */
-#define HAIR 6.0
+constexpr double HAIR = 6.0;
 
 static bool add_canvas_border(wf_context *context, const wf_view *view, wf_paths *paths) {
     return wf_move_to(context, paths, 0, 0) && wf_line_to(context, paths, view->width, 0) &&
@@ -19,12 +19,12 @@ static bool find_stretches(wf_context *context, const wf_scene *scene, wf_pieces
                            wf_paths *stretches) {
     wf_tidiness wish = {.tolerances = wf_tolerances_of(scene)};
     wf_soup soup = {.points = scene->points};
-    wf_layers layers = {0};
+    wf_layers layers = {};
     if (!WF_APPEND(context, &soup.pieces, pieces.items, pieces.count) ||
-        !wf_tidy(context, &soup, &(wf_lines){0}, &wish, &layers))
+        !wf_tidy(context, &soup, &(wf_lines){}, &wish, &layers))
         return false;
     WF_LIST_FREE(context, &soup.pieces);
-    wf_paths paths = layers.count ? layers.items[0].paths : (wf_paths){0};
+    wf_paths paths = layers.count ? layers.items[0].paths : (wf_paths){};
     /* A line that goes behind another may end a speck short of it. */
     double reach = 2 * wish.tolerances.speck + HAIR * wish.tolerances.on_line;
     bool cut = (!scene->leaves_canvas || add_canvas_border(context, scene->view, &paths)) &&
@@ -57,15 +57,15 @@ static bool add_samples(wf_context *context, const wf_paths *stretches, size_t f
 /* For each stretch, the region on its left and that on its right, or WF_NONE. */
 static uint32_t *find_sides(wf_context *context, const wf_scene *scene, const wf_paths *stretches,
                             double hair, const wf_region_plan *plan) {
-    samples all = {0};
+    samples all = {};
     for (size_t first = 0, end; first < stretches->steps.count; first = end)
         if (!add_samples(context, stretches, first, end = wf_path_end(stretches, first), hair,
                          &all))
-            return NULL;
+            return nullptr;
     uint32_t *sides = WF_NEW(context, uint32_t, all.count);
     if (!sides || !wf_pick_triangles(context, scene, all.items, all.count,
                                      plan->of_face ? WF_PICK_NEAREST : WF_PICK_ANY, sides))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < all.count; i++) {
         wf_vec2 p = all.items[i];
         bool on_canvas =
@@ -104,7 +104,7 @@ static bool deal_stretches(wf_context *context, const wf_paths *stretches, const
 bool wf_trace_regions(wf_context *context, const wf_scene *scene, wf_pieces pieces,
                       wf_region_plan *plan) {
     double on_line = wf_tolerances_of(scene).on_line, hair = HAIR * on_line;
-    wf_paths stretches = {0};
+    wf_paths stretches = {};
     if (!find_stretches(context, scene, pieces, &stretches))
         return false;
     const uint32_t *sides = find_sides(context, scene, &stretches, hair, plan);

@@ -209,14 +209,14 @@ static bool filter_runs(wf_context *context, voxel_grid *job, size_t cells_per_r
 bool wf_broad_phase(wf_context *context, const wf_surface *surface, const uint32_t *groups,
                     const bool *skipped, wf_contacts *meeting) {
     voxel_grid job = {surface, groups, .skipped = skipped};
-    run_list singles = {0};
+    run_list singles = {};
     if (!WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_runs, &job,
                     &job.runs) ||
         !filter_runs(context, &job, CELLS_PER_RUN, split_meeting_runs, &singles,
                      sizeof *singles.items))
         return false;
     job.runs = singles;
-    contacts all = {0};
+    contacts all = {};
     if (!filter_runs(context, &job, CELLS_PER_SINGLE, list_contacts, &all, sizeof *all.items))
         return false;
     for (size_t i = 0; i < all.count; i++) {

@@ -12,7 +12,7 @@ typedef struct {
 } wf_contacts;
 
 /* Fills empty lists. `groups` has each triangle's. `skipped` marks triangles that touch nothing,
- * and may be NULL. */
+ * and may be null. */
 bool wf_broad_phase(wf_context *context, const wf_surface *surface, const uint32_t *groups,
                     const bool *skipped, wf_contacts *meeting);
 

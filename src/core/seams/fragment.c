@@ -31,7 +31,7 @@ static inline void add_corner(wf_fragment *fragment, wf_vec3 point) {
 /* Either half is left empty if no corner is clearly on its side. */
 static void split(const wf_shadow *shadow, size_t wall, const wf_fragment *whole,
                   wf_fragment *inside, wf_fragment *outside) {
-    double depths[WF_MAX_FRAGMENT_CORNERS] = {0};
+    double depths[WF_MAX_FRAGMENT_CORNERS] = {};
     wf_vec3 inward = {shadow->x[wall], shadow->y[wall], shadow->z[wall]};
     bool any_inside = false, any_outside = false;
     for (size_t i = 0; i < whole->count; i++) {

@@ -153,7 +153,7 @@ static bool list_in_plane(wf_context *context, const regrouper *job, uint32_t se
     wf_vec3 point = wf_surface_corner(surface, 3 * (size_t)seed), normal = normal_around(job, seed);
     size_t own_slivers = 0;
     double near = WF_NEARLY_FLUSH * wf_box_diagonal(surface->bounds);
-    wf_indices slivers = {0};
+    wf_indices slivers = {};
     for (uint32_t triangle = 0; triangle < job->triangles && wf_length(normal) > 0; triangle++) {
         if (is_regrouped(job, triangle))
             continue;
@@ -231,7 +231,7 @@ bool wf_regroup(wf_context *context, const wf_surface *surface, wf_indices crowd
                 wf_groups *groups, bool *changed) {
     uint32_t triangles = (uint32_t)wf_surface_triangle_count(surface);
     regrouper job = {surface, groups, triangles, triangles};
-    wf_indices members = {0};
+    wf_indices members = {};
     if (!group_books(context, &job))
         return false;
     for (size_t i = 0; i < crowded.count; i++)

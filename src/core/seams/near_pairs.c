@@ -33,8 +33,7 @@ static bool intersect_triangles(wf_search *search, const uint32_t *triangles, si
            wf_intersect(own->context, &tester, own->triangle, ranked, kept, own->found);
 }
 
-static bool count_triangles(wf_search *search, const uint32_t *triangles, size_t count) {
-    (void)triangles;
+static bool count_triangles(wf_search *search, const uint32_t *, size_t count) {
     triangle_search *own = (triangle_search *)search;
     own->allowance -= wf_min_size(count, own->allowance);
     return own->allowance > 0;

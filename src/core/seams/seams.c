@@ -28,7 +28,7 @@ static bool list_all(wf_context *context, size_t count, const bool *skipped, wf_
 
 static bool find_contacts(wf_context *context, const bool *skipped, wf_near_pairs *pairs) {
     const wf_surface *surface = pairs->scene->surface;
-    pairs->contacts = (wf_contacts){0};
+    pairs->contacts = (wf_contacts){};
     /* Where each triangle is a group of its own, all of them meet another. */
     return pairs->groups.count == wf_surface_triangle_count(surface)
                ? list_all(context, pairs->groups.count, skipped, &pairs->contacts)
@@ -54,10 +54,10 @@ static bool sift(wf_context *context, const bool *skipped, wf_near_pairs *pairs,
 }
 
 static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
-    wf_indices crowded = {0};
+    wf_indices crowded = {};
     bool done = false, regrouped = false;
     bool culls = pairs->cover && !pairs->scene->reaches_behind_eye;
-    const bool *skipped = culls ? mark_unseen(context, pairs->scene) : NULL;
+    const bool *skipped = culls ? mark_unseen(context, pairs->scene) : nullptr;
     if (wf_failed(context) || !sift(context, skipped, pairs, seams, &done) || done)
         return !wf_failed(context);
     if (!build_tree(context, pairs, &crowded) ||
@@ -87,9 +87,9 @@ bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *co
 }
 
 bool wf_keep_seams(wf_context *context, const wf_scene *scene, wf_surface *surface) {
-    wf_seams seams = {0};
+    wf_seams seams = {};
     surface->soundness = wf_judge_shells(context, scene);
-    if (!surface->soundness || !wf_find_seams(context, scene, NULL, &seams) ||
+    if (!surface->soundness || !wf_find_seams(context, scene, nullptr, &seams) ||
         !WF_RESERVE(context, &seams, 1))
         return false;
     surface->seams = seams.items;

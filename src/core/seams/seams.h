@@ -9,7 +9,7 @@
 #include "core/view/scene.h"
 
 /* Fills an empty list. With a `cover`, even an empty one, seams that are surely hidden may be left
- * out. With NULL, all are found. */
+ * out. With null, all are found. */
 bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
                    wf_seams *seams);
 

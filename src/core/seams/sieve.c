@@ -10,14 +10,13 @@ typedef struct {
     const wf_surface *surface;
     const uint32_t *groups;
     wf_indices triangles;
-    uint32_t *codes, *order; /* `order` is of places in `triangles`, and NULL until they move */
+    uint32_t *codes, *order; /* `order` is of places in `triangles`, and null until they move */
     wf_shards digits;
     unsigned shift; /* to the digit in hand */
     wf_sieve *sieve;
 } builder;
 
-static bool find_codes(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool find_codes(wf_context *, void *shared, wf_slice slice) {
     const builder job = *(builder *)shared;
     const wf_morton_grid grid = wf_morton_grid_over(job.surface->bounds);
     for (size_t i = slice.begin; i < slice.end; i++) {
@@ -30,8 +29,7 @@ static bool find_codes(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-static bool take_digits(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool take_digits(wf_context *, void *shared, wf_slice slice) {
     const builder job = *(builder *)shared;
     for (size_t i = slice.begin; i < slice.end; i++)
         job.digits.keys[i] = job.codes[job.order ? job.order[i] : i] >> job.shift &
@@ -118,8 +116,7 @@ static void clear_boxes(wf_sieve_boxes *boxes, size_t from) {
 }
 
 /* Spare places repeat the last triangle. */
-static bool fill_blocks(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool fill_blocks(wf_context *, void *shared, wf_slice slice) {
     const builder job = *(builder *)shared;
     for (size_t number = slice.begin; number < slice.end; number++) {
         wf_sieve_block *block = &job.sieve->blocks[number];

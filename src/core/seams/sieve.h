@@ -10,7 +10,7 @@
 enum { WF_SIEVE_WAYS = 8, WF_SIEVE_LEVELS = 6, WF_MOST_SIFTED = 1 << 17 };
 
 /* The most that floats put a corner off a plane, in the sieve's units. */
-#define WF_SIEVE_ERROR (3 * FLT_EPSILON)
+constexpr float WF_SIEVE_ERROR = 3 * FLT_EPSILON;
 
 /* From the middle of the surface's bounds, in units of their diagonal, and widened by the
  * tolerance. A spare one is inside out. */

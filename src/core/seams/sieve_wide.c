@@ -23,7 +23,7 @@ static inline box box_at(const wf_sieve_boxes *boxes, size_t place) {
 }
 
 WF_INLINE wf_float_mask lanes_met(const wf_sieve_boxes *boxes, unsigned first, box own) {
-    wf_float_mask meet = ~(wf_ints){0};
+    wf_float_mask meet = ~(wf_ints){};
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
         meet &= (wf_floats_at(boxes->low[axis] + first) <= own.high[axis]) &
@@ -60,7 +60,7 @@ WF_INLINE uint64_t pairs_met(const wf_sieve *sieve, size_t own, size_t other) {
  * from `*first` on. */
 static bool find_blocks(wf_context *context, const wf_sieve *sieve, size_t block, wf_indices *queue,
                         size_t *first) {
-    _Static_assert(WAYS == 1 << 3, "a level takes three bits of a block's number");
+    static_assert(WAYS == 1 << 3, "a level takes three bits of a block's number");
     const box bounds = box_at(&sieve->levels[1][block / WAYS], block % WAYS);
     *first = queue->count = 0;
     if (!WF_PUSH(context, queue, 0))
@@ -147,7 +147,7 @@ WF_INLINE wf_float_mask is_same(const wf_floats corner[4], const wf_floats other
 
 WF_INLINE wf_float_mask misses_plane(const wf_sieve *sieve, const triangles *own,
                                      const triangles *other) {
-    wf_float_mask above = ~(wf_ints){0}, below = above, within = above;
+    wf_float_mask above = ~(wf_ints){}, below = above, within = above;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         const wf_floats *corner = other->corners[i], height = height_above(own, corner);
@@ -170,7 +170,7 @@ WF_INLINE wf_float_mask misses_edge(const wf_sieve *sieve, const triangles *own,
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         rises[i] = height_above(own, other->corners[i]);
-    wf_float_mask is_below = rises[0] + rises[1] + rises[2] < 0, missed = (wf_ints){0};
+    wf_float_mask is_below = rises[0] + rises[1] + rises[2] < 0, missed = (wf_ints){};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         rises[i] = wf_choose_floats(is_below, -rises[i], rises[i]) - 3 * sieve->surely_off;
@@ -182,7 +182,7 @@ WF_INLINE wf_float_mask misses_edge(const wf_sieve *sieve, const triangles *own,
         wf_floats length = wf_floats_abs(x) + wf_floats_abs(y) + wf_floats_abs(z);
         wf_floats out[] = {y * normal[2] - z * normal[1], z * normal[0] - x * normal[2],
                            x * normal[1] - y * normal[0]};
-        wf_float_mask all_beyond = ~(wf_ints){0};
+        wf_float_mask all_beyond = ~(wf_ints){};
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
             const wf_floats *corner = other->corners[i];

@@ -97,7 +97,7 @@ static bool intersect_if_quick(wf_context *context, search *job, wf_seams *seams
 
 bool wf_intersect_sifted_pairs(wf_context *context, const wf_near_pairs *pairs, wf_seams *seams,
                                bool *done) {
-    wf_indices higher = pairs->contacts.with_higher, lower = pairs->contacts.with_lower, all = {0};
+    wf_indices higher = pairs->contacts.with_higher, lower = pairs->contacts.with_lower, all = {};
     *done = higher.count == 0 || lower.count == 0;
     if (*done || higher.count + lower.count > WF_MOST_SIFTED)
         return true;

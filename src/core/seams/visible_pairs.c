@@ -170,7 +170,7 @@ static bool keep_uncovered(fragment_search *own, void *kept) {
 /* Gives up once there are too many fragments. Whether it does so does not hang on timing. */
 static bool cut_batch(wf_context *context, void *shared, wf_slice slice) {
     round_job *job = shared;
-    fragment_list *batch = &job->batches.items[slice.index], kept = {0};
+    fragment_list *batch = &job->batches.items[slice.index], kept = {};
     if (batch->count == 0 || job->fragment_count > job->most_fragments)
         return true;
     if (!WF_RESERVE(context, &kept, 2 * batch->count) ||
@@ -212,7 +212,7 @@ static bool intersect_batch(wf_context *context, void *shared, wf_slice slice, v
     const round_job *job = shared;
     fragment_list *batch = &job->batches.items[slice.index];
     bool found = search_batch(context, job, *batch, WF_SHADOW_TOUCHES, intersect_touching,
-                              &(pair_cache){seams, {0}});
+                              &(pair_cache){seams, {}});
     WF_LIST_FREE(context, batch);
     return found;
 }
@@ -236,13 +236,13 @@ static bool cast_shadows(wf_context *context, round_job *job) {
     }
     wf_box canvas = {{0, 0, 0}, {scene->view->width, scene->view->height, 0}};
     job->tree = (wf_bvh){scene->points.items, corners, 3, ranks, .region = canvas};
-    return wf_bvh_build(context, &job->tree, NULL, count);
+    return wf_bvh_build(context, &job->tree, nullptr, count);
 }
 
 static bool take_screens(wf_context *context, round_job *job) {
     const wf_scene *scene = job->scene;
     size_t first = wf_surface_triangle_count(scene->surface);
-    job->sample = (wf_indices){0};
+    job->sample = (wf_indices){};
     for (size_t i = first; i < first + scene->screens; i++)
         if (scene->facing[i] != 0 && !WF_PUSH(context, &job->sample, (uint32_t)i))
             return false;
@@ -252,7 +252,7 @@ static bool take_screens(wf_context *context, round_job *job) {
 /* Takes about one in so many of the triangles that still have a fragment. Each sample holds the
  * ones before it. */
 static bool take_sample(wf_context *context, size_t one_in, round_job *job) {
-    job->sample = (wf_indices){0};
+    job->sample = (wf_indices){};
     for (const fragment_list *batch = job->batches.items; batch != WF_END(&job->batches); batch++) {
         for (size_t i = 0; i < batch->count; i++) {
             uint32_t triangle = batch->items[i].triangle;
@@ -277,7 +277,7 @@ static bool list_whole_triangles(wf_context *context, round_job *job) {
     for (size_t i = 0; i < contacts.with_lower.count; i++)
         listed[contacts.with_lower.items[i]] = true;
     for (uint32_t triangle = 0; triangle < count;) {
-        fragment_list batch = {0};
+        fragment_list batch = {};
         for (; triangle < count && batch.count < BATCH; triangle++) {
             wf_triangle own = wf_scene_triangle(job->scene, triangle);
             if (listed[triangle] &&

@@ -104,8 +104,8 @@ static bool find_cuts(wf_context *context, const hatcher *job, wf_pieces pieces,
 
 static bool find_intervals(wf_context *context, wf_pieces pieces, hatcher *job) {
     double slack = 2 * wf_tolerances_of(job->lit.scene).speck;
-    cut_list cuts = {0};
-    flat_points middles = {0};
+    cut_list cuts = {};
+    flat_points middles = {};
     if (!find_cuts(context, job, pieces, slack, &cuts))
         return false;
     for (size_t i = 1; i < cuts.count; i++) {
@@ -173,7 +173,7 @@ static bool add_dark_stretches(wf_context *context, const hatcher *job, cut at, 
 
 static bool stroke_intervals(wf_context *context, void *shared, wf_slice slice, void *strokes) {
     const hatcher *job = shared;
-    wf_profile profile = {0};
+    wf_profile profile = {};
     for (size_t i = slice.begin; i < slice.end; i++) {
         interval own = job->intervals.items[i];
         if (job->triangles[i] < wf_wall_count(job->lit.scene->surface) &&
@@ -210,7 +210,7 @@ bool wf_hatch(wf_context *context, const wf_options *options, const wf_scene *sc
                               MAX_LINES);
     /* The odd start keeps the lines off the corners of a model with round coordinates. */
     hatcher job = {options->hatch, .start = -reach - 0.3719 * options->hatch};
-    stroke_list all = {0};
+    stroke_list all = {};
     bool hatched = wf_light_surface(context, scene, wf_crease_angle(options),
                                     wf_view_light(scene->view, options), &job.lit) &&
                    find_intervals(context, pieces, &job) &&

@@ -6,7 +6,7 @@
 
 /* Hershey's letters are wide. Narrowed, they are near those of ISO 3098, and of the sans-serif that
  * a browser puts in their place. */
-#define NARROWING 0.8
+constexpr double NARROWING = 0.8;
 
 /* The room that a character outside the font gets, in glyph steps. A viewer's font may have it. */
 enum { FOREIGN_WIDTH = 42, FOREIGN_TOP = 52, FOREIGN_BOTTOM = -14 };
@@ -75,7 +75,7 @@ static const wf_glyph *find_glyph(uint32_t code) {
     for (size_t i = ASCII_COUNT; i < wf_glyph_count; i++)
         if (wf_glyphs[i].code == code)
             return &wf_glyphs[i];
-    return NULL;
+    return nullptr;
 }
 
 static void put_glyph(shape *letter, const wf_glyph *glyph, int x, int y) {
@@ -94,7 +94,7 @@ static bool stands_above(uint32_t code) {
 }
 
 static shape shape_of(wf_letter letter) {
-    uint32_t codes[MAX_GLYPHS] = {0};
+    uint32_t codes[MAX_GLYPHS] = {};
     codes[0] = ' '; /* which an accent with no letter stands on */
     memcpy(codes + wf_is_accent(letter.codes[0]), letter.codes, sizeof letter.codes);
     for (uint32_t accent; !find_glyph(codes[0]) && (accent = wf_decompose(&codes[0]));) {

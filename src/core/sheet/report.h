@@ -13,7 +13,7 @@ typedef struct wf_report {
     wf_indices edges; /* the selected ones, as pairs of vertices */
     const uint8_t *vertex_visible; /* for each vertex */
     wf_marks marks;
-    const wf_arrangement *arrangement; /* NULL unless parts matter */
+    const wf_arrangement *arrangement; /* Null unless parts matter */
     const wf_anchor *anchors;          /* for each of its parts */
     wf_holes holes;
     wf_placed_views views;

@@ -30,7 +30,7 @@ wf_layer *wf_sheet_layer(wf_context *context, wf_sheet *sheet, wf_line_kind kind
         layers->items[place].part == part)
         return &layers->items[place];
     if (!WF_RESERVE(context, layers, 1))
-        return NULL;
+        return nullptr;
     wf_layer *layer = &layers->items[place];
     memmove(layer + 1, layer, (layers->count++ - place) * sizeof *layer);
     *layer = (wf_layer){kind, part, .style = sheet->styles[kind]};
@@ -41,7 +41,7 @@ const wf_layer *wf_sheet_find(const wf_sheet *sheet, wf_line_kind kind) {
     for (size_t i = 0; i < sheet->layers.count; i++)
         if (sheet->layers.items[i].kind == kind)
             return &sheet->layers.items[i];
-    return NULL;
+    return nullptr;
 }
 
 /* A view that has the sheet to itself needs no copy. */

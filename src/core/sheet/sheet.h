@@ -53,7 +53,7 @@ typedef struct {
     wf_vec2 origin; /* of the scene's viewport */
     double crease;  /* faces that meet at less than this angle are shaded as one */
     wf_colour fill;
-    const wf_colour *run_fills; /* in place of `fill`, one for each run of the mesh; or NULL */
+    const wf_colour *run_fills; /* in place of `fill`, one for each run of the mesh; or null */
     wf_vec3 light; /* a unit vector toward it, in eye space; 0 for over the eye's left shoulder */
 } wf_shading;
 
@@ -87,7 +87,7 @@ typedef struct wf_sheet {
     wf_animation animation;
 } wf_sheet;
 
-#define WF_PIXELS_PER_MM (96 / 25.4)
+constexpr double WF_PIXELS_PER_MM = 96 / 25.4;
 
 /* False for NaN too, as a point behind the eye is. */
 static inline bool wf_is_on_sheet(const wf_sheet *sheet, wf_vec3 point) {
@@ -115,11 +115,11 @@ static inline bool wf_region_needs_rim(const wf_sheet *sheet, const wf_region *r
 /* The name that answers use for it. */
 const char *wf_line_kind_name(wf_line_kind kind);
 
-/* The layer of that kind and part, added if there is none. NULL on failure. Adding a layer moves
+/* The layer of that kind and part, added if there is none. Null on failure. Adding a layer moves
  * the others. */
 wf_layer *wf_sheet_layer(wf_context *context, wf_sheet *sheet, wf_line_kind kind, uint32_t part);
 
-/* The first layer of that kind, or NULL. */
+/* The first layer of that kind, or null. */
 const wf_layer *wf_sheet_find(const wf_sheet *sheet, wf_line_kind kind);
 
 /* Adds a view's layers and regions, with the corner of its viewport at `origin`. */

@@ -15,7 +15,7 @@
 typedef struct {
     /* Given by the caller, and kept alive by it. */
     const wf_vec3 *points;
-    const uint32_t *corners; /* `arity` indices an item; NULL to take `points` in order */
+    const uint32_t *corners; /* `arity` indices an item; null to take `points` in order */
     unsigned arity;          /* 1 to 3 */
     const uint32_t *ranks;   /* optional: a search can pass over items of low rank */
     wf_box region;           /* roughly where searches will be */
@@ -27,7 +27,7 @@ typedef struct {
     double scale;
 } wf_bvh;
 
-/* Holds the items listed, or with NULL those below `count`. Free it with wf_free_since. */
+/* Holds the items listed, or with null those below `count`. Free it with wf_free_since. */
 bool wf_bvh_build(wf_context *context, wf_bvh *tree, const uint32_t *items, size_t count);
 
 /* A stretch of a segment, which runs from 0 to 1. It is empty if from > to. */
@@ -36,7 +36,7 @@ typedef struct {
 } wf_span;
 
 /* A `reach` with no end. */
-#define WF_ENDLESS 1e200
+constexpr double WF_ENDLESS = 1e200;
 
 enum {
     WF_PACKET = 32, /* searches at a time */

@@ -15,7 +15,7 @@ typedef struct {
     wf_floats low, high;
     float squared_lengths, longest_squared;
     uint32_t highest_rank, item;
-    const wf_bvh_node *node; /* NULL for an item */
+    const wf_bvh_node *node; /* Null for an item */
     wf_bvh_group group;
 } summary;
 
@@ -45,7 +45,7 @@ static void *take(builder *build, size_t size) {
     if (build->spare_size < size) {
         build->spare = WF_NEW(build->context, char, build->block_size);
         if (!build->spare)
-            return NULL;
+            return nullptr;
         build->spare_size = build->block_size;
     }
     build->spare_size -= size;
@@ -87,7 +87,7 @@ static bool add_kdop(builder *build, wf_bvh_group all, const wf_bvh_group *group
 static wf_bvh_node *new_node(builder *build) {
     wf_bvh_node *node = take(build, sizeof *node);
     if (!node)
-        return NULL;
+        return nullptr;
     for (int axis = 0; axis < 3; axis++) {
         for (int child = 0; child < WF_BRANCHES; child++) {
             node->boxes[0][axis][child] = INFINITY;
@@ -95,7 +95,7 @@ static wf_bvh_node *new_node(builder *build) {
         }
     }
     memset(node->children, 0, sizeof node->children);
-    node->kdop = NULL;
+    node->kdop = nullptr;
     node->item_mask = 0;
     return node;
 }
@@ -196,7 +196,7 @@ static bool build_group(builder *build, wf_bvh_group all, unsigned depth, summar
 
 bool wf_bvh_build(wf_context *context, wf_bvh *tree, const uint32_t *items, size_t count) {
     double size = wf_box_diagonal(tree->region);
-    tree->root = NULL;
+    tree->root = nullptr;
     tree->origin = wf_box_middle(tree->region);
     tree->scale = size > 0 ? 1 / size : 1;
     if (count == 0)

@@ -20,8 +20,7 @@ static inline wf_floats centre_of(wf_floats centroid, wf_floats start, wf_floats
     return centroid + edge * (0.5F - place);
 }
 
-static bool describe_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool describe_slice(wf_context *, void *shared, wf_slice slice) {
     const describer *job = shared;
     const wf_bvh tree = *job->tree;
     const wf_floats forward = {0.81F, 0.49F, 0.31F, 0}; /* perpendicular to no likely edge */
@@ -49,7 +48,7 @@ wf_record *wf_describe_items(wf_context *context, const wf_bvh *tree, const uint
     return job.records &&
                    wf_parallel(context, count, wf_slice_size(count, SLICE), describe_slice, &job)
                ? job.records
-               : NULL;
+               : nullptr;
 }
 
 /* Items whose three values from `first` on, dotted with `normal`, are below `middle` go first. */

@@ -55,7 +55,7 @@ static inline size_t wf_sample_stride(wf_bvh_group all) {
     return all.count / SAMPLES + 1;
 }
 
-/* The items listed, or with NULL those below `count`. NULL on failure. */
+/* The items listed, or with null those below `count`. Null on failure. */
 wf_record *wf_describe_items(wf_context *context, const wf_bvh *tree, const uint32_t *items,
                              size_t count);
 

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct wf_bvh_node {
     /* The children's boxes: [low or high][axis][child]. An unused one is inside out. */
     float boxes[2][3][WF_BRANCHES];
-    const wf_kdop *kdop; /* or NULL */
+    const wf_kdop *kdop; /* or null */
     uint32_t highest_rank;
     unsigned item_mask; /* which children are items */
     union {
@@ -37,7 +37,7 @@ typedef struct wf_bvh_node {
 } wf_bvh_node;
 
 /* Beyond any search, yet finite as a float. */
-#define WF_FAR 1e30
+constexpr double WF_FAR = 1e30;
 
 static inline float wf_bvh_float(double scaled) {
     return (float)wf_clamp(scaled, -WF_FAR, WF_FAR);

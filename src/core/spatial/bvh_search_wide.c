@@ -143,7 +143,7 @@ static inline void add_items(traversal *all, int search, const wf_bvh_node *node
 
 static inline void open_node(traversal *all, const wf_bvh_node *node, uint32_t searches) {
     enum { VECTORS = WF_BRANCHES / WF_FLOATS };
-    wf_float_mask by_child[VECTORS] = {{0}};
+    wf_float_mask by_child[VECTORS] = {};
     for (; searches; searches &= searches - 1, all->work++) {
         int i = __builtin_ctz(searches);
         int wanted = -(node->highest_rank >= all->rays[i].lowest_rank);

@@ -79,7 +79,7 @@ static inline wf_box wf_grid_box_of(const wf_grid *grid, wf_triangle corners) {
 /* The cells that the triangle's bounding box overlaps. */
 static inline wf_cells wf_grid_cells_under(const wf_grid *grid, wf_triangle corners) {
     typedef int pair __attribute__((vector_size(2 * sizeof(int))));
-    _Static_assert(WF_DOUBLES == 2, "a vector holds x and y");
+    static_assert(WF_DOUBLES == 2, "a vector holds x and y");
     wf_doubles a = wf_doubles_at(&corners.a->x), b = wf_doubles_at(&corners.b->x);
     wf_doubles c = wf_doubles_at(&corners.c->x), origin = wf_doubles_at(&grid->origin.x);
     wf_doubles first = {grid->cells.left, grid->cells.top},

@@ -39,5 +39,5 @@ void wf_hi_z_finish(wf_hi_z *pyramid) {
 
 void wf_hi_z_free(wf_context *context, wf_hi_z *pyramid) {
     wf_free(context, pyramid->levels[0].values);
-    pyramid->levels[0].values = NULL;
+    pyramid->levels[0].values = nullptr;
 }

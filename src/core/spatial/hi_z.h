@@ -8,7 +8,7 @@
 #include "core/spatial/grid.h"
 
 enum { WF_LEVELS = 12 };
-_Static_assert(WF_MAX_CELLS_ACROSS >> (WF_LEVELS - 1) <= 2, "the last level is within one block");
+static_assert(WF_MAX_CELLS_ACROSS >> (WF_LEVELS - 1) <= 2, "the last level is within one block");
 
 /* A zeroed one is empty, and must not be asked. */
 typedef struct {

@@ -40,7 +40,7 @@ typedef struct {
 } scan;
 
 static inline scan scan_of(const wf_segment_grid *grid, wf_segment segment, double reach) {
-    const wf_doubles origin = {grid->origin.x, grid->origin.y}, zero = {0};
+    const wf_doubles origin = {grid->origin.x, grid->origin.y}, zero = {};
     const wf_doubles last = {grid->columns - 1, grid->rows - 1};
     wf_doubles from =
         ((wf_doubles){segment.from.x, segment.from.y} - origin) * grid->cells_per_unit;
@@ -138,7 +138,7 @@ static inline window window_around(const wf_segment_grid *grid, const scan *own,
 }
 
 static inline unsigned lanes_within(const window *within, const wf_bucket *bucket) {
-    _Static_assert((int)WF_BUCKET_SIZE == WF_FLOATS, "a vector holds a bucket");
+    static_assert((int)WF_BUCKET_SIZE == WF_FLOATS, "a vector holds a bucket");
     wf_floats along[2], off[2];
     for (int end = 0; end < 2; end++) {
         wf_floats x = wf_floats_at(bucket->x[end]) - within->x,

@@ -12,7 +12,7 @@ enum { SLICE = 1 << 13 };
 typedef struct {
     const wf_mesh *mesh;
     wf_surface *surface;
-    uint32_t *order; /* the faces as they were sorted, or NULL */
+    uint32_t *order; /* the faces as they were sorted, or null */
     wf_indices thin;
 } normal_job;
 
@@ -111,7 +111,7 @@ static bool measure_triangles(wf_context *context, void *shared) {
 
 static bool link_and_measure(wf_context *context, normal_job *job) {
     wf_surface *surface = job->surface;
-    link_job links = {surface->corners, surface->vertex_count, NULL};
+    link_job links = {surface->corners, surface->vertex_count, nullptr};
     bool done =
         wf_run_both(context, wf_is_part_sized(wf_surface_triangle_count(surface)),
                     (wf_errand){link_triangles, &links}, (wf_errand){measure_triangles, job});

@@ -30,8 +30,7 @@ static inline uint32_t lower_end(half_edge_ends ends) {
     return ends.from < ends.to ? ends.from : ends.to;
 }
 
-static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool key_slice(wf_context *, void *shared, wf_slice slice) {
     const linker link = *(linker *)shared;
     uint32_t half_edge = (uint32_t)slice.begin;
     /* Taking a triangle at a time saves dividing by three. */
@@ -55,7 +54,7 @@ static inline void join_cycle(uint32_t *radial, uint32_t half_edge, uint32_t lea
     radial[leader] = half_edge;
 }
 
-/* Links half-edges by their keys. With NULL for `half_edges`, the ith key is half-edge i's.
+/* Links half-edges by their keys. With null for `half_edges`, the ith key is half-edge i's.
  * The table holds indices rather than keys, so that it fits the cache. */
 static inline bool link_keys(wf_context *context, const uint64_t *keys, const uint32_t *half_edges,
                              size_t count, uint32_t *radial) {
@@ -122,7 +121,7 @@ static bool link_all(wf_context *context, const linker link, size_t count) {
             keys[half_edge + i] = key_of(ends_of(link.indices + half_edge, WF_TRIANGLES, i));
     for (; half_edge < count; half_edge++)
         keys[half_edge] = key_of(ends_of(link.indices, WF_PAIRS, half_edge));
-    bool linked = link_keys(context, keys, NULL, count, link.radial);
+    bool linked = link_keys(context, keys, nullptr, count, link.radial);
     wf_free(context, keys);
     return linked;
 }
@@ -136,9 +135,9 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
     size_t mark = wf_memory_mark(context), count = half_edge_count(indices, layout);
     linker link = {indices.items, layout, .radial = WF_NEW(context, uint32_t, count)};
     if (!link.radial)
-        return NULL;
+        return nullptr;
     if (!is_worth_sharding(context, count))
-        return link_all(context, link, count) ? link.radial : NULL;
+        return link_all(context, link, count) ? link.radial : nullptr;
     link.shards =
         (wf_shards){.item_count = count,
                     .items_per_shard = WF_ITEMS_PER_SHARD,
@@ -148,7 +147,7 @@ uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout 
                     .shared = &link};
     if (!wf_shard(context, &link.shards) ||
         !wf_parallel(context, link.shards.count, WF_SHARDS_PER_SLICE, link_shards, &link))
-        return NULL;
+        return nullptr;
     wf_free_since(context, mark, link.radial);
     return link.radial;
 }
@@ -176,7 +175,7 @@ static bool list_touched_half_edges(wf_context *context, void *shared, wf_slice 
 bool wf_relink_half_edges(wf_context *context, wf_indices corners, const bool *touched,
                           size_t vertex_count, uint32_t *radial) {
     size_t mark = wf_memory_mark(context);
-    wf_indices half_edges = {0};
+    wf_indices half_edges = {};
     if (!WF_COLLECT(context, corners.count, SLICE, list_touched_half_edges,
                     (&(change){corners.items, touched}), &half_edges))
         return false;
@@ -193,7 +192,7 @@ bool wf_relink_half_edges(wf_context *context, wf_indices corners, const bool *t
         return false;
     for (size_t i = 0; i < half_edges.count; i++)
         radial[half_edges.items[i]] = half_edges.items[links[i]];
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, nullptr);
     return true;
 }
 

@@ -21,7 +21,7 @@ static inline uint32_t wf_opposite_corner(uint32_t half_edge) {
 typedef enum { WF_TRIANGLES, WF_PAIRS } wf_layout;
 
 /* The radial cycles of the triangles' half-edges, or of the pairs, each of which counts as one
- * half-edge. NULL on failure. */
+ * half-edge. Null on failure. */
 uint32_t *wf_link_half_edges(wf_context *context, wf_indices indices, wf_layout layout,
                              size_t vertex_count);
 

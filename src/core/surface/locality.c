@@ -20,8 +20,7 @@ static wf_vec3 place_of(const sorter *job, size_t triangle) {
     return job->points[job->corners[triangle * 3]];
 }
 
-static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool key_slice(wf_context *, void *shared, wf_slice slice) {
     const sorter job = *(sorter *)shared;
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         __builtin_prefetch(
@@ -31,8 +30,7 @@ static bool key_slice(wf_context *context, void *shared, wf_slice slice) {
     return true;
 }
 
-static bool move_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool move_slice(wf_context *, void *shared, wf_slice slice) {
     const sorter job = *(sorter *)shared;
     for (size_t i = slice.begin; i < slice.end; i++) {
         memcpy(&job.sorted[3 * i], &job.corners[3 * (size_t)job.cells.items[i]],

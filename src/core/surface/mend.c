@@ -123,7 +123,7 @@ static const uint32_t *match_points(wf_context *context, wf_mending *mending, co
 static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
     size_t mark = wf_memory_mark(context), distinct;
-    wf_indices vertices = {0};
+    wf_indices vertices = {};
     if (!wf_ends_of_half_edges(context, surface, loose, &vertices))
         return false;
     wf_vec3 *points = WF_NEW(context, wf_vec3, vertices.count);
@@ -145,7 +145,7 @@ static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loos
 static bool split_t_junctions(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
     bool *is_end = WF_NEW_ZEROED(context, bool, surface->vertex_count);
-    wf_indices searched = {0};
+    wf_indices searched = {};
     if (!is_end || !WF_RESERVE(context, &searched, loose.count))
         return false;
     for (size_t end = 0; end < 2 * loose.count; end++)
@@ -192,7 +192,7 @@ static bool catch_up(wf_context *context, wf_mending *mending, wf_indices *loose
 /* Runs a step that joins edges. A stray copy of a triangle is no reason to. */
 static bool join_edges(wf_context *context, wf_mending *mending, mending_step *step,
                        wf_indices *loose) {
-    wf_indices open = {0};
+    wf_indices open = {};
     for (size_t i = 0; i < loose->count; i++)
         if (!is_only_copied(mending->surface, loose->items[i]) &&
             !WF_PUSH(context, &open, loose->items[i]))
@@ -220,8 +220,8 @@ static bool join_all_edges(wf_context *context, wf_mending *mending, wf_indices 
  * are found, so duplicates go last. A mesh that is doubled all over sheds them first, for speed. */
 static bool mend_loose_half_edges(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
-    wf_indices loose = {0};
-    wf_edge_keys borders = {0};
+    wf_indices loose = {};
+    wf_edge_keys borders = {};
     if (!find_loose_half_edges(context, mending, &loose) ||
         (loose.count > 0 && loose.count == surface->corners.count &&
          !(wf_remove_duplicates(context, mending, loose) && catch_up(context, mending, &loose))) ||

@@ -16,7 +16,7 @@ static void note_mended(wf_context *context, wf_mending *mending) {
         touched[i] |= before[i];
     wf_free(context, before);
     surface->mended = touched;
-    mending->touched = NULL;
+    mending->touched = nullptr;
 }
 
 /* Linking anew is quicker once much has been touched. */

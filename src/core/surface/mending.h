@@ -8,7 +8,7 @@
  * touched. Removing a triangle renumbers others. */
 typedef struct {
     wf_surface *surface;
-    bool *touched; /* for each vertex; NULL until one is */
+    bool *touched; /* for each vertex; null until one is */
     double reach;  /* the widest gap to close for now */
     bool put_off;  /* a step has left a gap that is wider than that, but only a hairline */
     bool may_have_pleats;

@@ -37,7 +37,7 @@ int8_t *wf_find_outward(wf_context *context, const wf_surface *surface, uint32_t
     int8_t *signs = WF_NEW_ZEROED(context, int8_t, count);
     uint32_t *queue = WF_NEW(context, uint32_t, count);
     if (!signs || !queue)
-        return NULL;
+        return nullptr;
     for (uint32_t seed = 0; seed < count; seed++) {
         if (signs[seed])
             continue;
@@ -49,7 +49,7 @@ int8_t *wf_find_outward(wf_context *context, const wf_surface *surface, uint32_t
         for (size_t i = 0; labels && i < found.size; i++)
             labels[queue[i]] = seed;
         if (!wf_poll(context, found.size))
-            return NULL;
+            return nullptr;
     }
     wf_free(context, queue);
     return signs;

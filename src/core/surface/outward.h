@@ -4,8 +4,8 @@
 
 #include "core/surface/surface.h"
 
-/* For each triangle, 1 if its normal points out of the material, else -1. NULL on failure.
- * Unless `labels` is NULL it is filled in as by wf_label_shells, for next to nothing. */
+/* For each triangle, 1 if its normal points out of the material, else -1. Null on failure.
+ * Unless `labels` is null it is filled in as by wf_label_shells, for next to nothing. */
 int8_t *wf_find_outward(wf_context *context, const wf_surface *surface, uint32_t *labels);
 
 #endif

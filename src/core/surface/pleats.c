@@ -6,7 +6,7 @@
 
 #include "core/base/parallel.h"
 
-#define SMOOTH_BEND 1.0F /* 60 degrees, as wf_bend gives it */
+constexpr float SMOOTH_BEND = 1.0F; /* 60 degrees, as wf_bend gives it */
 
 enum { SLICE = 1 << 15, MOST_SLIVERS = 16, TRIES_PER_SLIVER = 64 };
 
@@ -124,7 +124,7 @@ static bool unfold(wf_context *context, unfolder *job, uint32_t sliver) {
 
 bool wf_unfold_pleats(wf_context *context, wf_mending *mending) {
     wf_surface *surface = mending->surface;
-    unfolder job = {mending, WF_NEW_ZEROED(context, bool, wf_surface_triangle_count(surface)), {0}};
+    unfolder job = {mending, WF_NEW_ZEROED(context, bool, wf_surface_triangle_count(surface)), {}};
     if (!job.is_turned ||
         !WF_COLLECT(context, surface->corners.count, SLICE, list_pleats, surface, &job.waiting) ||
         (job.waiting.count > 0 && !wf_begin_change(context, mending)))

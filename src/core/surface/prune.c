@@ -52,13 +52,13 @@ static bool keep_duplicates(wf_context *context, wf_surface *surface, wf_indices
         kept[triangle] = true;
     }
     wf_free(context, kept);
-    return kept != NULL;
+    return kept != nullptr;
 }
 
 /* Two half-edges of one edge with the same opposite vertex belong to copies of one triangle. */
 bool wf_remove_duplicates(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
-    wf_indices doomed = {0};
+    wf_indices doomed = {};
     uint32_t *last_facing =
         wf_allocate_filled(context, surface->vertex_count, sizeof(uint32_t), 0xFF);
     if (!last_facing)
@@ -105,7 +105,7 @@ static bool list_collapsing(wf_context *context, void *shared, wf_slice slice, v
 }
 
 bool wf_remove_collapsing(wf_context *context, wf_mending *mending, const uint32_t *map) {
-    wf_indices doomed = {0};
+    wf_indices doomed = {};
     return WF_COLLECT(context, wf_surface_triangle_count(mending->surface), SLICE, list_collapsing,
                       (&(mapping){mending->surface->corners.items, map}), &doomed) &&
            wf_remove_triangles(context, mending, doomed);

@@ -27,14 +27,14 @@ uint32_t *wf_label_shells(wf_context *context, const wf_surface *surface, size_t
     uint32_t *labels = wf_allocate_filled(context, count, sizeof *labels, 0xFF);
     uint32_t *queue = WF_NEW(context, uint32_t, count + 1);
     if (wf_failed(context))
-        return NULL;
+        return nullptr;
     *shell_count = 0;
     for (uint32_t seed = 0; seed < count; seed++) {
         if (labels[seed] != WF_NONE)
             continue;
         ++*shell_count;
         if (!wf_poll(context, flood(surface->radial, seed, labels, queue)))
-            return NULL;
+            return nullptr;
     }
     wf_free(context, queue);
     return labels;

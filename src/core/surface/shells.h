@@ -5,7 +5,7 @@
 
 #include "core/surface/surface.h"
 
-/* Labels each triangle with the number of its shell's first triangle. NULL on failure. */
+/* Labels each triangle with the number of its shell's first triangle. Null on failure. */
 uint32_t *wf_label_shells(wf_context *context, const wf_surface *surface, size_t *shell_count);
 
 #endif

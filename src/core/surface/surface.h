@@ -29,14 +29,14 @@ typedef struct {
     wf_precision precision;
     bool is_closed;   /* every edge is known to be paired */
     bool as_given;    /* its edges are just the mesh's: nothing was cut up or mended */
-    bool *mended;     /* or NULL: the vertices at which mending may have changed an edge */
+    bool *mended;     /* or null: the vertices at which mending may have changed an edge */
     double tolerance; /* how far a point may lie off a face and count as on it: more, once mended */
     /* If it is what a section has left: how many triangles the whole had, how many of the last are
      * caps, and the plane. */
     size_t uncut_count, cap_count;
     int cut_axis;
     double cut_at;
-    const struct wf_seam *seams; /* all of them, or NULL if each drawing finds its own */
+    const struct wf_seam *seams; /* all of them, or null if each drawing finds its own */
     size_t seam_count;
     const struct wf_soundness *soundness; /* likewise */
 } wf_surface;

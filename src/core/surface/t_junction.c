@@ -227,8 +227,8 @@ bool wf_split_t_junctions(wf_context *context, wf_mending *mending, wf_indices l
                    loose,
                    {surface->vertices, .arity = 1, .region = surface->bounds},
                    surface->precision.hairline};
-    wf_indices vertices = {0};
-    junction_list junctions = {0};
+    wf_indices vertices = {};
+    junction_list junctions = {};
     if (!wf_ends_of_half_edges(context, surface, loose, &vertices) ||
         !wf_bvh_build(context, &find.vertices, vertices.items, vertices.count) ||
         !WF_COLLECT(context, loose.count, SLICE, find_junctions, &find, &junctions) ||

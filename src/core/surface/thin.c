@@ -67,7 +67,7 @@ static void absorb_cap(wf_mending *mending, uint32_t base) {
  * other's short sides, and each then frees the next. */
 static bool absorb_caps(wf_context *context, wf_mending *mending, wf_indices caps, bool *is_bad) {
     wf_surface *surface = mending->surface;
-    wf_indices waiting = {0};
+    wf_indices waiting = {};
     double highest = 0;
     if (!WF_APPEND(context, &waiting, caps.items, caps.count))
         return false;
@@ -103,7 +103,7 @@ static bool list_where(wf_context *context, const wf_surface *surface, wf_indice
  * than a hairline. So only those that no neighbour absorbs are removed. */
 static bool mend_where(wf_context *context, wf_mending *mending, wf_indices triangles,
                        triangle_test *test) {
-    wf_indices bad = {0};
+    wf_indices bad = {};
     if (!list_where(context, mending->surface, triangles, test, &bad) || bad.count == 0)
         return !wf_failed(context);
     bool *is_bad = WF_NEW_ZEROED(context, bool, wf_surface_triangle_count(mending->surface));
@@ -130,7 +130,7 @@ bool wf_mend_thin(wf_context *context, wf_mending *mending, wf_indices thin) {
 }
 
 bool wf_remove_flat(wf_context *context, wf_mending *mending, wf_indices triangles) {
-    wf_indices flat = {0};
+    wf_indices flat = {};
     return list_where(context, mending->surface, triangles, has_no_area, &flat) &&
            wf_remove_triangles(context, mending, flat);
 }

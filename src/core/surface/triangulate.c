@@ -110,7 +110,7 @@ static bool cut_slice(wf_context *context, void *shared, wf_slice slice) {
                3 * (slice.end - slice.begin) * sizeof *work->triangles);
         return true;
     }
-    flat_points scratch = {0};
+    flat_points scratch = {};
     for (size_t face = slice.begin; face < slice.end; face++) {
         size_t start = wf_mesh_face_start(mesh, face);
         size_t count = wf_mesh_face_start(mesh, face + 1) - start;

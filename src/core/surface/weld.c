@@ -17,8 +17,7 @@ typedef struct {
     atomic_size_t distinct;
 } exact_weld;
 
-static bool hash_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool hash_slice(wf_context *, void *shared, wf_slice slice) {
     const exact_weld *weld = shared;
     for (size_t i = slice.begin; i < slice.end; i++) {
         weld->shards.keys[i] = (uint32_t)(wf_hash_point(weld->points[i]) >> 32);
@@ -85,7 +84,7 @@ uint32_t *wf_weld_exact(wf_context *context, const wf_vec3 *points, size_t count
                               .shared = &weld};
     if (wf_failed(context) || !wf_shard(context, &weld.shards) ||
         !wf_parallel(context, weld.shards.count, WF_SHARDS_PER_SLICE, weld_shards, &weld))
-        return NULL;
+        return nullptr;
     *distinct = weld.distinct;
     wf_free_since(context, mark, weld.map);
     return weld.map;
@@ -146,8 +145,7 @@ static uint32_t match_among(near_weld *weld, cell low, cell high, uint32_t index
 static const uint32_t NEAR_WALL = 1U << 31;
 
 /* Hashes the points in parallel. Each one's bucket is parked in `next` until it is matched. */
-static bool place_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool place_slice(wf_context *, void *shared, wf_slice slice) {
     const near_weld weld = *(near_weld *)shared;
     for (size_t i = slice.begin; i < slice.end; i++) {
         wf_vec3 p = wf_sub(weld.points[i], weld.points[0]);
@@ -201,10 +199,10 @@ uint32_t *wf_weld_near(wf_context *context, const wf_vec3 *points, size_t count,
                       WF_NEW(context, uint32_t, count),
                       .shift = 64 - bits};
     if (wf_failed(context) || !match_all(context, &weld, count, most, map, distinct))
-        return NULL;
+        return nullptr;
     weld.cells_per_unit = 1 / (NARROW_CELL * reach);
     if (weld.comparisons > most && !match_all(context, &weld, count, SIZE_MAX, map, distinct))
-        return NULL;
+        return nullptr;
     wf_free_since(context, mark, map);
     return map;
 }
@@ -226,8 +224,7 @@ typedef struct {
     const uint32_t *map;
 } renumbering;
 
-static bool renumber_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool renumber_slice(wf_context *, void *shared, wf_slice slice) {
     const renumbering job = *(renumbering *)shared;
     for (size_t i = slice.begin; i < slice.end; i++)
         job.indices[i] = job.map[job.indices[i]];

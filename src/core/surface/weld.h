@@ -25,7 +25,7 @@ static inline bool wf_same_point(wf_vec3 a, wf_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/* The weld map of equal points, or NULL on failure. `distinct` gets how many map to themselves. */
+/* The weld map of equal points, or null on failure. `distinct` gets how many map to themselves. */
 uint32_t *wf_weld_exact(wf_context *context, const wf_vec3 *points, size_t count, size_t *distinct);
 
 /* The same for points within `reach` of each other on every axis. No point moves farther than

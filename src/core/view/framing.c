@@ -9,7 +9,7 @@
 enum { SLICE = 1 << 14 };
 
 /* Products of two canvas coordinates up to this stay finite. */
-#define MAX_CANVAS_COORDINATE 1e120
+constexpr double MAX_CANVAS_COORDINATE = 1e120;
 
 /* The gap to the eye is small beside the mesh, yet not lost in the rounding of rho. */
 static double near_z(const wf_camera *camera, const wf_mesh *mesh) {
@@ -27,7 +27,7 @@ static double reach(const wf_view *view, const wf_mesh *mesh) {
 typedef struct {
     const wf_view *view;
     const wf_vec3 *points;
-    const uint8_t *used; /* NULL if all are */
+    const uint8_t *used; /* Null if all are */
     bool turning;
 } survey;
 
@@ -77,8 +77,8 @@ static bool measure_slice(wf_context *context, void *shared, wf_slice slice, voi
 static bool measure(wf_context *context, const wf_view *view, const wf_mesh *mesh, wf_points more,
                     bool turning, wf_box *extent) {
     survey own = {view, mesh->vertices.items, mesh->used, turning},
-           others = {view, more.items, NULL, turning};
-    extents boxes = {0};
+           others = {view, more.items, nullptr, turning};
+    extents boxes = {};
     if (!WF_COLLECT(context, mesh->vertices.count, SLICE, measure_slice, &own, &boxes) ||
         (more.count && !WF_COLLECT(context, more.count, SLICE, measure_slice, &others, &boxes)))
         return false;

@@ -28,8 +28,7 @@ typedef struct {
     atomic_bool behind_eye, off_canvas;
 } projector;
 
-static bool project_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool project_slice(wf_context *, void *shared, wf_slice slice) {
     projector *job = shared;
     const wf_view view = *job->view;
     const wf_vec3 *from = job->from;
@@ -122,8 +121,7 @@ static double turn_if_thin(const wf_scene *scene, uint32_t triangle, double turn
     return differs && wf_is_thin(surface, triangle) ? own : turn;
 }
 
-static bool find_facing(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool find_facing(wf_context *, void *shared, wf_slice slice) {
     const wf_scene scene = *(wf_scene *)shared;
     const wf_vec3 *points = scene.points.items;
     const uint32_t *all_corners = scene.surface->corners.items;

@@ -10,7 +10,7 @@
 typedef struct wf_scene {
     const wf_view *view;
     const wf_mesh *mesh;
-    const wf_surface *surface; /* NULL if the drawing needs no faces */
+    const wf_surface *surface; /* Null if the drawing needs no faces */
     /* Canvas points: the mesh's vertices, then those that were added or made by clipping. One
      * behind the eye is all NaN. */
     wf_points points;
@@ -25,9 +25,9 @@ typedef struct wf_scene {
     size_t screens;       /* so many more triangles follow those, and do nothing but hide */
     wf_indices sources;   /* the surface triangle that each is, or is a part of */
     int8_t *facing;       /* for each surface triangle, which way round it is seen; 0 if edge-on */
-    bool *covered;        /* for each triangle, whether it is surely hidden; NULL if not known */
+    bool *covered;        /* for each triangle, whether it is surely hidden; null if not known */
     const uint8_t *sides; /* for each vertex, whether covered or other triangles meet there */
-    const struct wf_soundness *soundness; /* of the shells, or NULL if they have not been judged */
+    const struct wf_soundness *soundness; /* of the shells, or null if they have not been judged */
 } wf_scene;
 
 /* The facing of a triangle that is wound as most files do it, seen from outside. */

@@ -2,7 +2,7 @@
 
 #include "core/base/angle.h"
 
-wf_camera wf_camera_default(void) {
+wf_camera wf_camera_default() {
     return (wf_camera){.rho = 18, .theta = 0.5, .phi = 1, .d = 1000, .center = {150, 150}};
 }
 

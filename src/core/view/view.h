@@ -31,7 +31,7 @@ bool wf_view_choose_with(wf_context *context, const wf_options *options, const w
 
 static inline bool wf_view_choose(wf_context *context, const wf_options *options,
                                   const wf_mesh *mesh, wf_view *view) {
-    return wf_view_choose_with(context, options, mesh, (wf_surroundings){0}, view);
+    return wf_view_choose_with(context, options, mesh, (wf_surroundings){}, view);
 }
 
 /* Sets the axes of eye space from the camera's angles. */

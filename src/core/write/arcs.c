@@ -114,7 +114,7 @@ static wf_vec3 point_of(const trace *path, size_t point) {
 
 static const wf_circle *circle_of(const trace *path, size_t segment) {
     uint32_t index = path->finder->circle_of.items[(segment + path->shift) % path->segments];
-    return index == WF_NONE ? NULL : &path->finder->sheet->circles.items[index];
+    return index == WF_NONE ? nullptr : &path->finder->sheet->circles.items[index];
 }
 
 /* 1 from x toward y, and -1 the other way. */
@@ -212,10 +212,10 @@ const wf_contour *wf_find_arcs(wf_context *context, wf_arc_finder *finder, const
     trace path = {finder, paths, first, end - first - 1, 0};
     wf_contour *contour = &finder->contour;
     contour->corners.count = 0;
-    contour->circle = NULL;
+    contour->circle = nullptr;
     contour->closed = path.segments > 2 && wf_path_is_closed(paths, first, end);
     if (!find_circles(context, &path))
-        return NULL;
+        return nullptr;
     /* A closed path may start in the middle of an arc, which is not to be cut there. */
     size_t shift = 0;
     while (contour->closed && shift < path.segments && same_arc(&path, path.segments - 1, shift))
@@ -225,5 +225,5 @@ const wf_contour *wf_find_arcs(wf_context *context, wf_arc_finder *finder, const
         return contour;
     }
     path.shift = shift;
-    return add_corners(context, &path) ? contour : NULL;
+    return add_corners(context, &path) ? contour : nullptr;
 }

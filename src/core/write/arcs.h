@@ -35,7 +35,7 @@ typedef struct {
 
 bool wf_arc_finder_init(wf_context *context, const wf_sheet *sheet, wf_arc_finder *finder);
 
-/* For the path of the steps from `first` up to `end`. It lasts until the next call. NULL on
+/* For the path of the steps from `first` up to `end`. It lasts until the next call. Null on
  * failure. */
 const wf_contour *wf_find_arcs(wf_context *context, wf_arc_finder *finder, const wf_paths *paths,
                                size_t first, size_t end);

@@ -14,7 +14,7 @@ bool wf_crop_paths(wf_context *context, const wf_sheet *sheet, wf_paths *paths) 
     if (step == paths->steps.count)
         return true;
     const wf_box canvas = wf_flat_box(0, 0, sheet->width, sheet->height);
-    wf_paths cropped = {0};
+    wf_paths cropped = {};
     bool pen_down = false;
     for (step = 1; step < paths->steps.count; step++) {
         wf_vec3 from = wf_path_point(paths, step - 1), to = wf_path_point(paths, step);

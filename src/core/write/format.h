@@ -5,16 +5,16 @@
 #include "core/base/memory.h"
 #include "core/base/print.h"
 
-/* Makes room for `size` more bytes. Returns where they go, or NULL on failure. */
+/* Makes room for `size` more bytes. Returns where they go, or null on failure. */
 static inline char *wf_room_for(wf_context *context, wf_buffer *out, size_t size) {
-    return WF_RESERVE(context, out, size) ? out->items + out->count : NULL;
+    return WF_RESERVE(context, out, size) ? out->items + out->count : nullptr;
 }
 
-/* Counts what was printed in that room, up to `end`. False if `end` is NULL. */
+/* Counts what was printed in that room, up to `end`. False if `end` is null. */
 static inline bool wf_keep_up_to(wf_buffer *out, const char *end) {
     if (end)
         out->count = (size_t)(end - out->items);
-    return end != NULL;
+    return end != nullptr;
 }
 
 /* Once inlined, a literal is copied in a move or two. */
@@ -36,7 +36,7 @@ void wf_finish_text(wf_context *context, wf_buffer *out, const char *end);
 
 /* For the structure of a document. Never with %f, which follows the locale: pass
  * wf_numeral_of(...).text to %s. */
-__attribute__((format(printf, 3, 4))) bool wf_add_format(wf_context *context, wf_buffer *out,
-                                                         const char *format, ...);
+[[gnu::format(printf, 3, 4)]] bool wf_add_format(wf_context *context, wf_buffer *out,
+                                                 const char *format, ...);
 
 #endif

@@ -9,8 +9,7 @@ typedef struct {
     size_t *sizes;
 } layout;
 
-static bool print_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool print_slice(wf_context *, void *shared, wf_slice slice) {
     const layout *text = shared;
     char *place = text->start + slice.index * text->stride;
     text->sizes[slice.index] =
@@ -25,12 +24,12 @@ char *wf_print_items(wf_context *context, char *out, const wf_items *items) {
     layout text = {items, out, WF_SLICE_ITEMS * items->item_size + WF_SLICE_EXTRA,
                    WF_NEW(context, size_t, slices)};
     if (!text.sizes || !wf_parallel(context, items->count, WF_SLICE_ITEMS, print_slice, &text))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < slices; i++) {
         memmove(out, text.start + i * text.stride, text.sizes[i]);
         out += text.sizes[i];
         if (!wf_poll(context, WF_SLICE_ITEMS / 8))
-            return NULL;
+            return nullptr;
     }
     return out;
 }
@@ -54,8 +53,7 @@ typedef struct {
     const wf_sheet *sheet;
 } spelling_job;
 
-static bool spelling_slice(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool spelling_slice(wf_context *, void *shared, wf_slice slice) {
     const wf_path_printer printer = *((const spelling_job *)shared)->printer;
     const wf_sheet *sheet = ((const spelling_job *)shared)->sheet;
     const double width = sheet->width, height = sheet->height;
@@ -78,7 +76,7 @@ bool wf_path_printer_init(wf_context *context, wf_path_printer *printer, const w
     *printer =
         (wf_path_printer){paths,    syntax,
                           decimals, syntax->joint_sizes[1] + pair_size,
-                          NULL,     pair_size < SHORT_SPELLING ? SHORT_SPELLING : LONG_SPELLING};
+                          nullptr,  pair_size < SHORT_SPELLING ? SHORT_SPELLING : LONG_SPELLING};
     if (paths->steps.count <= 2 * paths->point_count || pair_size >= LONG_SPELLING)
         return true;
     printer->spellings = WF_NEW(

@@ -25,7 +25,7 @@ static inline size_t wf_items_bound(const wf_items *items) {
            wf_slice_count(items->count, WF_SLICE_ITEMS) * WF_SLICE_EXTRA;
 }
 
-/* `out` has room for the bound. Returns the end of the text, or NULL on failure. */
+/* `out` has room for the bound. Returns the end of the text, or null on failure. */
 char *wf_print_items(wf_context *context, char *out, const wf_items *items);
 
 /* How a format spells paths. */
@@ -40,7 +40,7 @@ typedef struct {
     const wf_path_syntax *syntax;
     int decimals;
     size_t step_size; /* the most that a step takes on this canvas */
-    /* The text of each point, if most are used several times; else NULL. A spelling's last byte is
+    /* The text of each point, if most are used several times; else null. A spelling's last byte is
      * the size of its text. */
     char *spellings;
     size_t spelling_size;

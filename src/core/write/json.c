@@ -126,12 +126,12 @@ typedef struct {
 
 static char *print_list(wf_context *context, char *out, const list_member *member) {
     out = wf_print_items(context, stpcpy(out, member->opening), &member->items);
-    return out ? WF_PRINT_LITERAL(out - (member->items.count > 0), "]") : NULL;
+    return out ? WF_PRINT_LITERAL(out - (member->items.count > 0), "]") : nullptr;
 }
 
 /* The paths of all layers of visible model lines, or of hidden ones, as one list. */
 static bool gather_paths(wf_context *context, const wf_sheet *sheet, bool hidden, wf_paths *paths) {
-    *paths = (wf_paths){0};
+    *paths = (wf_paths){};
     for (size_t i = 0, found = 0; i < sheet->layers.count; i++) {
         const wf_layer *layer = &sheet->layers.items[i];
         if (hidden ? layer->kind != WF_LINE_HIDDEN : !wf_is_model_line(layer->kind))
@@ -142,7 +142,7 @@ static bool gather_paths(wf_context *context, const wf_sheet *sheet, bool hidden
         }
         if (found == 2) {
             wf_paths first = *paths;
-            *paths = (wf_paths){0};
+            *paths = (wf_paths){};
             if (!wf_paths_append(context, paths, &first, (wf_vec2){0, 0}))
                 return false;
         }
@@ -207,7 +207,7 @@ static bool put_layer(const wf_json *json, const wf_sheet *sheet, const wf_parts
     bool has_part = layer->kind <= WF_LINE_HIDDEN && layer->part < parts->list.count;
     wf_json_string(json, "{\"kind\":", wf_text_of(wf_line_kind_name(layer->kind)));
     wf_json_string(json,
-                   ",\"part\":", has_part ? parts->list.items[layer->part].name : (wf_text){0});
+                   ",\"part\":", has_part ? parts->list.items[layer->part].name : (wf_text){});
     wf_path_printer printer;
     if (!wf_path_printer_init(json->context, &printer, sheet, &layer->paths, &path_arrays))
         return false;

@@ -12,7 +12,7 @@ static void put_part(const wf_json *json, const wf_part_facts *part, wf_anchor a
     wf_json_number(json, ",\"triangles\":", (double)part->triangles);
     wf_json_vector(json, ",\"bounds\":[", part->bounds.low);
     wf_json_vector(json, ",", part->bounds.high);
-    wf_json_string(json, "],\"color\":", part->colour.alpha ? wf_text_of(colour) : (wf_text){0});
+    wf_json_string(json, "],\"color\":", part->colour.alpha ? wf_text_of(colour) : (wf_text){});
     wf_json_number(json, ",\"number\":", part->number);
     wf_json_coordinates(json, ",\"anchor\":",
                         (double[]){anchor.clearance > 0 ? anchor.point.x : NAN, anchor.point.y}, 2);
@@ -66,7 +66,7 @@ static void put_views(const wf_json *json, wf_placed_views views) {
     wf_json_raw(json, ",\"views\":[");
     for (size_t i = 0; i < views.count; i++) {
         const wf_placed_view *view = &views.items[i];
-        wf_json_string(json, "{\"name\":", view->name ? wf_text_of(view->name) : (wf_text){0});
+        wf_json_string(json, "{\"name\":", view->name ? wf_text_of(view->name) : (wf_text){});
         wf_json_number(json, ",\"scale\":", view->scale);
         wf_json_coordinates(
             json, ",\"box\":", (double[]){view->left, view->top, view->right, view->bottom}, 4);
@@ -94,7 +94,7 @@ void wf_json_facts(const wf_json *json, const wf_sheet *sheet, const wf_report *
     if (report->fields & WF_FIELD_PARTS)
         put_parts(json, report);
     if (report->fields & WF_FIELD_SECTION)
-        put_section(json, report->arrangement ? report->arrangement->section : NULL);
+        put_section(json, report->arrangement ? report->arrangement->section : nullptr);
     if (report->fields & WF_FIELD_MARKS)
         put_marks(json, report->marks);
     if (report->fields & WF_FIELD_HOLES)

@@ -2,12 +2,12 @@
 
 #include "core/write/format.h"
 
-/* Where to print at most `size` bytes after `before`; NULL on failure. */
+/* Where to print at most `size` bytes after `before`; null on failure. */
 static char *begin(const wf_json *json, const char *before, size_t size) {
     size_t length = strlen(before);
-    char *at =
-        wf_failed(json->context) ? NULL : wf_room_for(json->context, json->out, length + size + 1);
-    return at ? wf_print_bytes(at, before, length) : NULL;
+    char *at = wf_failed(json->context) ? nullptr
+                                        : wf_room_for(json->context, json->out, length + size + 1);
+    return at ? wf_print_bytes(at, before, length) : nullptr;
 }
 
 void wf_json_raw(const wf_json *json, const char *before) {

@@ -14,7 +14,7 @@ typedef struct {
 /* Each of these first writes `before`, which is JSON as it is: ",\"name\":", say. */
 
 void wf_json_raw(const wf_json *json, const char *before);
-/* The text is UTF-8. With NULL data it is null. */
+/* The text is UTF-8. With null data it is null. */
 void wf_json_string(const wf_json *json, const char *before, wf_text text);
 /* In full precision. */
 void wf_json_number(const wf_json *json, const char *before, double number);

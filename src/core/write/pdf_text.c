@@ -65,8 +65,8 @@ static wf_text text_of(wf_letter letter, char bytes[WF_LETTER_BYTES]) {
 static bool add_glyph(wf_context *context, wf_pdf *pdf, wf_letter letter, double pen,
                       wf_box *bounds) {
     char bytes[WF_LETTER_BYTES];
-    wf_paths strokes = {0};
-    wf_buffer data = {0};
+    wf_paths strokes = {};
+    wf_buffer data = {};
     if (!wf_label_strokes(context, &(wf_label){text_of(letter, bytes), .height = CAPITAL},
                           &strokes))
         return false;
@@ -83,7 +83,7 @@ static bool add_glyph(wf_context *context, wf_pdf *pdf, wf_letter letter, double
 
 /* It tells a viewer which text each glyph stands for. */
 static bool add_unicode_map(wf_context *context, wf_pdf *pdf, const wf_pdf_font *font) {
-    wf_buffer data = {0};
+    wf_buffer data = {};
     if (!wf_add_format(context, &data,
                        "/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n"
                        "/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def\n"

@@ -92,8 +92,9 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
     size_t width = all->image.width, count = width * (size_t)band.rows;
     uint8_t *ink = WF_NEW_ZEROED(context, uint8_t, count);
     bool tinted = all->shaded && all->colours.has_several_fills;
-    wf_shaded_band faces = {tinted || !all->shaded ? NULL : WF_NEW_ZEROED(context, wf_shade, count),
-                            tinted ? WF_NEW_ZEROED(context, wf_floats, count) : NULL};
+    wf_shaded_band faces = {tinted || !all->shaded ? nullptr
+                                                   : WF_NEW_ZEROED(context, wf_shade, count),
+                            tinted ? WF_NEW_ZEROED(context, wf_floats, count) : nullptr};
     uint8_t *pixels = wf_allocate(context, width + 1, sizeof(wf_pixel));
     if (!ink || !pixels || (all->shaded && !faces.shades && !faces.tints))
         return false;
@@ -110,7 +111,7 @@ static bool paint_band(wf_context *context, void *shared, wf_slice rows) {
                                  pixels);
         else if (!all->image.palette)
             wf_colours_mix_row(&all->colours, ink + y * width,
-                               all->shaded ? faces.shades + y * width : NULL, width, pixels);
+                               all->shaded ? faces.shades + y * width : nullptr, width, pixels);
         store_row(all, all->image.palette ? ink + y * width : pixels,
                   all->image.rows + (rows.begin + y) * wf_png_row_size(&all->image));
     }

@@ -61,7 +61,7 @@ static char *print_escaped(char *out, wf_text text, bool in_attribute) {
                              : c == '>'                 ? "&gt;"
                              : c == '\r'                ? "&#13;"
                              : c == '"' && in_attribute ? "&quot;"
-                                                        : NULL;
+                                                        : nullptr;
         out = escape ? wf_print_string(out, escape) : wf_print_bytes(out, text.data, length);
         length = wf_max_size(length, 1);
         text = (wf_text){text.data + length, text.size - length};
@@ -116,7 +116,7 @@ static bool add_texts(wf_context *context, const wf_sheet *sheet, const wf_layer
 static bool add_lettering(wf_context *context, const wf_sheet *sheet, const wf_label *label,
                           wf_buffer *out) {
     size_t mark = wf_memory_mark(context);
-    wf_paths strokes = {0};
+    wf_paths strokes = {};
     char *at;
     if (!wf_check_lettering(context, label->text, "SVG in mm") ||
         !wf_label_strokes(context, label, &strokes) || !wf_crop_paths(context, sheet, &strokes) ||
@@ -140,7 +140,7 @@ static bool add_lettering(wf_context *context, const wf_sheet *sheet, const wf_l
 /* The labels' boxes are put in order for the pen, each as its diagonal. */
 static bool add_letterings(wf_context *context, const wf_sheet *sheet, const wf_layer *layer,
                            wf_buffer *out) {
-    wf_paths tour = {0};
+    wf_paths tour = {};
     for (size_t i = 0; i < layer->labels.count; i++) {
         wf_box box = wf_label_box(&layer->labels.items[i]);
         if (!wf_move_to(context, &tour, box.low.x, box.low.y) ||

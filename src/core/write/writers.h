@@ -10,7 +10,7 @@ typedef enum { WF_DASHES_KEPT, WF_DASHES_CUT_IN_MM, WF_DASHES_CUT } wf_dash_need
 
 typedef struct {
     const char *extension, *media_type;
-    /* NULL for JSON, which is no picture: it has a report to write as well. */
+    /* Null for JSON, which is no picture: it has a report to write as well. */
     bool (*write)(wf_context *context, const wf_sheet *sheet, wf_buffer *out);
     /* Optional: refuses a sheet that the type cannot hold. It is asked while the sheet is blank, so
      * that nothing is drawn in vain. */

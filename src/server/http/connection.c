@@ -11,7 +11,7 @@ enum { SHORT_BODY = 64 << 10 };
 
 static void enter(connection *client, connection_phase phase) {
     client->phase = phase;
-    client->seen = (phase_notes){0};
+    client->seen = (phase_notes){};
 }
 
 /* Closing at once would reset the connection, and most clients would then report a broken pipe
@@ -36,7 +36,7 @@ static void begin_request(connection *client, struct MHD_Connection *http) {
 /* A client expects that a kept connection may close, but one that has had no answer is told why. */
 void connection_evict(connection *client) {
     if (client->phase == PHASE_NEW)
-        begin_request(client, NULL);
+        begin_request(client, nullptr);
     if (client->phase == PHASE_HEADERS) {
         problem_set_no_connections(&client->call.fault);
         connection_refuse(client);
@@ -44,8 +44,7 @@ void connection_evict(connection *client) {
     shutdown(client->socket, SHUT_RDWR);
 }
 
-void *connection_on_request_line(void *unused, const char *uri, struct MHD_Connection *http) {
-    (void)unused;
+void *connection_on_request_line(void *, const char *uri, struct MHD_Connection *http) {
     connection *client =
         MHD_get_connection_info(http, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
     request *call = &client->call;
@@ -143,7 +142,7 @@ enum MHD_Result connection_on_request(void *unused, struct MHD_Connection *http,
 void connection_release(connection *client) {
     body_end(&client->call.body);
     wf_job_destroy_into(client->spare_job, client->call.result.job);
-    client->call.result.job = NULL;
+    client->call.result.job = nullptr;
     answer_discard(&client->call.result);
     headers_release(&client->call.headers);
 }

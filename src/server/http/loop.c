@@ -82,7 +82,7 @@ static void forget_unreported(event_loop *loop) {
 
 static void close_longest_idle(event_loop *loop) {
     MHD_run(loop->daemon); /* a connection whose request has arrived is not idle */
-    connection *client, *longest = NULL;
+    connection *client, *longest = nullptr;
     TAILQ_FOREACH(client, &loop->connections, link)
     if (client->phase <= PHASE_HEADERS && (!longest || client->last_used < longest->last_used))
         longest = client;
@@ -157,22 +157,23 @@ static void *run(void *argument) {
             milliseconds = -1;
         }
         if (poll(sources, 2, milliseconds) > 0 && sources[0].revents && !read_mail(loop))
-            return NULL;
+            return nullptr;
     }
 }
 
 static struct MHD_Daemon *start_daemon(event_loop *loop) {
     struct MHD_OptionItem options[] = {
-        {MHD_OPTION_CONNECTION_LIMIT, INT_MAX, NULL}, /* the budget is the limit, not its 1,020 */
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, INT_MAX,
+         nullptr}, /* the budget is the limit, not its 1,020 */
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BUFFER, nullptr},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, loop},
-        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)connection_on_request_line, NULL},
-        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)connection_on_request_end, NULL},
-        {MHD_OPTION_END, 0, NULL},
+        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)connection_on_request_line, nullptr},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)connection_on_request_end, nullptr},
+        {MHD_OPTION_END, 0, nullptr},
     };
     return MHD_start_daemon(MHD_USE_EPOLL | MHD_USE_NO_LISTEN_SOCKET | MHD_ALLOW_SUSPEND_RESUME, 0,
-                            NULL, NULL, connection_on_request, NULL, MHD_OPTION_ARRAY, options,
-                            MHD_OPTION_END);
+                            nullptr, nullptr, connection_on_request, nullptr, MHD_OPTION_ARRAY,
+                            options, MHD_OPTION_END);
 }
 
 static void release(event_loop *loop) {
@@ -189,14 +190,14 @@ bool loop_start(event_loop *loop, service *server, request_counters *counters) {
     if (!mailbox_open(&loop->inbox))
         return false;
     loop->daemon = start_daemon(loop);
-    if (loop->daemon && pthread_create(&loop->thread, NULL, run, loop) == 0)
+    if (loop->daemon && pthread_create(&loop->thread, nullptr, run, loop) == 0)
         return true;
     release(loop);
     return false;
 }
 
 void loop_stop(event_loop *loop) {
-    mailbox_post(&loop->inbox, MAIL_STOP, NULL);
-    pthread_join(loop->thread, NULL);
+    mailbox_post(&loop->inbox, MAIL_STOP, nullptr);
+    pthread_join(loop->thread, nullptr);
     release(loop);
 }

@@ -2,7 +2,6 @@
 #ifndef WF_SERVER_HTTP_MAILBOX_H
 #define WF_SERVER_HTTP_MAILBOX_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {

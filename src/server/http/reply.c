@@ -16,7 +16,7 @@ typedef struct {
     char cache_control[64];
 } reply_headers;
 
-/* A NULL or empty value adds nothing. */
+/* A null or empty value adds nothing. */
 static void add_header(reply_headers *head, const char *name, const char *value) {
     if (!value || !*value || head->count == WF_COUNT_OF(head->fields))
         return;
@@ -59,12 +59,12 @@ enum { HOUR = 3600 };
 static const char *cache_control(reply_headers *head, const request *call) {
     cache_rule rule =
         call->result.etag.text[0] ? rules_of_route[call->target.kind].cache : CACHE_NEVER;
-    bool guarded = call->server->settings.token.data != NULL;
+    bool guarded = call->server->settings.token.data != nullptr;
     if (rule == CACHE_NEVER)
         return guarded ? "private, no-store" : "no-store";
     if (call->signature == SIGNATURE_VALID) {
         /* The present second has partly gone, so it does not count. */
-        time_t left = rule == CACHE_AN_HOUR ? call->expires - time(NULL) - 1 : 0;
+        time_t left = rule == CACHE_AN_HOUR ? call->expires - time(nullptr) - 1 : 0;
         snprintf(head->cache_control, sizeof head->cache_control,
                  "private, max-age=%d, must-revalidate",
                  left < 0      ? 0
@@ -98,7 +98,7 @@ static void add_content(reply_headers *head, const char *media_type, const char 
 static const char NOTHING_ALLOWED[] = "default-src 'none'";
 
 static void describe_fault(reply_headers *head, request *call) {
-    const char *extension = call->path ? strrchr(call->path, '.') : NULL;
+    const char *extension = call->path ? strrchr(call->path, '.') : nullptr;
     bool as_picture = call->method != METHOD_POST && extension &&
                       strcasecmp(extension, ".svg") == 0 && headers_ask_for_image(&call->headers);
     char *text = as_picture ? problem_as_svg(&call->fault) : problem_as_json(&call->fault);
@@ -122,7 +122,7 @@ static void describe_answer(reply_headers *head, const request *call) {
     if (!unchanged) {
         add_content(head, route_media_type(&call->target),
                     call->target.kind == ROUTE_PLAYGROUND ? playground_policy() : NOTHING_ALLOWED);
-        add_header(head, "Content-Encoding", result->gzipped ? "gzip" : NULL);
+        add_header(head, "Content-Encoding", result->gzipped ? "gzip" : nullptr);
     }
     if (route_is_drawing(&call->target) && request_is_mesh_job(call)) {
         timing_format(&call->times, &head->times);
@@ -144,7 +144,7 @@ static bool record(const request *call, unsigned status, request_id *id) {
         .method = call->method_name,
         .path = call->path,
         .route = rules_of_route[call->target.kind].label,
-        .detail = call->fault.status ? call->fault.cause.message : NULL,
+        .detail = call->fault.status ? call->fault.cause.message : nullptr,
         .status = status,
         .seconds = timing_total(&call->times),
         .bytes_in = call->received,
@@ -182,7 +182,7 @@ static ssize_t no_content(void *unused, uint64_t position, char *buffer, size_t 
  * stored answer's. So it is given the true body, or else a source of that length. */
 static struct MHD_Response *create_response(unsigned status, wf_bytes body) {
     if (status == 304 && !body.data)
-        return MHD_create_response_from_callback(body.size, 1, no_content, NULL, NULL);
+        return MHD_create_response_from_callback(body.size, 1, no_content, nullptr, nullptr);
     /* The request keeps the body until the library says that it has ended. */
     return MHD_create_response_from_buffer(body.size, (void *)body.data, MHD_RESPMEM_PERSISTENT);
 }
@@ -209,7 +209,7 @@ void reply_refuse(request *call, int socket) {
     prepare(&head, call);
     char date[32], text[8 << 10];
     strftime(date, sizeof date, "%a, %d %b %Y %T GMT",
-             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+             gmtime_r(&(time_t){time(nullptr)}, &(struct tm){}));
     add_header(&head, "Date", date);
     FILE *out = fmemopen(text, sizeof text, "w");
     if (out) {

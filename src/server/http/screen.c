@@ -26,7 +26,8 @@ bool screen_uri(request *call, const char *uri) {
         return problem_set(&call->fault, 400, "the path holds a NUL byte (%%00)");
     wf_text token = call->server->settings.token;
     if (token.data)
-        call->signature = signature_check(token, (wf_text){uri, size}, time(NULL), &call->expires);
+        call->signature =
+            signature_check(token, (wf_text){uri, size}, time(nullptr), &call->expires);
     return true;
 }
 
@@ -34,7 +35,7 @@ bool screen_uri(request *call, const char *uri) {
  * transfer coding other than plain "chunked". */
 static bool check_framing(request *call) {
     const request_headers *headers = &call->headers;
-    call->chunked = headers->transfer_encoding.data != NULL;
+    call->chunked = headers->transfer_encoding.data != nullptr;
     if (headers->framing_conflicts) {
         call->must_close = true;
         return problem_set(&call->fault, 400,
@@ -47,7 +48,7 @@ static bool check_framing(request *call) {
                            "Content-Encoding",
                            wf_excerpt(headers->transfer_encoding).text);
     if (headers->content_length.data)
-        call->length = strtoull(headers->content_length.data, NULL, 10);
+        call->length = strtoull(headers->content_length.data, nullptr, 10);
     return screen_body_size(call, call->length);
 }
 

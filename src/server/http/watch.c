@@ -74,7 +74,7 @@ static void watch_refused(connection *client, double timeout, double now) {
 
 /* The library does not say how much it has sent, but the kernel knows what was acknowledged. */
 static void watch_sending(connection *client, double timeout, double now) {
-    struct tcp_info info = {0};
+    struct tcp_info info = {};
     getsockopt(client->socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
     if (now == client->seen.since)
         client->seen.first_position = info.tcpi_bytes_acked;

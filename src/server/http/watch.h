@@ -8,7 +8,7 @@
 
 #include "server/http/connection.h"
 
-#define WATCH_INTERVAL 0.1 /* seconds */
+constexpr double WATCH_INTERVAL = 0.1; /* seconds */
 
 /* Never frees the connection: one that must go is shut down, and the library then closes it. */
 void watch_connection(connection *client, const service *server, double now);

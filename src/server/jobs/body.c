@@ -11,7 +11,7 @@ typedef struct body_block {
 } body_block;
 
 static body_block *allocate(request_body *body, size_t capacity, problem *fault) {
-    void *memory = NULL;
+    void *memory = nullptr;
     wf_status status;
     do
         status = wf_heap_allocate(body->heap, 0, sizeof(body_block) + capacity, &memory);
@@ -79,7 +79,7 @@ bool body_join(request_body *body, wf_bytes *whole, problem *fault) {
         }
         body->first = body->last = joined;
     }
-    *whole = (wf_bytes){body->size ? body->first->bytes : NULL, body->size};
+    *whole = (wf_bytes){body->size ? body->first->bytes : nullptr, body->size};
     return true;
 }
 
@@ -93,5 +93,5 @@ void body_end(request_body *body) {
     wf_heap_finish(body->heap);
     free(body->heap);
     budget_end_body(body->memory, body->admitted);
-    *body = (request_body){0};
+    *body = (request_body){};
 }

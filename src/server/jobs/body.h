@@ -9,7 +9,7 @@
 typedef struct {
     budget *memory;
     eviction allowed; /* which cached models it may push out */
-    wf_heap *heap;    /* NULL unless a body is being kept */
+    wf_heap *heap;    /* Null unless a body is being kept */
     /* A body of known length is one block. A chunked one grows by blocks, as moving it to a larger
      * buffer would hold up the event loop. */
     struct body_block *first, *last;

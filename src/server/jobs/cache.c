@@ -22,9 +22,9 @@ struct model_cache {
 model_cache *cache_create(size_t max_folder_bytes, size_t max_upload_bytes) {
     model_cache *cache = calloc(1, sizeof *cache);
     if (!cache)
-        return NULL;
-    pthread_mutex_init(&cache->lock, NULL);
-    pthread_cond_init(&cache->load_ended, NULL);
+        return nullptr;
+    pthread_mutex_init(&cache->lock, nullptr);
+    pthread_cond_init(&cache->load_ended, nullptr);
     for (model_kind kind = 0; kind < MODEL_KINDS; kind++)
         TAILQ_INIT(&cache->lists[kind].by_age);
     cache->lists[FOLDER_MODELS].max_bytes = max_folder_bytes;
@@ -35,7 +35,7 @@ model_cache *cache_create(size_t max_folder_bytes, size_t max_upload_bytes) {
 void cache_destroy(model_cache *cache) {
     if (!cache)
         return;
-    cache_evict_all(cache, EVICT_ANY, (wf_text){0});
+    cache_evict_all(cache, EVICT_ANY, (wf_text){});
     pthread_cond_destroy(&cache->load_ended);
     pthread_mutex_destroy(&cache->lock);
     free(cache);
@@ -89,7 +89,7 @@ static cached_model *find(lru_list *list, wf_text name, unsigned variant) {
 static cached_model *add(lru_list *list, model_kind kind, wf_text name, unsigned variant) {
     cached_model *entry = calloc(1, sizeof *entry + name.size + 1);
     if (!entry)
-        return NULL;
+        return nullptr;
     entry->kind = kind;
     entry->variant = variant;
     entry->listed = true;
@@ -121,7 +121,7 @@ cached_model *cache_claim(model_cache *cache, wf_context *context, model_kind ki
            wait_for_load(cache, context))
         ;
     if (wf_failed(context))
-        entry = NULL;
+        entry = nullptr;
     else if (entry)
         list->statistics.hits++;
     else if (!(entry = add(list, kind, name, variant)))
@@ -136,7 +136,7 @@ cached_model *cache_claim_upload(model_cache *cache, wf_text id) {
     pthread_mutex_lock(&cache->lock);
     cached_model *entry = find(&cache->lists[UPLOADED_MODELS], id, 0);
     if (entry && !entry->published)
-        entry = NULL;
+        entry = nullptr;
     if (entry)
         entry->users++;
     pthread_mutex_unlock(&cache->lock);
@@ -164,7 +164,7 @@ void cache_release(model_cache *cache, cached_model *entry, bool keep) {
         TAILQ_REMOVE(&list->by_age, entry, link);
         TAILQ_INSERT_TAIL(&list->by_age, entry, link);
         while ((list->statistics.bytes > list->max_bytes || list->statistics.count > MAX_ENTRIES) &&
-               evict_oldest(list, (wf_text){0}))
+               evict_oldest(list, (wf_text){}))
             ;
         entry->users--;
     } else {
@@ -176,7 +176,7 @@ void cache_release(model_cache *cache, cached_model *entry, bool keep) {
 
 bool cache_evict_one(model_cache *cache, eviction allowed) {
     pthread_mutex_lock(&cache->lock);
-    bool evicted = evict(cache, allowed, (wf_text){0});
+    bool evicted = evict(cache, allowed, (wf_text){});
     pthread_mutex_unlock(&cache->lock);
     return evicted;
 }

@@ -30,16 +30,16 @@ typedef struct cached_model {
 
 typedef struct model_cache model_cache;
 
-/* NULL if memory is short. */
+/* Null if memory is short. */
 model_cache *cache_create(size_t max_folder_bytes, size_t max_upload_bytes);
 void cache_destroy(model_cache *cache);
 
 /* Returns the entry of that name, waiting for it if another thread is loading it. If there is none,
  * returns a new one with no model, for the caller to load and publish. `variant` tells apart the
- * ways to read one file. NULL once the context has an error. */
+ * ways to read one file. Null once the context has an error. */
 cached_model *cache_claim(model_cache *cache, wf_context *context, model_kind kind, wf_text name,
                           unsigned variant);
-/* The upload with that id, or NULL. */
+/* The upload with that id, or null. */
 cached_model *cache_claim_upload(model_cache *cache, wf_text id);
 void cache_publish(model_cache *cache, cached_model *entry);
 /* Ends a claim. Without `keep`, no later claim finds the entry. */

@@ -38,10 +38,10 @@ static int open_without_links(const char *root, char *path, struct stat *status)
     return file;
 }
 
-/* What follows `root` and a slash in `path`, or NULL if it lies elsewhere. Both are resolved. */
+/* What follows `root` and a slash in `path`, or null if it lies elsewhere. Both are resolved. */
 static char *below(const char *root, char *path) {
     size_t size = strcmp(root, "/") == 0 ? 0 : strlen(root);
-    return strncmp(path, root, size) == 0 && path[size] == '/' ? path + size + 1 : NULL;
+    return strncmp(path, root, size) == 0 && path[size] == '/' ? path + size + 1 : nullptr;
 }
 
 static bool resolve(const char *folder, wf_text path, char resolved[PATH_MAX]) {

@@ -13,7 +13,7 @@
 int folder_open(const char *folder, wf_text path, struct stat *status);
 
 /* A .bin that the glTF file at `gltf_path` names: a regular file with that extension, beside or
- * below it, and reached by no ".." and no link that leads out. If `folder` is not NULL, `gltf_path`
+ * below it, and reached by no ".." and no link that leads out. If `folder` is not null, `gltf_path`
  * is relative to it, and the .bin must lie under it too. */
 int folder_open_buffer(const char *folder, const char *gltf_path, const char *name,
                        struct stat *status);

@@ -47,7 +47,7 @@ static bool add_file(wf_context *context, int file, const char *name, const char
     if (fstat(file, &before) != 0)
         return fail_to_read(context);
     bool regular = S_ISREG(before.st_mode);
-    wf_buffer bytes = {0};
+    wf_buffer bytes = {};
     if (!read_to_end(context, file, regular ? (size_t)before.st_size : 0, &bytes))
         return false;
     /* Half of a text file can be a valid mesh, and would be drawn as if it were the whole. */
@@ -82,7 +82,7 @@ static bool add_buffer(wf_context *context, const char *folder, const char *path
 
 bool model_files_read(wf_job *job, int file, const char *folder, const char *path,
                       model_files *files) {
-    if (!add_file(job->context, file, path, NULL, files))
+    if (!add_file(job->context, file, path, nullptr, files))
         return false;
     if (!path)
         return true;
@@ -92,7 +92,7 @@ bool model_files_read(wf_job *job, int file, const char *folder, const char *pat
         if (!add_buffer(job->context, folder, path, *names, files) ||
             !wf_report_progress(job->context))
             return false;
-    return names != NULL;
+    return names != nullptr;
 }
 
 void model_files_drop_contents(wf_context *context, model_files *files) {

@@ -16,7 +16,7 @@ bool file_is_version(const struct stat *status, const file_version *version);
 
 typedef struct {
     file_version version;
-    const char *buffer_name; /* as a glTF file names it; NULL for a file that the user named */
+    const char *buffer_name; /* as a glTF file names it; null for a file that the user named */
 } file_origin;
 
 /* Zeroed, it is empty. The lists run side by side, and the context owns all that they hold. */

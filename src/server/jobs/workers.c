@@ -37,7 +37,7 @@ static void enqueue(worker_pool *workers, task *work) {
 static task *next_task(worker_pool *workers) {
     task *work = TAILQ_FIRST(&workers->queue);
     return work && !workers->exclusive && (!work->alone || !workers->statistics.running) ? work
-                                                                                         : NULL;
+                                                                                         : nullptr;
 }
 
 /* The cores that are idle, shared with the tasks that are about to start. */
@@ -76,7 +76,7 @@ static void *work_until_stopped(void *argument) {
     /* On Linux each thread has its own priority, which the job's helper threads inherit. */
     id_t self = (id_t)gettid();
     setpriority(PRIO_PROCESS, self, getpriority(PRIO_PROCESS, self) + NICENESS);
-    wf_team *helpers = NULL;
+    wf_team *helpers = nullptr;
     pthread_mutex_lock(&workers->lock);
     while (!workers->stopping) {
         task *work = next_task(workers);
@@ -90,24 +90,24 @@ static void *work_until_stopped(void *argument) {
     }
     pthread_mutex_unlock(&workers->lock);
     wf_team_end(helpers);
-    return NULL;
+    return nullptr;
 }
 
 worker_pool *workers_start(size_t count, size_t max_queue) {
     worker_pool *workers = calloc(1, sizeof *workers + count * sizeof(pthread_t));
     if (!workers)
-        return NULL;
-    pthread_mutex_init(&workers->lock, NULL);
-    pthread_cond_init(&workers->changed, NULL);
+        return nullptr;
+    pthread_mutex_init(&workers->lock, nullptr);
+    pthread_cond_init(&workers->changed, nullptr);
     TAILQ_INIT(&workers->queue);
     workers->max_queue = max_queue;
-    while (workers->count < count && pthread_create(&workers->threads[workers->count], NULL,
+    while (workers->count < count && pthread_create(&workers->threads[workers->count], nullptr,
                                                     work_until_stopped, workers) == 0)
         workers->count++;
     if (workers->count == count)
         return workers;
     workers_stop(workers);
-    return NULL;
+    return nullptr;
 }
 
 void workers_stop(worker_pool *workers) {
@@ -118,7 +118,7 @@ void workers_stop(worker_pool *workers) {
     pthread_cond_broadcast(&workers->changed);
     pthread_mutex_unlock(&workers->lock);
     for (size_t i = 0; i < workers->count; i++)
-        pthread_join(workers->threads[i], NULL);
+        pthread_join(workers->threads[i], nullptr);
     pthread_cond_destroy(&workers->changed);
     pthread_mutex_destroy(&workers->lock);
     free(workers);

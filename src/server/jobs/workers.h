@@ -4,7 +4,6 @@
 
 #include "core/internal.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <sys/queue.h>
 
@@ -25,7 +24,7 @@ typedef struct {
     size_t queued, running, finished;
 } worker_statistics;
 
-/* NULL if the threads cannot be started. */
+/* Null if the threads cannot be started. */
 worker_pool *workers_start(size_t count, size_t max_queue);
 /* The queue must be empty. */
 void workers_stop(worker_pool *workers);

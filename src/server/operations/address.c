@@ -47,7 +47,7 @@ static int open_socket(const server_settings *settings, const char *verb, int fl
 static bool start_listening(int socket, const struct addrinfo *address, int backlog) {
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     if (address->ai_family == AF_INET6)
-        setsockopt(socket, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
+        setsockopt(socket, IPPROTO_IPV6, IPV6_V6ONLY, &(int){}, sizeof(int));
     return bind(socket, address->ai_addr, address->ai_addrlen) == 0 && listen(socket, backlog) == 0;
 }
 

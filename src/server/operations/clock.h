@@ -15,7 +15,7 @@ static inline double clock_read(clockid_t clock) {
 }
 
 /* Seconds since some moment in the past. It never goes back. */
-static inline double clock_now(void) {
+static inline double clock_now() {
     return clock_read(CLOCK_MONOTONIC);
 }
 

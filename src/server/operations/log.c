@@ -51,7 +51,7 @@ static void end_line(cJSON *line) {
         dropped_lines++;
 }
 
-uint64_t log_dropped_lines(void) {
+uint64_t log_dropped_lines() {
     return dropped_lines;
 }
 

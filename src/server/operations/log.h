@@ -16,8 +16,8 @@ void log_make_id(request_id *id);
 /* The query stays out: it can hold a user's mesh, a signature or a misplaced token. */
 typedef struct {
     const char *id, *route;
-    const char *method, *path; /* NULL if the head never came whole */
-    const char *detail;        /* NULL unless it failed */
+    const char *method, *path; /* Null if the head never came whole */
+    const char *detail;        /* Null unless it failed */
     unsigned status;
     double seconds;
     size_t bytes_in, bytes_out;
@@ -29,6 +29,6 @@ void log_listening(const server_settings *settings, const char *url);
 void log_event(const char *message);
 
 /* Lines lost because nothing was reading the log. */
-uint64_t log_dropped_lines(void);
+uint64_t log_dropped_lines();
 
 #endif

@@ -13,28 +13,28 @@ typedef struct {
     size_t offset;
     setting_type type;
     double lowest, highest;
-    const char *fallback; /* NULL where there is none, or it depends on the machine */
+    const char *fallback; /* Null where there is none, or it depends on the machine */
     const char *help;
 } setting;
 
 #define AT(member) offsetof(server_settings, member)
-#define VAST 0x1p60
+constexpr double VAST = 0x1p60;
 
 static const setting table[] = {
     {"host", "ADDRESS", AT(host), TEXT, 0, 0, "127.0.0.1", "where to listen; 0.0.0.0 for all"},
     {"port", "N", AT(port), COUNT, 0, 65535, "8080", "0 picks a free one"},
-    {"threads", "N", AT(threads), COUNT, 1, 1024, NULL, "cores to use (all that are allowed)"},
-    {"models", "DIR", AT(models), TEXT, 0, 0, NULL, "a folder to serve under /models/"},
-    {"list-models", "", AT(list_models), SWITCH, 0, 0, NULL, "let /models/ list that folder"},
-    {"cors", "ORIGIN", AT(cors), ORIGIN, 0, 0, NULL, "the site whose scripts may read /models/"},
+    {"threads", "N", AT(threads), COUNT, 1, 1024, nullptr, "cores to use (all that are allowed)"},
+    {"models", "DIR", AT(models), TEXT, 0, 0, nullptr, "a folder to serve under /models/"},
+    {"list-models", "", AT(list_models), SWITCH, 0, 0, nullptr, "let /models/ list that folder"},
+    {"cors", "ORIGIN", AT(cors), ORIGIN, 0, 0, nullptr, "the site whose scripts may read /models/"},
     {"max-body", "SIZE", AT(max_body), SIZE, 1, VAST, "128M", "of a request, also once inflated"},
     {"max-triangles", "N", AT(max_triangles), COUNT, 1, VAST, "5000000", "of a mesh"},
     {"max-pixels", "N", AT(max_pixels), COUNT, 1, VAST, "40000000", "of a PNG"},
-    {"max-memory", "SIZE", AT(max_memory), SIZE, 4 << 20, VAST, NULL,
+    {"max-memory", "SIZE", AT(max_memory), SIZE, 4 << 20, VAST, nullptr,
      "for the whole process (3/4 of what is allowed)"},
-    {"max-cache", "SIZE", AT(max_cache), SIZE, 1, VAST, NULL,
+    {"max-cache", "SIZE", AT(max_cache), SIZE, 1, VAST, nullptr,
      "for loaded models (1/2 of max-memory)"},
-    {"max-uploads", "SIZE", AT(max_uploads), SIZE, 0, VAST, NULL,
+    {"max-uploads", "SIZE", AT(max_uploads), SIZE, 0, VAST, nullptr,
      "for /uploads; 0 turns them off (1/2 of max-cache)"},
     {"max-queue", "N", AT(max_queue), COUNT, 1, 1e6, "256", "jobs that may wait for a worker"},
     {"timeout", "SECONDS", AT(timeout), SECONDS, 0.001, 1e6, "30", "for one job"},
@@ -48,7 +48,7 @@ enum { SETTING_COUNT = WF_COUNT_OF(table) };
 /* Bytes in a unit such as "", "k", "MB", "Mi" or "GiB"; NAN for anything else. */
 static double size_unit(const char *unit) {
     static const char prefixes[] = "kmgt";
-    const char *prefix = *unit ? strchr(prefixes, wf_lower(*unit)) : NULL;
+    const char *prefix = *unit ? strchr(prefixes, wf_lower(*unit)) : nullptr;
     if (prefix)
         unit += wf_lower(unit[1]) == 'i' ? 2 : 1;
     if (*unit && strcasecmp(unit, "b") != 0)
@@ -186,9 +186,9 @@ static bool find_flags(char **flags, const char *given[SETTING_COUNT]) {
 }
 
 /* A token that came from a file often ends in a newline, which no header can carry. */
-wf_text settings_token(void) {
+wf_text settings_token() {
     const char *token = getenv("WIREFRAME_TOKEN");
-    return token && *token ? wf_trim(wf_text_of(token)) : (wf_text){0};
+    return token && *token ? wf_trim(wf_text_of(token)) : (wf_text){};
 }
 
 /* Fills in what depends on other settings, and refuses those that contradict each other. */
@@ -200,14 +200,14 @@ static bool complete(server_settings *settings) {
     const char *fault =
         settings->token.data && settings->token.size == 0 ? "WIREFRAME_TOKEN holds only white space"
         : settings->list_models && !settings->models      ? "--list-models needs --models"
-                                                          : NULL;
+                                                          : nullptr;
     if (fault)
         fprintf(stderr, "wireframe: %s\n", fault);
     return !fault;
 }
 
 bool settings_read(server_settings *settings, char **flags) {
-    const char *given[SETTING_COUNT] = {0};
+    const char *given[SETTING_COUNT] = {};
     *settings = (server_settings){.threads = system_core_count(),
                                   .max_memory = system_memory_limit() / 4 * 3,
                                   .max_uploads = SIZE_MAX,

@@ -16,8 +16,8 @@ typedef enum {
 /* The strings point into the arguments and the environment. */
 typedef struct {
     const char *host;
-    const char *models, *cors; /* NULL if not set */
-    wf_text token;             /* `data` is NULL if not set */
+    const char *models, *cors; /* Null if not set */
+    wf_text token;             /* `data` is null if not set */
     bool list_models;
     size_t port, threads, max_queue, max_triangles, max_pixels;
     size_t max_body, max_memory, max_cache, max_uploads; /* bytes */
@@ -25,11 +25,11 @@ typedef struct {
     log_level log;
 } server_settings;
 
-/* `flags` ends with NULL. After a bad setting, says why on stderr and returns false. */
+/* `flags` ends with null. After a bad setting, says why on stderr and returns false. */
 bool settings_read(server_settings *settings, char **flags);
 
-/* From the environment. `data` is NULL if there is none. */
-wf_text settings_token(void);
+/* From the environment. `data` is null if there is none. */
+wf_text settings_token();
 
 void settings_print_help(FILE *out);
 

@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <math.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +88,7 @@ static double cgroup_limit(const char *controller, limit_reader *read_limit) {
     return lowest;
 }
 
-unsigned system_core_count(void) {
+unsigned system_core_count() {
     cpu_set_t allowed;
     long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                      ? CPU_COUNT(&allowed)
@@ -97,18 +96,18 @@ unsigned system_core_count(void) {
     return (unsigned)fmax(1, fmin((double)cores, ceil(cgroup_limit("cpu", read_cores))));
 }
 
-size_t system_memory_limit(void) {
+size_t system_memory_limit() {
     double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     return (size_t)fmin(physical, cgroup_limit("memory", read_memory));
 }
 
-size_t system_resident_memory(void) {
+size_t system_resident_memory() {
     double pages = read_number("/proc/self", "statm", 1);
     return isinf(pages) ? 0 : (size_t)pages * (size_t)sysconf(_SC_PAGESIZE);
 }
 
-size_t system_raise_descriptor_limit(void) {
-    struct rlimit limit = {0};
+size_t system_raise_descriptor_limit() {
+    struct rlimit limit = {};
     getrlimit(RLIMIT_NOFILE, &limit);
     bool raised = setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0;
     size_t count = raised ? limit.rlim_max : limit.rlim_cur;

@@ -42,7 +42,7 @@ bool etag_find(wf_text list, uint64_t hash, size_t *size) {
         if (listed.size <= HASH_DIGITS + 2)
             continue;
         /* A header's value ends in a NUL, so the number cannot run past it. */
-        *size = strtoull(listed.data + HASH_DIGITS + 2, NULL, 16);
+        *size = strtoull(listed.data + HASH_DIGITS + 2, nullptr, 16);
         if (*size < PTRDIFF_MAX && wf_text_is(listed, etag_make(hash, *size).text))
             return true;
     }

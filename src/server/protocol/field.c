@@ -23,7 +23,7 @@ wf_text field_parameter(wf_text item, const char *name) {
         bool quoted = value.size >= 2 && value.data[0] == '"' && value.data[value.size - 1] == '"';
         return quoted ? (wf_text){value.data + 1, value.size - 2} : value;
     }
-    return (wf_text){0};
+    return (wf_text){};
 }
 
 typedef enum { UNMATCHED, BY_WILDCARD, BY_FAMILY, BY_NAME, MATCH_KINDS } match_kind;

@@ -14,14 +14,14 @@ enum {
 };
 
 wf_bytes gzip_deflate(wf_context *context, wf_bytes plain) {
-    size_t room = libdeflate_gzip_compress_bound(NULL, plain.size);
-    char *packed = wf_charge(context, COMPRESSOR_BYTES) ? WF_NEW(context, char, room) : NULL;
+    size_t room = libdeflate_gzip_compress_bound(nullptr, plain.size);
+    char *packed = wf_charge(context, COMPRESSOR_BYTES) ? WF_NEW(context, char, room) : nullptr;
     if (!packed)
-        return (wf_bytes){0};
+        return (wf_bytes){};
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
     if (!compressor) {
         wf_record_error(context, WF_ERROR_BUSY, "", "there is no memory to compress the answer");
-        return (wf_bytes){0};
+        return (wf_bytes){};
     }
     size_t size = libdeflate_gzip_compress(compressor, plain.data, plain.size, packed, room);
     libdeflate_free_compressor(compressor);
@@ -84,23 +84,23 @@ static bool inflate_members(wf_context *context, struct libdeflate_decompressor 
 }
 
 wf_bytes gzip_inflate(wf_context *context, wf_bytes packed) {
-    wf_buffer plain = {0};
+    wf_buffer plain = {};
     size_t guess = guess_size(packed), limit = context->settings.max_inflated_bytes;
     /* A size past the limit may be only the last bytes of a damaged stream, so it is tried. But if
      * the job could never hold that much, the body is too large: more memory would not help. */
     if (guess > limit && limit > context->settings.max_memory / 2) {
         fail_too_large(context);
-        return (wf_bytes){0};
+        return (wf_bytes){};
     }
     if (!make_room(context, &plain, guess))
-        return (wf_bytes){0};
+        return (wf_bytes){};
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     bool inflated = decompressor
                         ? inflate_members(context, decompressor, packed, &plain)
                         : wf_fail(context, WF_ERROR_BUSY, "there is no memory to inflate the body");
     libdeflate_free_decompressor(decompressor);
     if (!inflated)
-        return (wf_bytes){0};
+        return (wf_bytes){};
     wf_shrink(context, plain.items, plain.count);
     return (wf_bytes){plain.items, plain.count};
 }

@@ -1,4 +1,4 @@
-/* gzip of whole buffers, in a job's memory. `data` is NULL after a failure. */
+/* gzip of whole buffers, in a job's memory. `data` is null after a failure. */
 #ifndef WF_SERVER_PROTOCOL_GZIP_H
 #define WF_SERVER_PROTOCOL_GZIP_H
 

@@ -6,8 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define HEADER(name, member)                                                                       \
-    { name, sizeof(name) - 1, offsetof(request_headers, member) }
+#define HEADER(name, member) {name, sizeof(name) - 1, offsetof(request_headers, member)}
 
 static const struct {
     const char *name;
@@ -51,9 +50,8 @@ static void keep(request_headers *headers, size_t row, wf_text value) {
         headers->framing_conflicts = true;
 }
 
-static enum MHD_Result note_header(void *user, enum MHD_ValueKind kind, const char *name,
+static enum MHD_Result note_header(void *user, enum MHD_ValueKind, const char *name,
                                    size_t name_size, const char *value, size_t value_size) {
-    (void)kind;
     request_headers *headers = user;
     headers->host_count += wf_text_is((wf_text){name, name_size}, "host");
     for (size_t row = 0; row < WF_COUNT_OF(wanted); row++)
@@ -72,8 +70,8 @@ void headers_release(request_headers *headers) {
     for (size_t row = 0; row < JOINABLE_HEADERS; row++) {
         if (headers->joined[row]) {
             free(headers->joined[row]);
-            headers->joined[row] = NULL;
-            *(wf_text *)((char *)headers + wanted[row].offset) = (wf_text){0};
+            headers->joined[row] = nullptr;
+            *(wf_text *)((char *)headers + wanted[row].offset) = (wf_text){};
         }
     }
 }

@@ -8,7 +8,7 @@
 
 enum { JOINABLE_HEADERS = 5 };
 
-/* `data` is NULL for a header that is absent. A list that came in several lines is joined. */
+/* `data` is null for a header that is absent. A list that came in several lines is joined. */
 typedef struct {
     wf_text accept, accept_encoding, authorization, content_encoding, content_length, content_type,
         expect, if_none_match, origin, preflight_method, preflight_headers, request_id,

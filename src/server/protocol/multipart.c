@@ -24,7 +24,7 @@ static bool cut_at(wf_text *rest, const char *separator, wf_text *before) {
 
 /* Takes the headers off `entry`, and returns its Content-Disposition. */
 static wf_text take_headers(wf_text *entry) {
-    wf_text line, disposition = {0};
+    wf_text line, disposition = {};
     cut_at(entry, "\r\n", &line); /* the rest of the boundary's line */
     while (cut_at(entry, "\r\n", &line) && line.size > 0)
         if (wf_text_skip(&line, "content-disposition:"))

@@ -89,11 +89,11 @@ static void print_xml_text(FILE *out, wf_text text) {
 }
 
 char *problem_as_svg(const problem *fault) {
-    char *svg = NULL;
+    char *svg = nullptr;
     size_t size;
     FILE *out = open_memstream(&svg, &size);
     if (!out)
-        return NULL;
+        return nullptr;
     wf_text rest = wf_text_of(fault->cause.message);
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "

@@ -14,15 +14,15 @@ typedef struct {
 } problem;
 
 /* These record the first problem and return false. Users' text goes through wf_excerpt first. */
-__attribute__((cold, format(printf, 3, 4))) bool problem_set(problem *fault, unsigned status,
-                                                             const char *format, ...);
+[[gnu::cold, gnu::format(printf, 3, 4)]] bool problem_set(problem *fault, unsigned status,
+                                                          const char *format, ...);
 bool problem_set_from_job(problem *fault, const wf_job *job);
 /* For what could never fit; the next is for what does not fit just now. */
 bool problem_set_over_budget(problem *fault, size_t max_memory);
 bool problem_set_out_of_memory(problem *fault);
 bool problem_set_no_connections(problem *fault);
 
-/* The caller frees the text. NULL if memory is short. */
+/* The caller frees the text. Null if memory is short. */
 char *problem_as_json(const problem *fault);
 char *problem_as_svg(const problem *fault);
 

@@ -42,7 +42,7 @@ static bool parse_seconds(wf_text digits, time_t *seconds) {
 
 signature_verdict signature_check(wf_text token, wf_text target, time_t now, time_t *expires) {
     static const char mark[] = "&sig=";
-    wf_text value = {0};
+    wf_text value = {};
     size_t count = signature_find_parameter(target, "sig", &value), tail = strlen(mark) + HEX_SIZE;
     if (count == 0)
         return SIGNATURE_ABSENT;

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 const char *url_without_authority(const char *url) {
-    const char *authority = url[0] == '/' ? NULL : strstr(url, "://");
+    const char *authority = url[0] == '/' ? nullptr : strstr(url, "://");
     return authority ? strchr(authority + strlen("://"), '/') : url;
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/internal.h"
 
-/* What follows the scheme and the host, if the URL has them. NULL if nothing does. */
+/* What follows the scheme and the host, if the URL has them. Null if nothing does. */
 const char *url_without_authority(const char *url);
 
 /* Writes the text with an escape for each byte but letters, digits and those in `kept`, cut to

@@ -59,7 +59,7 @@ static bool keep_going(void *user, wf_stage stage) {
 static wf_bytes draw_body(const request *call, wf_bytes body) {
     wf_job *job = call->result.job;
     request_files found;
-    wf_bytes drawing = {0};
+    wf_bytes drawing = {};
     if (!inputs_read_body(call, body, job, &found))
         return drawing;
     if (found.files.count > 0)
@@ -73,14 +73,14 @@ static wf_bytes draw_body(const request *call, wf_bytes body) {
 
 static wf_bytes draw_shape(const request *call) {
     wf_text name = call->target.subject;
-    char shape[32] = {0};
+    char shape[32] = {};
     memcpy(shape, name.data, wf_min_size(name.size, sizeof shape - 1));
     return wf_render_shape(call->result.job, shape, call->target.output);
 }
 
 static bool set_body(request *call, wf_bytes body) {
     call->result.body = body;
-    return body.data != NULL;
+    return body.data != nullptr;
 }
 
 /* A failure is left in the request's job, or else in its fault. */
@@ -184,7 +184,7 @@ static wf_status attempt_answer(attempt trial, unsigned cores) {
 }
 
 static bool forget_fault(request *call) {
-    call->fault = (problem){0};
+    call->fault = (problem){};
     return false;
 }
 
@@ -210,7 +210,7 @@ static bool evict_for(const request *call) {
 bool answer_on_worker(request *call, unsigned cores, wf_team **helpers, bool alone) {
     const server_settings *settings = &call->server->settings;
     timing_enter(&call->times, WF_STAGE_READ, clock_now());
-    attempt trial = {call, false, &(void *){NULL}, helpers,
+    attempt trial = {call, false, &(void *){nullptr}, helpers,
                      .deadline = call->times.step_started + settings->timeout};
     wf_status status;
     while ((status = attempt_answer(trial, cores)) == WF_ERROR_BUSY && alone && evict_for(call))
@@ -235,5 +235,5 @@ bool answer_on_worker(request *call, unsigned cores, wf_team **helpers, bool alo
 void answer_discard(answer *result) {
     wf_job_destroy(result->job);
     free(result->own_text);
-    *result = (answer){0};
+    *result = (answer){};
 }

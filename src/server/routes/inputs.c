@@ -10,9 +10,8 @@ static bool is_option(wf_text name, wf_text value) {
            !wf_text_is(name, "expires") && !wf_text_is(name, "sig");
 }
 
-static enum MHD_Result set_option(void *user, enum MHD_ValueKind kind, const char *name_data,
+static enum MHD_Result set_option(void *user, enum MHD_ValueKind, const char *name_data,
                                   size_t name_size, const char *value_data, size_t value_size) {
-    (void)kind;
     wf_job *job = user;
     wf_text name = {name_data, name_size}, value = {value_data ? value_data : "", value_size};
     return !is_option(name, value) || wf_options_set(job->context, &job->options, name, value);
@@ -24,9 +23,8 @@ bool inputs_read_query(const request *call, wf_job *job) {
     return !wf_failed(job->context);
 }
 
-static enum MHD_Result hash_option(void *user, enum MHD_ValueKind kind, const char *name,
+static enum MHD_Result hash_option(void *user, enum MHD_ValueKind, const char *name,
                                    size_t name_size, const char *value, size_t value_size) {
-    (void)kind;
     uint64_t *hash = user;
     if (is_option((wf_text){name, name_size}, (wf_text){value, value_size}))
         *hash =
@@ -40,15 +38,15 @@ uint64_t inputs_hash_query(const request *call, uint64_t seed) {
 }
 
 bool inputs_read_body(const request *call, wf_bytes body, wf_job *job, request_files *found) {
-    *found = (request_files){0};
+    *found = (request_files){};
     if (body.size == 0)
         return true;
     if (call->gzip_body && !(body = found->inflated = gzip_inflate(job->context, body)).data)
         return false;
     if (!multipart_is_form(call->headers.content_type))
         return body.size == 0 ||
-               WF_PUSH(job->context, &found->files, (wf_file){NULL, body.data, body.size});
-    wf_options fields = {0};
+               WF_PUSH(job->context, &found->files, (wf_file){nullptr, body.data, body.size});
+    wf_options fields = {};
     if (!multipart_read(job->context, call->headers.content_type, body, &found->files, &fields))
         return false;
     wf_options_merge(&job->options, &fields);

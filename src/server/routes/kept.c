@@ -22,7 +22,7 @@ bool kept_draw(request *call, const cached_model *entry) {
     wf_heap *heap = &job->context->shared->heap;
     heap->limit -= wf_min_size(entry->bytes, heap->limit - heap->held);
     call->result.body = wf_render_model(job, entry->model, call->target.output);
-    return call->result.body.data != NULL;
+    return call->result.body.data != nullptr;
 }
 
 wf_job *kept_create_owner(request *call, cached_model *entry) {
@@ -31,11 +31,11 @@ wf_job *kept_create_owner(request *call, cached_model *entry) {
         problem_set_out_of_memory(&call->fault);
     else if (!wf_charge(entry->owner->context, sizeof(wf_shared)))
         problem_set_from_job(&call->fault, entry->owner);
-    return call->fault.status ? NULL : entry->owner;
+    return call->fault.status ? nullptr : entry->owner;
 }
 
 void kept_finish_loading(cached_model *entry) {
     wf_context *context = entry->owner->context;
-    context->settings.progress = NULL; /* the request that it reported to will end */
+    context->settings.progress = nullptr; /* the request that it reported to will end */
     entry->bytes = context->shared->heap.held;
 }

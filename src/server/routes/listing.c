@@ -30,7 +30,7 @@ typedef struct {
 
 /* The server goes by a file's content, but a list cannot read every file. */
 static bool has_model_extension(const char *name) {
-    static const char *const short_forms[] = {"stp", "igs", NULL};
+    static const char *const short_forms[] = {"stp", "igs", nullptr};
     const char *dot = strrchr(name, '.');
     return dot && (wf_find_word(wf_option_table[WF_OPTION_FORMAT].words, wf_text_of(dot + 1)) >
                        WF_FORMAT_DETECT ||
@@ -76,7 +76,7 @@ static bool walk(listing *list, int parent, const char *name, int depth) {
     if (depth > MAX_DEPTH || strncmp(list->path, list->after, prefix) < 0 || is_past_the_page(list))
         return true;
     int file = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC | (depth ? O_NOFOLLOW : 0));
-    DIR *directory = file >= 0 ? fdopendir(file) : NULL;
+    DIR *directory = file >= 0 ? fdopendir(file) : nullptr;
     if (!directory) {
         int cause = errno;
         if (file >= 0)
@@ -120,7 +120,7 @@ static char *print_page(const listing *list) {
                 cJSON_AddStringToObject(model, "path", list->found[i].path) &&
                 cJSON_AddNumberToObject(model, "bytes", (double)list->found[i].bytes);
     }
-    char *text = whole ? cJSON_PrintUnformatted(page) : NULL;
+    char *text = whole ? cJSON_PrintUnformatted(page) : nullptr;
     cJSON_Delete(page);
     return text;
 }

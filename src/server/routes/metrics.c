@@ -114,12 +114,12 @@ static void print_state(FILE *out, service *server) {
 }
 
 char *metrics_page(service *server) {
-    char *page = NULL;
+    char *page = nullptr;
     size_t size;
     FILE *out = open_memstream(&page, &size);
     if (!out)
-        return NULL;
-    request_counters sum = {0};
+        return nullptr;
+    request_counters sum = {};
     sum_counters(server, &sum);
     print_requests(out, &sum);
     print_durations(out, &sum);

@@ -17,7 +17,7 @@ typedef struct request_counters {
 
 void metrics_count(request_counters *counters, route_kind kind, unsigned status, double seconds);
 
-/* In Prometheus's text format. The caller frees it. NULL if memory is short. */
+/* In Prometheus's text format. The caller frees it. Null if memory is short. */
 char *metrics_page(service *server);
 
 #endif

@@ -79,7 +79,7 @@ bool models_draw_file(request *call) {
     model_cache *cache = call->server->memory.models;
     wf_job *job = call->result.job;
     wf_text path = call->target.subject;
-    cached_model *entry = NULL;
+    cached_model *entry = nullptr;
     struct stat status;
     int file = folder_open(call->server->settings.models, path, &status);
     if (file < 0)

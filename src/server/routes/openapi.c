@@ -8,29 +8,27 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-__asm__(".pushsection .rodata\n"
-        "openapi_skeleton: .incbin \"src/server/routes/openapi.json\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char openapi_skeleton[] __attribute__((visibility("hidden")));
+static const char openapi_skeleton[] = {
+#embed "openapi.json" suffix(, '\0')
+};
 
-/* cJSON's functions pass a NULL on, so one flag at the end tells whether all went well. */
+/* cJSON's functions pass a null on, so one flag at the end tells whether all went well. */
 typedef struct {
     cJSON *root;
     bool failed;
 } document;
 
-/* Adds to an object, or with no name to an array. Returns the item, or NULL. */
+/* Adds to an object, or with no name to an array. Returns the item, or null. */
 static cJSON *add(document *api, cJSON *parent, const char *name, cJSON *item) {
     if (name ? cJSON_AddItemToObject(parent, name, item) : cJSON_AddItemToArray(parent, item))
         return item;
     cJSON_Delete(item);
     api->failed = true;
-    return NULL;
+    return nullptr;
 }
 
-__attribute__((format(printf, 4, 5))) static void
-add_text(document *api, cJSON *parent, const char *name, const char *format, ...) {
+[[gnu::format(printf, 4, 5)]] static void add_text(document *api, cJSON *parent, const char *name,
+                                                   const char *format, ...) {
     char text[512];
     va_list arguments;
     va_start(arguments, format);
@@ -92,7 +90,7 @@ static cJSON *add_schema(document *api, cJSON *parent, const char *name, const w
     } else if (option->kind == WF_KIND_KEYWORD) {
         cJSON *words = add(api, schema, "enum", cJSON_CreateArray());
         for (const char *const *word = option->words; *word; word++)
-            add_text(api, words, NULL, "%s", *word);
+            add_text(api, words, nullptr, "%s", *word);
     }
     return schema;
 }
@@ -105,7 +103,7 @@ static void add_description(document *api, cJSON *parent, const wf_option *optio
 
 static void add_option(document *api, const wf_option *option) {
     cJSON *parameter =
-        add(api, component(api, "parameters", NULL), option->name, cJSON_CreateObject());
+        add(api, component(api, "parameters", nullptr), option->name, cJSON_CreateObject());
     add_text(api, parameter, "name", "%s", option->name);
     add_text(api, parameter, "in", "query");
     add_description(api, parameter, option);
@@ -114,7 +112,7 @@ static void add_option(document *api, const wf_option *option) {
                           cJSON_CreateArray());
     bool unquoted = option->kind == WF_KIND_NUMBER || option->kind == WF_KIND_INTEGER ||
                     option->kind == WF_KIND_SWITCH;
-    add(api, examples, NULL,
+    add(api, examples, nullptr,
         unquoted ? cJSON_Parse(option->example) : cJSON_CreateString(option->example));
     if (option->kind != WF_KIND_LIST) {
         cJSON *properties = cJSON_GetObjectItem(component(api, "schemas", "Mesh"), "properties");
@@ -128,8 +126,8 @@ static const struct {
     const char *path, *path_parameter, *operation, *summary;
 } routes[] = {
     [FROM_SHAPE] = {"/{shape}", "shape", "drawShape", "Draw a built-in shape"},
-    [FROM_QUERY] = {"/render", NULL, "drawQuery", "Draw a mesh given in the query"},
-    [FROM_BODY] = {"/render", NULL, "drawBody", "Draw a JSON mesh or a model file"},
+    [FROM_QUERY] = {"/render", nullptr, "drawQuery", "Draw a mesh given in the query"},
+    [FROM_BODY] = {"/render", nullptr, "drawBody", "Draw a JSON mesh or a model file"},
     [FROM_FOLDER] = {"/models/{path}", "path", "drawModel", "Draw a file of the models folder"},
     [FROM_UPLOAD] = {"/uploads/{id}", "id", "drawUpload", "Draw an uploaded model"},
 };
@@ -151,7 +149,7 @@ static void add_content(document *api, const char *response, const wf_writer *wr
 
 static void add_response(document *api, const wf_writer *writer) {
     cJSON *response =
-        add(api, component(api, "responses", NULL), writer->extension, cJSON_CreateObject());
+        add(api, component(api, "responses", nullptr), writer->extension, cJSON_CreateObject());
     add_text(api, response, "description", "The drawing as a .%s file", writer->extension);
     add(api, response, "content", cJSON_CreateObject());
     add_content(api, writer->extension, writer);
@@ -175,10 +173,10 @@ static void add_operation(document *api, mesh_origin origin, const wf_writer *wr
 
     cJSON *parameters = add(api, operation, "parameters", cJSON_CreateArray());
     if (routes[origin].path_parameter)
-        add_reference(api, parameters, NULL, "parameters", routes[origin].path_parameter);
+        add_reference(api, parameters, nullptr, "parameters", routes[origin].path_parameter);
     for (wf_option_id id = 0; id < WF_OPTION_COUNT; id++)
         if (applies(id, origin))
-            add_reference(api, parameters, NULL, "parameters", wf_option_table[id].name);
+            add_reference(api, parameters, nullptr, "parameters", wf_option_table[id].name);
 
     cJSON *responses = add(api, operation, "responses", cJSON_CreateObject());
     add_reference(api, responses, "200", "responses", writer ? writer->extension : "accepted");
@@ -194,12 +192,12 @@ static void add_operation(document *api, mesh_origin origin, const wf_writer *wr
     add_reference(api, responses, "default", "responses", "problem");
 }
 
-char *openapi_document(void) {
+char *openapi_document() {
     document api = {cJSON_Parse(openapi_skeleton), false};
     add_text(&api, cJSON_GetObjectItem(api.root, "info"), "version", WF_VERSION);
     cJSON *shape_schema = cJSON_GetObjectItem(component(&api, "parameters", "shape"), "schema");
     for (size_t i = 0; wf_shape_name(i); i++)
-        add_text(&api, cJSON_GetObjectItem(shape_schema, "enum"), NULL, "%s", wf_shape_name(i));
+        add_text(&api, cJSON_GetObjectItem(shape_schema, "enum"), nullptr, "%s", wf_shape_name(i));
     for (size_t id = 0; id < WF_OPTION_COUNT; id++)
         add_option(&api, &wf_option_table[id]);
     for (const wf_writer *writer = wf_writers; writer < wf_writers + WF_OUTPUT_COUNT; writer++) {
@@ -207,9 +205,9 @@ char *openapi_document(void) {
         for (size_t origin = 0; origin < WF_COUNT_OF(routes); origin++)
             add_operation(&api, (mesh_origin)origin, writer);
     }
-    add_operation(&api, FROM_QUERY, NULL);
-    add_operation(&api, FROM_BODY, NULL);
-    char *text = api.failed ? NULL : cJSON_PrintUnformatted(api.root);
+    add_operation(&api, FROM_QUERY, nullptr);
+    add_operation(&api, FROM_BODY, nullptr);
+    char *text = api.failed ? nullptr : cJSON_PrintUnformatted(api.root);
     cJSON_Delete(api.root);
     return text;
 }

@@ -15,7 +15,7 @@ wf_phrase outputs_extensions(const char *prefix) {
     return list;
 }
 
-wf_phrase outputs_media_types(void) {
+wf_phrase outputs_media_types() {
     wf_phrase list = {""};
     for (wf_output output = 0; output < WF_OUTPUT_COUNT; output++)
         append(&list, output, "", wf_writers[output].media_type);

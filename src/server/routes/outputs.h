@@ -6,6 +6,6 @@
 
 /* As in ".svg, .json or .png", where `prefix` is the dot. */
 wf_phrase outputs_extensions(const char *prefix);
-wf_phrase outputs_media_types(void);
+wf_phrase outputs_media_types();
 
 #endif

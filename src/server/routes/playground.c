@@ -1,14 +1,17 @@
 #include "server/routes/playground.h"
 
-/* web.mk generates these. */
-extern const unsigned char web_page[];
-extern const size_t web_page_size;
-extern const char web_policy[];
+/* web.mk generates both files. */
+static const unsigned char page[] = {
+#embed "web/page.html"
+};
+static const char policy[] = {
+#embed "web/policy.txt" suffix(, '\0')
+};
 
-wf_bytes playground_page(void) {
-    return (wf_bytes){(const char *)web_page, web_page_size};
+wf_bytes playground_page() {
+    return (wf_bytes){(const char *)page, sizeof page};
 }
 
-const char *playground_policy(void) {
-    return web_policy;
+const char *playground_policy() {
+    return policy;
 }

@@ -5,9 +5,9 @@
 #include "wireframe.h"
 
 /* HTML in UTF-8. Like the policy, it lives as long as the program. */
-wf_bytes playground_page(void);
+wf_bytes playground_page();
 
 /* The page's Content-Security-Policy. */
-const char *playground_policy(void);
+const char *playground_policy();
 
 #endif

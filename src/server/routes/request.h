@@ -13,7 +13,7 @@
 typedef struct {
     wf_job *job;    /* owns the body of a drawing, and any compressed body */
     char *own_text; /* owns the body of a page that was made for this request, or of an error */
-    wf_bytes body;  /* `data` is NULL for a 204, and for a 304 that was known without drawing */
+    wf_bytes body;  /* `data` is null for a 204, and for a 304 that was known without drawing */
     char location[sizeof "/uploads/" + UPLOAD_ID_SIZE]; /* of what a POST has made; else empty */
     bool gzipped;
     bool compressible; /* another Accept-Encoding could have given another body */
@@ -25,7 +25,7 @@ typedef struct {
     service *server;
     request_counters *counters;
     struct MHD_Connection *http;
-    const char *method_name, *path; /* NULL until the headers are in */
+    const char *method_name, *path; /* Null until the headers are in */
     http_method method;
     request_headers headers;
     route target;

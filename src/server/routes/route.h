@@ -33,7 +33,7 @@ typedef enum { CACHE_NEVER, CACHE_REVALIDATE, CACHE_PRIVATE, CACHE_AN_HOUR } cac
 
 typedef struct {
     const char *label;      /* in metrics and logs */
-    const char *path;       /* of a page; NULL for a drawing */
+    const char *path;       /* of a page; null for a drawing */
     const char *media_type; /* likewise */
     const char *methods;    /* as the Allow header lists them */
     cors_rule cors;

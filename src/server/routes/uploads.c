@@ -11,7 +11,7 @@ static bool load_upload(request *call, cached_model *entry, wf_bytes body) {
     wf_job *owner = kept_create_owner(call, entry);
     if (!owner)
         return false;
-    request_files found = {0};
+    request_files found = {};
     if (inputs_read_query(call, owner) && inputs_read_body(call, body, owner, &found) &&
         (found.files.count > 0 || inputs_fail_for_no_file(owner)))
         entry->model = wf_model_load_files(owner, found.files.items, found.files.count);
@@ -77,5 +77,5 @@ bool uploads_delete(request *call) {
     cached_model *entry = claim_upload(call);
     if (entry)
         cache_release(call->server->memory.models, entry, false);
-    return entry != NULL;
+    return entry != nullptr;
 }

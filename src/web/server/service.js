@@ -73,7 +73,7 @@ export async function askAboutView(work, task) {
 export async function listModels(task) {
   const paths = [];
   try {
-    for (let next = "/models/"; next && paths.length < MOST_LISTED_MODELS; ) {
+    for (let next = "/models/"; next && paths.length < MOST_LISTED_MODELS;) {
       /** @type {{models: {path: string}[], next: string}} */
       const page = await jsonOf(await send(urlTo(next), null, task));
       paths.push(...page.models.map(({ path }) => path));

@@ -55,7 +55,7 @@ static bool assemble(reading *self, bool ghosts, wf_mesh *mesh) {
     for (size_t i = 0; i < self->package.objects.count; i++)
         self->package.objects.items[i].first_part = WF_NONE;
     return add_nodes(self, false) && add_nodes(self, true) &&
-           WF_PUSH(self->context, &self->assembly.nodes, (wf_assembly_node){0}) &&
+           WF_PUSH(self->context, &self->assembly.nodes, (wf_assembly_node){}) &&
            link_references(self, &self->package.build, ghosts, &self->assembly.roots) &&
            wf_assembly_expand(self->context, &self->assembly, mesh);
 }
@@ -69,7 +69,7 @@ static bool add_ghosts(reading *self, wf_mesh *mesh) {
     mesh->ghosts = WF_NEW(self->context, wf_mesh, 1);
     if (mesh->ghosts)
         *mesh->ghosts = ghosts;
-    return mesh->ghosts && wf_mesh_finish_parts(self->context, mesh->ghosts, (wf_text){0});
+    return mesh->ghosts && wf_mesh_finish_parts(self->context, mesh->ghosts, (wf_text){});
 }
 
 static bool add_part(const reading *self, wf_3mf_object *object, const wf_3mf_shape *shape,

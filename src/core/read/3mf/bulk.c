@@ -57,7 +57,7 @@ WF_INLINE bool finish_element(cursor *text, wf_3mf_property *property) {
             return true;
         uint32_t *index = take(text, "p1=\"")    ? &property->index
                           : take(text, "pid=\"") ? &property->palette
-                                                 : NULL;
+                                                 : nullptr;
         if (index ? !take_index(text, "", WF_NONE, index) || !take(text, "\"")
                   : !skip_attribute(text))
             return false;
@@ -73,7 +73,7 @@ bool wf_3mf_take_vertices(wf_context *context, wf_text *rest, wf_points *vertice
         if (!take_coordinate(&text, "<vertex x=\"", &point.x, fineness) ||
             !take_coordinate(&text, "\" y=\"", &point.y, fineness) ||
             !take_coordinate(&text, "\" z=\"", &point.z, fineness) || !take(&text, "\"") ||
-            !finish_element(&text, &(wf_3mf_property){0}))
+            !finish_element(&text, &(wf_3mf_property){}))
             return true;
         if (!WF_PUSH(context, vertices, point) || !wf_poll(context, 1))
             return false;

@@ -121,7 +121,7 @@ static bool clip_beam(clipper *self, const uint32_t *beam) {
         return false;
     double slack = wf_min(WF_HAIRLINE / WF_LEAST_ROUNDING * self->aside / self->length, 0.25),
            from = 0;
-    int windings[SIDES] = {0};
+    int windings[SIDES] = {};
     bool keeping = self->mode == WF_3MF_KEEP_OUTSIDE;
     for (size_t i = 0; i <= self->crossings.count; i++) {
         bool keeps = false;
@@ -158,7 +158,7 @@ static bool prepare(clipper *self, const wf_3mf_package *package, const wf_3mf_o
     for (size_t i = 0; i < mesh->shape.vertices.count; i++)
         self->tree.region = wf_box_with(self->tree.region, mesh->shape.vertices.items[i]);
     self->aside = WF_LEAST_ROUNDING * wf_box_diagonal(self->tree.region);
-    return wf_bvh_build(self->context, &self->tree, NULL, mesh->shape.corners.count / 3);
+    return wf_bvh_build(self->context, &self->tree, nullptr, mesh->shape.corners.count / 3);
 }
 
 static bool clip_lattice(clipper *self, const wf_3mf_package *package, wf_3mf_object *object) {
@@ -166,7 +166,7 @@ static bool clip_lattice(clipper *self, const wf_3mf_package *package, wf_3mf_ob
     wf_context *context = self->context;
     self->mode = object->lattice.clipping;
     self->shape = shape;
-    self->kept = (wf_indices){0};
+    self->kept = (wf_indices){};
     if (self->mode != WF_3MF_KEEP_ALL && !prepare(self, package, object))
         return false;
     for (const uint32_t *beam = shape->beams.items; beam != WF_END(&shape->beams); beam += 2) {

@@ -68,7 +68,7 @@ static bool parse_numbers(const model_reader *reader, const char *name, const ch
     const char *at = text + strspn(text, BLANKS), *end = at + strlen(at);
     size_t found = 0;
     bool of_vertex = strchr("xyz", *name);
-    wf_fineness *fineness = of_vertex ? &reader->package->fineness : &(wf_fineness){0};
+    wf_fineness *fineness = of_vertex ? &reader->package->fineness : &(wf_fineness){};
     while (found < count && wf_scan_coordinate(&at, end, &numbers[found], fineness) &&
            wf_is_coordinate(numbers[found]) && (at == end || strspn(at, BLANKS))) {
         at += strspn(at, BLANKS);
@@ -128,7 +128,7 @@ static bool read_beam(model_reader *reader) {
 }
 
 static bool read_reference(const model_reader *reader, wf_3mf_references *references) {
-    wf_3mf_reference reference = {{reader->file, 0}, wf_transform_identity(), {0}, WF_3MF_SOLID};
+    wf_3mf_reference reference = {{reader->file, 0}, wf_transform_identity(), {}, WF_3MF_SOLID};
     const char *path = wf_xml_attribute(reader->xml, PRODUCTION, "path");
     if (path && !(reference.key.file = wf_zip_find(reader->package->zip, wf_text_of(path))))
         return wf_xml_fail(reader->xml, "the file '%s' is not in the package",
@@ -166,7 +166,7 @@ static bool read_object(model_reader *reader) {
 }
 
 static bool read_lattice(model_reader *reader) {
-    static const char *const modes[] = {"none", "inside", "outside", NULL};
+    static const char *const modes[] = {"none", "inside", "outside", nullptr};
     wf_3mf_lattice *lattice = &current_object(reader)->lattice;
     const char *mode = wf_xml_attribute(reader->xml, "", "clippingmode");
     int clipping = mode ? wf_find_word(modes, wf_text_of(mode)) : WF_3MF_KEEP_ALL;
@@ -206,9 +206,9 @@ static bool read_colour(model_reader *reader) {
     const char *text = wf_xml_attribute(reader->xml, "", "displaycolor");
     text = text ? text : wf_xml_attribute(reader->xml, "", "color");
     size_t digits = text && *text == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    wf_rgba colour = {0};
+    wf_rgba colour = {};
     if (digits == 6 || digits == 8) {
-        unsigned long rgb = strtoul(text + 1, NULL, 16) >> 4 * (digits - 6);
+        unsigned long rgb = strtoul(text + 1, nullptr, 16) >> 4 * (digits - 6);
         colour = (wf_rgba){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
     }
     reader->package->palettes.items[reader->package->palettes.count - 1].count++;
@@ -275,31 +275,31 @@ static const struct {
     const char *name;
     element_kind parent, kind;
     bool (*read)(model_reader *reader);
-    const char *space; /* NULL for the core */
+    const char *space; /* Null for the core */
 } ELEMENTS[] = {
-    {"triangle", TRIANGLES, OTHER, read_triangle, NULL},
-    {"vertex", VERTICES, OTHER, read_vertex, NULL},
+    {"triangle", TRIANGLES, OTHER, read_triangle, nullptr},
+    {"vertex", VERTICES, OTHER, read_vertex, nullptr},
     {"beam", BEAMS, OTHER, read_beam, BEAM_LATTICE},
-    {"model", DOCUMENT, MODEL, read_model, NULL},
-    {"resources", MODEL, RESOURCES, NULL, NULL},
-    {"object", RESOURCES, OBJECT, read_object, NULL},
-    {"basematerials", RESOURCES, PALETTE, read_palette, NULL},
-    {"base", PALETTE, OTHER, read_colour, NULL},
+    {"model", DOCUMENT, MODEL, read_model, nullptr},
+    {"resources", MODEL, RESOURCES, nullptr, nullptr},
+    {"object", RESOURCES, OBJECT, read_object, nullptr},
+    {"basematerials", RESOURCES, PALETTE, read_palette, nullptr},
+    {"base", PALETTE, OTHER, read_colour, nullptr},
     {"colorgroup", RESOURCES, PALETTE, read_palette, MATERIAL},
     {"color", PALETTE, OTHER, read_colour, MATERIAL},
-    {"metadatagroup", OBJECT, METADATA, NULL, NULL},
-    {"metadata", METADATA, OTHER, read_setting, NULL},
-    {"settings", OBJECT, METADATA, NULL, NULL}, /* as older versions of Cura wrote them */
-    {"setting", METADATA, OTHER, read_setting, NULL},
-    {"mesh", OBJECT, MESH, NULL, NULL},
-    {"vertices", MESH, VERTICES, NULL, NULL},
-    {"triangles", MESH, TRIANGLES, NULL, NULL},
+    {"metadatagroup", OBJECT, METADATA, nullptr, nullptr},
+    {"metadata", METADATA, OTHER, read_setting, nullptr},
+    {"settings", OBJECT, METADATA, nullptr, nullptr}, /* as older versions of Cura wrote them */
+    {"setting", METADATA, OTHER, read_setting, nullptr},
+    {"mesh", OBJECT, MESH, nullptr, nullptr},
+    {"vertices", MESH, VERTICES, nullptr, nullptr},
+    {"triangles", MESH, TRIANGLES, nullptr, nullptr},
     {"beamlattice", MESH, LATTICE, read_lattice, BEAM_LATTICE},
-    {"beams", LATTICE, BEAMS, NULL, BEAM_LATTICE},
-    {"components", OBJECT, COMPONENTS, NULL, NULL},
-    {"component", COMPONENTS, OTHER, read_component, NULL},
-    {"build", MODEL, BUILD, NULL, NULL},
-    {"item", BUILD, OTHER, read_item, NULL},
+    {"beams", LATTICE, BEAMS, nullptr, BEAM_LATTICE},
+    {"components", OBJECT, COMPONENTS, nullptr, nullptr},
+    {"component", COMPONENTS, OTHER, read_component, nullptr},
+    {"build", MODEL, BUILD, nullptr, nullptr},
+    {"item", BUILD, OTHER, read_item, nullptr},
 };
 
 static bool in_space(const model_reader *reader, wf_xml_name name, const char *uri) {

@@ -13,12 +13,11 @@ bool wf_is_3mf(const wf_zip *zip) {
     return wf_zip_find(zip, wf_text_of(RELATIONSHIPS)) || wf_zip_find(zip, wf_text_of(USUAL_ROOT));
 }
 
-static bool note_relationship(wf_xml *xml, void *user, wf_xml_name name, size_t depth) {
-    (void)depth;
+static bool note_relationship(wf_xml *xml, void *user, wf_xml_name name, size_t) {
     wf_3mf_package *package = user;
     const char *type = wf_xml_attribute(xml, "", "Type");
     const char *target = wf_xml_attribute(xml, "", "Target");
-    const char *kind = type ? strrchr(type, '/') : NULL;
+    const char *kind = type ? strrchr(type, '/') : nullptr;
     if (!package->root && strcmp(name.local, "Relationship") == 0 && target && kind &&
         wf_text_is(wf_text_of(kind), "/3dmodel"))
         package->root = wf_zip_find(package->zip, wf_text_of(target));
@@ -118,9 +117,9 @@ static wf_rgba look_up(const wf_3mf_package *package, wf_3mf_key key, uint32_t i
     const wf_3mf_palette *palette =
         package->palettes.count ? bsearch(&key, package->palettes.items, package->palettes.count,
                                           sizeof *palette, compare_keys)
-                                : NULL;
+                                : nullptr;
     return palette && index < palette->count ? package->colours.items[palette->first + index]
-                                             : (wf_rgba){0};
+                                             : (wf_rgba){};
 }
 
 wf_rgba wf_3mf_colour(const wf_3mf_package *package, const wf_3mf_object *object,

@@ -89,7 +89,7 @@ void wf_3mf_free_package(wf_context *context, wf_3mf_package *package);
 
 void wf_3mf_free_shape(wf_context *context, wf_3mf_shape *shape);
 
-/* NULL if there is none. */
+/* Null if there is none. */
 wf_3mf_object *wf_3mf_find_object(const wf_3mf_package *package, wf_3mf_key key);
 /* Fails with WF_ERROR_MESH and a message that names the object. */
 bool wf_3mf_refuse_object(wf_context *context, wf_3mf_key key, const char *cause);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     wf_context *context;
     wf_3mf_package *package;
-    wf_3mf_object *object;       /* the one being described, or NULL */
+    wf_3mf_object *object;       /* the one being described, or null */
     wf_3mf_reference *component; /* likewise */
     size_t volumes;              /* of the object, so far */
     WF_LIST(range) ranges;       /* of the object */
@@ -25,7 +25,7 @@ typedef struct {
 
 /* As each slicer's ModelVolume::type_from_string has them. Any other word means a solid. */
 static wf_3mf_role role_of(const char *type) {
-    static const char *const negative[] = {"negativevolume", "negative_part", NULL};
+    static const char *const negative[] = {"negativevolume", "negative_part", nullptr};
     static const char *const settings[] = {"1",
                                            "parametermodifier",
                                            "supportblocker",
@@ -33,7 +33,7 @@ static wf_3mf_role role_of(const char *type) {
                                            "modifier_part",
                                            "support_blocker",
                                            "support_enforcer",
-                                           NULL};
+                                           nullptr};
     wf_text word = wf_text_of(type ? type : "");
     return wf_find_word(negative, word) >= 0   ? WF_3MF_NEGATIVE
            : wf_find_word(settings, word) >= 0 ? WF_3MF_SETTING
@@ -43,7 +43,7 @@ static wf_3mf_role role_of(const char *type) {
 /* Cura leaves these out of its own thumbnails. */
 bool wf_is_cura_role(wf_text setting) {
     static const char *const roles[] = {"anti_overhang_mesh", "infill_mesh", "cutting_mesh",
-                                        "support_mesh", NULL};
+                                        "support_mesh", nullptr};
     wf_text_skip(&setting, "cura:");
     return wf_find_word(roles, setting) >= 0;
 }
@@ -101,7 +101,7 @@ static bool split_object(settings_reader *reader) {
             return false;
         memset(roles + volume->first, (int)volume->role, volume->last - volume->first + 1);
     }
-    object->shape = (wf_3mf_shape){0};
+    object->shape = (wf_3mf_shape){};
     if (!extract(context, &whole, roles, WF_3MF_SOLID, &object->shape) ||
         !extract(context, &whole, roles, WF_3MF_NEGATIVE, &object->ghost))
         return false;
@@ -120,7 +120,7 @@ static wf_3mf_reference *find_component(const settings_reader *reader, uint32_t 
         if (reader->package->components.items[index].key.id == id)
             return &reader->package->components.items[index];
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool read_metadata(const wf_xml *xml, settings_reader *reader, bool of_volume) {
@@ -158,13 +158,13 @@ static bool open_element(wf_xml *xml, void *user, wf_xml_name name, size_t depth
             return false;
         wf_3mf_key key = {reader->package->root, wf_xml_index(xml, "id")};
         reader->object =
-            strcmp(name.local, "object") == 0 ? wf_3mf_find_object(reader->package, key) : NULL;
+            strcmp(name.local, "object") == 0 ? wf_3mf_find_object(reader->package, key) : nullptr;
         reader->volumes = 0;
     }
     if (depth < 2 || depth > 3 || !reader->object)
         return true;
     if (depth == 2) {
-        reader->component = NULL;
+        reader->component = nullptr;
         reader->in_range = false;
     }
     if (strcmp(name.local, "metadata") == 0)
@@ -177,7 +177,7 @@ static bool open_element(wf_xml *xml, void *user, wf_xml_name name, size_t depth
 static void name_lone_components(wf_3mf_package *package) {
     for (size_t i = 0; i < package->objects.count; i++) {
         const wf_3mf_object *object = &package->objects.items[i];
-        wf_3mf_reference *lone = NULL;
+        wf_3mf_reference *lone = nullptr;
         size_t solids = 0;
         for (size_t k = object->first_component; k < object->first_component + object->components;
              k++)

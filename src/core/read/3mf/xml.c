@@ -27,7 +27,7 @@ struct wf_xml {
 };
 
 /* expat's allocator gets no argument that could carry the context. Set only during a parse. */
-static _Thread_local wf_context *parsing_context;
+static thread_local wf_context *parsing_context;
 
 typedef struct {
     alignas(16) size_t size;
@@ -36,7 +36,7 @@ typedef struct {
 static void *allocate(size_t size) {
     allocation *block = WF_NEW(parsing_context, allocation, 2 + size / sizeof *block);
     if (!block)
-        return NULL;
+        return nullptr;
     block->size = size;
     return block + 1;
 }
@@ -76,7 +76,7 @@ const char *wf_xml_attribute(const wf_xml *xml, const char *space, const char *l
         if (strncmp(*pair, space, length) == 0 && (!length || pair[0][length] == SEPARATOR) &&
             strcmp(*pair + length + (length > 0), local) == 0)
             return pair[1];
-    return NULL;
+    return nullptr;
 }
 
 uint32_t wf_xml_index(const wf_xml *xml, const char *local) {
@@ -106,8 +106,7 @@ static void on_open(void *user, const char *name, const char **attributes) {
     xml->opened_end = xml->handled;
 }
 
-static void on_close(void *user, const char *name) {
-    (void)name;
+static void on_close(void *user, const char *) {
     ((wf_xml *)user)->depth--;
 }
 
@@ -186,7 +185,7 @@ bool wf_xml_parse(wf_context *context, wf_text name, wf_text document,
     wf_xml xml = {
         .context = context, .handlers = handlers, .user = user, .name = name, .document = document};
     parsing_context = context;
-    xml.parser = XML_ParserCreate_MM(NULL, &memory, separator);
+    xml.parser = XML_ParserCreate_MM(nullptr, &memory, separator);
     if (xml.parser) {
         XML_SetUserData(xml.parser, &xml);
         XML_SetElementHandler(xml.parser, on_open, on_close);
@@ -197,6 +196,6 @@ bool wf_xml_parse(wf_context *context, wf_text name, wf_text document,
         feed_document(&xml);
         XML_ParserFree(xml.parser);
     }
-    parsing_context = NULL;
+    parsing_context = nullptr;
     return !wf_failed(context);
 }

@@ -15,7 +15,7 @@ typedef struct {
     const char *local;
 } wf_xml_name;
 
-/* A handler returns false after it has recorded an error. All but `open` may be NULL. */
+/* A handler returns false after it has recorded an error. All but `open` may be null. */
 typedef struct {
     /* The root has depth 0. */
     bool (*open)(wf_xml *xml, void *user, wf_xml_name name, size_t depth);
@@ -33,7 +33,7 @@ typedef struct {
 bool wf_xml_parse(wf_context *context, wf_text name, wf_text document,
                   const wf_xml_handlers *handlers, void *user);
 
-/* An attribute of the element being opened, or NULL. `space` is "" for one without a prefix. */
+/* An attribute of the element being opened, or null. `space` is "" for one without a prefix. */
 const char *wf_xml_attribute(const wf_xml *xml, const char *space, const char *local);
 
 /* An attribute without a prefix, as an id or an index. WF_NONE if it is missing or is neither. */
@@ -43,6 +43,6 @@ uint32_t wf_xml_index(const wf_xml *xml, const char *local);
 #define wf_xml_error(xml, ...) wf_xml_record_error(xml, wf_cause_of(__VA_ARGS__).text)
 #define wf_xml_fail(xml, ...) (wf_xml_error(xml, __VA_ARGS__), false)
 
-__attribute__((cold)) void wf_xml_record_error(const wf_xml *xml, const char *cause);
+[[gnu::cold]] void wf_xml_record_error(const wf_xml *xml, const char *cause);
 
 #endif

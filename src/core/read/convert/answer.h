@@ -15,26 +15,26 @@ static inline size_t wf_padding_after(size_t size) {
     return -size % WF_PROTOCOL_ALIGNMENT;
 }
 
-/* Takes an array off the front of `rest`. NULL if it is not all there. */
+/* Takes an array off the front of `rest`. Null if it is not all there. */
 static inline const void *wf_answer_take(wf_bytes *rest, size_t count, size_t item_size) {
     if (count > rest->size / item_size)
-        return NULL;
+        return nullptr;
     size_t size = count * item_size + wf_padding_after(count * item_size);
     if (size > rest->size)
-        return NULL;
+        return nullptr;
     const char *items = rest->data;
     *rest = (wf_bytes){items + size, rest->size - size};
     return items;
 }
 
-/* The same for vertex numbers, and NULL too if one is out of range. */
+/* The same for vertex numbers, and null too if one is out of range. */
 static inline const uint32_t *wf_answer_take_indices(wf_bytes *rest, size_t count,
                                                      uint32_t vertex_count) {
     const uint32_t *indices = wf_answer_take(rest, count, sizeof *indices);
     bool in_range = indices;
     for (size_t i = 0; indices && i < count; i++)
         in_range &= indices[i] < vertex_count;
-    return in_range ? indices : NULL;
+    return in_range ? indices : nullptr;
 }
 
 #endif

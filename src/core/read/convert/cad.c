@@ -7,7 +7,7 @@
     "get the CAD add-on: `make deps cad run`, the wireframe-cad package, or the Dockerfile's "     \
     "`cad` target"
 
-_Static_assert((int)WF_WIRE_TORUS == (int)WF_TORUS, "the protocol has every wf_geometry");
+static_assert((int)WF_WIRE_TORUS == (int)WF_TORUS, "the protocol has every wf_geometry");
 
 typedef struct {
     const wf_wire_body *counts;
@@ -195,7 +195,7 @@ static bool place(wf_context *context, body *source, const instance *each, wf_me
     if (original == WF_NONE)
         source->first_part = (uint32_t)mesh->parts.list.count;
     wf_text name;
-    wf_rgba colour = colour_of(each->head->colour, (wf_wire_colour){0});
+    wf_rgba colour = colour_of(each->head->colour, (wf_wire_colour){});
     return wf_part_name(context, each->name, &name) &&
            wf_parts_add(context, &mesh->parts, name, original) &&
            wf_parts_add_run(context, &mesh->parts, wf_mesh_next_run(mesh, colour)) &&
@@ -217,7 +217,7 @@ static bool add_subassemblies(wf_context *context, const assembly *model, wf_par
 }
 
 bool wf_read_cad_answer(wf_context *context, wf_bytes answer, wf_mesh *mesh) {
-    assembly model = {0};
+    assembly model = {};
     if (!take_assembly(context, answer, &model) || !make_room(context, &model, mesh))
         return false;
     mesh->source = WF_SOURCE_FILE;

@@ -128,18 +128,18 @@ wf_bytes wf_convert(wf_context *context, const wf_converter *converter, wf_bytes
     if (!wf_locate_converter(context->settings.converters, converter->program, path)) {
         wf_record_error(context, WF_ERROR_FORMAT, "", "%s needs %s, which is not installed; %s",
                         converter->format, converter->program, converter->remedy);
-        return (wf_bytes){0};
+        return (wf_bytes){};
     }
     if (!wf_charge(context, FIRST_MEMORY))
-        return (wf_bytes){0};
+        return (wf_bytes){};
     conversation talk = {.context = context, .converter = converter, .memory = FIRST_MEMORY};
-    wf_bytes answer = {0};
+    wf_bytes answer = {};
     if (start(&talk, path)) {
         wf_message outcome;
         bool answered = serve(&talk, input, &outcome) && take_outcome(&talk, outcome, &answer);
         int status = wf_process_end(&talk.process);
         if (!answered && !fail_ended(&talk, status))
-            answer = (wf_bytes){0};
+            answer = (wf_bytes){};
     }
     wf_refund(context, talk.memory);
     return answer;

@@ -13,7 +13,7 @@ typedef struct {
     const char *remedy;  /* what to do if it is not installed */
 } wf_converter;
 
-/* Gives the converter's answer, which is not to be trusted, in memory of the job's. `data` is NULL
+/* Gives the converter's answer, which is not to be trusted, in memory of the job's. `data` is null
  * on failure. Either way the child is gone. */
 wf_bytes wf_convert(wf_context *context, const wf_converter *converter, wf_bytes input);
 

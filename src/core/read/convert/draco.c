@@ -6,10 +6,10 @@ static const wf_converter draco = {"wireframe-draco", "Draco",
                                    "`make` builds it, and it belongs beside the wireframe program"};
 
 static bool ask_for(wf_context *context, const wf_draco_primitive *primitive, wf_buffer *input) {
-    static const char kinds[] = {
-        [WF_INT8] = 'i',   [WF_UINT8] = 'u',  [WF_INT16] = 'i',   [WF_UINT16] = 'u',
-        [WF_INT32] = 'i',  [WF_UINT32] = 'u', [WF_FLOAT32] = 'f', [WF_INT64] = 'i',
-        [WF_UINT64] = 'u', [WF_FLOAT64] = 'f'};
+    static const char kinds[] = {[WF_INT8] = 'i',    [WF_UINT8] = 'u', [WF_INT16] = 'i',
+                                 [WF_UINT16] = 'u',  [WF_INT32] = 'i', [WF_UINT32] = 'u',
+                                 [WF_FLOAT32] = 'f', [WF_INT64] = 'i', [WF_UINT64] = 'u',
+                                 [WF_FLOAT64] = 'f'};
     static const char padding[WF_PROTOCOL_ALIGNMENT];
     wf_text bytes = primitive->compressed;
     wf_wire_compressed head = {bytes.size, primitive->attribute_count, primitive->mesh};
@@ -59,7 +59,7 @@ bool wf_read_draco_answer(wf_context *context, wf_bytes answer, wf_draco_primiti
 bool wf_decode_draco(wf_context *context, wf_draco_primitive *primitives, size_t count) {
     if (count == 0)
         return true;
-    wf_buffer input = {0};
+    wf_buffer input = {};
     for (size_t i = 0; i < count; i++)
         if (!ask_for(context, &primitives[i], &input))
             return false;

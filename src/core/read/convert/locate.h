@@ -3,9 +3,8 @@
 #define WF_READ_CONVERT_LOCATE_H
 
 #include <limits.h>
-#include <stdbool.h>
 
-/* Looks in `folder` alone, or in the usual places if that is NULL. */
+/* Looks in `folder` alone, or in the usual places if that is null. */
 bool wf_locate_converter(const char *folder, const char *program, char path[PATH_MAX]);
 
 #endif

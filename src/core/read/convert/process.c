@@ -24,7 +24,7 @@ static int spawn(pid_t *id, const char *path, const posix_spawn_file_actions_t *
     posix_spawnattr_setsigdefault(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
                                               POSIX_SPAWN_SETPGROUP);
-    char *arguments[] = {(char *)path, NULL}, *environment[] = {NULL};
+    char *arguments[] = {(char *)path, nullptr}, *environment[] = {nullptr};
     error = posix_spawn(id, path, files, &attributes, arguments, environment);
     posix_spawnattr_destroy(&attributes);
     return error;
@@ -86,10 +86,10 @@ bool wf_process_receive(wf_context *context, const wf_process *process, void *da
 /* Only the soft limit, since a hard one could not be raised again. The child cannot change it. */
 bool wf_process_limit_memory(const wf_process *process, size_t size) {
     struct rlimit limit;
-    if (prlimit(process->id, RLIMIT_DATA, NULL, &limit) != 0 || size > limit.rlim_max)
+    if (prlimit(process->id, RLIMIT_DATA, nullptr, &limit) != 0 || size > limit.rlim_max)
         return false;
     limit.rlim_cur = size;
-    return prlimit(process->id, RLIMIT_DATA, &limit, NULL) == 0;
+    return prlimit(process->id, RLIMIT_DATA, &limit, nullptr) == 0;
 }
 
 int wf_process_end(const wf_process *process) {

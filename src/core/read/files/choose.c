@@ -11,15 +11,15 @@
 
 /* Model sites offer one model in several formats, and then the first of these is drawn. Meshes
  * come before STEP so that the drawing is the same with and without the CAD add-on. */
-static const char *const MODELS[] = {"3mf",  "glb", "gltf", "stl", "obj", "ply", "off",
-                                     "step", "stp", "iges", "igs", "zip", NULL};
+static const char *const MODELS[] = {"3mf",  "glb", "gltf", "stl", "obj", "ply",  "off",
+                                     "step", "stp", "iges", "igs", "zip", nullptr};
 
 /* Extensions, or whole names that have none. */
 static const char *const COMPANIONS[] = {
-    "bin", "mtl",      "png",    "jpg",     "jpeg",    "webp",    "avif",   "gif", "bmp",
-    "tga", "tif",      "tiff",   "dds",     "ktx",     "ktx2",    "basis",  "exr", "hdr",
-    "psd", "svg",      "txt",    "md",      "rst",     "rtf",     "pdf",    "htm", "html",
-    "url", "ds_store", "readme", "license", "licence", "copying", "notice", NULL};
+    "bin", "mtl",      "png",    "jpg",     "jpeg",    "webp",    "avif",   "gif",  "bmp",
+    "tga", "tif",      "tiff",   "dds",     "ktx",     "ktx2",    "basis",  "exr",  "hdr",
+    "psd", "svg",      "txt",    "md",      "rst",     "rtf",     "pdf",    "htm",  "html",
+    "url", "ds_store", "readme", "license", "licence", "copying", "notice", nullptr};
 
 static int rank_of(const wf_folder_file *file) {
     return wf_find_word(MODELS, wf_path_extension(file->key));
@@ -71,7 +71,7 @@ static void drop_other_formats(const wf_folder *folder, wf_indices *chosen) {
 
 static bool refuse(const wf_folder *folder) {
     /* The likeliest to be a model in another format is no picture or read-me. */
-    const wf_folder_file *example = NULL;
+    const wf_folder_file *example = nullptr;
     for (const wf_folder_file *file = folder->files; file < folder->files + folder->count; file++) {
         wf_text extension = wf_path_extension(file->key);
         if (extension.size && !is_attribute_file(file->key) &&

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static bool make_room(wf_context *context, size_t count, wf_folder *folder) {
-    *folder = (wf_folder){context, NULL, WF_NEW(context, wf_folder_file, count),
+    *folder = (wf_folder){context, nullptr, WF_NEW(context, wf_folder_file, count),
                           WF_NEW(context, uint32_t, count), count};
     for (size_t i = 0; folder->by_key && i < count; i++)
         folder->by_key[i] = (uint32_t)i;
@@ -29,7 +29,7 @@ bool wf_folder_of_files(wf_context *context, const wf_file *files, size_t count,
         if (!key || !wf_poll(context, 32))
             return false;
         folder->files[i] = (wf_folder_file){
-            path, wf_path_key((wf_text){0}, path, key), {files[i].data, files[i].size}, NULL};
+            path, wf_path_key((wf_text){}, path, key), {files[i].data, files[i].size}, nullptr};
     }
     qsort_r(folder->by_key, count, sizeof *folder->by_key, compare_keys, folder->files);
     return true;
@@ -41,7 +41,7 @@ bool wf_folder_of_zip(wf_zip *zip, wf_folder *folder) {
     folder->zip = zip;
     for (size_t i = 0; i < folder->count; i++) {
         const wf_zip_entry *entry = &zip->entries.items[i];
-        folder->files[i] = (wf_folder_file){entry->path, entry->name, {0}, entry};
+        folder->files[i] = (wf_folder_file){entry->path, entry->name, {}, entry};
     }
     return true;
 }
@@ -54,7 +54,7 @@ bool wf_folder_open(const wf_folder *folder, wf_folder_file *file) {
 void wf_folder_close(const wf_folder *folder, wf_folder_file *file) {
     if (file->entry) {
         wf_free(folder->context, file->contents.data);
-        file->contents = (wf_bytes){0};
+        file->contents = (wf_bytes){};
     }
 }
 
@@ -72,14 +72,14 @@ static wf_folder_file *find_path(const wf_folder *folder, wf_text within, wf_tex
         else
             high = middle;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Browsers and curl send a file's name without its folders. */
 wf_folder_file *wf_folder_find(const wf_folder *folder, wf_text from, wf_text uri) {
-    wf_text beside = wf_path_folder(from), name = wf_path_name(uri), top = {0};
+    wf_text beside = wf_path_folder(from), name = wf_path_name(uri), top = {};
     const wf_text tries[][2] = {{beside, uri}, {beside, name}, {top, uri}, {top, name}};
-    wf_folder_file *found = NULL;
+    wf_folder_file *found = nullptr;
     for (size_t i = 0; !found && i < WF_COUNT_OF(tries); i++)
         found = find_path(folder, tries[i][0], tries[i][1]);
     return found;

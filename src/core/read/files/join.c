@@ -14,7 +14,7 @@ static double size_of(const wf_mesh *mesh) {
  * and which must then be in millimetres. */
 static bool units_disagree(const wf_mesh *meshes, size_t count) {
     enum { SPECK = 100 };
-    const wf_mesh *stated = NULL;
+    const wf_mesh *stated = nullptr;
     double sizes[2] = {0, 0}; /* the largest without a unit, and with one */
     for (const wf_mesh *mesh = meshes; mesh < meshes + count; mesh++) {
         bool states = mesh->millimetres > 0;
@@ -52,7 +52,7 @@ static bool append_indices(wf_context *context, wf_indices *whole, wf_indices *o
 }
 
 static bool append_parts(wf_context *context, wf_mesh *whole, const wf_mesh *own) {
-    wf_run start = wf_mesh_next_run(whole, (wf_rgba){0});
+    wf_run start = wf_mesh_next_run(whole, (wf_rgba){});
     uint32_t first = (uint32_t)whole->parts.list.count;
     for (size_t i = 0; i < own->parts.list.count; i++) {
         wf_part part = own->parts.list.items[i];

@@ -15,14 +15,14 @@ wf_text wf_path_name(wf_text path) {
 
 wf_text wf_path_stem(wf_text path) {
     wf_text name = wf_path_name(path);
-    const char *dot = name.size ? memrchr(name.data, '.', name.size) : NULL;
+    const char *dot = name.size ? memrchr(name.data, '.', name.size) : nullptr;
     return dot ? (wf_text){name.data, (size_t)(dot - name.data)} : name;
 }
 
 wf_text wf_path_extension(wf_text path) {
     wf_text name = wf_path_name(path);
     size_t skipped = wf_path_stem(path).size + 1;
-    return skipped < name.size ? (wf_text){name.data + skipped, name.size - skipped} : (wf_text){0};
+    return skipped < name.size ? (wf_text){name.data + skipped, name.size - skipped} : (wf_text){};
 }
 
 static size_t append_unescaped(wf_text uri, char *room, size_t size) {
@@ -31,7 +31,7 @@ static size_t append_unescaped(wf_text uri, char *room, size_t size) {
         if (c == '%' && i + 2 < uri.size) {
             char digits[3] = {uri.data[i + 1], uri.data[i + 2]};
             if (strspn(digits, "0123456789abcdefABCDEF") == 2) {
-                c = (char)strtol(digits, NULL, 16);
+                c = (char)strtol(digits, nullptr, 16);
                 i += 2;
             }
         }

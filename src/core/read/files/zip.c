@@ -19,8 +19,7 @@ static void *open_archive(void *zip, const void *name, int mode) {
     return zip;
 }
 
-static uLong read_archive(void *opaque, void *stream, void *buffer, uLong size) {
-    (void)stream;
+static uLong read_archive(void *opaque, void *, void *buffer, uLong size) {
     wf_zip *zip = opaque;
     size = wf_min_size(size, zip->archive.size - zip->position);
     memcpy(buffer, zip->archive.data + zip->position, size);
@@ -28,13 +27,11 @@ static uLong read_archive(void *opaque, void *stream, void *buffer, uLong size) 
     return size;
 }
 
-static ZPOS64_T tell_archive(void *zip, void *stream) {
-    (void)stream;
+static ZPOS64_T tell_archive(void *zip, void *) {
     return ((wf_zip *)zip)->position;
 }
 
-static long seek_archive(void *opaque, void *stream, ZPOS64_T offset, int origin) {
-    (void)stream;
+static long seek_archive(void *opaque, void *, ZPOS64_T offset, int origin) {
     wf_zip *zip = opaque;
     size_t base = origin == ZLIB_FILEFUNC_SEEK_SET   ? 0
                   : origin == ZLIB_FILEFUNC_SEEK_CUR ? zip->position
@@ -64,7 +61,8 @@ static bool list_entries(wf_zip *zip) {
     for (; status == UNZ_OK; status = unzGoToNextFile(zip->handle)) {
         char name[WF_LONGEST_PATH + 1] = "";
         unz64_file_pos place;
-        if (unzGetCurrentFileInfo64(zip->handle, NULL, name, WF_LONGEST_PATH, NULL, 0, NULL, 0) ||
+        if (unzGetCurrentFileInfo64(zip->handle, nullptr, name, WF_LONGEST_PATH, nullptr, 0,
+                                    nullptr, 0) ||
             unzGetFilePos64(zip->handle, &place))
             return broken_directory(zip);
         size_t size = strlen(name);
@@ -72,7 +70,7 @@ static bool list_entries(wf_zip *zip) {
         if (!copies || !wf_poll(zip->context, 32))
             return false;
         wf_text path = {memcpy(copies, name, size + 1), size};
-        wf_zip_entry entry = {wf_path_key((wf_text){0}, path, copies + size + 1), path,
+        wf_zip_entry entry = {wf_path_key((wf_text){}, path, copies + size + 1), path,
                               place.pos_in_zip_directory, place.num_of_file};
         if (!WF_PUSH(zip->context, &zip->entries, entry))
             return false;
@@ -91,7 +89,7 @@ bool wf_zip_open(wf_context *context, wf_bytes archive, size_t *inflated, wf_zip
     zip->inflated = inflated;
     if (!wf_charge(context, LIBRARY_MEMORY))
         return false;
-    zlib_filefunc64_def functions = {open_archive, read_archive, NULL,     tell_archive,
+    zlib_filefunc64_def functions = {open_archive, read_archive, nullptr,  tell_archive,
                                      seek_archive, no_error,     no_error, zip};
     zip->handle = unzOpen2_64("", &functions);
     bool empty =
@@ -110,10 +108,10 @@ void wf_zip_close(wf_zip *zip) {
 
 const wf_zip_entry *wf_zip_find(const wf_zip *zip, wf_text name) {
     char key[WF_LONGEST_PATH];
-    wf_zip_entry wanted = {.name = wf_path_key((wf_text){0}, name, key)};
+    wf_zip_entry wanted = {.name = wf_path_key((wf_text){}, name, key)};
     return zip->entries.count ? bsearch(&wanted, zip->entries.items, zip->entries.count,
                                         sizeof wanted, compare_names)
-                              : NULL;
+                              : nullptr;
 }
 
 static bool refuse(const wf_zip *zip, const wf_zip_entry *entry, const char *cause) {
@@ -162,7 +160,7 @@ static bool find_packed(wf_zip *zip, const wf_zip_entry *entry, unz_file_info64 
     };
     unz64_file_pos place = {entry->directory_offset, entry->directory_index};
     if (unzGoToFilePos64(zip->handle, &place) ||
-        unzGetCurrentFileInfo64(zip->handle, about, NULL, 0, NULL, 0, NULL, 0))
+        unzGetCurrentFileInfo64(zip->handle, about, nullptr, 0, nullptr, 0, nullptr, 0))
         return broken_directory(zip);
     if (about->flag & ENCRYPTED_FLAG)
         return refuse(zip, entry, "is encrypted");
@@ -186,7 +184,7 @@ static bool inflate_all(wf_context *context, wf_bytes packed, char *bytes, size_
     if (!inflater)
         return wf_fail(context, WF_ERROR_BUSY, "there is not enough free memory just now");
     *intact = libdeflate_deflate_decompress(inflater, packed.data, packed.size, bytes, size,
-                                            NULL) == LIBDEFLATE_SUCCESS;
+                                            nullptr) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(inflater);
     return wf_poll(context, 256 + packed.size / 16);
 }
@@ -202,7 +200,7 @@ bool wf_count_inflated(wf_context *context, size_t *inflated, size_t size, const
 
 bool wf_zip_extract(wf_zip *zip, const wf_zip_entry *entry, wf_bytes *contents) {
     unz_file_info64 about;
-    wf_bytes packed = {0};
+    wf_bytes packed = {};
     if (!find_packed(zip, entry, &about, &packed))
         return false;
     size_t size = about.uncompressed_size;

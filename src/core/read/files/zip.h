@@ -28,7 +28,7 @@ bool wf_count_inflated(wf_context *context, size_t *inflated, size_t size, const
 bool wf_zip_open(wf_context *context, wf_bytes archive, size_t *inflated, wf_zip *zip);
 void wf_zip_close(wf_zip *zip);
 
-/* Looks a name up as OPC packages do, without regard to case or escapes. NULL if there is none. */
+/* Looks a name up as OPC packages do, without regard to case or escapes. Null if there is none. */
 const wf_zip_entry *wf_zip_find(const wf_zip *zip, wf_text name);
 
 /* The caller frees `contents`. */

@@ -3,6 +3,7 @@
 #include "core/base/vector.h"
 #include "core/read/gltf/meshopt.h"
 
+#include <stdckdint.h>
 #include <stdio.h>
 
 typedef struct {
@@ -53,7 +54,7 @@ static const wf_bytes *buffer_of(wf_gltf *gltf, const wf_gltf_item *view, const 
         if (bytes && load_buffer(gltf, item, bytes))
             item->parsed = bytes;
     }
-    return item ? item->parsed : NULL;
+    return item ? item->parsed : nullptr;
 }
 
 static bool load_view(wf_gltf *gltf, const wf_gltf_item *item, buffer_view *view) {
@@ -79,7 +80,7 @@ static const buffer_view *view_of(wf_gltf *gltf, const wf_gltf_item *from, const
         if (view && load_view(gltf, item, view))
             item->parsed = view;
     }
-    return item ? item->parsed : NULL;
+    return item ? item->parsed : nullptr;
 }
 
 bool wf_gltf_view_bytes(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
@@ -118,7 +119,7 @@ static bool locate(wf_gltf *gltf, const wf_gltf_item *item, const cJSON *object,
                             run->stride);
     if (!run->count)
         return true;
-    if (__builtin_mul_overflow(run->count - 1, run->stride, &span) || span > view->bytes.size ||
+    if (ckd_mul(&span, run->count - 1, run->stride) || span > view->bytes.size ||
         offset + span + size > view->bytes.size)
         return wf_gltf_fail(item, "its %zu elements do not fit in the %zu bytes of its bufferView",
                             run->count, view->bytes.size);
@@ -175,25 +176,25 @@ static const wf_accessor *accessor_at(wf_gltf *gltf, const wf_gltf_item *from, c
                                       size_t width) {
     wf_gltf_item *item = wf_gltf_follow(gltf, from, index, WF_GLTF_ACCESSORS);
     if (!item)
-        return NULL;
+        return nullptr;
     wf_accessor *accessor = item->parsed;
     if (accessor && accessor->width == width)
         return accessor;
     const char *type = cJSON_GetStringValue(wf_gltf_member(item->json, "type"));
     if (!type || strcmp(type, type_name(width)) != 0) {
         wf_gltf_error(from, "accessor %zu must have the type %s", item->index, type_name(width));
-        return NULL;
+        return nullptr;
     }
     if (!(accessor = WF_NEW(gltf->context, wf_accessor, 1)))
-        return NULL;
+        return nullptr;
     *accessor = (wf_accessor){.width = width};
-    return item->parsed = load_accessor(gltf, item, accessor) ? accessor : NULL;
+    return item->parsed = load_accessor(gltf, item, accessor) ? accessor : nullptr;
 }
 
 bool wf_gltf_optional_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
                                const char *key, size_t width, const wf_accessor **accessor) {
     const cJSON *index = wf_gltf_member(object, key);
-    *accessor = index ? accessor_at(gltf, from, index, width) : NULL;
+    *accessor = index ? accessor_at(gltf, from, index, width) : nullptr;
     return !index || *accessor;
 }
 
@@ -221,7 +222,7 @@ static const char *find_element(const wf_accessor *accessor, size_t element) {
         else
             high = middle;
     }
-    return accessor->dense.data ? accessor->dense.data + element * accessor->dense.stride : NULL;
+    return accessor->dense.data ? accessor->dense.data + element * accessor->dense.stride : nullptr;
 }
 
 static double load_component(const char *at, wf_scalar type, bool normalized) {

@@ -7,7 +7,7 @@
 #include "core/read/scalar.h"
 
 typedef struct {
-    const char *data; /* NULL if every element is zero */
+    const char *data; /* Null if every element is zero */
     size_t stride, count;
     wf_scalar type;
 } wf_gltf_run;
@@ -19,7 +19,7 @@ typedef struct {
     bool normalized;
 } wf_accessor;
 
-/* The accessor that a member of `object` refers to, or NULL if there is no such member. All of its
+/* The accessor that a member of `object` refers to, or null if there is no such member. All of its
  * elements lie within their buffers and have `width` components. */
 bool wf_gltf_optional_accessor(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *object,
                                const char *key, size_t width, const wf_accessor **accessor);

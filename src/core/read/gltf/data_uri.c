@@ -12,7 +12,7 @@ static const char OPENING[] = "\"data:", REFERENCE[] = "data:#";
 
 bool wf_cut_data_uris(wf_context *context, wf_text *json, wf_data_uris *cut) {
     const char *copied = json->data, *end = json->data + json->size;
-    wf_buffer rest = {0};
+    wf_buffer rest = {};
     for (const char *at = copied;
          (at = memmem(at, (size_t)(end - at), OPENING, strlen(OPENING)));) {
         /* In valid JSON, a quote that is not escaped and has a letter after it opens a string. */
@@ -43,12 +43,12 @@ wf_text wf_data_uri_base64(const wf_data_uris *cut, wf_text uri) {
     if (wf_text_skip(&uri, REFERENCE)) {
         if (!wf_scan_integer(&uri.data, uri.data + uri.size, &index) ||
             (uint64_t)index >= cut->count)
-            return (wf_text){0};
+            return (wf_text){};
         uri = cut->items[index];
     }
     const char *mark =
-        wf_text_skip(&uri, "data:") ? memmem(uri.data, uri.size, ";base64,", 8) : NULL;
-    return mark ? (wf_text){mark + 8, uri.size - (size_t)(mark + 8 - uri.data)} : (wf_text){0};
+        wf_text_skip(&uri, "data:") ? memmem(uri.data, uri.size, ";base64,", 8) : nullptr;
+    return mark ? (wf_text){mark + 8, uri.size - (size_t)(mark + 8 - uri.data)} : (wf_text){};
 }
 
 typedef struct {
@@ -98,6 +98,6 @@ bool wf_decode_base64(wf_context *context, wf_text base64, wf_bytes *bytes) {
     uint8_t last[4] = {'A', 'A', 'A', 'A'};
     memcpy(last, work.text + 4 * groups, base64.size % 4);
     decode_groups(&work, last, 1, work.bytes + 3 * groups);
-    *bytes = (wf_bytes){work.broken ? NULL : (const char *)work.bytes, base64.size * 3 / 4};
+    *bytes = (wf_bytes){work.broken ? nullptr : (const char *)work.bytes, base64.size * 3 / 4};
     return true;
 }

@@ -20,7 +20,7 @@ bool wf_gltf_index_lists(wf_gltf *gltf, const cJSON *root) {
         if (!wf_gltf_array(&gltf->root, root, NAMES[kind].list, &json))
             return false;
         for (size_t index = 0; json; json = json->next, index++) {
-            wf_gltf_item item = {gltf->context, json, NAMES[kind].list, index, NULL};
+            wf_gltf_item item = {gltf->context, json, NAMES[kind].list, index, nullptr};
             if (!WF_PUSH(gltf->context, &gltf->lists[kind], item))
                 return false;
         }
@@ -45,8 +45,8 @@ void wf_gltf_record_error(const wf_gltf_item *item, const char *cause) {
 
 const cJSON *wf_gltf_member(const cJSON *object, const char *key) {
     const cJSON *member =
-        cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
-    return cJSON_IsNull(member) ? NULL : member;
+        cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : nullptr;
+    return cJSON_IsNull(member) ? nullptr : member;
 }
 
 const cJSON *wf_gltf_extension(const cJSON *object, const char *name) {
@@ -77,7 +77,7 @@ bool wf_gltf_size(const wf_gltf_item *item, const cJSON *object, const char *key
 bool wf_gltf_array(const wf_gltf_item *item, const cJSON *object, const char *key,
                    const cJSON **first) {
     const cJSON *array = wf_gltf_member(object, key);
-    *first = array ? array->child : NULL;
+    *first = array ? array->child : nullptr;
     return !array || cJSON_IsArray(array) || wf_gltf_fail(item, "%s must be an array", key);
 }
 
@@ -98,13 +98,13 @@ wf_gltf_item *wf_gltf_follow(wf_gltf *gltf, const wf_gltf_item *from, const cJSO
     size_t count = gltf->lists[kind].count;
     if (!is_size(index)) {
         wf_gltf_error(from, "the index of a %s is missing or is no whole number", NAMES[kind].noun);
-        return NULL;
+        return nullptr;
     }
     size_t position = (size_t)index->valuedouble;
     if (position >= count) {
         wf_gltf_error(from, "%s %zu does not exist; there are %zu", NAMES[kind].noun, position,
                       count);
-        return NULL;
+        return nullptr;
     }
-    return wf_poll(gltf->context, 4) ? &gltf->lists[kind].items[position] : NULL;
+    return wf_poll(gltf->context, 4) ? &gltf->lists[kind].items[position] : nullptr;
 }

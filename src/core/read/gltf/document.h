@@ -24,9 +24,9 @@ typedef enum {
 typedef struct {
     wf_context *context;
     const cJSON *json;
-    const char *list; /* NULL for the document */
+    const char *list; /* Null for the document */
     size_t index;
-    void *parsed; /* what it was read as, or NULL */
+    void *parsed; /* what it was read as, or null */
 } wf_gltf_item;
 
 typedef struct {
@@ -36,8 +36,8 @@ typedef struct {
     WF_LIST(wf_gltf_item) lists[WF_GLTF_KINDS];
     wf_data_uris uris;
     WF_LIST(wf_bytes) decoded;   /* from those, and from meshopt */
-    struct wf_gltf_draco *draco; /* NULL if no primitive needs it */
-    wf_bytes chunk;              /* a GLB's binary chunk; `data` is NULL if there is none */
+    struct wf_gltf_draco *draco; /* Null if no primitive needs it */
+    wf_bytes chunk;              /* a GLB's binary chunk; `data` is null if there is none */
 } wf_gltf;
 
 bool wf_gltf_index_lists(wf_gltf *gltf, const cJSON *root);
@@ -48,9 +48,9 @@ void wf_gltf_free(wf_gltf *gltf);
 #define wf_gltf_error(item, ...) wf_gltf_record_error(item, wf_cause_of(__VA_ARGS__).text)
 #define wf_gltf_fail(item, ...) (wf_gltf_error(item, __VA_ARGS__), false)
 
-__attribute__((cold)) void wf_gltf_record_error(const wf_gltf_item *item, const char *cause);
+[[gnu::cold]] void wf_gltf_record_error(const wf_gltf_item *item, const char *cause);
 
-/* NULL if the member is missing or null, or if `object` is NULL or no object. */
+/* Null if the member is missing or null, or if `object` is null or no object. */
 const cJSON *wf_gltf_member(const cJSON *object, const char *key);
 const cJSON *wf_gltf_extension(const cJSON *object, const char *name);
 
@@ -61,11 +61,11 @@ bool wf_gltf_name(const wf_gltf_item *item, wf_text *name);
  * it was, so that holds the default; SIZE_MAX there makes a size required. */
 bool wf_gltf_size(const wf_gltf_item *item, const cJSON *object, const char *key, size_t *size);
 bool wf_gltf_numbers(const wf_gltf_item *item, const char *key, size_t count, double *numbers);
-/* Gives the array's first element, or NULL if it is empty or missing. */
+/* Gives the array's first element, or null if it is empty or missing. */
 bool wf_gltf_array(const wf_gltf_item *item, const cJSON *object, const char *key,
                    const cJSON **first);
 
-/* The item that `index`, a number within `from`, refers to. NULL on failure. */
+/* The item that `index`, a number within `from`, refers to. Null on failure. */
 wf_gltf_item *wf_gltf_follow(wf_gltf *gltf, const wf_gltf_item *from, const cJSON *index,
                              wf_gltf_kind kind);
 

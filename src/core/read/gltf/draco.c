@@ -11,16 +11,16 @@ typedef struct wf_gltf_draco {
     size_t triangles;    /* as the accessors declare them */
 } wf_gltf_draco;
 
-/* The extension object, or NULL if there is none or the file has a plain copy too. */
+/* The extension object, or null if there is none or the file has a plain copy too. */
 static const cJSON *packing_of(wf_gltf *gltf, const wf_gltf_item *mesh, const cJSON *primitive) {
     const cJSON *packing = wf_gltf_extension(primitive, "KHR_draco_mesh_compression");
     const cJSON *index = wf_gltf_member(wf_gltf_member(primitive, "attributes"), "POSITION");
     const wf_gltf_item *positions =
-        packing && index ? wf_gltf_follow(gltf, mesh, index, WF_GLTF_ACCESSORS) : NULL;
-    return positions && !wf_gltf_member(positions->json, "bufferView") ? packing : NULL;
+        packing && index ? wf_gltf_follow(gltf, mesh, index, WF_GLTF_ACCESSORS) : nullptr;
+    return positions && !wf_gltf_member(positions->json, "bufferView") ? packing : nullptr;
 }
 
-/* Adds the stream if it is new. NULL on failure. */
+/* Adds the stream if it is new. Null on failure. */
 static wf_draco_primitive *find_stream(wf_gltf *gltf, const wf_gltf_item *mesh,
                                        const cJSON *packing) {
     size_t views = gltf->lists[WF_GLTF_VIEWS].count;
@@ -30,28 +30,28 @@ static wf_draco_primitive *find_stream(wf_gltf *gltf, const wf_gltf_item *mesh,
         gltf->draco->stream_of = wf_allocate_filled(gltf->context, views, sizeof(uint32_t), 0xFF);
     wf_gltf_draco *draco = gltf->draco;
     if (!view || !draco || !draco->stream_of)
-        return NULL;
+        return nullptr;
     if (draco->stream_of[view->index] == WF_NONE) {
         wf_draco_primitive stream = {
             .mesh = mesh->index,
             .attributes = WF_NEW(gltf->context, wf_draco_attribute, MOST_ATTRIBUTES)};
         if (!stream.attributes || !wf_gltf_view_bytes(gltf, mesh, packing, &stream.compressed) ||
             !WF_PUSH(gltf->context, &draco->streams, stream))
-            return NULL;
+            return nullptr;
         draco->stream_of[view->index] = (uint32_t)draco->streams.count - 1;
     }
     return &draco->streams.items[draco->stream_of[view->index]];
 }
 
-/* Adds the attribute if it is new. NULL on failure. */
+/* Adds the attribute if it is new. Null on failure. */
 static const wf_draco_attribute *find_attribute(const wf_gltf_item *mesh,
                                                 wf_draco_primitive *stream, const cJSON *packing,
                                                 const char *key, const wf_accessor *declared) {
     size_t id = SIZE_MAX, i = 0;
     if (!wf_gltf_size(mesh, wf_gltf_member(packing, "attributes"), key, &id))
-        return NULL;
+        return nullptr;
     wf_draco_attribute wanted = {(uint32_t)wf_min_size(id, UINT32_MAX), (uint32_t)declared->width,
-                                 declared->dense.type, NULL};
+                                 declared->dense.type, nullptr};
     for (; i < stream->attribute_count; i++) {
         const wf_draco_attribute *known = &stream->attributes[i];
         if (known->id == wanted.id && known->width == wanted.width && known->type == wanted.type)
@@ -60,7 +60,7 @@ static const wf_draco_attribute *find_attribute(const wf_gltf_item *mesh,
     if (i == MOST_ATTRIBUTES) {
         wf_gltf_error(mesh, "its Draco data has more than %d positions, joints and weights",
                       MOST_ATTRIBUTES);
-        return NULL;
+        return nullptr;
     }
     stream->attributes[stream->attribute_count++] = wanted;
     return &stream->attributes[i];
@@ -89,7 +89,7 @@ bool wf_gltf_attribute(wf_gltf *gltf, const wf_gltf_item *mesh, const cJSON *pri
         return !wf_failed(gltf->context);
     wf_draco_primitive *stream = find_stream(gltf, mesh, packing);
     const wf_draco_attribute *found =
-        stream ? find_attribute(mesh, stream, packing, key, *accessor) : NULL;
+        stream ? find_attribute(mesh, stream, packing, key, *accessor) : nullptr;
     return found && (*accessor = accessor_over(gltf->context, **accessor, found->values,
                                                stream->vertex_count));
 }
@@ -121,7 +121,7 @@ static bool ask_for_primitive(wf_gltf *gltf, const wf_gltf_item *mesh, const cJS
     const wf_accessor *unused;
     if (!wf_gltf_attribute(gltf, mesh, primitive, "POSITION", 3, &unused))
         return false;
-    for (wf_joint_keys keys = {0}; wf_next_joint_keys(primitive, &keys);)
+    for (wf_joint_keys keys = {}; wf_next_joint_keys(primitive, &keys);)
         if (!wf_gltf_attribute(gltf, mesh, primitive, keys.joints, 4, &unused) ||
             !wf_gltf_attribute(gltf, mesh, primitive, keys.weights, 4, &unused))
             return false;
@@ -134,7 +134,7 @@ bool wf_gltf_decode_draco(wf_gltf *gltf, wf_indices meshes) {
         return false;
     for (size_t i = 0; i < meshes.count; i++) {
         const wf_gltf_item *mesh = &gltf->lists[WF_GLTF_MESHES].items[meshes.items[i]];
-        const cJSON *primitive = NULL;
+        const cJSON *primitive = nullptr;
         if (!seen[mesh->index] && !wf_gltf_array(mesh, mesh->json, "primitives", &primitive))
             return false;
         seen[mesh->index] = true;

@@ -169,7 +169,7 @@ bool wf_list_gltf_buffers(wf_context *context, const wf_gltf_input *input, wf_fi
     if (!open_document(&gltf, &document))
         return false;
     const cJSON *buffers = wf_gltf_member(document.root, "buffers");
-    for (const cJSON *buffer = buffers ? buffers->child : NULL; buffer; buffer = buffer->next) {
+    for (const cJSON *buffer = buffers ? buffers->child : nullptr; buffer; buffer = buffer->next) {
         if (!list_buffer(context, buffer, paths) || !wf_poll(context, paths->count))
             break;
         if (paths->count > MOST_FILES) {

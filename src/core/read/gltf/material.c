@@ -19,7 +19,7 @@ static uint8_t srgb_of(double linear) {
 wf_rgba wf_gltf_colour(const wf_gltf *gltf, const cJSON *primitive) {
     double index = cJSON_GetNumberValue(wf_gltf_member(primitive, "material"));
     if (!(index >= 0 && index < (double)gltf->lists[WF_GLTF_MATERIALS].count))
-        return (wf_rgba){0};
+        return (wf_rgba){};
     const cJSON *material = gltf->lists[WF_GLTF_MATERIALS].items[(size_t)index].json;
     const cJSON *factor =
         wf_gltf_member(wf_gltf_member(material, "pbrMetallicRoughness"), "baseColorFactor");
@@ -30,7 +30,7 @@ wf_rgba wf_gltf_colour(const wf_gltf *gltf, const cJSON *primitive) {
     for (int i = 0; i < 3; i++) {
         const cJSON *component = cJSON_GetArrayItem(factor, i);
         if (!cJSON_IsNumber(component))
-            return (wf_rgba){0};
+            return (wf_rgba){};
         rgb[i] = srgb_of(component->valuedouble);
     }
     return (wf_rgba){rgb[0], rgb[1], rgb[2], 255};

@@ -12,8 +12,8 @@ typedef WF_LIST(const wf_accessor *) accessor_list;
 struct wf_gltf_primitive {
     size_t mode;
     wf_rgba colour;
-    const wf_accessor *positions, *indices; /* `indices` may be NULL */
-    accessor_list targets;                  /* a morph target that moves nothing is NULL */
+    const wf_accessor *positions, *indices; /* `indices` may be null */
+    accessor_list targets;                  /* a morph target that moves nothing is null */
     accessor_list influences;               /* pairs of joints and weights */
     size_t length;                          /* in indices */
     size_t vertices, shapes;                /* `shapes` are triangles or edges */
@@ -36,7 +36,7 @@ static size_t count_shapes(size_t mode, size_t length) {
     }
 }
 
-/* Adds an attribute that must have an element for each position, or NULL if it is missing. */
+/* Adds an attribute that must have an element for each position, or null if it is missing. */
 static bool add_attribute(wf_gltf *gltf, const wf_gltf_item *item, const char *key,
                           const wf_accessor *accessor, size_t count, accessor_list *list) {
     if (accessor && accessor->dense.count < count)
@@ -56,7 +56,7 @@ static bool read_deformers(wf_gltf *gltf, const wf_gltf_item *item, const cJSON 
         if (!wf_gltf_optional_accessor(gltf, item, target, "POSITION", 3, &moves) ||
             !add_attribute(gltf, item, "POSITION", moves, count, &primitive->targets))
             return false;
-    for (wf_joint_keys keys = {0}; wf_next_joint_keys(json, &keys);)
+    for (wf_joint_keys keys = {}; wf_next_joint_keys(json, &keys);)
         if (!wf_gltf_attribute(gltf, item, json, keys.joints, 4, &joints) ||
             !wf_gltf_attribute(gltf, item, json, keys.weights, 4, &weights) ||
             !add_attribute(gltf, item, keys.joints, joints, count, &primitive->influences) ||
@@ -80,7 +80,7 @@ static bool add_primitive(wf_gltf *gltf, const cJSON *json, wf_gltf_mesh *mesh) 
     if (primitive.indices && !wf_accessor_is_unsigned(primitive.indices))
         return wf_gltf_fail(item, "indices must be unsigned integers");
     if (packed && primitive.indices) {
-        primitive.indices = primitive.indices->dense.count ? primitive.indices : NULL;
+        primitive.indices = primitive.indices->dense.count ? primitive.indices : nullptr;
         primitive.mode = primitive.indices ? TRIANGLES : POINTS;
     }
     primitive.length = (primitive.indices ? primitive.indices : primitive.positions)->dense.count;
@@ -107,12 +107,12 @@ wf_gltf_mesh *wf_gltf_read_mesh(wf_gltf *gltf, wf_gltf_item *item) {
     if (!mesh || !wf_gltf_array(item, item->json, "primitives", &primitive) ||
         !wf_gltf_array(item, item->json, "weights", &mesh->weights) ||
         !wf_gltf_name(item, &mesh->name))
-        return NULL;
+        return nullptr;
     mesh->item = item;
     mesh->first_part = WF_NONE;
     for (; primitive; primitive = primitive->next)
         if (!add_primitive(gltf, primitive, mesh))
-            return NULL;
+            return nullptr;
     return item->parsed = mesh;
 }
 
@@ -239,7 +239,7 @@ bool wf_gltf_append_mesh(wf_context *context, wf_gltf_mesh *source, wf_gltf_pose
             .pose = pose,
             .gathers = primitive->vertices < primitive->positions->dense.count,
             .vertices = mesh->vertices.items + mesh->vertices.count,
-            .indices = count ? indices->items + indices->count : NULL,
+            .indices = count ? indices->items + indices->count : nullptr,
             .offset = (uint32_t)(mesh->vertices.count - first),
         };
         if (!wf_parts_add_run(context, &mesh->parts, wf_mesh_next_run(mesh, primitive->colour)) ||

@@ -11,7 +11,7 @@ typedef struct {
     const wf_gltf_item *item;
     WF_LIST(wf_gltf_primitive) primitives; /* only those that draw something */
     wf_amount amount;
-    const cJSON *weights; /* the first default morph weight, or NULL */
+    const cJSON *weights; /* the first default morph weight, or null */
     bool has_joints;
     wf_text name;
     uint32_t first_part; /* the first that was made of it, or WF_NONE */
@@ -21,11 +21,11 @@ typedef WF_LIST(wf_transform) wf_gltf_joints;
 
 /* How a node deforms its mesh when nothing is animated. */
 typedef struct {
-    const cJSON *weights;         /* the first morph weight, or NULL */
-    const wf_gltf_joints *joints; /* NULL without a skin */
+    const cJSON *weights;         /* the first morph weight, or null */
+    const wf_gltf_joints *joints; /* Null without a skin */
 } wf_gltf_pose;
 
-/* NULL on failure. */
+/* Null on failure. */
 wf_gltf_mesh *wf_gltf_read_mesh(wf_gltf *gltf, wf_gltf_item *item);
 
 /* Appends the source's `amount`, as a new part, to a mesh that has room. Indices count from the

@@ -30,8 +30,9 @@ static bool is_allowed(packing how) {
 
 /* The filter for colours is not among these, as no colour is read from a buffer. */
 static bool read_packing(const wf_gltf_item *view, packing *how) {
-    static const char *const modes[] = {"attributes", "triangles", "indices", NULL};
-    static const char *const filters[] = {"none", "octahedral", "quaternion", "exponential", NULL};
+    static const char *const modes[] = {"attributes", "triangles", "indices", nullptr};
+    static const char *const filters[] = {"none", "octahedral", "quaternion", "exponential",
+                                          nullptr};
     const cJSON *json = wf_meshopt_of(view);
     const char *mode = cJSON_GetStringValue(wf_gltf_member(json, "mode"));
     const char *filter = cJSON_GetStringValue(wf_gltf_member(json, "filter"));
@@ -73,7 +74,7 @@ bool wf_meshopt_unpack(wf_gltf *gltf, const wf_gltf_item *view, wf_bytes *bytes)
     if (!wf_count_inflated(gltf->context, gltf->input->inflated, size, "the meshopt data"))
         return false;
     bool possible = size / BEST_RATIO <= bytes->size;
-    uint8_t *unpacked = possible ? WF_NEW(gltf->context, uint8_t, size) : NULL;
+    uint8_t *unpacked = possible ? WF_NEW(gltf->context, uint8_t, size) : nullptr;
     if (!unpacked || !decode(gltf->context, how, *bytes, unpacked))
         return wf_gltf_fail(view, "its meshopt data is damaged or cut off");
     *bytes = (wf_bytes){(const char *)unpacked, size};

@@ -4,7 +4,7 @@
 
 #include "core/read/gltf/document.h"
 
-/* The view's extension object, or NULL if it is not packed. */
+/* The view's extension object, or null if it is not packed. */
 const cJSON *wf_meshopt_of(const wf_gltf_item *view);
 
 /* Replaces the packed bytes by the view's own, which last until wf_gltf_free. */

@@ -13,10 +13,10 @@ enum { GROUP = 16, BLOCK_ELEMENTS = 256, BLOCK_BYTES = 8192, LEAST_TAIL = 24, CH
 enum { FEW_BITS, MANY_BITS, ALL_ZERO, LITERAL }; /* a plane's control */
 enum { BYTE_DELTAS, SHORT_DELTAS, ROTATED_XOR }; /* a channel's kind */
 
-/* NULL if there are not that many bytes. */
+/* Null if there are not that many bytes. */
 static const uint8_t *take(wf_bytes *rest, size_t size) {
     if (size > rest->size)
-        return NULL;
+        return nullptr;
     *rest = (wf_bytes){rest->data + size, rest->size - size};
     return (const uint8_t *)rest->data - size;
 }
@@ -74,7 +74,7 @@ static bool read_block(wf_bytes *rest, const uint8_t *kinds, const uint8_t *befo
                        size_t stride, uint8_t *elements) {
     const uint8_t *controls = take(rest, stride / CHANNEL);
     for (size_t first = 0; controls && first < stride; first += CHANNEL) {
-        uint8_t planes[CHANNEL][BLOCK_ELEMENTS] = {{0}};
+        uint8_t planes[CHANNEL][BLOCK_ELEMENTS] = {};
         for (size_t i = 0; i < CHANNEL; i++)
             if (!read_plane(rest, two_bits(controls, first + i), count, planes[i]))
                 return false;

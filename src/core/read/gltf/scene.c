@@ -13,7 +13,7 @@ typedef struct {
     wf_gltf_mesh *mesh;
     wf_gltf_pose pose;
     size_t copies;
-    const wf_accessor *instances[TRS_COUNT]; /* of EXT_mesh_gpu_instancing; any may be NULL */
+    const wf_accessor *instances[TRS_COUNT]; /* of EXT_mesh_gpu_instancing; any may be null */
 } node;
 
 typedef struct {
@@ -69,7 +69,7 @@ static bool link_nodes(scene *self, const wf_gltf_item *item, const char *key, w
     for (; index; index = index->next) {
         const wf_gltf_item *child = wf_gltf_follow(self->gltf, item, index, WF_GLTF_NODES);
         if (!child || !WF_PUSH(self->context, links,
-                               (wf_link){child->index, self->nodes[child->index].local, {0}}))
+                               (wf_link){child->index, self->nodes[child->index].local, {}}))
             return false;
     }
     return true;
@@ -113,7 +113,7 @@ static const wf_gltf_joints *read_skin(scene *self, wf_gltf_item *item) {
     if (!joints || !wf_gltf_array(item, item->json, "joints", &index) ||
         !wf_gltf_optional_accessor(self->gltf, item, item->json, "inverseBindMatrices", 16,
                                    &inverses))
-        return NULL;
+        return nullptr;
     for (; index; index = index->next) {
         wf_transform joint = wf_transform_identity();
         if (inverses && joints->count < inverses->dense.count) {
@@ -124,7 +124,7 @@ static const wf_gltf_joints *read_skin(scene *self, wf_gltf_item *item) {
         const wf_gltf_item *bone = wf_gltf_follow(self->gltf, item, index, WF_GLTF_NODES);
         if (!bone || !find_world_transform(self, bone->index, &joint) ||
             !WF_PUSH(self->context, joints, joint))
-            return NULL;
+            return nullptr;
     }
     return item->parsed = joints;
 }
@@ -138,8 +138,8 @@ static bool read_pose(scene *self, const wf_gltf_item *item, node *holder) {
     if (!index || !holder->mesh->has_joints)
         return true;
     wf_gltf_item *skin = wf_gltf_follow(self->gltf, item, index, WF_GLTF_SKINS);
-    holder->pose.joints = skin ? read_skin(self, skin) : NULL;
-    return holder->pose.joints != NULL;
+    holder->pose.joints = skin ? read_skin(self, skin) : nullptr;
+    return holder->pose.joints != nullptr;
 }
 
 static bool read_instances(scene *self, const wf_gltf_item *item, node *holder) {
@@ -172,7 +172,7 @@ static bool note_contents(scene *self, size_t index) {
            WF_PUSH(self->context, &self->meshes, (uint32_t)mesh->index);
 }
 
-/* `item` is NULL in a file without nodes. */
+/* `item` is null in a file without nodes. */
 static bool read_contents(scene *self, const wf_gltf_item *item, size_t index, size_t mesh) {
     node *holder = &self->nodes[index];
     wf_assembly_node *branch = &self->assembly.nodes.items[index];
@@ -184,7 +184,7 @@ static bool read_contents(scene *self, const wf_gltf_item *item, size_t index, s
         return false;
     if (!branch->name.size)
         branch->name = holder->mesh->name;
-    branch->own = wf_amount_add((wf_amount){0}, holder->mesh->amount, (double)holder->copies);
+    branch->own = wf_amount_add((wf_amount){}, holder->mesh->amount, (double)holder->copies);
     return true;
 }
 
@@ -194,7 +194,7 @@ static bool read_meshes(scene *self) {
         return false;
     for (size_t i = 0; i < self->holders.count; i++) {
         size_t index = self->holders.items[i];
-        if (!read_contents(self, items ? &items[index] : NULL, index, self->meshes.items[i]))
+        if (!read_contents(self, items ? &items[index] : nullptr, index, self->meshes.items[i]))
             return false;
     }
     return true;
@@ -203,7 +203,7 @@ static bool read_meshes(scene *self) {
 /* Finds the meshes of the nodes that the roots lead to. No others are read. */
 static bool find_drawn_nodes(scene *self) {
     wf_assembly *assembly = &self->assembly;
-    wf_indices pending = {0};
+    wf_indices pending = {};
     for (size_t i = 0; i < assembly->roots.count; i++)
         if (!WF_PUSH(self->context, &pending, (uint32_t)assembly->roots.items[i].node))
             return false;
@@ -239,7 +239,7 @@ static bool choose_roots(scene *self) {
     }
     for (size_t i = 0; i < self->assembly.nodes.count; i++)
         if (self->nodes[i].parent == SIZE_MAX &&
-            !WF_PUSH(self->context, roots, (wf_link){i, self->nodes[i].local, {0}}))
+            !WF_PUSH(self->context, roots, (wf_link){i, self->nodes[i].local, {}}))
             return false;
     return true;
 }

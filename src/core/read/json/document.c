@@ -49,5 +49,5 @@ bool wf_json_open(wf_context *context, wf_text text, wf_json_document *document)
 void wf_json_close(wf_context *context, wf_json_document *document) {
     cJSON_Delete(document->root);
     wf_refund(context, document->charged);
-    *document = (wf_json_document){0};
+    *document = (wf_json_document){};
 }

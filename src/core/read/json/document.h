@@ -20,7 +20,7 @@ bool wf_json_open_span(wf_context *context, wf_cursor span, wf_json_document *do
 void wf_json_close(wf_context *context, wf_json_document *document);
 
 /* A message with the cursor's line and column, and the text there. */
-__attribute__((cold)) wf_cause wf_describe_json_error(wf_cursor cursor, const char *cause);
+[[gnu::cold]] wf_cause wf_describe_json_error(wf_cursor cursor, const char *cause);
 
 #define wf_fail_json(context, cursor, cause)                                                       \
     wf_fail(context, WF_ERROR_MESH, "%s", wf_describe_json_error(cursor, cause).text)

@@ -6,7 +6,7 @@
 #include "core/read/read.h"
 #include "core/read/text/chunks.h"
 
-const char *const wf_list_names[] = {"vertices", "edges", "faces", NULL};
+const char *const wf_list_names[] = {"vertices", "edges", "faces", nullptr};
 
 typedef enum {
     NESTED,  /* [[0,1],[1,2]], or objects for vertices */
@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     wf_list_kind kind;
     layout layout;
-    wf_cursor items; /* inside any outer brackets; `origin` may be NULL */
+    wf_cursor items; /* inside any outer brackets; `origin` may be null */
     size_t vertex_count;
 } list;
 
@@ -49,8 +49,8 @@ static size_t item_number(const list *all, const char *at) {
 #define fail_item(context, all, at, ...) (item_error(context, all, at, __VA_ARGS__), false)
 #define fail_expected(context, all, at, wanted) (record_unexpected(context, all, at, wanted), false)
 
-__attribute__((cold)) static void record_item_error(wf_context *context, const list *all,
-                                                    const char *at, const char *cause) {
+[[gnu::cold]] static void record_item_error(wf_context *context, const list *all, const char *at,
+                                            const char *cause) {
     const char *name = wf_list_names[all->kind];
     wf_cause place = {""};
     if (all->items.origin) {
@@ -65,8 +65,8 @@ static bool is_separator(char c) {
     return wf_is_space(c) || (c && strchr(",;:[]{}", c));
 }
 
-__attribute__((cold)) static void record_unexpected(wf_context *context, const list *all,
-                                                    const char *at, const char *wanted) {
+[[gnu::cold]] static void record_unexpected(wf_context *context, const list *all, const char *at,
+                                            const char *wanted) {
     wf_text word = {at, at < all->items.end};
     while (at + word.size < all->items.end && !is_separator(*at) && !is_separator(at[word.size]))
         word.size++;
@@ -111,7 +111,7 @@ WF_INLINE bool read_numbers(wf_context *context, const list *all, wf_list_kind k
                             wf_cursor *cursor, char closer, wf_chunk *chunk) {
     const char *item = cursor->at;
     size_t size = 0, most = all->layout == FLAT ? width_of(kind) : SIZE_MAX;
-    double xyz[4] = {0};
+    double xyz[4] = {};
     do {
         uint32_t vertex;
         if (kind == WF_LIST_VERTICES) {
@@ -203,8 +203,7 @@ static const char *after(char separator, wf_cursor cursor) {
     return found ? found + 1 : cursor.end;
 }
 
-static const char *cut_nested(const char *start, wf_cursor cursor) {
-    (void)start;
+static const char *cut_nested(const char *, wf_cursor cursor) {
     while (cursor.at < cursor.end && *cursor.at != ']' && *cursor.at != '}')
         cursor.at++;
     return after(',', cursor);
@@ -219,8 +218,7 @@ static const char *cut_flat(const char *start, wf_cursor cursor) {
     return cursor.at;
 }
 
-static const char *cut_grouped(const char *start, wf_cursor cursor) {
-    (void)start;
+static const char *cut_grouped(const char *, wf_cursor cursor) {
     return after(';', cursor);
 }
 
@@ -241,10 +239,10 @@ static bool read_list(wf_context *context, wf_list_kind kind, wf_text text, cons
         all.layout = GROUPED;
         items->end -= items->at < items->end && items->end[-1] == ';';
     }
-    wf_chunk_inputs inputs = {0};
+    wf_chunk_inputs inputs = {};
     return items->at == items->end ||
            (wf_cut_text(context, *items, rules[all.layout], &inputs) &&
-            wf_read_chunks(context, &inputs, read_chunk, &all, mesh, NULL));
+            wf_read_chunks(context, &inputs, read_chunk, &all, mesh, nullptr));
 }
 
 bool wf_read_lists(wf_context *context, const wf_text lists[WF_LIST_KINDS], const char *origin,
@@ -275,5 +273,5 @@ bool wf_read_query(wf_context *context, const wf_options *options, wf_mesh *mesh
     for (wf_list_kind kind = 0; kind < WF_LIST_KINDS; kind++)
         if (!restore_plus_signs(context, &lists[kind]))
             return false;
-    return wf_read_lists(context, lists, NULL, mesh);
+    return wf_read_lists(context, lists, nullptr, mesh);
 }

@@ -76,7 +76,7 @@ static bool take_span(wf_cursor *cursor, wf_cursor *span) {
 typedef enum { NO_MESH, GLTF, LISTS } json_kind;
 
 static json_kind kind_of(wf_text input) {
-    static const char *const gltf_keys[] = {"asset", "accessors", "bufferviews", "meshes", NULL};
+    static const char *const gltf_keys[] = {"asset", "accessors", "bufferviews", "meshes", nullptr};
     wf_cursor cursor = wf_cursor_over(input), key, value;
     for (bool more = wf_take_next(&cursor, '{');
          more && take_span(&cursor, &key) && *key.at == '"';) {
@@ -136,7 +136,7 @@ static bool has_nul_escape(wf_text json) {
 
 static bool read_member(wf_context *context, request *found, char *name, wf_cursor value) {
     static const char *const ignored_keys[] = {
-        "name", "id", "description", "comment", "metadata", "normals", "uvs", "colors", NULL};
+        "name", "id", "description", "comment", "metadata", "normals", "uvs", "colors", nullptr};
     wf_text key = wf_text_of(name), text = wf_cursor_rest(value);
     int kind = wf_find_word(wf_list_names, key);
     if (kind >= 0)

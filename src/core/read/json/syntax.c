@@ -7,7 +7,7 @@ typedef struct {
     wf_context *context;
     wf_cursor cursor;
     const char *cause;
-    const char *list; /* the name of the mesh's list that the cursor is in, or NULL */
+    const char *list; /* the name of the mesh's list that the cursor is in, or null */
     /* The first thing that JSON allows and such a list does not. If a fault follows, a bracket
      * is missing here. */
     const char *misplaced;
@@ -41,12 +41,12 @@ static bool check_member(checker *self, unsigned depth) {
         return false;
     if (depth == 1) {
         int kind = wf_find_word(wf_list_names, (wf_text){key + 1, (size_t)(cursor->at - key) - 2});
-        self->list = kind < 0 ? NULL : wf_list_names[kind];
+        self->list = kind < 0 ? nullptr : wf_list_names[kind];
     }
     if (!(wf_take_next(cursor, ':') || fault(self, "expected ':'")) || !check_value(self, depth))
         return false;
     if (depth == 1)
-        self->list = self->misplaced = NULL;
+        self->list = self->misplaced = nullptr;
     return true;
 }
 

@@ -6,6 +6,6 @@
 #include "core/read/text/lines.h"
 
 /* If the text is not JSON, replaces the job's error by one with the line and column. */
-__attribute__((cold)) void wf_explain_json(wf_context *context, wf_text text);
+[[gnu::cold]] void wf_explain_json(wf_context *context, wf_text text);
 
 #endif

@@ -44,14 +44,14 @@ WF_INLINE bool next_word(wf_cursor *cursor) {
     return true;
 }
 
-/* The end of the word at the cursor, or NULL if it is no kind of number. */
+/* The end of the word at the cursor, or null if it is no kind of number. */
 static const char *end_of_number(WF_CURSOR_MEMBERS) {
     wf_cursor cursor = {at, end, origin};
     wf_text word = wf_take_word(&cursor);
     double ignored;
-    return wf_scan_coordinate(&at, end, &ignored, &(wf_fineness){0}) ? at
-           : wf_is_non_finite(word)                                  ? cursor.at
-                                                                     : NULL;
+    return wf_scan_coordinate(&at, end, &ignored, &(wf_fineness){}) ? at
+           : wf_is_non_finite(word)                                 ? cursor.at
+                                                                    : nullptr;
 }
 
 /* A weight or a colour may follow the position. Anything else would hide a lost line break. */
@@ -187,11 +187,11 @@ WF_INLINE bool read_statement(wf_context *context, wf_cursor *cursor, wf_chunk *
 
 /* As wf_take_plain_vertices, for numbers of any form. Out of line, it has the registers to itself.
  */
-__attribute__((noinline)) static const char *take_vertices(const char *line, const char *end,
-                                                           wf_chunk *chunk) {
+[[gnu::noinline]] static const char *take_vertices(const char *line, const char *end,
+                                                   wf_chunk *chunk) {
     wf_points *vertices = &chunk->mesh.vertices;
     for (; vertices->count < vertices->capacity; vertices->count++) {
-        wf_cursor cursor = {line, end, NULL};
+        wf_cursor cursor = {line, end, nullptr};
         double xyz[3];
         if (!wf_take(&cursor, 'v'))
             return line;
@@ -224,7 +224,7 @@ static const char *take_plain_lines(wf_cursor cursor, bool faces, wf_chunk *chun
 static bool read_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
     enum { SHORT_RUN = 200 /* bytes */ };
     wf_cursor cursor = chunk->input.cursor;
-    reach range = {0};
+    reach range = {};
     size_t misses = 0; /* in a row */
     while (wf_find_content(&cursor)) {
         const char *line = cursor.at;
@@ -262,11 +262,11 @@ bool wf_read_obj(wf_context *context, wf_text input, wf_mesh *mesh) {
     mesh->source = WF_SOURCE_FILE;
     mesh->y_up = true;
     wf_cursor file = wf_cursor_over(input);
-    wf_chunk_inputs inputs = {0};
+    wf_chunk_inputs inputs = {};
     if (!wf_cut_text(context, file, wf_cut_at_line, &inputs))
         return false;
     reach *ranges = WF_NEW(context, reach, inputs.count);
-    wf_labels labels = {0};
+    wf_labels labels = {};
     if (!ranges || !wf_read_chunks(context, &inputs, read_chunk, ranges, mesh, &labels))
         return false;
     for (size_t i = 0, before = 0; i < inputs.count; before += ranges[i++].vertices)

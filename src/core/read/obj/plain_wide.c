@@ -81,7 +81,7 @@ WF_INLINE bool split(const char *line, const char *next, size_t size, uint8_t lo
 
 /* For corners such as 1/2/3, where it is the first number's end that is wanted. */
 WF_INLINE bool split_slashed(const char *line, const char *next, const char *ends[3]) {
-    wf_cursor cursor = {line + 1, next + WINDOW / 2, NULL};
+    wf_cursor cursor = {line + 1, next + WINDOW / 2, nullptr};
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         if (*cursor.at++ != ' ')
@@ -152,9 +152,9 @@ typedef struct {
 /* Returns how many numbers come before one that is not a space, perhaps a minus, and digits. Those
  * are fifteen at most, so the quotient is rounded once. */
 static inline size_t convert_coordinates(vertex_batch *batch, size_t count, size_t decimals) {
-    const words before_point = (words){0} + (UINT64_MAX >> 8 >> 8 * (decimals - 1));
+    const words before_point = (words){} + (UINT64_MAX >> 8 >> 8 * (decimals - 1));
     const double unit = wf_exact_powers_of_ten[decimals];
-    wf_doubles most = {0};
+    wf_doubles most = {};
     pad(batch->wholes, count);
     pad(batch->fractions, count);
     for (size_t i = 0; i < count; i += WF_DOUBLES) {
@@ -238,7 +238,7 @@ static inline size_t split_vertices(const line_list *lines, size_t decimals, ver
 
 /* Those of a vertex's first number, or 0 if they do not fit a word. */
 static size_t count_decimals(const char *line, const char *end) {
-    wf_cursor cursor = {line + 2, end, NULL};
+    wf_cursor cursor = {line + 2, end, nullptr};
     wf_take(&cursor, '-');
     wf_skip_range(&cursor, '0', '9');
     if (!wf_take(&cursor, '.'))

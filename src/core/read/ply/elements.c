@@ -5,6 +5,8 @@
 #include "core/base/parallel.h"
 #include "core/read/ply/records.h"
 
+#include <stdckdint.h>
+
 static bool fail_cut_off(wf_context *context, const wf_table *all, wf_cursor body, size_t records) {
     size_t i = 0;
     while (all->starts[i + 1] <= records)
@@ -40,8 +42,7 @@ static bool count_plain_lines(wf_cursor *cursor, size_t *count) {
 }
 
 /* Leaves each chunk's count of records in `first`. */
-static bool count_records(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool count_records(wf_context *, void *shared, wf_slice slice) {
     wf_chunk_input *input = (wf_chunk_input *)shared + slice.index;
     wf_cursor cursor = input->cursor;
     size_t count = wf_find_content(&cursor);
@@ -150,15 +151,15 @@ bool wf_read_elements(wf_context *context, const wf_schema *schema, wf_cursor bo
     size_t faces = 0;
     for (size_t i = 0; i < schema->elements.count; i++) {
         const wf_element *element = &schema->elements.items[i];
-        if (__builtin_add_overflow(all.starts[i], element->count, &all.starts[i + 1]))
+        if (ckd_add(&all.starts[i + 1], all.starts[i], element->count))
             all.starts[i + 1] = SIZE_MAX;
         all.vertex_count += element->is_vertex ? element->count : 0;
         faces += wf_text_is(element->name, "face") ? element->count : 0;
     }
-    wf_chunk_inputs inputs = {0};
+    wf_chunk_inputs inputs = {};
     return (schema->encoding == WF_ENCODING_TEXT ? cut_text(context, &all, body, &inputs)
                                                  : cut_binary(context, &all, body, &inputs)) &&
            wf_mesh_check_size(context, all.vertex_count, faces, 0) &&
            WF_RESERVE(context, &mesh->vertices, all.vertex_count) &&
-           wf_read_chunks(context, &inputs, wf_read_records, &all, mesh, NULL);
+           wf_read_chunks(context, &inputs, wf_read_records, &all, mesh, nullptr);
 }

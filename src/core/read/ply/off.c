@@ -25,7 +25,7 @@ static bool take_keyword(wf_cursor *cursor, variant *kind) {
 }
 
 bool wf_at_off_keyword(wf_cursor cursor) {
-    return take_keyword(&cursor, &(variant){0});
+    return take_keyword(&cursor, &(variant){});
 }
 
 static bool take_count(wf_context *context, wf_cursor *cursor, wf_encoding encoding,
@@ -71,7 +71,7 @@ bool wf_read_off(wf_context *context, wf_text input, wf_mesh *mesh) {
                              {.name = wf_text_of("face")}};
     wf_schema schema = {WF_ENCODING_TEXT, {elements, 2, 2}};
     wf_cursor cursor = wf_cursor_over(input);
-    variant kind = {0};
+    variant kind = {};
     wf_find_content(&cursor);
     take_keyword(&cursor, &kind); /* it is optional */
     wf_skip_blanks(&cursor);

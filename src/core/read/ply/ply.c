@@ -6,7 +6,8 @@
 enum { MOST_ELEMENTS = 1024 };
 
 static bool read_format(wf_context *context, wf_cursor *line, wf_schema *schema) {
-    static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian", NULL};
+    static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian",
+                                        nullptr};
     wf_cursor start = *line;
     int found = wf_find_word(names, wf_take_word(line));
     schema->encoding = (wf_encoding)found;
@@ -28,7 +29,7 @@ static bool take_type(wf_context *context, wf_cursor *line, wf_scalar *type) {
     static const char *const names[] = {"char",   "int8",    "uchar", "uint8", "short", "int16",
                                         "ushort", "uint16",  "int",   "int32", "uint",  "uint32",
                                         "float",  "float32", "long",  "int64", "ulong", "uint64",
-                                        "double", "float64", NULL};
+                                        "double", "float64", nullptr};
     wf_cursor start = *line;
     int found = wf_find_word(names, wf_take_word(line));
     *type = (wf_scalar)(found / 2);
@@ -95,9 +96,9 @@ static bool read_header(wf_context *context, wf_cursor *cursor, wf_schema *schem
     return false;
 }
 
-/* What the element lacks, or NULL. */
+/* What the element lacks, or null. */
 static const char *missing_properties(const wf_element *element) {
-    size_t found[WF_ROLE_NONE + 1] = {0};
+    size_t found[WF_ROLE_NONE + 1] = {};
     for (size_t i = 0; i < element->properties.count; i++)
         found[element->properties.items[i].role]++;
     if (element->is_vertex && !(found[WF_ROLE_X] && found[WF_ROLE_Y] && found[WF_ROLE_Z]))
@@ -106,17 +107,17 @@ static const char *missing_properties(const wf_element *element) {
         return "one list called vertex_indices or vertex_index";
     if (found[WF_ROLE_END] && found[WF_ROLE_END] != 2)
         return "the properties vertex1 and vertex2";
-    return NULL;
+    return nullptr;
 }
 
 bool wf_read_ply(wf_context *context, wf_text input, wf_mesh *mesh) {
     wf_cursor cursor = wf_cursor_over(input);
-    wf_schema schema = {0};
+    wf_schema schema = {};
     if (!read_header(context, &cursor, &schema))
         return false;
     for (size_t i = 0; i < schema.elements.count; i++) {
         wf_element *element = &schema.elements.items[i];
-        const char *missing = element->count ? missing_properties(element) : NULL;
+        const char *missing = element->count ? missing_properties(element) : nullptr;
         if (missing)
             return wf_fail_line(
                 context, ((wf_cursor){element->name.data, cursor.end, cursor.origin}),

@@ -10,9 +10,9 @@ typedef struct {
     wf_chunk *chunk;
 } reader;
 
-__attribute__((cold)) static void record_error(wf_context *context, WF_CURSOR_MEMBERS,
-                                               wf_encoding encoding, const wf_element *element,
-                                               size_t record, const char *cause) {
+[[gnu::cold]] static void record_error(wf_context *context, WF_CURSOR_MEMBERS, wf_encoding encoding,
+                                       const wf_element *element, size_t record,
+                                       const char *cause) {
     wf_quote name = wf_excerpt(element->name);
     if (encoding == WF_ENCODING_TEXT)
         wf_record_line_error(context, at, end, origin,
@@ -99,7 +99,7 @@ WF_INLINE bool read_polygon(reader *in, wf_scalar type, size_t size) {
 }
 
 WF_INLINE bool read_strips(reader *in, wf_scalar type, size_t count) {
-    uint32_t corners[3] = {0};
+    uint32_t corners[3] = {};
     for (size_t length = 0; count > 0; count--) {
         int64_t index;
         if (!take_integer(in, type, "a vertex index", &index))
@@ -161,7 +161,7 @@ WF_INLINE bool read_record(reader *in) {
 
 WF_INLINE bool read_records(wf_context *context, const wf_table *all, wf_encoding encoding,
                             wf_chunk *chunk) {
-    reader in = {context, chunk->input.cursor, encoding, NULL, 0, all->vertex_count, chunk};
+    reader in = {context, chunk->input.cursor, encoding, nullptr, 0, all->vertex_count, chunk};
     for (size_t i = 0; i < all->schema->elements.count; i++) {
         in.element = &all->schema->elements.items[i];
         in.record = wf_max_size(chunk->input.first, all->starts[i]) - all->starts[i];

@@ -75,14 +75,13 @@ static const char *cut_at_record(const char *start, wf_cursor cursor) {
                                (size_t)(cursor.end - start));
 }
 
-static bool read_binary_chunk(wf_context *context, void *shared, wf_chunk *chunk) {
-    (void)shared;
+static bool read_binary_chunk(wf_context *context, void *, wf_chunk *chunk) {
     wf_cursor cursor = chunk->input.cursor;
     size_t corners = 3 * (wf_cursor_rest(cursor).size / FACET_SIZE);
     if (!WF_RESERVE(context, &chunk->mesh.vertices, corners) ||
         !WF_RESERVE(context, &chunk->mesh.corners, corners))
         return false;
-    uint32_t recent[WF_STL_RECENT_COUNT] = {0};
+    uint32_t recent[WF_STL_RECENT_COUNT] = {};
     wf_mesh mesh = chunk->mesh; /* a copy, so that its counts stay in registers */
     for (; cursor.at < cursor.end; cursor.at += FACET_SIZE) {
         for (size_t corner = 0; corner < 3; corner++) {
@@ -183,11 +182,11 @@ bool wf_read_binary_stl(wf_context *context, wf_text input, wf_mesh *mesh) {
                        "but there are %zu",
                        size, count, whole_facets(input));
     const char *facets = input.data + HEADER_SIZE;
-    wf_chunk_inputs inputs = {0};
+    wf_chunk_inputs inputs = {};
     bool read = wf_mesh_check_size(context, 0, count, 0) &&
                 wf_cut_text(context, (wf_cursor){facets, facets + FACET_SIZE * count, input.data},
                             cut_at_record, &inputs) &&
-                wf_read_chunks(context, &inputs, read_binary_chunk, NULL, mesh, NULL);
+                wf_read_chunks(context, &inputs, read_binary_chunk, nullptr, mesh, nullptr);
     if (stripped)
         wf_free(context, input.data);
     return read;

@@ -60,7 +60,7 @@ static bool read_text_chunk(wf_context *context, void *shared, wf_chunk *chunk) 
     const wf_cursor *file = shared;
     /* It sees past the chunk, so that an error can tell the next facet from the end of the file. */
     wf_cursor cursor = {chunk->input.cursor.at, file->end, file->origin};
-    uint32_t recent[WF_STL_RECENT_COUNT] = {0};
+    uint32_t recent[WF_STL_RECENT_COUNT] = {};
     bool closed = false;
     while (wf_find_content(&cursor) && cursor.at < chunk->input.cursor.end) {
         if (wf_take_letters(&cursor, "facet")) {
@@ -84,8 +84,7 @@ static bool read_text_chunk(wf_context *context, void *shared, wf_chunk *chunk) 
     return closed || cursor.at < cursor.end || wf_fail_expected(context, cursor, "'endsolid'");
 }
 
-static const char *cut_at_facet(const char *start, wf_cursor cursor) {
-    (void)start;
+static const char *cut_at_facet(const char *, wf_cursor cursor) {
     for (wf_skip_line(&cursor); wf_find_content(&cursor); wf_skip_line(&cursor)) {
         wf_cursor word = cursor;
         if (wf_take_letters(&word, "facet"))
@@ -109,8 +108,8 @@ bool wf_read_stl(wf_context *context, wf_text input, wf_mesh *mesh) {
     if (!is_text(input))
         return wf_read_binary_stl(context, input, mesh);
     wf_cursor file = wf_cursor_over(input);
-    wf_chunk_inputs inputs = {0};
-    wf_labels labels = {0};
+    wf_chunk_inputs inputs = {};
+    wf_labels labels = {};
     return wf_cut_text(context, file, cut_at_facet, &inputs) &&
            wf_read_chunks(context, &inputs, read_text_chunk, &file, mesh, &labels) &&
            wf_parts_of_labels(context, &labels, false, &mesh->parts);

@@ -83,8 +83,7 @@ static void join_indices(uint32_t *joined, size_t offset, wf_indices chunk, size
         joined[offset + i] = chunk.items[i] + (chunk.items[i] > INT32_MAX ? shift : 0);
 }
 
-static bool join_chunk(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool join_chunk(wf_context *, void *shared, wf_slice slice) {
     const batch *work = shared;
     const wf_mesh mesh = *work->mesh, chunk = work->slots[slice.index].chunk.mesh;
     const counts before = work->slots[slice.index].before;
@@ -121,7 +120,7 @@ static bool extend(wf_context *context, const batch *work, void *list, size_t le
 
 static bool make_room(wf_context *context, const batch *work) {
     wf_mesh *mesh = work->mesh;
-    counts total = add_counts((counts){0}, mesh);
+    counts total = add_counts((counts){}, mesh);
     for (size_t i = 0; i < work->count; i++) {
         work->slots[i].before = total;
         total = add_counts(total, &work->slots[i].chunk.mesh);
@@ -171,7 +170,7 @@ bool wf_read_chunks(wf_context *context, const wf_chunk_inputs *inputs, wf_chunk
             !join_labels(context, &work, labels))
             return false;
     }
-    wf_fineness fineness = {0};
+    wf_fineness fineness = {};
     for (size_t i = 0; i < slot_count; i++) {
         wf_refine(&fineness, work.slots[i].chunk.fineness);
         const wf_mesh *chunk = &work.slots[i].chunk.mesh;

@@ -34,14 +34,14 @@ typedef struct {
 
 /* A chunk's indices count through the whole mesh, or as WF_CHUNK_START + i from the chunk's own
  * first vertex, where i may be negative. No mesh has WF_INDEX_LIMIT vertices. */
-#define WF_INDEX_LIMIT 0x40000000U
-#define WF_CHUNK_START 0xC0000000U
+constexpr uint32_t WF_INDEX_LIMIT = 0x40000000U;
+constexpr uint32_t WF_CHUNK_START = 0xC0000000U;
 
 /* Fills an empty chunk from its input. */
 typedef bool wf_chunk_task(wf_context *context, void *shared, wf_chunk *chunk);
 
 /* Appends the chunks to the mesh, and stops soon after it passes the job's limits. `labels` gets
- * theirs, and may be NULL for a format that has none. */
+ * theirs, and may be null for a format that has none. */
 bool wf_read_chunks(wf_context *context, const wf_chunk_inputs *inputs, wf_chunk_task *task,
                     void *shared, wf_mesh *mesh, wf_labels *labels);
 
@@ -54,7 +54,7 @@ bool wf_read_chunks(wf_context *context, const wf_chunk_inputs *inputs, wf_chunk
     (WF_CHUNK_RESERVE(context, chunk, list, 1) &&                                                  \
      ((chunk)->mesh.list.items[(chunk)->mesh.list.count++] = (item), true))
 
-__attribute__((cold)) bool wf_chunk_grow(wf_context *context, const wf_chunk *chunk, void *list,
-                                         size_t extra, size_t item_size);
+[[gnu::cold]] bool wf_chunk_grow(wf_context *context, const wf_chunk *chunk, void *list,
+                                 size_t extra, size_t item_size);
 
 #endif

@@ -6,7 +6,7 @@ bool wf_take_label(wf_context *context, WF_CURSOR_MEMBERS, bool is_group, const 
                    wf_labels *labels) {
     wf_cursor line = {at, end, origin};
     wf_skip_line(&line);
-    wf_run here = wf_mesh_next_run(mesh, (wf_rgba){0});
+    wf_run here = wf_mesh_next_run(mesh, (wf_rgba){});
     /* Labels that name nothing go, so that the list grows no faster than the mesh. */
     for (; labels->count; labels->count--) {
         const wf_label *last = &labels->items[labels->count - 1];
@@ -19,7 +19,7 @@ bool wf_take_label(wf_context *context, WF_CURSOR_MEMBERS, bool is_group, const 
 }
 
 static void drop_groups_of_objects(wf_labels *labels) {
-    const wf_label *first = NULL;
+    const wf_label *first = nullptr;
     bool several = false;
     for (size_t i = 0; i < labels->count && !several; i++)
         if (!labels->items[i].is_group) {
@@ -41,11 +41,11 @@ static int compare_labels(const void *left, const void *right, void *labels) {
     return order ? order : (a > b) - (a < b);
 }
 
-/* For each label, the first that is the same part. NULL on failure. */
+/* For each label, the first that is the same part. Null on failure. */
 static uint32_t *find_firsts(wf_context *context, const wf_labels *labels, bool by_name) {
     uint32_t *firsts = WF_NEW(context, uint32_t, 2 * labels->count);
     if (!firsts)
-        return NULL;
+        return nullptr;
     uint32_t *order = firsts + labels->count;
     for (uint32_t i = 0; i < labels->count; i++)
         firsts[i] = order[i] = i;
@@ -62,8 +62,8 @@ bool wf_parts_of_labels(wf_context *context, wf_labels *labels, bool by_name, wf
     drop_groups_of_objects(labels);
     uint32_t *part_of = find_firsts(context, labels, by_name);
     /* Part 0 is whatever comes before the first label. */
-    if (!part_of || !wf_parts_add(context, parts, (wf_text){0}, WF_NONE) ||
-        !wf_parts_add_run(context, parts, (wf_run){0}))
+    if (!part_of || !wf_parts_add(context, parts, (wf_text){}, WF_NONE) ||
+        !wf_parts_add_run(context, parts, (wf_run){}))
         return false;
     for (size_t i = 0; i < labels->count; i++) {
         const wf_label *label = &labels->items[i];
@@ -73,7 +73,7 @@ bool wf_parts_of_labels(wf_context *context, wf_labels *labels, bool by_name, wf
         if (is_new && !(wf_part_name(context, label->name, &name) &&
                         wf_parts_add(context, parts, name, WF_NONE)))
             return false;
-        wf_run run = {label->first_face, label->first_edge, part_of[i], {0}};
+        wf_run run = {label->first_face, label->first_edge, part_of[i], {}};
         if (!wf_parts_add_run(context, parts, run) || !wf_poll(context, 4))
             return false;
     }

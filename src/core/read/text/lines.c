@@ -1,7 +1,7 @@
 #include "core/read/text/lines.h"
 
 wf_cursor wf_cursor_over(wf_text file) {
-    wf_cursor cursor = {file.data, file.data + file.size, NULL};
+    wf_cursor cursor = {file.data, file.data + file.size, nullptr};
     wf_take_bom(&cursor);
     cursor.origin = cursor.at;
     while (cursor.end > cursor.at && (cursor.end[-1] == '\0' || cursor.end[-1] == '\x1A'))
@@ -55,7 +55,7 @@ void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS, const char *wa
 }
 
 bool wf_is_non_finite(wf_text word) {
-    wf_cursor cursor = {word.data, word.data + word.size, NULL};
+    wf_cursor cursor = {word.data, word.data + word.size, nullptr};
     if (!wf_take(&cursor, '-'))
         wf_take(&cursor, '+');
     return wf_take_letters(&cursor, "nan") || wf_take_letters(&cursor, "inf");

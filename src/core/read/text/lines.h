@@ -164,10 +164,8 @@ wf_place wf_place_of(wf_cursor cursor);
 #define wf_fail_expected(context, cursor, wanted)                                                  \
     (wf_record_unexpected(context, WF_MEMBERS(cursor), wanted), false)
 
-__attribute__((cold)) void wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS,
-                                                const char *cause);
-__attribute__((cold)) void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS,
-                                                const char *wanted);
+[[gnu::cold]] void wf_record_line_error(wf_context *context, WF_CURSOR_MEMBERS, const char *cause);
+[[gnu::cold]] void wf_record_unexpected(wf_context *context, WF_CURSOR_MEMBERS, const char *wanted);
 
 /* Whether the word is how some program prints an infinity or a NaN. */
 bool wf_is_non_finite(wf_text word);

@@ -34,13 +34,13 @@ static const struct {
 static const char32_t *find(const char32_t *letters, uint32_t letter) {
     while (*letters && *letters != letter)
         letters++;
-    return *letters ? letters : NULL;
+    return *letters ? letters : nullptr;
 }
 
 uint32_t wf_compose(uint32_t letter, uint32_t accent) {
     for (size_t i = 0; i < WF_COUNT_OF(accented); i++) {
         const char32_t *found =
-            accented[i].accent == accent ? find(accented[i].without, letter) : NULL;
+            accented[i].accent == accent ? find(accented[i].without, letter) : nullptr;
         if (found)
             return accented[i].with[found - accented[i].without];
     }

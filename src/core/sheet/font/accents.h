@@ -2,7 +2,6 @@
 #ifndef WF_SHEET_FONT_ACCENTS_H
 #define WF_SHEET_FONT_ACCENTS_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 static inline bool wf_is_accent(uint32_t code) {

@@ -6,7 +6,6 @@
 #ifndef WF_SHEET_FONT_GLYPHS_H
 #define WF_SHEET_FONT_GLYPHS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

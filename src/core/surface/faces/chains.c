@@ -203,7 +203,7 @@ bool wf_judge_chains(wf_context *context, const wf_surface *surface, wf_candidat
                  WF_NEW(context, uint32_t, surface->vertex_count),
                  WF_NEW_ZEROED(context, bool, surface->vertex_count),
                  WF_NEW(context, uint32_t, candidates.count),
-                 {0}};
+                 {}};
     if (wf_failed(context))
         return false;
     job.candidates.count = 0;

@@ -152,7 +152,7 @@ static void claim(searcher *search, uint32_t index) {
 static bool grow_face(wf_context *context, searcher *search, wf_seed *seed) {
     wf_recovery *job = search->job;
     wf_region region;
-    wf_sample sample = {0};
+    wf_sample sample = {};
     if (seed->sample.count)
         simplify(job, &seed->sample, wf_misfit(&seed->shape, &seed->sample), &seed->shape);
     wf_grow(job, seed, &region);
@@ -199,7 +199,7 @@ static bool fit_patch(const wf_recovery *job, wf_seed *seed) {
 /* The longest link that leads on, and that runs across `first` if that is given. */
 static const wf_link *first_rung(const wf_recovery *job, const wf_facet *facet,
                                  const wf_link *first) {
-    const wf_link *best = NULL;
+    const wf_link *best = nullptr;
     double most = 0;
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         if (!wf_leads_to_free(job, link))
@@ -248,7 +248,7 @@ static bool find_strip(searcher *search, uint32_t index, wf_seed *seed) {
     wf_facet *facet = wf_facet_at(job, index);
     /* The quads of a thin torus are long in the way that its rows run, so short rungs go first. */
     bool is_inner_quad = wf_facet_size(facet) == 4 && inner_vertex(search, facet) != WF_NONE;
-    const wf_link *rung = is_inner_quad ? first_rung(job, facet, NULL) : NULL;
+    const wf_link *rung = is_inner_quad ? first_rung(job, facet, nullptr) : nullptr;
     seed->takes_slivers = search->pass == OTHER_STRIPS;
     for (int way = 0; way < 2 && (rung = first_rung(job, facet, rung)); way++) {
         if (!wf_seed_strip(job, index, rung, 10, seed))
@@ -344,7 +344,7 @@ static void list_open_facets(searcher *search) {
 }
 
 static bool run_pass(wf_context *context, searcher *search) {
-    wf_seed seed = {0};
+    wf_seed seed = {};
     list_open_facets(search);
     if (search->pass == LONE_STRIPS || search->pass == LAST_PATCHES)
         mark_rims(search, search->pass == LONE_STRIPS ? 4 : 30);

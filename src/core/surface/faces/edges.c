@@ -6,9 +6,10 @@
 #include <string.h>
 
 /* As wf_bend gives them. */
-#define FAINT_BEND 5e-4f  /* 1.3 degrees */
-#define FOLD_BEND 0.2682f /* just over 30 degrees */
-#define PLAIN_BEND 0.5f   /* 41 degrees: more than two coarse faces that are tangent can show */
+constexpr float FAINT_BEND = 5e-4f;  /* 1.3 degrees */
+constexpr float FOLD_BEND = 0.2682f; /* just over 30 degrees */
+constexpr float PLAIN_BEND =
+    0.5f; /* 41 degrees: more than two coarse faces that are tangent can show */
 
 typedef struct {
     const wf_recovery *job;
@@ -73,8 +74,8 @@ static bool list_candidates(wf_context *context, void *shared, wf_slice slice, v
 /* `kinds` first holds the borders, for tracing to start and stop at. A fold that was traced is
  * then listed twice, and loses its own place. */
 bool wf_classify_edges(wf_context *context, wf_recovery *job, uint8_t *kinds) {
-    wf_candidates candidates = {0};
-    examiner first = {job, .prober = {job->surface, kinds, NULL, job->size, job->most_sag}};
+    wf_candidates candidates = {};
+    examiner first = {job, .prober = {job->surface, kinds, nullptr, job->size, job->most_sag}};
     if (!WF_COLLECT(context, job->facets.count, wf_facet_slice(job), list_candidates, &first,
                     &candidates))
         return false;

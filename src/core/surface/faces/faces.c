@@ -73,7 +73,7 @@ static bool find_edges(wf_context *context, wf_recovery *job, wf_faces *faces) {
     if (!(is_figure ? wf_find_creases(context, job->surface, job->size, faces->edge_kinds)
                     : wf_classify_edges(context, job, faces->edge_kinds)))
         return false;
-    wf_free_since(context, mark, NULL);
+    wf_free_since(context, mark, nullptr);
     return true;
 }
 
@@ -92,7 +92,7 @@ bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface
     *faces = (wf_faces){.edge_kinds = WF_NEW_ZEROED(context, uint8_t, surface->corners.count)};
     if (!faces->edge_kinds || !wf_take_known_faces(context, mesh, surface, faces))
         return false;
-    wf_recovery job = {surface, mesh->brep.primitive_of.count ? faces->primitive_of : NULL,
+    wf_recovery job = {surface, mesh->brep.primitive_of.count ? faces->primitive_of : nullptr,
                        .size = wf_box_diagonal(mesh->bounds)};
     if (!(meanwhile ? wf_run_both(context, true, (wf_errand){grow_regions, &job}, *meanwhile)
                     : grow_regions(context, &job)) ||

@@ -11,7 +11,7 @@ enum { SLICE = 1 << 13, FEW_VERTICES = 8 };
 
 typedef struct {
     wf_surface surface;
-    const uint32_t *known; /* NULL if no triangle is */
+    const uint32_t *known; /* Null if no triangle is */
     double noise;
     float *areas;
     float *slacks; /* the angle by which rounding may have turned each triangle's normal */
@@ -20,8 +20,7 @@ typedef struct {
 } finder;
 
 /* Spare lanes repeat the last triangle. */
-static bool measure_triangles(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool measure_triangles(wf_context *, void *shared, wf_slice slice) {
     const finder job = *(finder *)shared;
     const double per_twice_area = 0.5 / job.unit;
     for (size_t first = slice.begin; first < slice.end; first += WF_DOUBLES) {

@@ -6,9 +6,10 @@
 #include "core/surface/surface.h"
 
 /* Bends, as wf_bend gives them. */
-#define WF_SOFT_BEND 0.3226f /* 33 degrees: a prism of twelve sides is round, one of ten is not */
-#define WF_WILD_BEND 1.0f    /* 60 degrees: the most between slivers of one curved face */
-#define WF_NO_BEND 5.0f      /* for an edge that has not just two faces */
+constexpr float WF_SOFT_BEND =
+    0.3226f; /* 33 degrees: a prism of twelve sides is round, one of ten is not */
+constexpr float WF_WILD_BEND = 1.0f; /* 60 degrees: the most between slivers of one curved face */
+constexpr float WF_NO_BEND = 5.0f;   /* for an edge that has not just two faces */
 
 /* An edge on a facet's border. */
 typedef struct {

@@ -2,7 +2,8 @@
  * cone. Such a region goes on into its neighbours with no edge, where a true face ends at one. */
 #include "core/surface/faces/contact.h"
 
-#define MOST_STEP 0.26f /* just under 30 degrees, as wf_bend gives it, to spare a chamfer */
+constexpr float MOST_STEP =
+    0.26f; /* just under 30 degrees, as wf_bend gives it, to spare a chamfer */
 
 enum { FEW_FACETS = 20 };
 
@@ -129,7 +130,7 @@ static bool is_false(const wf_region *region, const border *borders, uint32_t in
 static bool list_stretches(wf_context *context, void *shared, wf_slice slice, void *found) {
     const wf_recovery *job = shared;
     wf_facet *facets = job->facets.items;
-    wf_meetings meetings = {0};
+    wf_meetings meetings = {};
     for (wf_facet *facet = facets + slice.begin; facet < facets + slice.end; facet++) {
         uint32_t own = facet->region;
         if (facet->is_inside || own == WF_NONE || job->regions.items[own].is_settled ||
@@ -153,7 +154,7 @@ static bool list_stretches(wf_context *context, void *shared, wf_slice slice, vo
 }
 
 static bool measure_borders(wf_context *context, wf_recovery *job, border *borders) {
-    stretches all = {0};
+    stretches all = {};
     if (!WF_COLLECT(context, job->facets.count, wf_facet_slice(job), list_stretches, job, &all))
         return false;
     for (uint32_t i = 0; i < job->regions.count; i++)

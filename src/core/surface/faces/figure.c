@@ -99,8 +99,8 @@ static bool list_folds(wf_context *context, void *shared, wf_slice slice, void *
 }
 
 bool wf_find_creases(wf_context *context, const wf_surface *surface, double size, uint8_t *kinds) {
-    wf_prober prober = {surface, kinds, NULL, size, WF_MOST_SAG * size};
-    wf_candidates candidates = {0};
+    wf_prober prober = {surface, kinds, nullptr, size, WF_MOST_SAG * size};
+    wf_candidates candidates = {};
     return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_folds, &prober,
                       &candidates) &&
            wf_judge_chains(context, surface, candidates, size, kinds);

@@ -170,7 +170,7 @@ void wf_sample_grown(const wf_recovery *job, wf_sample *sample) {
 static bool refit(grower *grow) {
     wf_recovery *job = grow->job;
     wf_shape shape = grow->region->shape;
-    wf_sample sample = {0};
+    wf_sample sample = {};
     wf_sample_grown(job, &sample);
     if (job->vertices.count > WF_SAMPLE_SIZE)
         wf_sample_put(&sample, 1, job->surface->vertices[grow->worst]);
@@ -218,7 +218,7 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
     }
     region->facet_count = (uint32_t)job->members.count;
     if (region->misfit > job->tolerance / 2) {
-        wf_sample sample = {0};
+        wf_sample sample = {};
         wf_sample_grown(job, &sample);
         size_t strays = 0;
         for (size_t i = 0; i < sample.count; i++)

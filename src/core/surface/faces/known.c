@@ -82,8 +82,7 @@ static uint8_t known_kind(const carrier *job, uint32_t half_edge, uint32_t other
     return !kind && wf_bend(job->surface, half_edge, other) > WF_SOFT_BEND ? WF_EDGE_SHARP : kind;
 }
 
-static bool carry_edges(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool carry_edges(wf_context *, void *shared, wf_slice slice) {
     const carrier *job = shared;
     const wf_surface *surface = job->surface;
     for (uint32_t half_edge = 3 * (uint32_t)slice.begin; half_edge < 3 * slice.end; half_edge++) {
@@ -118,7 +117,7 @@ bool wf_take_known_edges(wf_context *context, const wf_mesh *mesh, const wf_surf
     const wf_brep *brep = &mesh->brep;
     if (!brep->primitive_of.count)
         return true;
-    carrier job = {mesh, surface, faces->edge_kinds, NULL,
+    carrier job = {mesh, surface, faces->edge_kinds, nullptr,
                    wf_bits_for(brep->sharp.count + brep->tangent.count + 2)};
     job.table = WF_NEW_ZEROED(context, listed_edge, (size_t)1 << job.bits);
     bool taken = job.table && list_edges(context, &job, brep->tangent, WF_EDGE_TANGENT) &&

@@ -91,8 +91,7 @@ static bool is_seeking(const housing *search, uint32_t index) {
            (!search->only_freed || wf_facet_at(search->job, index)->was_freed);
 }
 
-static bool find_first_homes(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool find_first_homes(wf_context *, void *shared, wf_slice slice) {
     const housing *search = shared;
     for (uint32_t index = (uint32_t)slice.begin; index < slice.end; index++)
         search->first_homes[index] =

@@ -37,8 +37,8 @@ static void advance(profile *side, open_row *row, double length, double reach, d
 
 static profile follow(const wf_prober *prober, uint32_t half_edge, wf_vec3 middle, wf_vec3 along) {
     const wf_surface *surface = prober->surface;
-    profile side = {0};
-    open_row row = {0};
+    profile side = {};
+    open_row row = {};
     wf_vec3 point = middle, heading = {0, 0, 0};
     double slope = 0;
     for (int i = 0; i < MOST_TRIANGLES && side.count < ROWS &&

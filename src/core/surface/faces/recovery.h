@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const wf_surface *surface;
-    const uint32_t *known; /* for each triangle, its face in the B-rep or WF_NONE; else NULL */
+    const uint32_t *known; /* for each triangle, its face in the B-rep or WF_NONE; else null */
     double size;           /* of the model */
     double noise;          /* how far rounding may have moved a vertex */
     double tolerance;      /* how far a vertex may be from a shape that it lies on */
@@ -42,9 +42,9 @@ static inline wf_facet *wf_facet_at(const wf_recovery *job, uint32_t facet) {
     return &job->facets.items[facet];
 }
 
-/* NULL for a free-form facet. */
+/* Null for a free-form facet. */
 static inline wf_region *wf_region_of(const wf_recovery *job, const wf_facet *facet) {
-    return facet->region == WF_NONE ? NULL : &job->regions.items[facet->region];
+    return facet->region == WF_NONE ? nullptr : &job->regions.items[facet->region];
 }
 
 /* Whether a link leads gently to a facet that no region has. */

@@ -4,7 +4,7 @@
 #include "core/surface/faces/seeds.h"
 
 /* 6 degrees, as wf_bend gives it. Three finer steps of any curve are close to an arc. */
-#define LEAST_STEP 0.011f
+constexpr float LEAST_STEP = 0.011f;
 
 static bool is_equal(double a, double b, double slack) {
     return fabs(a - b) < slack * (a + b);
@@ -25,14 +25,14 @@ static bool is_as_wide(const wf_recovery *job, const wf_facet *facet, const wf_l
 
 const wf_link *wf_even_steps(const wf_recovery *job, const wf_facet *facet, const wf_link *link) {
     if (facet->links_end - facet->links != 4 || !leads_out(job, facet, link))
-        return NULL;
+        return nullptr;
     for (const wf_link *far = link + 1; far < facet->links_end; far++) {
         if (is_equal(far->bend, link->bend, 0.08) && !wf_links_touch(link, far) &&
             leads_out(job, facet, far) && is_as_wide(job, facet, link) &&
             is_as_wide(job, facet, far))
             return far;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* In the plane of the shape's meridian, as (0, y, z). */

@@ -2,7 +2,7 @@
 #include "core/surface/faces/seeds.h"
 
 /* Facets of one face seldom differ more in area than this, and a flat face beside them does. */
-#define ALIKE 3.0
+constexpr double ALIKE = 3.0;
 
 static void begin(wf_recovery *job, wf_seed *seed) {
     job->visit++;
@@ -46,7 +46,7 @@ typedef struct {
 static const wf_link *next_rung(const wf_recovery *job, uint32_t index, const wf_link *last) {
     const wf_facet *facet = wf_facet_at(job, index);
     wf_vec3 along = wf_link_vector(job->surface, last);
-    const wf_link *best = NULL;
+    const wf_link *best = nullptr;
     double most = 0;
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
         if (link->facet != WF_NONE && wf_facet_at(job, link->facet)->visit == job->visit)
@@ -121,7 +121,7 @@ bool wf_seed_strip(wf_recovery *job, uint32_t facet, const wf_link *link, size_t
     begin(job, seed);
     add_facet(job, facet, seed);
     add_ends(job, link, &seed->sample);
-    strip_end ends[2] = {{facet, NULL, link}, {facet, link, NULL}};
+    strip_end ends[2] = {{facet, nullptr, link}, {facet, link, nullptr}};
     if (!extend(job, &ends[0], seed) || !(ends[1].outer = next_rung(job, facet, link)))
         return false;
     add_ends(job, ends[1].outer, &seed->sample);

@@ -28,7 +28,7 @@ bool wf_seed_patch(wf_recovery *job, uint32_t facet, uint32_t vertex, const bool
                    size_t vertices, wf_seed *seed);
 
 /* If a quad is the middle one of three equal steps, one of them beyond `link`, the later link that
- * leads to the other. Else NULL. */
+ * leads to the other. Else null. */
 const wf_link *wf_even_steps(const wf_recovery *job, const wf_facet *facet, const wf_link *link);
 
 /* Three such steps, the middle one of a ruled region, if they lie on a torus about its axis. That

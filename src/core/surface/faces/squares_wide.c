@@ -28,7 +28,7 @@ WF_INLINE void multiply(table *rows, size_t count, int size, double sums[COLUMNS
     }
 #pragma GCC unroll 8
     for (int i = 0; i <= size; i++) {
-        lanes partial[COLUMNS] = {{0}};
+        lanes partial[COLUMNS] = {};
 #pragma GCC unroll 1
         for (size_t group = 0; group * LANES < count; group++) {
 #pragma GCC unroll 8

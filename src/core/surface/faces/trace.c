@@ -53,7 +53,7 @@ static wf_finding finding_at(const tracer *job, uint32_t index) {
 }
 
 /* As a chord of the unit circle: the turn that a strong finding makes up for. */
-#define MOST_BONUS 0.35
+constexpr double MOST_BONUS = 0.35;
 
 /* The edge that goes on from `vertex`: the straightest that agrees, or else a very straight one. */
 static uint32_t go_on(const tracer *job, uint32_t last, uint32_t vertex, wf_finding *finding) {
@@ -96,7 +96,7 @@ static bool extend(tracer *job, uint32_t edge, uint32_t vertex) {
     size_t misses = 0;
     double smooth = job->votes[WF_EDGE_SMOOTH];
     while (!job->anchored[vertex]) {
-        wf_finding found = {0};
+        wf_finding found = {};
         edge = go_on(job, edge, vertex, &found);
         wf_edge_kind kind = found.kind;
         if (edge != WF_NONE && job->edges.items[edge].run == job->run)
@@ -187,8 +187,7 @@ static bool may_start(const tracer *job, const wf_link *link) {
            (wf_dot(a, a) > ratio * wf_dot(b, b) || wf_dot(b, b) > ratio * wf_dot(a, a));
 }
 
-static bool probe_starts(wf_context *context, void *shared, wf_slice slice) {
-    (void)context;
+static bool probe_starts(wf_context *, void *shared, wf_slice slice) {
     const tracer *job = shared;
     for (uint32_t index = (uint32_t)slice.begin; index < slice.end; index++) {
         free_edge *edge = &job->edges.items[index];
@@ -217,7 +216,7 @@ bool wf_trace_free_edges(wf_context *context, const wf_recovery *recovery, uint8
         .anchored = WF_NEW_ZEROED(context, bool, surface->vertex_count),
     };
     job.kinds = kinds;
-    WF_LIST(start) starts = {0};
+    WF_LIST(start) starts = {};
     if (wf_failed(context) || !list_edges(context, recovery, &job) ||
         !WF_RESERVE(context, &job.members, job.edges.count) ||
         !wf_parallel(context, job.edges.count, wf_slice_size(job.edges.count, 1024), probe_starts,
