@@ -23,7 +23,7 @@ async function main() {
     width: model.data?.width,
     vertices: mesh.data?.mesh?.vertices,
     first,
-    deleted: (await api.deleteUpload({ path })).response.status,
+    deleted: (await api.deleteUpload({ path })).response?.status,
     afterwards: (await api.drawUploadAsSvg({ path })).error?.status,
   }));
 }
