@@ -4,8 +4,16 @@
 
 # Any Debian or Ubuntu image. It only builds: the result holds the programs and their libraries alone.
 ARG BASE=debian:bookworm-slim
+ARG MICROMAMBA=mambaorg/micromamba:2
+
+# Debian 12 has no GCC 16, so it comes from conda-forge.
+FROM ${MICROMAMBA} AS compiler
+USER root
+RUN micromamba create --yes --quiet --prefix /opt/gcc --override-channels --channel conda-forge gxx=16
 
 FROM ${BASE} AS build
+COPY --from=compiler /opt/gcc /opt/gcc
+ENV CC="/opt/gcc/bin/gcc --sysroot=/" CXX="/opt/gcc/bin/g++ --sysroot=/"
 # The rules alone name the packages, so that a change of the source does not install them again.
 WORKDIR /rules
 COPY Makefile ./

@@ -20,6 +20,8 @@ fi
 strip --strip-unneeded "$@"
 
 touch debian/control # dpkg-shlibdeps runs only in what looks like a source package
+# The compiler's own libraries need not come from a package.
+printf '%s\n' 'libstdc++ 6 libstdc++6' 'libgcc_s 1 libgcc-s1' >debian/shlibs.local
 libraries=$(dpkg-shlibdeps -O "$@")
 
 cat >root/DEBIAN/control <<END

@@ -21,6 +21,10 @@ import iges_files
 import step_files
 
 BASE = "localhost/wireframe-base:bookworm"
+MICROMAMBA = "localhost/wireframe-micromamba:test"
+CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
+PODMAN_BUILD = ("podman", "build", "--pull=never", "--isolation=chroot", "--format=docker",
+                "--layers=false")
 BUILD = ("--file", harness.ROOT / "docker" / "Dockerfile", harness.ROOT)
 
 
@@ -65,6 +69,16 @@ def make_base():
         run("podman", "import", archive, BASE)
 
 
+def make_micromamba():
+    """Stands in for its makers' image, which is a Debian with the program and certificates."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(shutil.which("micromamba"), folder)
+        shutil.copy(CERTIFICATES, folder)
+        Path(folder, "Dockerfile").write_text(f"FROM {BASE}\nCOPY micromamba /usr/bin/\n"
+                                              f"COPY ca-certificates.crt {CERTIFICATES}\n")
+        run(*PODMAN_BUILD, "--tag", MICROMAMBA, folder)
+
+
 def unpack(tag, root):
     with tempfile.NamedTemporaryFile() as saved:
         run("podman", "save", "--quiet", "--output", saved.name, tag)
@@ -77,12 +91,15 @@ def unpack(tag, root):
 
 class Chroot:
     def __init__(self, tag, flags):
-        if os.geteuid() != 0:
-            raise SystemExit("No Docker engine answers, and testing without one needs root.")
+        if os.geteuid() != 0 or not shutil.which("micromamba"):
+            raise SystemExit("No Docker engine answers, and testing without one needs root and "
+                             "micromamba.")
         if not succeeds("podman", "image", "exists", BASE):
             make_base()
-        run("podman", "build", "--pull=never", "--isolation=chroot", "--format=docker",
-            "--layers=false", f"--build-arg=BASE={BASE}", "--tag", tag, *flags, *BUILD)
+        if not succeeds("podman", "image", "exists", MICROMAMBA):
+            make_micromamba()
+        run(*PODMAN_BUILD, f"--build-arg=BASE={BASE}", f"--build-arg=MICROMAMBA={MICROMAMBA}",
+            "--tag", tag, *flags, *BUILD)
         self.tag = tag
         self.details = inspect("podman", tag)
         self.prefix = None
