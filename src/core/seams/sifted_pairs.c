@@ -11,7 +11,7 @@ enum {
     ONE_SAMPLE_IN = 16,
     /* In the sieve's units of work: an exact test, and what a BVH costs. */
     WORK_FOR_PAIR = 12,
-    WORK_FOR_CONTACT = 50,
+    WORK_FOR_CONTACT = 150,
 };
 
 typedef struct {

@@ -16,16 +16,6 @@ typedef struct {
     wf_indices thin;
 } normal_job;
 
-/* As wf_is_thin, but with no roots. */
-static inline bool looks_thin(const wf_surface *surface, size_t triangle, wf_vec3 area) {
-    wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
-    wf_vec3 ab = wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a);
-    wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a), bc = wf_sub(ac, ab);
-    double height = WF_THIN_TOLERANCES * surface->tolerance;
-    return wf_dot(area, area) <=
-           height * height * wf_max(wf_dot(ab, ab), wf_max(wf_dot(ac, ac), wf_dot(bc, bc)));
-}
-
 static inline wf_normal normal_along(wf_vec3 area) {
     wf_vec3 unit = wf_unit(area);
     return (wf_normal){(float)unit.x, (float)unit.y, (float)unit.z};
@@ -44,7 +34,7 @@ static bool find_normals(wf_context *context, void *shared, wf_slice slice, void
             wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle,
                                    wf_surface_triangle_count(&surface));
             wf_vec3 area = wf_surface_area(&surface, triangle);
-            if (looks_thin(&surface, triangle, area) &&
+            if (wf_is_thin(&surface, triangle) &&
                 !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
                 return false;
             sum = wf_add(sum, area);
@@ -65,7 +55,7 @@ static bool find_triangle_normals(wf_context *context, void *shared, wf_slice sl
     for (size_t triangle = slice.begin; triangle < slice.end; triangle++) {
         wf_fetch_corners_ahead(surface.vertices, surface.corners.items, triangle, slice.end);
         wf_vec3 area = wf_surface_area(&surface, triangle);
-        if (looks_thin(&surface, triangle, area) &&
+        if (wf_is_thin(&surface, triangle) &&
             !WF_PUSH(context, (wf_indices *)thin, (uint32_t)triangle))
             return false;
         surface.normals[triangle] = normal_along(area);

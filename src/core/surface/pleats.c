@@ -6,26 +6,27 @@
 
 #include "core/base/parallel.h"
 
-constexpr float SMOOTH_BEND = 1.0F; /* 60 degrees, as wf_bend gives it */
+static constexpr float SMOOTH_BEND = 1.0F; /* 60 degrees, as wf_bend gives it */
 
 enum { SLICE = 1 << 15, MOST_SLIVERS = 16, TRIES_PER_SLIVER = 64 };
 
-static bool is_narrow(const wf_surface *surface, uint32_t triangle) {
-    return wf_surface_height(surface, triangle) <=
-           wf_min(WF_WIDEST_PLEAT * wf_box_diagonal(surface->bounds),
-                  WF_WIDEST_PLEAT / WF_HAIRLINE * surface->precision.hairline);
+static double widest_pleat(const wf_surface *surface) {
+    return WF_WIDEST_PLEAT *
+           wf_min(wf_box_diagonal(surface->bounds), surface->precision.hairline / WF_HAIRLINE);
 }
 
 bool wf_may_be_pleat(const wf_surface *surface, uint32_t half_edge) {
-    return wf_is_turned_back(surface, half_edge) && is_narrow(surface, half_edge / 3);
+    return wf_is_turned_back(surface, half_edge) &&
+           wf_is_lower(surface, half_edge / 3, widest_pleat(surface));
 }
 
 /* Lists the triangles that hang together smoothly with one. 0 unless they are few and narrow. */
-static size_t list_pleat(const wf_surface *surface, uint32_t first, uint32_t pleat[MOST_SLIVERS]) {
+static size_t list_pleat(const wf_surface *surface, uint32_t first, double widest,
+                         uint32_t pleat[MOST_SLIVERS]) {
     size_t count = 1;
     pleat[0] = first;
     for (size_t at = 0; at < count; at++) {
-        if (!is_narrow(surface, pleat[at]))
+        if (!wf_is_lower(surface, pleat[at], widest))
             return 0;
         for (uint32_t own = 3 * pleat[at]; own < 3 * pleat[at] + 3; own++) {
             uint32_t other = surface->radial[own];
@@ -51,9 +52,11 @@ typedef struct {
 
 static bool list_pleats(wf_context *context, void *shared, wf_slice slice, void *found) {
     const wf_surface *surface = shared;
+    const double widest = widest_pleat(surface);
     for (uint32_t own = (uint32_t)slice.begin; own < slice.end; own++) {
         uint32_t pleat[MOST_SLIVERS];
-        size_t count = wf_is_turned_back(surface, own) ? list_pleat(surface, own / 3, pleat) : 0;
+        size_t count =
+            wf_is_turned_back(surface, own) ? list_pleat(surface, own / 3, widest, pleat) : 0;
         if (count && !WF_APPEND(context, (wf_indices *)found, pleat, count))
             return false;
     }
