@@ -48,7 +48,7 @@ bool append_as(const draco::PointAttribute &attribute, uint32_t width, uint32_t 
 }
 
 bool append_values(const draco::PointAttribute &attribute, wf_wire_attribute as, uint32_t count) {
-    bool is_signed = as.kind == 'i';
+    const bool is_signed = as.kind == 'i';
     auto *append = as.kind == 'f' ? append_as<float>
                    : as.size == 1 ? (is_signed ? append_as<int8_t> : append_as<uint8_t>)
                    : as.size == 2 ? (is_signed ? append_as<int16_t> : append_as<uint16_t>)
@@ -60,7 +60,7 @@ void append_corners(const wf_wire_compressed &primitive, const draco::Mesh &mesh
     auto *corner =
         static_cast<uint32_t *>(converter_extend(sizeof(uint32_t[3]) * mesh.num_faces()));
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face)
-        for (draco::PointIndex point : mesh.face(face))
+        for (const draco::PointIndex point : mesh.face(face))
             if ((*corner++ = point.value()) >= mesh.num_points())
                 refuse(primitive, "has a corner at a vertex that does not exist");
 }
@@ -69,7 +69,7 @@ void decode(const wf_wire_compressed &primitive, const wf_wire_attribute *wanted
             const char *bytes) {
     draco::DecoderBuffer data;
     data.Init(bytes, primitive.size);
-    wf_wire_decoded declared = declared_size(data);
+    const wf_wire_decoded declared = declared_size(data);
     converter_count(declared.vertex_count, declared.triangle_count);
 
     auto decoded = draco::Decoder().DecodePointCloudFromBuffer(&data);
@@ -83,7 +83,7 @@ void decode(const wf_wire_compressed &primitive, const wf_wire_attribute *wanted
         append_corners(primitive, *mesh);
     for (size_t i = 0; i < primitive.attribute_count; i++) {
         const draco::PointAttribute *attribute = points.GetAttributeByUniqueId(wanted[i].id);
-        std::string name = "attribute " + std::to_string(wanted[i].id);
+        const std::string name = "attribute " + std::to_string(wanted[i].id);
         if (!attribute)
             refuse(primitive, "has no " + name);
         if (attribute->num_components() != wanted[i].width ||

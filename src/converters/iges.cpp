@@ -32,19 +32,19 @@ wf_wire_colour colour_given(const Entity &entity) {
         auto share = [](double percent) { return std::clamp(percent / 100, 0.0, 1.0); };
         return colour_of({share(red), share(green), share(blue), Quantity_TOC_sRGB});
     }
-    size_t number = size_t(entity->RankColor());
+    const size_t number = size_t(entity->RankColor());
     return numbered[number < std::size(numbered) ? number : 0];
 }
 
 void note(Source &source, const Entity &entity) {
-    TopoDS_Shape shape = source.shape_of(entity);
+    const TopoDS_Shape shape = source.shape_of(entity);
     if (shape.IsNull()) {
         if (IGESToBRep::IsTopoSurface(entity) || IGESToBRep::IsBRepEntity(entity))
             if (source.process->Check(entity)->HasFailed())
                 source.refuse_missing("entity", entity);
         return;
     }
-    wf_wire_colour colour = colour_given(entity);
+    const wf_wire_colour colour = colour_given(entity);
     if (auto instance = Handle(IGESBasic_SingularSubfigure)::DownCast(entity)) {
         source.uses.Bind(shape, {text_of(instance->Subfigure()->Name()), colour});
         return;
@@ -60,7 +60,7 @@ void note(Source &source, const Entity &entity) {
 void check_entities(const IGESData_IGESModel &model) {
     for (int i = 1; i <= model.NbEntities(); i++) {
         Entity entity = model.Entity(i);
-        bool is_geometry = entity->TypeNumber() < 200 || entity->TypeNumber() / 100 == 5;
+        const bool is_geometry = entity->TypeNumber() < 200 || entity->TypeNumber() / 100 == 5;
         if (model.IsErrorEntity(i) && is_geometry && entity->BlankStatus() == 0)
             converter_refuse("entity %s cannot be read: %s", model.StringLabel(entity)->ToCString(),
                              model.Check(i, true)->CFail(1));
@@ -69,7 +69,7 @@ void check_entities(const IGESData_IGESModel &model) {
 
 // The kernel would draw as much of a file as there is. The last line has a T in column 73.
 bool has_last_line(std::string_view text) {
-    size_t letter = text.find_last_not_of(std::string_view("0123456789 \t\r\n\x1a\0", 16));
+    const size_t letter = text.find_last_not_of(std::string_view("0123456789 \t\r\n\x1a\0", 16));
     return letter != std::string_view::npos && letter >= 72 && text[letter] == 'T' &&
            text[letter - 72] == 'S';
 }
@@ -88,7 +88,7 @@ void read_file(char *input, size_t size) {
 
     Source source(reader, true);
     for (int i = 1; i <= source.process->NbMapped(); i++)
-        if (Entity entity = Entity::DownCast(source.process->Mapped(i)))
+        if (const Entity entity = Entity::DownCast(source.process->Mapped(i)))
             note(source, entity);
 
     TopoDS_Compound whole; // a model's faces usually come as roots of their own

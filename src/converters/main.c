@@ -23,6 +23,7 @@ static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 static void transfer(bool sending, char *data, size_t size) {
     while (size > 0) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the others must wait
         ssize_t moved = sending ? write(STDIN_FILENO, data, size) : read(STDIN_FILENO, data, size);
         if (moved < 0 && errno == EINTR)
             continue;

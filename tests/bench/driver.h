@@ -18,8 +18,9 @@ static inline double now_ms() {
 /* The whole file, already in memory so that no run waits for it. Exits on failure. */
 static inline const char *map_file(const char *path, size_t *size) {
     int file = open(path, O_RDONLY);
-    *size = (size_t)lseek(file, 0, SEEK_END);
-    const char *data = mmap(nullptr, *size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0);
+    *size = file < 0 ? 0 : (size_t)lseek(file, 0, SEEK_END);
+    const char *data =
+        *size ? mmap(nullptr, *size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file, 0) : MAP_FAILED;
     if (data == MAP_FAILED) {
         fprintf(stderr, "cannot read %s\n", path);
         exit(EXIT_FAILURE);

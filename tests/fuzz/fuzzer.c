@@ -7,8 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+// NOLINTBEGIN(misc-use-internal-linkage): libFuzzer calls them
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+// NOLINTEND(misc-use-internal-linkage)
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -9,10 +9,10 @@ static const double JITTER = 1e-8;
 void *make_room(void *items, size_t count, size_t item_size) {
     if (count & (count - 1))
         return items;
-    items = realloc(items, (count ? 2 * count : 1) * item_size);
-    if (!items)
+    void *larger = realloc(items, (count ? 2 * count : 1) * item_size);
+    if (!larger)
         abort();
-    return items;
+    return larger;
 }
 
 size_t add_vertex(specimen *mesh, wf_vec3 point) {

@@ -70,16 +70,10 @@ void add_drum(specimen *mesh, size_t rim) {
     }
 }
 
-/* Without `volatile`, gcc 12 skips the rounding when it makes vectors of two coordinates. */
-static double as_float(double value) {
-    volatile float rounded = (float)value;
-    return rounded;
-}
-
 void place(specimen *mesh, size_t first, double turn, double tilt, double shift) {
     for (wf_vec3 *p = mesh->vertices.items + first; p != WF_END(&mesh->vertices); p++) {
         double x = p->x * cos(turn) - p->y * sin(turn), y = p->x * sin(turn) + p->y * cos(turn);
-        *p = (wf_vec3){as_float(x + shift), as_float(y * cos(tilt) - p->z * sin(tilt)),
-                       as_float(y * sin(tilt) + p->z * cos(tilt))};
+        *p = (wf_vec3){(float)(x + shift), (float)(y * cos(tilt) - p->z * sin(tilt)),
+                       (float)(y * sin(tilt) + p->z * cos(tilt))};
     }
 }

@@ -36,11 +36,19 @@ static char *allocate(size_t size) {
     return data;
 }
 
+FILE *open_file(const char *path, const char *mode) {
+    FILE *file = fopen(path, mode);
+    if (!file) {
+        fail_msg("cannot open %s", path);
+        abort(); /* not reached, which the linter cannot tell */
+    }
+    return file;
+}
+
 wf_bytes read_file(const char *path) {
     struct stat status = {};
-    FILE *file = fopen(path, "rb");
-    if (!file || fstat(fileno(file), &status) != 0)
-        fail_msg("cannot open %s", path);
+    FILE *file = open_file(path, "rb");
+    assert_int_equal(fstat(fileno(file), &status), 0);
     size_t size = (size_t)status.st_size;
     char *data = allocate(size);
     assert_int_equal(fread(data, 1, size, file), size);

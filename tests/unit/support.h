@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include <cmocka.h>
 
@@ -18,6 +19,9 @@ double random_between(uint64_t *seed, double low, double high);
 
 /* A number from the environment, such as EFFORT or SEED. */
 size_t setting(const char *name, size_t otherwise);
+
+/* As fopen, but a failure fails the test. */
+FILE *open_file(const char *path, const char *mode);
 
 /* The bytes in a block of just their size, so that ASan sees a read past the end. Tests run from
  * the top of the repository. Release the result with free_bytes. */

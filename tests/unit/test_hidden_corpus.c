@@ -80,8 +80,7 @@ static void try_model(const char *name, tally *total) {
 static void test_every_model(void **) {
     need_corpus();
     char *path = corpus_path("expected.tsv"), name[200];
-    FILE *table = fopen(path, "r");
-    assert_non_null(table);
+    FILE *table = open_file(path, "r");
     tally total = {};
     for (int row = 0; fscanf(table, " %199[^\t]%*[^\n]", name) == 1; row++)
         if (row > 0)

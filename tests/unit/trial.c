@@ -25,8 +25,7 @@ void report_fault(const trial *test, tally *total, const char *fault) {
     char options[MAX_OPTIONS], path[256];
     snprintf(path, sizeof path, "build/%s.mesh", test->name);
     if (!test->path) {
-        FILE *file = fopen(path, "wb");
-        assert_non_null(file);
+        FILE *file = open_file(path, "wb");
         assert_int_equal(fwrite(test->input.data, 1, test->input.size, file), test->input.size);
         fclose(file);
     }

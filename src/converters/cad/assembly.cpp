@@ -43,8 +43,8 @@ void add_to_box(Bnd_Box &box, const TopoDS_Edge &edge) {
     constexpr int steps = 4;
     if (BRep_Tool::Degenerated(edge) || !BRep_Tool::IsGeometric(edge))
         return;
-    BRepAdaptor_Curve curve(edge);
-    double first = curve.FirstParameter(), last = curve.LastParameter();
+    const BRepAdaptor_Curve curve(edge);
+    const double first = curve.FirstParameter(), last = curve.LastParameter();
     for (int i = 0; i <= steps && !Precision::IsInfinite(last - first); i++)
         box.Add(curve.Value(first + (last - first) * i / steps));
 }
@@ -93,7 +93,7 @@ void Assembly::survey(Product &product, const TopoDS_Shape &shape, wf_wire_colou
             product.body.curves.push_back(TopoDS::Edge(shape));
         return;
     }
-    bool is_face = shape.ShapeType() == TopAbs_FACE;
+    const bool is_face = shape.ShapeType() == TopAbs_FACE;
     if (is_face)
         product.body.origins.Bind(shape, {shape, colour});
     for (TopoDS_Iterator inner(shape); inner.More(); inner.Next())
@@ -109,7 +109,7 @@ void Assembly::gather(Product &product, const TopoDS_Shape &shape, wf_wire_colou
         return;
     }
     for (TopoDS_Iterator inner(shape, true, false); inner.More(); inner.Next()) {
-        TopoDS_Shape placed = inner.Value().Moved(shape.Location(), false);
+        const TopoDS_Shape placed = inner.Value().Moved(shape.Location(), false);
         if (const Use *use = source.uses.Seek(inner.Value()))
             product.components.emplace_back(placed, use);
         else
@@ -136,9 +136,9 @@ Product &Assembly::product_of(const TopoDS_Shape &shape) {
 void Assembly::visit(const TopoDS_Shape &shape, const gp_Trsf &around, const Use &use,
                      Instance outer) {
     Product &product = product_of(shape);
-    Instance instance{&product, around * shape.Location().Transformation(),
-                      use.name.empty() ? outer.name : &use.name,
-                      use.colour.alpha ? use.colour : outer.colour};
+    const Instance instance{&product, around * shape.Location().Transformation(),
+                            use.name.empty() ? outer.name : &use.name,
+                            use.colour.alpha ? use.colour : outer.colour};
     converter_count(1, 0); // a few lines of a file can ask for 2^60 instances
     auto first = uint32_t(instances.size());
     if (!product.body.origins.IsEmpty() || !product.box.IsVoid())
@@ -163,14 +163,13 @@ void Assembly::keep_what_is_drawn() {
         if (kept_before[first] < kept_before[end])
             kept.push_back({name, kept_before[first], kept_before[end]});
     subassemblies.swap(kept);
-    instances.erase(std::remove_if(instances.begin(), instances.end(), std::not_fn(has_faces)),
-                    instances.end());
+    std::erase_if(instances, std::not_fn(has_faces));
     for (const Instance &each : instances)
         each.product->body.curves.clear();
 }
 
 void write_instance(const Instance &each) {
-    wf_wire_instance head{{}, each.name->size(), *each.product->number, each.colour};
+    wf_wire_instance head{{}, each.name->size(), each.product->number.value(), each.colour};
     for (int i = 0; i < 12; i++)
         head.columns[i] = each.place.Value(i % 3 + 1, i / 3 + 1);
     converter_append(&head, sizeof head);
@@ -201,8 +200,8 @@ void Assembly::answer() {
     wf_wire_model model{uint32_t(bodies.size()), uint32_t(instances.size()), subassemblies.size()};
     converter_append(&model, sizeof model);
     for (Body *body : bodies) {
-        double size = std::max(body->size, least_relative_size * diagonal(whole));
-        double deflection = std::max(relative_deflection * size, Precision::Confusion());
+        const double size = std::max(body->size, least_relative_size * diagonal(whole));
+        const double deflection = std::max(relative_deflection * size, Precision::Confusion());
         mesh(*body, source, deflection);
         converter_count(0, write(*body, deflection).triangle_count);
     }

@@ -22,9 +22,9 @@ struct Patch {
 
     // The normal curvature along a direction in the tangent plane.
     double curvature(const gp_Vec &way) const {
-        double e = du.Dot(du), f = du.Dot(dv), g = dv.Dot(dv), area = e * g - f * f;
-        double u = (g * way.Dot(du) - f * way.Dot(dv)) / area;
-        double v = (e * way.Dot(dv) - f * way.Dot(du)) / area;
+        const double e = du.Dot(du), f = du.Dot(dv), g = dv.Dot(dv), area = e * g - f * f;
+        const double u = (g * way.Dot(du) - f * way.Dot(dv)) / area;
+        const double v = (e * way.Dot(dv) - f * way.Dot(du)) / area;
         return (duu * (u * u) + duv * (2 * u * v) + dvv * (v * v)).Dot(normal);
     }
 };
@@ -44,7 +44,7 @@ class Flank {
     std::optional<Patch> at(double share) const {
         if (curve.IsNull())
             return {};
-        gp_Pnt2d uv = curve->Value(first + share * (last - first));
+        const gp_Pnt2d uv = curve->Value(first + share * (last - first));
         gp_Pnt point;
         Patch patch;
         surface.D2(uv.X(), uv.Y(), point, patch.du, patch.dv, patch.duu, patch.dvv, patch.duv);
@@ -65,9 +65,9 @@ class Flank {
 
 // Three directions fix a quadratic form.
 bool curve_alike(const Patch &a, const Patch &b, double size) {
-    gp_Vec x = a.du.Normalized(), y = a.normal.Crossed(x);
+    const gp_Vec x = a.du.Normalized(), y = a.normal.Crossed(x);
     for (const gp_Vec &way : {x, y, (x + y) * M_SQRT1_2}) {
-        double one = a.curvature(way), other = b.curvature(way);
+        const double one = a.curvature(way), other = b.curvature(way);
         if (std::abs(one - other) >
             least_curvature_step * (std::abs(one) + std::abs(other) + 1 / size))
             return false;
@@ -82,13 +82,13 @@ std::optional<int> classify(const TopoDS_Edge &edge, const TopTools_ListOfShape 
     if (faces.Extent() != 2)
         return WF_WIRE_SHARP;
     // A face meets itself at a seam. That is a corner if the surface has one, as a teardrop does.
-    bool is_seam = faces.First().IsSame(faces.Last());
-    Flank left(edge, faces.First());
-    Flank right(is_seam ? TopoDS::Edge(edge.Reversed()) : edge, faces.Last());
-    double least = left.is_plane() && right.is_plane() ? least_angle_of_planes : least_angle;
+    const bool is_seam = faces.First().IsSame(faces.Last());
+    const Flank left(edge, faces.First());
+    const Flank right(is_seam ? TopoDS::Edge(edge.Reversed()) : edge, faces.Last());
+    const double least = left.is_plane() && right.is_plane() ? least_angle_of_planes : least_angle;
     std::optional<int> kind;
     bool seen = false;
-    for (double share : {0.5, 0.25, 0.75}) {
+    for (const double share : {0.5, 0.25, 0.75}) {
         std::optional<Patch> a = left.at(share), b = right.at(share);
         if (!a || !b)
             continue;

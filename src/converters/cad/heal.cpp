@@ -25,7 +25,7 @@ constexpr double relative_sewing_gap = 2e-4;
 void follow_faces(Body &body, BRepTools_ReShape &changes) {
     ByShape<FaceOrigin> origins;
     for (ByShape<FaceOrigin>::Iterator each(body.origins); each.More(); each.Next()) {
-        TopoDS_Shape successor = changes.Apply(each.Key(), TopAbs_FACE);
+        const TopoDS_Shape successor = changes.Apply(each.Key(), TopAbs_FACE);
         for (TopExp_Explorer face(successor, TopAbs_FACE); face.More(); face.Next())
             origins.Bind(face.Current(), each.Value());
     }
@@ -115,7 +115,7 @@ void sew_loose_faces(Body &body, double precision) {
     Handle(BRepBuilderAPI_Sewing) sewing =
         new BRepBuilderAPI_Sewing(std::max(precision, relative_sewing_gap * body.size));
     TopoDS_Compound sewn;
-    BRep_Builder builder;
+    const BRep_Builder builder;
     builder.MakeCompound(sewn);
     int loose = 0;
     for (TopoDS_Iterator each(body.shape); each.More(); each.Next()) {

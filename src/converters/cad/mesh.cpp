@@ -24,6 +24,7 @@ constexpr double area_slack = 0.03;
 // The kernel's own step reuses old triangles, of which we have none, and adds points to the seams
 // of cones. In release 7.6 it can mix up a seam's two sides, which ruins or loses a countersink.
 struct NoPreProcessing : IMeshTools_ModelAlgo {
+  protected:
     bool performInternal(const Handle(IMeshData_Model) &, const IMeshTools_Parameters &,
                          const Message_ProgressRange &) override {
         return true;
@@ -68,7 +69,7 @@ bool is_filled(const TopoDS_Face &face) {
         for (int i = 1; i < chain->NbNodes(); i++)
             add_side(chain->Node(i), chain->Node(i + 1));
     }
-    std::sort(sides.begin(), sides.end());
+    std::ranges::sort(sides);
     for (size_t i = 0; i < sides.size(); i += 2)
         if (i + 1 == sides.size() || sides[i] != sides[i + 1])
             return false;
@@ -83,7 +84,7 @@ bool has_its_area(const TopoDS_Face &face, double deflection) {
     BRepGProp::LinearProperties(face, border);
     if (!BRep_Tool::Triangulation(face, place).IsNull())
         BRepGProp::SurfaceProperties(face, meshed, false, true);
-    double area = std::abs(exact.Mass());
+    const double area = std::abs(exact.Mass());
     return std::abs(area - std::abs(meshed.Mass())) <=
            area_slack * area + border.Mass() * deflection / 2;
 }
@@ -114,7 +115,7 @@ void mesh(Body &body, const Source &source, double deflection) {
     }
     // Coarse borders of a narrow face can cross each other, and each algorithm has its own faults.
     TopoDS_Shape failure;
-    for (double share : {1.0, 0.125})
+    for (const double share : {1.0, 0.125})
         for (auto algorithm : {IMeshTools_MeshAlgoType_Watson, IMeshTools_MeshAlgoType_Delabella}) {
             run_mesher(body.shape, share * deflection, algorithm);
             failure = find_failure(body, is_whole);
@@ -122,7 +123,7 @@ void mesh(Body &body, const Source &source, double deflection) {
                 return;
         }
     const FaceOrigin *origin = body.origins.Seek(failure);
-    std::string part = body.name.empty() ? "" : " of part '" + body.name.substr(0, 100) + "'";
+    const std::string part = body.name.empty() ? "" : " of part '" + body.name.substr(0, 100) + "'";
     converter_refuse("face %s%s cannot be meshed, even after healing; mend it in the CAD program",
                      source.label_of(origin ? origin->as_read : failure).c_str(), part.c_str());
 }

@@ -33,6 +33,7 @@ struct NoHealing : XSAlgo_AlgoContainer {
 std::string failure_reported;
 
 struct FailurePrinter : Message_Printer {
+  protected:
     void send(const TCollection_AsciiString &text, Message_Gravity gravity) const override {
         if (gravity >= Message_Fail && failure_reported.empty())
             failure_reported = text.ToCString();
@@ -52,14 +53,13 @@ void start_threads(size_t wanted) {
     size_t helpers = 0;
     for (; helpers + 1 < std::min(wanted, most); helpers++) {
         converter_reserve(stack_bytes);
-        if (pthread_create(
-                &trials[helpers], nullptr, [](void *none) { return none; }, nullptr))
+        if (pthread_create(&trials[helpers], nullptr, [](void *none) { return none; }, nullptr))
             break;
     }
     for (size_t i = 0; i < helpers; i++)
         pthread_join(trials[i], nullptr);
 
-    int threads = int(helpers) + 1;
+    const int threads = int(helpers) + 1;
     OSD_Parallel::SetUseOcctThreads(true);
     OSD_ThreadPool::DefaultPool(threads);
     OSD_Parallel::For(0, threads, [](int) {});
@@ -109,8 +109,8 @@ wf_wire_colour colour_of(const Quantity_Color &colour) {
 }
 
 std::string first_failure() {
-    size_t first = failure_reported.find_first_not_of("* \n");
-    size_t last = failure_reported.find_last_not_of("* \n");
+    const size_t first = failure_reported.find_first_not_of("* \n");
+    const size_t last = failure_reported.find_last_not_of("* \n");
     return first == std::string::npos ? ""
                                       : ": " + failure_reported.substr(first, last + 1 - first);
 }
@@ -120,7 +120,7 @@ void convert(const wf_order *order, char *input) {
         Message::DefaultMessenger()->ChangePrinters().Clear();
         Message::DefaultMessenger()->AddPrinter(new FailurePrinter);
         start_threads(order->threads);
-        size_t mark =
+        const size_t mark =
             std::string_view(input, order->input_size).substr(0, 3) == "\xEF\xBB\xBF" ? 3 : 0;
         read_file(input + mark, order->input_size - mark);
     } catch (const Standard_Failure &failure) {

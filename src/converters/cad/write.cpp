@@ -33,7 +33,7 @@ wf_wire_face face_on(uint64_t geometry, const gp_Ax3 &frame, double radius = 0, 
 }
 
 wf_wire_face describe(const TopoDS_Face &face) {
-    BRepAdaptor_Surface on(face, false);
+    const BRepAdaptor_Surface on(face, false);
     switch (on.GetType()) {
     case GeomAbs_Plane:
         return face_on(WF_WIRE_PLANE, on.Plane().Position());
@@ -96,10 +96,11 @@ void IndexedMesh::number_edge(const TopoDS_Edge &edge, const Handle(Poly_Triangu
     if (!chain) {
         chain = chains.Bound(edge, {});
         for (int i = 1; i <= nodes->NbNodes(); i++) {
-            gp_Pnt point = triangles->Node(nodes->Node(i)).Transformed(place);
-            TopoDS_Shape end = i == 1 || BRep_Tool::Degenerated(edge) ? TopExp::FirstVertex(edge)
-                               : i == nodes->NbNodes()                ? TopExp::LastVertex(edge)
-                                                                      : TopoDS_Shape();
+            const gp_Pnt point = triangles->Node(nodes->Node(i)).Transformed(place);
+            const TopoDS_Shape end = i == 1 || BRep_Tool::Degenerated(edge)
+                                         ? TopExp::FirstVertex(edge)
+                                     : i == nodes->NbNodes() ? TopExp::LastVertex(edge)
+                                                             : TopoDS_Shape();
             chain->push_back(end.IsNull() ? add_point(point) : corner_at(end, point));
         }
     }
@@ -125,10 +126,11 @@ void IndexedMesh::add_face(const TopoDS_Face &face, wf_wire_colour colour) {
 
     wf_wire_face record = describe(face);
     record.colour = colour;
-    bool turned = (face.Orientation() == TopAbs_REVERSED) != place.Transformation().IsNegative();
+    const bool turned =
+        (face.Orientation() == TopAbs_REVERSED) != place.Transformation().IsNegative();
     for (int i = 1; i <= triangles->NbTriangles(); i++) {
         const Poly_Triangle &nodes = triangles->Triangle(i);
-        uint32_t a = number_of(nodes(1)), b = number_of(nodes(2)), c = number_of(nodes(3));
+        const uint32_t a = number_of(nodes(1)), b = number_of(nodes(2)), c = number_of(nodes(3));
         if (a != b && b != c && c != a) { // at a pole, two corners are one point
             corners.insert(corners.end(), {a, turned ? c : b, turned ? b : c});
             record.triangle_count++;
@@ -154,10 +156,10 @@ void IndexedMesh::add_edges(const Body &body) {
 void IndexedMesh::add_curve(const TopoDS_Edge &edge, double deflection) {
     if (BRep_Tool::Degenerated(edge) || !BRep_Tool::IsGeometric(edge))
         return;
-    BRepAdaptor_Curve curve(edge);
+    const BRepAdaptor_Curve curve(edge);
     if (Precision::IsInfinite(curve.LastParameter() - curve.FirstParameter()))
         return;
-    GCPnts_TangentialDeflection samples(curve, curve_angle, deflection);
+    const GCPnts_TangentialDeflection samples(curve, curve_angle, deflection);
     Indices chain;
     for (int i = 1; i <= samples.NbPoints(); i++)
         chain.push_back(add_point(samples.Value(i)));

@@ -23,7 +23,7 @@ std::unordered_map<int, int> find_dangling_references(const StepData_StepModel &
     std::unordered_map<int, int> missing;
     const Handle(Interface_Check) &check = model.GlobalCheck();
     for (int i = 1, user, used; i <= check->NbFails(); i++)
-        if (std::sscanf(check->CFail(i), // NOLINT(cert-err34-c)
+        if (std::sscanf(check->CFail(i), // NOLINT(bugprone-unchecked-string-to-number-conversion)
                         "Unresolved Reference, Ent.Id.#%d Param.n0 %*d (Id.#%d)", &user,
                         &used) == 2)
             missing.emplace(user, used);
@@ -32,8 +32,8 @@ std::unordered_map<int, int> find_dangling_references(const StepData_StepModel &
 
 // Styles, tolerances and paperwork may have their faults.
 bool shapes_the_model(const Entity &entity) {
-    std::string_view type = entity->DynamicType()->Name();
-    std::string_view package = type.substr(0, type.find('_'));
+    const std::string_view type = entity->DynamicType()->Name();
+    const std::string_view package = type.substr(0, type.find('_'));
     return package == "StepGeom" || package == "StepShape" || package == "StepRepr";
 }
 
@@ -78,7 +78,8 @@ class Census {
 };
 
 void check_complete(const Source &source, const Entity &entity) {
-    bool built = !source.shape_of(entity).IsNull(), has_gap = false;
+    const bool built = !source.shape_of(entity).IsNull();
+    bool has_gap = false;
     if (!built && as<StepShape_Face>(entity))
         source.refuse_missing("face", entity);
     if (!built &&
@@ -107,7 +108,7 @@ void check_self_contained(const Source &source, const STEPControl_Reader &reader
     references.LoadExternRefs();
     for (int i = 1; i <= references.NbExternRefs(); i++) {
         Handle(StepBasic_ProductDefinition) product = references.ProdDef(i);
-        TopoDS_Shape shape = source.shape_of(product);
+        const TopoDS_Shape shape = source.shape_of(product);
         const char *file = references.FileName(i);
         if (product && file && *file &&
             (shape.IsNull() || !TopExp_Explorer(shape, TopAbs_VERTEX).More()))

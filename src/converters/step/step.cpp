@@ -39,7 +39,7 @@ void note_use(Source &source, const Entity &entity) {
         product = owner_of(source, item->MappingSource()->MappedRepresentation());
     else if (!(product = as<StepBasic_ProductDefinition>(entity)))
         return;
-    TopoDS_Shape shape = source.shape_of(entity);
+    const TopoDS_Shape shape = source.shape_of(entity);
     if (!shape.IsNull())
         source.uses.Bind(shape, {name_of(as<StepBasic_ProductDefinition>(product)), {}});
 }
@@ -68,8 +68,8 @@ void note_colours(Source &source, const STEPControl_Reader &reader) {
         if (!(fill || rendering) ||
             !STEPConstruct_Styles::DecodeColor(fill ? fill : rendering, colour))
             continue;
-        Entity item = style->ItemAP242().Value(), context = context_of(source, style);
-        TopoDS_Shape shape = source.shape_of(context ? context : item);
+        const Entity item = style->ItemAP242().Value(), context = context_of(source, style);
+        const TopoDS_Shape shape = source.shape_of(context ? context : item);
         if (shape.IsNull())
             continue;
         if (Use *use =
@@ -90,10 +90,10 @@ struct InPlace : std::streambuf {
 } // namespace
 
 void read_file(char *input, size_t size) {
-    std::string_view text(input, size), last_word = "END-ISO-10303-21;";
-    size_t start = text.find("ISO-10303-21"), end = text.rfind(last_word);
+    const std::string_view text(input, size), last_word = "END-ISO-10303-21;";
+    const size_t start = text.find("ISO-10303-21"), end = text.rfind(last_word);
     if (end == std::string_view::npos)
-        converter_refuse("the STEP file is cut short: it does not end with %s", last_word.data());
+        converter_refuse("the STEP file is cut short: it does not end with END-ISO-10303-21;");
     if (start >= end)
         converter_refuse("the STEP file does not start with ISO-10303-21;");
     InPlace buffer(text.substr(start, end + last_word.size() - start));

@@ -20,7 +20,7 @@ inline std::string name_of(const Handle(StepBasic_ProductDefinition) & definitio
     if (!definition || !definition->Formation() || !definition->Formation()->OfProduct())
         return "";
     Handle(StepBasic_Product) product = definition->Formation()->OfProduct();
-    std::string name = text_of(product->Name());
+    const std::string name = text_of(product->Name());
     return name.find_first_not_of(' ') != std::string::npos ? name : text_of(product->Id());
 }
 

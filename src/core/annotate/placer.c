@@ -10,9 +10,9 @@
 enum { DIRECTIONS = 16, RINGS = 8, MOST_FAILURES = 8 };
 
 /* In heights of the text. */
-constexpr double PADDING = 0.25;
-constexpr double FIRST_GAP = 0.45;
-constexpr double LEADER_GAP = 1.2;
+static constexpr double PADDING = 0.25;
+static constexpr double FIRST_GAP = 0.45;
+static constexpr double LEADER_GAP = 1.2;
 
 /* What it costs to cover these, in lines. */
 enum { TEXT_COST = 1000, BORDER_COST = 1000000 };

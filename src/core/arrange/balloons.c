@@ -9,11 +9,11 @@
 #include "core/sheet/font.h"
 
 /* In radii: from the model to a balloon's centre, between two centres, and all that one needs. */
-constexpr double STAND_OFF = 2.0;
-constexpr double PITCH = 2.5;
-constexpr double ROOM = 3.2;
+static constexpr double STAND_OFF = 2.0;
+static constexpr double PITCH = 2.5;
+static constexpr double ROOM = 3.2;
 /* Of the usual radius. Smaller numbers could not be read. */
-constexpr double SMALLEST = 0.3;
+static constexpr double SMALLEST = 0.3;
 
 enum { MOST_BALLOONS = 500 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Below this, a double's whole part has at most the 15 digits that always survive reading. */
-constexpr double MAX_FIXED = 1e15;
+static constexpr double MAX_FIXED = 1e15;
 enum { MAX_EXACT_SIZE = sizeof "-1.2345678901234567e-308" - 1, EIGHT_DIGITS = 100000000 };
 
 char *wf_print_long_integer(char *out, uint64_t number) {

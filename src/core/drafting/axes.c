@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* In radians. The fit to a short hole in a file of few digits can lean this much. */
-constexpr double LEAST_TILT = 0.005;
+static constexpr double LEAST_TILT = 0.005;
 
 typedef struct {
     double key;

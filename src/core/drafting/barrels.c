@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 /* A rim has a floor if this share of it does: a printed counterbore's floor is only two bridges. */
-constexpr double LEAST_FLOOR = 0.25;
+static constexpr double LEAST_FLOOR = 0.25;
 /* A cone that is longer than this share of a shaft's radius is a taper, and no chamfer. */
-constexpr double LONGEST_CHAMFER = 0.5;
+static constexpr double LONGEST_CHAMFER = 0.5;
 
 typedef struct {
     wf_context *context;

@@ -5,8 +5,8 @@
 #include "core/drafting/spread.h"
 
 /* In letters. */
-constexpr double LINE_PITCH = 1.7;
-constexpr double SHELF_DROP =
+static constexpr double LINE_PITCH = 1.7;
+static constexpr double SHELF_DROP =
     0.56; /* from a baseline to the line under it, which must clear a bracket */
 
 typedef struct {

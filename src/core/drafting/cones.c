@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Of a turn. A slot or a keyway may take some of a convex cone; a hole must be whole. */
-constexpr double LEAST_OF_A_SHAFT = 0.8;
+static constexpr double LEAST_OF_A_SHAFT = 0.8;
 
 static int by_place(const void *left, const void *right) {
     const wf_round *a = left, *b = right;

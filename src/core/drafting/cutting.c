@@ -2,7 +2,7 @@
 #include "core/drafting/draft.h"
 
 /* In radii. Hidden lines are enough for a plain hole that is shorter. */
-constexpr double DEEP_HOLE = 6;
+static constexpr double DEEP_HOLE = 6;
 
 /* Whether the hole's inside is worth a section. */
 static bool is_intricate(const wf_measures *measures, const wf_drilling *hole) {

@@ -5,11 +5,11 @@
 #include "core/drafting/spread.h"
 
 /* In letters. */
-constexpr double ARROW = 1.1;
-constexpr double FOOT_GAP = 0.4; /* between the model and an extension line */
-constexpr double TEXT_GAP = 0.4;
-constexpr double FIRST_ROW = 3.2;
-constexpr double ORDINATE_PITCH = 1.45;
+static constexpr double ARROW = 1.1;
+static constexpr double FOOT_GAP = 0.4; /* between the model and an extension line */
+static constexpr double TEXT_GAP = 0.4;
+static constexpr double FIRST_ROW = 3.2;
+static constexpr double ORDINATE_PITCH = 1.45;
 
 /* A side has coordinates of its own: x runs along it, and y points away from the view. */
 static wf_vec2 to_side(wf_side side, wf_vec2 point) {

@@ -3,7 +3,7 @@
 #include "core/drafting/measures.h"
 
 /* Of the drill's radius: printed holes have a layer or two between it and a counterbore's floor. */
-constexpr double WIDEST_BRIDGE = 0.4;
+static constexpr double WIDEST_BRIDGE = 0.4;
 
 typedef struct {
     wf_context *context;

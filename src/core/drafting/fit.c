@@ -12,9 +12,9 @@ enum {
 };
 
 /* In letters. */
-constexpr double CLEARANCE = 0.8;
+static constexpr double CLEARANCE = 0.8;
 /* In square letters of the frame. The parts list can then take about a third of it. */
-constexpr double AREA_FOR_A_ROW = 200.0;
+static constexpr double AREA_FOR_A_ROW = 200.0;
 
 /* The scales of ISO 5455 in order, with 1:1 at step 0. */
 static double standard_scale(int step) {

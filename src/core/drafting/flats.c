@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 /* Shares of the model's outline across the axis. A face below the least is a detail. */
-constexpr double LEAST_AREA = 0.003;
-constexpr double LARGE_AREA = 0.02;
+static constexpr double LEAST_AREA = 0.003;
+static constexpr double LARGE_AREA = 0.02;
 /* Of the model's size. A slope that rises less is a chamfer or a draft. */
-constexpr double LEAST_RISE = 0.04;
+static constexpr double LEAST_RISE = 0.04;
 
 typedef struct {
     wf_flat flat;

@@ -3,10 +3,10 @@
 #include "core/base/angle.h"
 
 /* In letters. */
-constexpr double TEXT_CLEARANCE = 0.2;
-constexpr double LONG_DASH = 3.2;
-constexpr double SHORT_DASH = 0.3;
-constexpr double DASH_GAP = 0.4;
+static constexpr double TEXT_CLEARANCE = 0.2;
+static constexpr double LONG_DASH = 3.2;
+static constexpr double SHORT_DASH = 0.3;
+static constexpr double DASH_GAP = 0.4;
 
 void wf_markup_reset(wf_markup *markup, wf_context *context, double letter) {
     markup->context = context;

@@ -6,7 +6,7 @@
 #include "core/drafting/geometry.h"
 
 /* Of its width: no facet falls short of a round face by more. An octagon's side does by 0.1. */
-constexpr double MOST_SAGITTA = 0.15;
+static constexpr double MOST_SAGITTA = 0.15;
 
 typedef struct {
     wf_vec3 way;

@@ -4,8 +4,8 @@
 
 /* In letters. An ordinate must be this far from others for the eye to follow it to its line, which
  * is harder among dashes. Only a large face in full view is worth less, as a thin wall's is. */
-constexpr double LEAST_GAP = 0.15;
-constexpr double EASY_GAP = 0.9;
+static constexpr double LEAST_GAP = 0.15;
+static constexpr double EASY_GAP = 0.9;
 
 enum { UNFIT, HIDDEN, HIDDEN_BESIDE_OTHERS, CUT, IN_SIGHT, IN_SIGHT_BESIDE_OTHERS };
 

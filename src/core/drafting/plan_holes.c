@@ -4,7 +4,7 @@
 
 /* Circles cannot be told apart by eye if their radii are closer than this share, or than this many
  * letters. */
-constexpr double LOOKS_ALIKE = 0.08;
+static constexpr double LOOKS_ALIKE = 0.08;
 
 static bool look_alike(const wf_plan *plan, double radius, double other) {
     return fabs(radius - other) < LOOKS_ALIKE * wf_max(radius, plan->letter);

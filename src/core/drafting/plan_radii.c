@@ -2,7 +2,7 @@
 #include "core/drafting/plan.h"
 
 /* In letters: an arrow cannot point out a smaller radius. */
-constexpr double SMALLEST_ARC = 0.15;
+static constexpr double SMALLEST_ARC = 0.15;
 
 typedef struct {
     wf_elevation *view;

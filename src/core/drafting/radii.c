@@ -6,13 +6,13 @@
 #include <stdlib.h>
 
 /* Of a turn. A cylinder that turns farther is no fillet. */
-constexpr double WIDEST_FILLET = 0.4;
+static constexpr double WIDEST_FILLET = 0.4;
 /* Of a turn. An arc of about half or more has a centre that matters, as a slot's end has. */
-constexpr double SHORTEST_CENTRED = 0.47;
+static constexpr double SHORTEST_CENTRED = 0.47;
 /* Of a turn. A shorter arc has no radius that a gauge could check. */
-constexpr double SHORTEST_ARC = 0.05;
+static constexpr double SHORTEST_ARC = 0.05;
 /* Of the square of the model's size. Arcs with less area are details, as in embossed lettering. */
-constexpr double LEAST_AREA = 2e-4;
+static constexpr double LEAST_AREA = 2e-4;
 
 /* One face, or the faces of one centred arc. */
 typedef struct {

@@ -5,7 +5,7 @@
 
 /* The sine of the least angle by which a floor turns away from a bore's wall. The first facet of a
  * fillet turns by more. */
-constexpr double LEAST_TURN = 0.02;
+static constexpr double LEAST_TURN = 0.02;
 
 /* A pseudo-angle: it grows with the angle, but needs no arc tangent. */
 static unsigned sector_of(wf_vec2 way) {

@@ -1,11 +1,12 @@
 #include "core/drafting/tables.h"
 
 /* In letters. */
-constexpr double ROW_HEIGHT = 2.0;
-constexpr double BASELINE = 1.44; /* from the top of a row; descenders must clear the rule below */
-constexpr double CELL_PADDING = 0.7;
-constexpr double FOLD_GAP = 0.5;
-constexpr double LONGEST_NAME = 22.0;
+static constexpr double ROW_HEIGHT = 2.0;
+static constexpr double BASELINE =
+    1.44; /* from the top of a row; descenders must clear the rule below */
+static constexpr double CELL_PADDING = 0.7;
+static constexpr double FOLD_GAP = 0.5;
+static constexpr double LONGEST_NAME = 22.0;
 
 static void mark_row(wf_markup *markup, const wf_table *table, const char *const *cells,
                      const double *edges, wf_vec2 corner) {

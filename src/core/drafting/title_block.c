@@ -3,12 +3,12 @@
 #include "core/drafting/tables.h"
 
 /* In letters. */
-constexpr double BLOCK_WIDTH = 52.0;
-constexpr double PADDING = 0.6;
-constexpr double CAPTION = 0.72;
-constexpr double TITLE = 1.4;
-constexpr double PITCH = 1.6; /* in the line's own letters */
-constexpr double SYMBOL_WIDTH = 8.0;
+static constexpr double BLOCK_WIDTH = 52.0;
+static constexpr double PADDING = 0.6;
+static constexpr double CAPTION = 0.72;
+static constexpr double TITLE = 1.4;
+static constexpr double PITCH = 1.6; /* in the line's own letters */
+static constexpr double SYMBOL_WIDTH = 8.0;
 
 typedef struct {
     wf_text caption, value;

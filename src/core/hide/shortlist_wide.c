@@ -9,6 +9,7 @@
 #include "core/spatial/point_lanes.h"
 
 enum { QUEUE = 256, WORK_FOR_ROW = 4, WORK_FOR_SUSPECT = 16, BATCH = WF_SHORTLIST_BATCH };
+// NOLINTNEXTLINE(readability-redundant-casting): gcc warns of comparing two enums
 static_assert((int)BATCH == WF_FOOTPRINTS, "each triangle of a batch has a footprint");
 
 /* A point is outside if its dot product with (x, y, z) is below `limit`. An edge's has no z. */

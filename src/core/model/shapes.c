@@ -4,7 +4,7 @@
 
 #include "core/base/angle.h"
 
-constexpr double GOLDEN = 1.618033988749894848;
+static constexpr double GOLDEN = 1.618033988749894848;
 
 enum { MAX_SEGMENTS = 32 };
 

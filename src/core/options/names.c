@@ -67,7 +67,7 @@ static const struct {
 };
 
 /* Three edits in eight letters. A wrong hint is worse than none. */
-constexpr double FARTHEST_SUGGESTED = 0.38;
+static constexpr double FARTHEST_SUGGESTED = 0.38;
 
 /* Edits for each letter, so that a short name is not near to everything. */
 static double unlikeness(wf_text typed, const char *name) {

@@ -5,7 +5,7 @@
 
 #define MEMBER(name) offsetof(wf_options, name), sizeof(((wf_options *)0)->name)
 #define WORDS(...) .words = ((const char *const[]){__VA_ARGS__, nullptr})
-constexpr double MAX_ANGLE = 1e12;
+static constexpr double MAX_ANGLE = 1e12;
 
 /* Keywords are in the order of their enums, and of the pages and units in resolve.c. */
 const wf_option wf_option_table[WF_OPTION_COUNT] = {

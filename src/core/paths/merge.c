@@ -12,11 +12,11 @@
 #include <stdlib.h>
 
 /* A segment that leaves another more steeply than this, 35 degrees, does not run along it. */
-constexpr double STEEPEST = 0.7;
+static constexpr double STEEPEST = 0.7;
 /* In distances: lines that cross at 14 degrees are near each other for this long. */
-constexpr double LONGEST_CROSSING = 8;
+static constexpr double LONGEST_CROSSING = 8;
 /* In distances. Lines on the two sides of a band's border are not merged, so borders are rare. */
-constexpr double LEAST_BAND = 100;
+static constexpr double LEAST_BAND = 100;
 
 typedef struct {
     double length;

@@ -8,7 +8,7 @@
 enum { SHORTEST_PATH = 5 }; /* in specks */
 
 /* Ends are joined from a little farther than lines coincide, so that a cut end finds its line. */
-constexpr double JOIN_REACH = 1.5;
+static constexpr double JOIN_REACH = 1.5;
 
 /* The pieces, sorted by a counting sort into layers: by kind, then by part. */
 typedef struct {

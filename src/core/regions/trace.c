@@ -7,7 +7,7 @@
 
 /* In the distance at which lines coincide: how far from a line its rays are cast. Joining and
  * straightening may have moved the line by nearly this much. */
-constexpr double HAIR = 6.0;
+static constexpr double HAIR = 6.0;
 
 static bool add_canvas_border(wf_context *context, const wf_view *view, wf_paths *paths) {
     return wf_move_to(context, paths, 0, 0) && wf_line_to(context, paths, view->width, 0) &&

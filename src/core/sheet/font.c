@@ -6,7 +6,7 @@
 
 /* Hershey's letters are wide. Narrowed, they are near those of ISO 3098, and of the sans-serif that
  * a browser puts in their place. */
-constexpr double NARROWING = 0.8;
+static constexpr double NARROWING = 0.8;
 
 /* The room that a character outside the font gets, in glyph steps. A viewer's font may have it. */
 enum { FOREIGN_WIDTH = 42, FOREIGN_TOP = 52, FOREIGN_BOTTOM = -14 };

@@ -138,6 +138,7 @@ static inline window window_around(const wf_segment_grid *grid, const scan *own,
 }
 
 static inline unsigned lanes_within(const window *within, const wf_bucket *bucket) {
+    // NOLINTNEXTLINE(readability-redundant-casting): gcc warns of comparing two enums
     static_assert((int)WF_BUCKET_SIZE == WF_FLOATS, "a vector holds a bucket");
     wf_floats along[2], off[2];
     for (int end = 0; end < 2; end++) {

@@ -9,7 +9,7 @@
 enum { SLICE = 1 << 14 };
 
 /* Products of two canvas coordinates up to this stay finite. */
-constexpr double MAX_CANVAS_COORDINATE = 1e120;
+static constexpr double MAX_CANVAS_COORDINATE = 1e120;
 
 /* The gap to the eye is small beside the mesh, yet not lost in the rounding of rho. */
 static double near_z(const wf_camera *camera, const wf_mesh *mesh) {

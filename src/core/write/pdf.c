@@ -2,7 +2,7 @@
 #include "core/write/pdf_text.h"
 #include "core/write/write.h"
 
-constexpr double POINTS_PER_MM = 72 / 25.4;
+static constexpr double POINTS_PER_MM = 72 / 25.4;
 
 enum { FINE_DECIMALS = 9 };
 

@@ -219,9 +219,9 @@ void reply_refuse(request *call, int socket) {
         for (size_t i = 0; i < head.count; i++)
             fprintf(out, "%s: %s\r\n", head.fields[i].name, head.fields[i].value);
         fprintf(out, "\r\n%s", call->method == METHOD_HEAD ? "" : body.data);
-        size_t size = (size_t)ftell(out);
-        if (fclose(out) == 0)
-            send(socket, text, size, MSG_NOSIGNAL | MSG_DONTWAIT);
+        long size = ftell(out);
+        if (fclose(out) == 0 && size > 0 && size <= (long)sizeof text)
+            send(socket, text, (size_t)size, MSG_NOSIGNAL | MSG_DONTWAIT);
     }
     shutdown(socket, SHUT_WR);
 }

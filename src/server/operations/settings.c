@@ -18,7 +18,7 @@ typedef struct {
 } setting;
 
 #define AT(member) offsetof(server_settings, member)
-constexpr double VAST = 0x1p60;
+static constexpr double VAST = 0x1p60;
 
 static const setting table[] = {
     {"host", "ADDRESS", AT(host), TEXT, 0, 0, "127.0.0.1", "where to listen; 0.0.0.0 for all"},

@@ -73,7 +73,7 @@ static double cgroup_limit(const char *controller, limit_reader *read_limit) {
     double lowest = INFINITY;
     char line[PATH_MAX / 2];
     while (fgets(line, sizeof line, file)) {
-        line[strcspn(line, "\n")] = '\0';
+        *strchrnul(line, '\n') = '\0';
         char *group = line;
         strsep(&group, ":");
         char *controllers = strsep(&group, ":");

@@ -7,6 +7,7 @@
     "get the CAD add-on: `make deps cad run`, the wireframe-cad package, or the Dockerfile's "     \
     "`cad` target"
 
+// NOLINTNEXTLINE(readability-redundant-casting): gcc warns of comparing two enums
 static_assert((int)WF_WIRE_TORUS == (int)WF_TORUS, "the protocol has every wf_geometry");
 
 typedef struct {

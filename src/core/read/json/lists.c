@@ -100,10 +100,11 @@ WF_INLINE bool take_index(wf_context *context, const list *all, wf_cursor *curso
 }
 
 WF_INLINE bool check_size(wf_context *context, const list *all, const char *item, size_t size) {
-    static const char *const rules[] = {"a vertex needs 3 coordinates", "an edge needs 2 vertices",
-                                        "a face needs 3 or more vertices"};
+    const char *rule = all->kind == WF_LIST_FACES   ? "a face needs 3 or more vertices"
+                       : all->kind == WF_LIST_EDGES ? "an edge needs 2 vertices"
+                                                    : "a vertex needs 3 coordinates";
     return size == width_of(all->kind) || (all->kind == WF_LIST_FACES && size > 3) ||
-           fail_item(context, all, item, "%s but has %zu", rules[all->kind], size);
+           fail_item(context, all, item, "%s but has %zu", rule, size);
 }
 
 /* Takes numbers and the commas between them, and the `closer` after them unless that is 0. */

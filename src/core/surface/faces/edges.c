@@ -6,9 +6,9 @@
 #include <string.h>
 
 /* As wf_bend gives them. */
-constexpr float FAINT_BEND = 5e-4f;  /* 1.3 degrees */
-constexpr float FOLD_BEND = 0.2682f; /* just over 30 degrees */
-constexpr float PLAIN_BEND =
+static constexpr float FAINT_BEND = 5e-4f;  /* 1.3 degrees */
+static constexpr float FOLD_BEND = 0.2682f; /* just over 30 degrees */
+static constexpr float PLAIN_BEND =
     0.5f; /* 41 degrees: more than two coarse faces that are tangent can show */
 
 typedef struct {

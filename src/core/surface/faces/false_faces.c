@@ -2,7 +2,7 @@
  * cone. Such a region goes on into its neighbours with no edge, where a true face ends at one. */
 #include "core/surface/faces/contact.h"
 
-constexpr float MOST_STEP =
+static constexpr float MOST_STEP =
     0.26f; /* just under 30 degrees, as wf_bend gives it, to spare a chamfer */
 
 enum { FEW_FACETS = 20 };

@@ -118,7 +118,7 @@ bool wf_take_known_edges(wf_context *context, const wf_mesh *mesh, const wf_surf
     if (!brep->primitive_of.count)
         return true;
     carrier job = {mesh, surface, faces->edge_kinds, nullptr,
-                   wf_bits_for(brep->sharp.count + brep->tangent.count + 2)};
+                   wf_bits_for((brep->sharp.count + brep->tangent.count) / 2 + 1) + 1};
     job.table = WF_NEW_ZEROED(context, listed_edge, (size_t)1 << job.bits);
     bool taken = job.table && list_edges(context, &job, brep->tangent, WF_EDGE_TANGENT) &&
                  list_edges(context, &job, brep->sharp, WF_EDGE_SHARP) &&

@@ -4,7 +4,7 @@
 #include "core/surface/faces/seeds.h"
 
 /* 6 degrees, as wf_bend gives it. Three finer steps of any curve are close to an arc. */
-constexpr float LEAST_STEP = 0.011f;
+static constexpr float LEAST_STEP = 0.011f;
 
 static bool is_equal(double a, double b, double slack) {
     return fabs(a - b) < slack * (a + b);

@@ -2,7 +2,7 @@
 #include "core/surface/faces/seeds.h"
 
 /* Facets of one face seldom differ more in area than this, and a flat face beside them does. */
-constexpr double ALIKE = 3.0;
+static constexpr double ALIKE = 3.0;
 
 static void begin(wf_recovery *job, wf_seed *seed) {
     job->visit++;

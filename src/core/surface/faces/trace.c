@@ -53,7 +53,7 @@ static wf_finding finding_at(const tracer *job, uint32_t index) {
 }
 
 /* As a chord of the unit circle: the turn that a strong finding makes up for. */
-constexpr double MOST_BONUS = 0.35;
+static constexpr double MOST_BONUS = 0.35;
 
 /* The edge that goes on from `vertex`: the straightest that agrees, or else a very straight one. */
 static uint32_t go_on(const tracer *job, uint32_t last, uint32_t vertex, wf_finding *finding) {
