@@ -24,6 +24,8 @@ COPY . .
 # libmicrohttpd brings GnuTLS, which is never used. Its static archives add 2 MB less to the image.
 ARG HTTP_LIBS="-l:libmicrohttpd.a -l:libgnutls.a -l:libidn2.a -l:libunistring.a \
     -lp11-kit -ltasn1 -lhogweed -lnettle -lgmp"
+# The image has the compiler's C++ library in any case.
+ENV DRACO_RUNTIME=""
 # ldd does not show the module that iconv loads for text in UTF-16.
 RUN make -j"$(nproc)" build/wireframe \
     && docker/gather.sh /image build/wireframe build/wireframe-draco \

@@ -7,6 +7,8 @@ DRACO_CONVERTER := $(BUILD)/wireframe-draco
 CAD_CONVERTERS := $(BUILD)/wireframe-step $(BUILD)/wireframe-iges
 
 CXXFLAGS ?= -O2 -g
+# The compiler's C++ library may be newer than that of the system which gets the package.
+DRACO_RUNTIME ?= -static-libstdc++ -static-libgcc
 OCCT_INCLUDE ?= /usr/include/opencascade
 CXX_LANGUAGE := -std=c++23 -ffp-contract=off -Isrc -isystem $(OCCT_INCLUDE)
 OCCT_LIBS := -lTKXSBase -lTKMesh -lTKShHealing -lTKTopAlgo -lTKGeomBase -lTKBRep -lTKG3d -lTKG2d \
@@ -36,9 +38,8 @@ $(BUILD)/obj/%.cpp.o: %.cpp | $(AFTER_DEPS)
 		$(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
 # From the static archive it takes only what the decoder uses, a small part of the shared library.
-# So too for the C++ library, which may be newer than the system's.
 $(DRACO_CONVERTER): $(CONVERTER_FRAME) $(call converter_objects,src/converters/draco.cpp)
-	$(LINK_CONVERTER) -l:libdraco.a -static-libstdc++ -static-libgcc -Wl,--gc-sections
+	$(LINK_CONVERTER) -l:libdraco.a $(DRACO_RUNTIME) -Wl,--gc-sections
 
 # Two programs, so that neither loads the other's libraries.
 $(BUILD)/wireframe-step: $(CONVERTER_FRAME) $(CAD_OBJECTS) \
