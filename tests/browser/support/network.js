@@ -3,6 +3,7 @@
 const { once } = require("node:events");
 const http = require("node:http");
 const { pipeline } = require("node:stream");
+const { buffer } = require("node:stream/consumers");
 
 exports.Network = class {
   /** Each as `METHOD /path?query`. */
@@ -42,17 +43,21 @@ exports.Network = class {
     const { method, url, headers } = request;
     this.requests.push(`${method} ${url}`);
     if (!url.startsWith(`${this.prefix}/`)) return void response.writeHead(404).end();
-    const forward = () => {
-      if (response.destroyed) return;
+    // The whole body comes first. After an early refusal, Node would close the connection while the
+    // browser still sends, and the browser would then lose the answer.
+    const forward = async () => {
+      const body = await buffer(request).catch(() => null);
+      if (!body || response.destroyed) return;
       const path = url.slice(this.prefix.length);
       const onward = http.request(
         { host: "127.0.0.1", port: this.port, method, path, headers },
         (answer) => {
+          if (response.destroyed) return void answer.destroy();
           response.writeHead(answer.statusCode, answer.headers);
           pipeline(answer, response, () => {});
         },
       );
-      request.pipe(onward.on("error", () => response.headersSent || response.destroy()));
+      onward.on("error", () => response.headersSent || response.destroy()).end(body);
     };
     if (this.#holding?.test(`${method} ${url}`)) this.held.push(forward);
     else forward();
