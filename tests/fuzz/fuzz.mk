@@ -11,7 +11,8 @@ FUZZ_GOALS := $(FUZZ_TARGETS:%=fuzz-%)
 dictionary = $(wildcard tests/fuzz/dictionaries/$(subst glb,gltf,$(1)).dict)
 # Too slow for the tests that try every seed in every way, but good for a fuzzer.
 MORE_SEEDS_glb := tests/cases/packed
-FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link
+# Whole constants are enums, and clang warns wherever one is used with a double.
+FLAGS_fuzz := $(FLAGS_asan) -fsanitize=fuzzer-no-link -Wno-enum-float-conversion
 $(foreach goal,fuzz $(FUZZ_GOALS),$(eval PACKAGES_$(goal) := clang-22 libclang-rt-22-dev))
 
 .PHONY: fuzz fuzz-program $(FUZZ_GOALS)
