@@ -14,15 +14,21 @@ PACKAGES_lint := libcmocka-dev clang-format-22 clang-tidy-22 shellcheck flake8
 PACKAGES_thread-test := $(PACKAGES_test)
 PACKAGES_portable-test := python3
 
-.PHONY: test unit-test http-test thread-test portable-test lint format
+# One goal for each program and each module, so that `make -j` runs several at once.
+UNIT_RUNS := $(UNIT_SOURCES:tests/unit/%.c=unit-%)
+HTTP_RUNS := $(patsubst tests/http/%.py,http-%,$(wildcard tests/http/test_*.py))
 
-test: unit-test http-test ## run the unit tests, then those that call the real program
+.PHONY: test unit-test http-test thread-test portable-test lint format $(UNIT_RUNS) $(HTTP_RUNS)
 
-unit-test: $(UNIT_TESTS)
-	@set -e; for program in $^; do echo $$program; $$program; done
+test: unit-test http-test ## run the unit tests, and those that call the real program
+unit-test: $(UNIT_RUNS)
+http-test: $(HTTP_RUNS)
 
-http-test: $(PROGRAM) | $(if $(filter test,$(MAKECMDGOALS)),unit-test)
-	python3 -m unittest discover -s tests/http
+$(UNIT_RUNS): unit-%: $(BUILD)/tests/%
+	$<
+
+$(HTTP_RUNS): http-%: $(PROGRAM)
+	python3 -m unittest discover -s tests/http -p $*.py
 
 thread-test: | $(AFTER_DEPS) ## run the program's tests under ThreadSanitizer
 	$(MAKE) VARIANT=tsan http-test

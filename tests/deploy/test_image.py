@@ -23,8 +23,7 @@ import step_files
 BASE = "localhost/wireframe-base:bookworm"
 MICROMAMBA = "localhost/wireframe-micromamba:test"
 CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
-PODMAN_BUILD = ("podman", "build", "--pull=never", "--isolation=chroot", "--format=docker",
-                "--layers=false")
+PODMAN_BUILD = ("podman", "build", "--pull=never", "--isolation=chroot", "--format=docker")
 BUILD = ("--file", harness.ROOT / "docker" / "Dockerfile", harness.ROOT)
 
 
