@@ -114,12 +114,21 @@ exports.Visit = class {
     await this.page.click(selector);
   }
 
+  /** Waits for the button, and clicks until it is hit: on a new page a click can go astray. */
   async press(label, within = "body") {
-    const find = (root, text) =>
-      [...document.querySelectorAll(`${root} button`)].find(
+    const find = (root, text) => {
+      const button = [...document.querySelectorAll(`${root} button`)].find(
         (one) => one.checkVisibility() && (one.ariaLabel ?? one.textContent) === text,
       );
-    await (await this.page.waitForFunction(find, {}, within, label)).click();
+      window.wasHit = false;
+      button?.addEventListener("click", () => (window.wasHit = true), { once: true });
+      return button;
+    };
+    await until(async () => {
+      const button = (await this.page.evaluateHandle(find, within, label)).asElement();
+      await button?.click();
+      return button && this.page.evaluate(() => window.wasHit);
+    }, `a click to reach "${label}"`);
   }
 
   /** Works a control of any kind. A slider is set through its number. */
