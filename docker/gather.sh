@@ -6,5 +6,4 @@ root=$1
 shift
 install -D --strip -t "$root" "$@"
 ldd "$@" | grep -o '/[^ ]* (' | tr -d ' (' | sort -u | xargs cp --dereference --parents -t "$root"
-# Debian's libraries come stripped, but the compiler's do not.
-find "$root" -path '*/opt/*' -type f -exec strip --strip-unneeded {} +
+find "$root" -name 'lib*.so*' -exec strip --strip-unneeded {} +

@@ -15,6 +15,7 @@
 #include <StepVisual_PresentationStyleByContext.hxx>
 #include <StepVisual_StyledItem.hxx>
 #include <XSControl_WorkSession.hxx>
+#include <cstring>
 #include <istream>
 
 namespace {
@@ -90,13 +91,14 @@ struct InPlace : std::streambuf {
 } // namespace
 
 void read_file(char *input, size_t size) {
-    const std::string_view text(input, size), last_word = "END-ISO-10303-21;";
+    const char *const last_word = "END-ISO-10303-21;";
+    const std::string_view text(input, size);
     const size_t start = text.find("ISO-10303-21"), end = text.rfind(last_word);
     if (end == std::string_view::npos)
-        converter_refuse("the STEP file is cut short: it does not end with END-ISO-10303-21;");
+        converter_refuse("the STEP file is cut short: it does not end with %s", last_word);
     if (start >= end)
         converter_refuse("the STEP file does not start with ISO-10303-21;");
-    InPlace buffer(text.substr(start, end + last_word.size() - start));
+    InPlace buffer(text.substr(start, end + std::strlen(last_word) - start));
     std::istream stream(&buffer);
     STEPControl_Reader reader;
     reader.WS()->SetModeStat(false); // a check of every entity, for statistics alone

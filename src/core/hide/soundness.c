@@ -59,13 +59,10 @@ static bool is_evenly_cut(const wf_surface *surface, size_t one_in) {
     double areas = 0, squared_areas = 0, squared_lengths = 0;
     for (size_t i = 0; i < samples; i++) {
         size_t triangle = wf_one_of_group(i, one_in);
-        wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
-        wf_vec3 ab = wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a);
-        wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a), bc = wf_sub(ac, ab);
-        double area = wf_length(wf_cross(ab, ac));
+        double area = wf_length(wf_surface_area(surface, triangle));
         areas += area;
         squared_areas += area * area;
-        squared_lengths += wf_max(wf_dot(ab, ab), wf_max(wf_dot(ac, ac), wf_dot(bc, bc)));
+        squared_lengths += wf_longest_side_squared(surface, triangle);
     }
     return (double)samples * squared_areas < UNEVEN * areas * areas &&
            squared_lengths < SLENDER * areas;

@@ -20,8 +20,8 @@ static inline bool is_loose(const wf_surface *surface, uint32_t half_edge) {
     uint32_t other = surface->radial[half_edge];
     return !wf_has_two_faces(surface, half_edge) ||
            (wf_bend(surface, half_edge, other) > WF_FOLDED_SHUT &&
-            wf_min(wf_surface_height(surface, half_edge / 3),
-                   wf_surface_height(surface, other / 3)) > surface->tolerance);
+            !wf_is_lower(surface, half_edge / 3, surface->tolerance) &&
+            !wf_is_lower(surface, other / 3, surface->tolerance));
 }
 
 /* A copy may have another polygon's normal, and so not seem folded shut. */

@@ -102,13 +102,17 @@ static inline double wf_surface_height(const wf_surface *surface, uint32_t trian
     return base > 0 ? wf_length(wf_surface_area(surface, triangle)) / base : 0;
 }
 
-/* Whether that height is at most the given one. It takes no root. */
-static inline bool wf_is_lower(const wf_surface *surface, size_t triangle, double height) {
-    wf_vec3 a = wf_surface_corner(surface, 3 * triangle), area = wf_surface_area(surface, triangle);
+static inline double wf_longest_side_squared(const wf_surface *surface, size_t triangle) {
+    wf_vec3 a = wf_surface_corner(surface, 3 * triangle);
     wf_vec3 ab = wf_sub(wf_surface_corner(surface, 3 * triangle + 1), a);
     wf_vec3 ac = wf_sub(wf_surface_corner(surface, 3 * triangle + 2), a), bc = wf_sub(ac, ab);
-    return wf_dot(area, area) <=
-           height * height * wf_max(wf_dot(ab, ab), wf_max(wf_dot(ac, ac), wf_dot(bc, bc)));
+    return wf_max(wf_dot(ab, ab), wf_max(wf_dot(ac, ac), wf_dot(bc, bc)));
+}
+
+/* Whether the triangle's height is at most the given one. It takes no root. */
+static inline bool wf_is_lower(const wf_surface *surface, size_t triangle, double height) {
+    wf_vec3 area = wf_surface_area(surface, triangle);
+    return wf_dot(area, area) <= height * height * wf_longest_side_squared(surface, triangle);
 }
 
 /* Whether rounding may have given it its tilt. */

@@ -6,8 +6,8 @@
 static bool has_no_area(const wf_surface *surface, uint32_t triangle) {
     double rounding =
         WF_DOUBLE_ROUNDING * wf_length(wf_surface_corner(surface, 3 * (size_t)triangle));
-    return wf_surface_height(surface, triangle) <=
-           wf_max(WF_FLAT_TOLERANCES * surface->tolerance, rounding);
+    return wf_is_lower(surface, triangle,
+                       wf_max(WF_FLAT_TOLERANCES * surface->tolerance, rounding));
 }
 
 /* Whether this and its neighbour are two thin cap triangles back to back: they share their longest

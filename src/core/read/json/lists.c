@@ -100,10 +100,12 @@ WF_INLINE bool take_index(wf_context *context, const list *all, wf_cursor *curso
 }
 
 WF_INLINE bool check_size(wf_context *context, const list *all, const char *item, size_t size) {
-    const char *rule = all->kind == WF_LIST_FACES   ? "a face needs 3 or more vertices"
-                       : all->kind == WF_LIST_EDGES ? "an edge needs 2 vertices"
-                                                    : "a vertex needs 3 coordinates";
-    return size == width_of(all->kind) || (all->kind == WF_LIST_FACES && size > 3) ||
+    if (all->kind == WF_LIST_FACES)
+        return size >= 3 ||
+               fail_item(context, all, item, "a face needs 3 or more vertices but has %zu", size);
+    const char *rule =
+        all->kind == WF_LIST_EDGES ? "an edge needs 2 vertices" : "a vertex needs 3 coordinates";
+    return size == width_of(all->kind) ||
            fail_item(context, all, item, "%s but has %zu", rule, size);
 }
 
