@@ -13,6 +13,8 @@ OCCT_INCLUDE ?= /usr/include/opencascade
 CXX_LANGUAGE := -std=c++23 -ffp-contract=off -Isrc -isystem $(OCCT_INCLUDE)
 OCCT_LIBS := -lTKXSBase -lTKMesh -lTKShHealing -lTKTopAlgo -lTKGeomBase -lTKBRep -lTKG3d -lTKG2d \
 	-lTKMath -lTKernel
+# Open CASCADE must share the C++ library, so the package has the compiler's beside the programs.
+CAD_RUNTIME := -Wl,-rpath,'$$ORIGIN'
 
 converter_objects = $(patsubst %,$(BUILD)/obj/%.o,$(1))
 CONVERTER_FRAME := $(call converter_objects,$(wildcard src/converters/*.c))
@@ -44,8 +46,8 @@ $(DRACO_CONVERTER): $(CONVERTER_FRAME) $(call converter_objects,src/converters/d
 # Two programs, so that neither loads the other's libraries.
 $(BUILD)/wireframe-step: $(CONVERTER_FRAME) $(CAD_OBJECTS) \
 		$(call converter_objects,$(wildcard src/converters/step/*.cpp))
-	$(LINK_CONVERTER) -lTKSTEP -lTKSTEPAttr -lTKSTEPBase $(OCCT_LIBS)
+	$(LINK_CONVERTER) -lTKSTEP -lTKSTEPAttr -lTKSTEPBase $(OCCT_LIBS) $(CAD_RUNTIME)
 
 $(BUILD)/wireframe-iges: $(CONVERTER_FRAME) $(CAD_OBJECTS) \
 		$(call converter_objects,src/converters/iges.cpp)
-	$(LINK_CONVERTER) -lTKIGES $(OCCT_LIBS)
+	$(LINK_CONVERTER) -lTKIGES $(OCCT_LIBS) $(CAD_RUNTIME)

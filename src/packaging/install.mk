@@ -70,6 +70,7 @@ deb: $(INSTALLABLE) ## build a Debian package into build/
 deb-cad: $(CAD_CONVERTERS) ## build the add-on's package, wireframe-cad, into build/
 	rm -rf $(BUILD)/deb-cad
 	$(MAKE) install-cad DESTDIR=$(BUILD)/deb-cad/root PREFIX=/usr
+	install -m 644 "$$($(CXX) -print-file-name=libstdc++.so.6)" $(BUILD)/deb-cad/root/usr/libexec/wireframe
 	src/packaging/make_deb.sh wireframe-cad $(BUILD)/deb-cad $(VERSION) $(BUILD)
 
 install-test: | $(AFTER_DEPS) ## install and package a fresh clone of HEAD, and try the results

@@ -115,6 +115,9 @@ diff /dev/null <(dpkg-deb --field package.deb Depends | grep occt)
 echo "With the add-on's package it reads STEP and IGES"
 unpack add-on.deb libexec/wireframe/wireframe-{step,iges}
 dpkg-deb --field add-on.deb Depends | grep -qF "wireframe (= $(dpkg-deb --field package.deb Version))"
+for program in unpacked/usr/libexec/wireframe/wireframe-{step,iges}; do
+    grep -q 'libstdc++.* => .*/unpacked/' <(ldd "$program")
+done
 draws unpacked/usr/bin/wireframe block.step
 draws unpacked/usr/bin/wireframe block.iges
 echo "install-test: passed"
