@@ -32,7 +32,7 @@ static wf_edge_rule without_caps(wf_draw_job *work, wf_edge_rule rule) {
     work->walls.cap_count = 0;
     work->uncapped = *work->scene;
     work->uncapped.surface = &work->walls;
-    if (!work->scene->reaches_behind_eye) { /* else nothing that takes the rule reads these */
+    if (!work->scene->reaches_behind_eye) { /* else walls and caps are clipped into one list */
         work->uncapped.corners = work->walls.corners;
         work->uncapped.screens = work->scene->surface->cap_count;
     }

@@ -37,7 +37,7 @@ static bool hit_triangle(ray *own, uint32_t triangle) {
     wf_vec3 at = {own->search.start.x, own->search.start.y, 0};
     wf_vec3 a = wf_sub(*corners.a, at), b = wf_sub(*corners.b, at), c = wf_sub(*corners.c, at);
     double u = wf_cross(b, c).z, v = wf_cross(c, a).z, w = wf_cross(a, b).z;
-    uint32_t source = job->scene->sources.count ? job->scene->sources.items[triangle] : triangle;
+    uint32_t source = wf_scene_source(job->scene, triangle);
     if ((wf_min(u, wf_min(v, w)) < 0 && wf_max(u, wf_max(v, w)) > 0) || u + v + w == 0 ||
         job->scene->facing[source] == 0)
         return true;

@@ -57,16 +57,12 @@ bool wf_shader_prepare(wf_context *context, const wf_raster *raster, const wf_sh
            wf_smoother_prepare(context, shading->scene, shading->crease, &shader->smoother);
 }
 
-static uint32_t source_of(const wf_scene *scene, uint32_t triangle) {
-    return scene->sources.count ? scene->sources.items[triangle] : triangle;
-}
-
 static const wf_colour *fill_of(const wf_shading *shading, uint32_t triangle) {
     const wf_scene *scene = shading->scene;
     const wf_parts *parts = &scene->mesh->parts;
     if (!shading->run_fills)
         return &shading->fill;
-    uint32_t face = scene->surface->face_of[source_of(scene, triangle)];
+    uint32_t face = scene->surface->face_of[wf_scene_source(scene, triangle)];
     return &shading->run_fills[wf_run_of_face(parts, face) - parts->runs.items];
 }
 
@@ -74,7 +70,7 @@ static const wf_colour *fill_of(const wf_shading *shading, uint32_t triangle) {
 static gradient gradient_of(const wf_shader *shader, uint32_t triangle, float x, float y) {
     const wf_scene *scene = shader->depth.scene;
     const wf_camera *camera = &scene->view->camera;
-    uint32_t first = 3 * source_of(scene, triangle);
+    uint32_t first = 3 * wf_scene_source(scene, triangle);
     double zoom = shader->depth.bins.raster.zoom, d = camera->d * zoom;
     wf_vec2 center = {camera->center.x * zoom + shader->depth.offset.x - x,
                       camera->center.y * zoom + shader->depth.offset.y - y};

@@ -4,13 +4,39 @@
 #include "core/seams/sifted_pairs.h"
 #include "core/seams/visible_pairs.h"
 
-/* A seam in a face that is seen edge-on lies behind that face's own outline, so those stay out too.
- */
-static const bool *mark_unseen(wf_context *context, const wf_scene *scene) {
+static bool is_beside_canvas(const wf_view *view, wf_triangle corners) {
+    wf_box box = wf_box_around(*corners.a, *corners.b, *corners.c);
+    return (box.high.x < 0) | (box.low.x > view->width) | (box.high.y < 0) |
+           (box.low.y > view->height);
+}
+
+/* Marks the surface's triangles that have no part on the canvas. Null on failure. */
+static bool *mark_off_canvas(wf_context *context, const wf_scene *scene) {
     size_t count = wf_surface_triangle_count(scene->surface);
-    bool *unseen = WF_NEW(context, bool, count);
+    bool *off = wf_allocate_filled(context, count, sizeof *off, true);
+    for (uint32_t i = 0; off && i < scene->corners.count / 3; i++) {
+        uint32_t source = wf_scene_source(scene, i);
+        if (source < count) /* else it is of a section's cap */
+            off[source] &= is_beside_canvas(scene->view, wf_scene_triangle(scene, i));
+    }
+    return off;
+}
+
+static bool culls_hidden(const wf_near_pairs *pairs) {
+    return pairs->cover && !pairs->scene->reaches_behind_eye;
+}
+
+/* Null if no triangle can be left out, or on failure. A seam in a face that is seen edge-on lies
+ * behind that face's own outline, so such a face counts as hidden. */
+static const bool *mark_unseen(wf_context *context, const wf_near_pairs *pairs) {
+    const wf_scene *scene = pairs->scene;
+    size_t count = wf_surface_triangle_count(scene->surface);
+    bool *unseen = scene->leaves_canvas ? mark_off_canvas(context, scene) : nullptr;
+    if (!culls_hidden(pairs) || wf_failed(context))
+        return unseen;
+    unseen = unseen ? unseen : WF_NEW_ZEROED(context, bool, count);
     for (size_t i = 0; unseen && i < count; i++)
-        unseen[i] = scene->facing[i] == 0 || (scene->covered && scene->covered[i]);
+        unseen[i] |= scene->facing[i] == 0 || (scene->covered && scene->covered[i]);
     return unseen;
 }
 
@@ -53,11 +79,10 @@ static bool sift(wf_context *context, const bool *skipped, wf_near_pairs *pairs,
            (*done || find_contacts(context, skipped, pairs));
 }
 
-static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
+static bool search(wf_context *context, const bool *skipped, wf_near_pairs *pairs,
+                   wf_seams *seams) {
     wf_indices crowded = {};
     bool done = false, regrouped = false;
-    bool culls = pairs->cover && !pairs->scene->reaches_behind_eye;
-    const bool *skipped = culls ? mark_unseen(context, pairs->scene) : nullptr;
     if (wf_failed(context) || !sift(context, skipped, pairs, seams, &done) || done)
         return !wf_failed(context);
     if (!build_tree(context, pairs, &crowded) ||
@@ -66,30 +91,37 @@ static bool search(wf_context *context, wf_near_pairs *pairs, wf_seams *seams) {
         (regrouped &&
          !(find_contacts(context, skipped, pairs) && build_tree(context, pairs, &crowded))))
         return false;
-    if (crowded.count && culls && !wf_intersect_visible_pairs(context, pairs, seams, &done))
+    if (crowded.count && culls_hidden(pairs) &&
+        !wf_intersect_visible_pairs(context, pairs, seams, &done))
         return false;
     return done || wf_intersect_near_pairs(context, pairs, seams);
 }
 
-bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
-                   wf_seams *seams) {
-    const wf_surface *surface = scene->surface;
+static bool find_seams(wf_context *context, wf_near_pairs pairs, bool for_any_view,
+                       wf_seams *seams) {
+    const wf_surface *surface = pairs.scene->surface;
     if (surface->seams)
         return surface->seam_count == 0 ||
                WF_APPEND(context, seams, surface->seams, surface->seam_count);
     size_t mark = wf_memory_mark(context);
-    wf_near_pairs pairs = {scene, .cover = cover};
-    if (!wf_group_by_shells(context, scene, &pairs.groups) ||
-        (pairs.groups.count > 1 && !search(context, &pairs, seams)))
+    if (!wf_group_by_shells(context, pairs.scene, &pairs.groups) ||
+        (pairs.groups.count > 1 &&
+         !search(context, for_any_view ? nullptr : mark_unseen(context, &pairs), &pairs, seams)))
         return false;
     wf_free_since(context, mark, seams->items);
     return true;
 }
 
+bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
+                   wf_seams *seams) {
+    return find_seams(context, (wf_near_pairs){scene, .cover = cover}, false, seams);
+}
+
 bool wf_keep_seams(wf_context *context, const wf_scene *scene, wf_surface *surface) {
     wf_seams seams = {};
     surface->soundness = wf_judge_shells(context, scene);
-    if (!surface->soundness || !wf_find_seams(context, scene, nullptr, &seams) ||
+    if (!surface->soundness ||
+        !find_seams(context, (wf_near_pairs){scene, .cover = nullptr}, true, &seams) ||
         !WF_RESERVE(context, &seams, 1))
         return false;
     surface->seams = seams.items;

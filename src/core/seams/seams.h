@@ -8,8 +8,8 @@
 #include "core/spatial/hi_z.h"
 #include "core/view/scene.h"
 
-/* Fills an empty list. With a `cover`, even an empty one, seams that are surely hidden may be left
- * out. With null, all are found. */
+/* Fills an empty list. Seams that are off the canvas may be left out. With a `cover`, even an empty
+ * one, so may those that are surely hidden. */
 bool wf_find_seams(wf_context *context, const wf_scene *scene, const wf_hi_z *cover,
                    wf_seams *seams);
 

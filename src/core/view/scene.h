@@ -23,7 +23,7 @@ typedef struct wf_scene {
      * are the surface's own, and `sources` is empty. */
     wf_indices corners;
     size_t screens;       /* so many more triangles follow those, and do nothing but hide */
-    wf_indices sources;   /* the surface triangle that each is, or is a part of */
+    wf_indices sources;   /* see wf_scene_source */
     int8_t *facing;       /* for each surface triangle, which way round it is seen; 0 if edge-on */
     bool *covered;        /* for each triangle, whether it is surely hidden; null if not known */
     const uint8_t *sides; /* for each vertex, whether covered or other triangles meet there */
@@ -45,6 +45,11 @@ static inline wf_triangle wf_scene_triangle(const wf_scene *scene, size_t triang
     const uint32_t *corners = &scene->corners.items[3 * triangle];
     const wf_vec3 *points = scene->points.items;
     return (wf_triangle){&points[corners[0]], &points[corners[1]], &points[corners[2]]};
+}
+
+/* The surface triangle that one of the scene's is, or is a part of. */
+static inline uint32_t wf_scene_source(const wf_scene *scene, uint32_t triangle) {
+    return scene->sources.count ? scene->sources.items[triangle] : triangle;
 }
 
 bool wf_scene_project(wf_context *context, const wf_view *view, const wf_mesh *mesh,
