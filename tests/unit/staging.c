@@ -14,17 +14,17 @@ void add_box(specimen *mesh, wf_vec3 middle, wf_vec3 half, double turn) {
     add_block(mesh, middle, edges);
 }
 
-void stage(wf_context *context, const specimen *given, staging *own) {
+void stage_at(wf_context *context, const specimen *given, double rho, double d, staging *own) {
     wf_bytes input = specimen_text(given, false);
     wf_options body = {};
     wf_vec3 toward = wf_unit((wf_vec3){3, 2, 2}), right = wf_unit((wf_vec3){-2, 3, 0});
-    *own = (staging){.view = {.camera = {.rho = 9, .d = 2000, .center = {500, 500}},
+    *own = (staging){.view = {.camera = {.rho = rho, .d = d, .center = {500, 500}},
                               .width = 1000,
                               .height = 1000,
                               .right = right,
                               .up = wf_cross(toward, right),
                               .toward = toward,
-                              .near_z = INFINITY}};
+                              .near_z = rho - 1e-6}};
     assert_true(
         read_mesh(context, (wf_text){input.data, input.size}, WF_FORMAT_DETECT, &own->mesh, &body));
     assert_true(wf_mesh_finish(context, &own->mesh) &&
@@ -32,6 +32,10 @@ void stage(wf_context *context, const specimen *given, staging *own) {
                 wf_scene_project(context, &own->view, &own->mesh, &own->surface, &own->scene) &&
                 wf_cover_find(context, &own->scene, own->mesh.corners.count, &own->cover));
     free_bytes(input);
+}
+
+void stage(wf_context *context, const specimen *given, staging *own) {
+    stage_at(context, given, 9, 2000, own);
 }
 
 void audit(specimen *mesh, const char *name) {

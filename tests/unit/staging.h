@@ -16,6 +16,7 @@ typedef struct {
 
 /* Prepares the mesh as far as its cover, seen from above a corner. */
 void stage(wf_context *context, const specimen *given, staging *own);
+void stage_at(wf_context *context, const specimen *given, double rho, double d, staging *own);
 
 /* Checks its drawings against the ray caster, and frees it. */
 void audit(specimen *mesh, const char *name);

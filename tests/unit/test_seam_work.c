@@ -1,10 +1,13 @@
 /* Finding seams in crowds of faces: none is lost, and the work for those that are hidden stays
  * small. Work is counted, never timed. */
 #include "staging.h"
+#include "trial.h"
 
 #include "core/seams/seams.h"
 #include "core/seams/sieve.h"
 #include "core/seams/visible_pairs.h"
+
+#include <stdio.h>
 
 /* Each face is on one of a few planes, so the faces of two such planes all cut each other. */
 static specimen boxes_in_few_planes(size_t count) {
@@ -29,6 +32,65 @@ static void hidden_seams_between_crowded_planes_are_not_listed(void **state) {
     free_specimen(&mesh);
     mesh = boxes_in_few_planes(BOXES / 3);
     audit(&mesh, "planes");
+}
+
+/* Rods along all three axes, which pierce each other wherever they meet. */
+static specimen lattice_of_rods(size_t side) {
+    specimen mesh = {};
+    double pitch = 2 / (double)side;
+    for (size_t row = 0; row < side; row++) {
+        for (size_t column = 0; column < side; column++) {
+            double u = pitch * ((double)row + 0.5) - 1, v = pitch * ((double)column + 0.5) - 1;
+            add_box(&mesh, (wf_vec3){0, u, v}, (wf_vec3){1, 0.2 * pitch, 0.2 * pitch}, 0);
+            add_box(&mesh, (wf_vec3){u, 0, v}, (wf_vec3){0.18 * pitch, 1, 0.18 * pitch}, 0);
+            add_box(&mesh, (wf_vec3){u, v, 0}, (wf_vec3){0.16 * pitch, 0.16 * pitch, 1}, 0);
+        }
+    }
+    return mesh;
+}
+
+/* Of all the seams, the share that is listed for a view. */
+static double share_listed(wf_context *context, const specimen *mesh, double rho, double d,
+                           bool hides) {
+    staging own;
+    wf_seams seams = {};
+    stage_at(context, mesh, rho, d, &own);
+    assert_true(wf_find_seams(context, &own.scene, hides ? &own.cover : nullptr, &seams) &&
+                wf_keep_seams(context, &own.scene, &own.surface));
+    return (double)seams.count / (double)own.surface.seam_count;
+}
+
+static void few_seams_are_listed_for_a_close_up_or_an_eye_among_the_faces(void **state) {
+    specimen mesh = lattice_of_rods(12);
+    assert_near(share_listed(*state, &mesh, 9, 2000, false), 1, 0);
+    assert_true(share_listed(*state, &mesh, 9, 50000, false) < 0.3);
+    assert_true(share_listed(*state, &mesh, 1.2, 500, true) < 0.1);
+    free_specimen(&mesh);
+}
+
+/* Few of the samples show, so the drawing with dashes, for which none is culled, is a check too. */
+static void no_seam_is_lost_to_an_eye_among_the_faces(void **) {
+    specimen mesh = lattice_of_rods(7);
+    tally total = {};
+    trial test = {.input = specimen_text(&mesh, false),
+                  .plan = {&mesh, WANT_FEATURES, WF_PI / 6, .samples = 500}};
+    for (uint64_t seed = 1, i = 0; i < 8; i++) {
+        double theta = random_between(&seed, -WF_PI, WF_PI), phi = random_between(&seed, 0, WF_PI);
+        snprintf(test.name, sizeof test.name, "among-rods-%d", (int)i);
+        snprintf(test.view, sizeof test.view, "theta=%g phi=%g rho=%g d=400 up=z width=1000", theta,
+                 phi, random_between(&seed, 0.3, 1.4));
+        double lengths[2];
+        for (int dashes = 0; dashes < 2; dashes++) {
+            test.plan.dashes = dashes;
+            answer drawing = run_trial(&test, &total);
+            lengths[dashes] = drawn_length(&drawing, false);
+            free_answer(&drawing);
+        }
+        assert_near(lengths[0], lengths[1], 0.01);
+    }
+    assert_tally(&total);
+    free_bytes(test.input);
+    free_specimen(&mesh);
 }
 
 /* Small triangles. On a lattice, many share corners and planes, and touch without cutting. */
@@ -166,6 +228,8 @@ static void a_plane_that_touches_a_cone_leaves_its_fan_whole(void **state) {
 int main() {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hidden_seams_between_crowded_planes_are_not_listed),
+        cmocka_unit_test(few_seams_are_listed_for_a_close_up_or_an_eye_among_the_faces),
+        cmocka_unit_test(no_seam_is_lost_to_an_eye_among_the_faces),
         cmocka_unit_test(the_sieve_passes_each_pair_that_cuts_once),
         cmocka_unit_test(caps_that_are_nearly_flush_take_little_memory),
         cmocka_unit_test(a_crowd_that_hides_little_gets_all_its_seams),

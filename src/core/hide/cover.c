@@ -88,7 +88,9 @@ static double cells_per_unit_for_bars(const wf_scene *scene, wf_survey survey) {
     double width = 2 * survey.area / survey.extent, length = survey.extent / survey.count;
     double across = wf_min(sqrt(cells_per_triangle * survey.count), WF_MAX_CELLS_ACROSS);
     double chosen = wf_min(wanted_width / width, across / side);
-    bool pays = survey.area > fewest_layers * survey.spread && survey.unevenness < UNEVEN &&
+    /* Seen from among them, bars that are alike differ widely in size. */
+    bool alike = survey.unevenness < UNEVEN || scene->reaches_behind_eye;
+    bool pays = survey.area > fewest_layers * survey.spread && alike &&
                 chosen * width > least_width && 2 * chosen * length > WF_LONG_IN_CELLS;
     return pays ? chosen : 0;
 }
@@ -131,12 +133,13 @@ static bool cull_back_faces(wf_context *context, wf_scene *scene) {
 
 static bool find_cover(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover) {
     size_t triangles = scene->corners.count / 3;
-    if (scene->reaches_behind_eye || triangles < FEWEST_TRIANGLES)
+    if (triangles < FEWEST_TRIANGLES)
         return true;
-    if (!cull_back_faces(context, scene))
+    if (!scene->reaches_behind_eye && !cull_back_faces(context, scene))
         return false;
     wf_scene walls = *scene; /* a section's caps are too finely cut to cover anything */
-    walls.corners.count = 3 * wf_wall_count(scene->surface);
+    if (!scene->reaches_behind_eye)
+        walls.corners.count = 3 * wf_wall_count(scene->surface);
     wf_survey survey = wf_survey_of(&walls);
     if (scene->covered && survey.area < FEWEST_FRONT_LAYERS * survey.spread)
         return true;
@@ -180,10 +183,12 @@ static bool find_sides(wf_context *context, wf_scene *scene) {
     return (scene->sides = sides);
 }
 
-/* A listed edge may leave its vertex in any direction, so then the sides tell nothing. */
+/* The sides tell nothing of a listed edge, which may leave its vertex in any direction, nor once
+ * triangles have been clipped. */
 bool wf_cover_find(wf_context *context, wf_scene *scene, size_t lines, wf_hi_z *cover) {
     return find_cover(context, scene, lines, cover) &&
-           (!scene->covered || scene->mesh->edges.count || find_sides(context, scene));
+           (!scene->covered || scene->mesh->edges.count || scene->reaches_behind_eye ||
+            find_sides(context, scene));
 }
 
 /* A point that is no vertex has none. */

@@ -187,6 +187,8 @@ static void choose_members(const patcher *work) {
         bool member = scene.facing[i] == WF_FACING_EYE;
         if (least_area > 0)
             member &= wf_flat_area(wf_scene_triangle(&scene, i)) >= least_area;
+        if (scene.reaches_behind_eye)
+            member &= !wf_is_clipped(wf_scene_triangle(&scene, i));
         *state++ = member ? WAITING : LEFT_OUT;
     }
     *state = LEFT_OUT;
@@ -219,9 +221,11 @@ static bool add_patches(wf_context *context, void *shared, wf_slice slice) {
 
 bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_area,
                     const wf_grid *cover) {
-    size_t triangles = scene->corners.count / 3;
+    wf_scene whole = *scene; /* patches follow the surface's edges, so they need its numbers */
+    whole.corners = scene->surface->corners;
+    size_t triangles = whole.corners.count / 3;
     size_t slice = wf_max_size(MIN_SLICE, triangles / MAX_SLICES + 1);
-    patcher work = {scene, cover, least_area, .farthest = *cover,
+    patcher work = {&whole, cover, least_area, .farthest = *cover,
                     .cells_left =
                         (CELLS_PER_TRIANGLE + ROWS_PER_TRIANGLE * (size_t)cover->stride) * slice};
     work.farthest.values = nullptr;

@@ -11,8 +11,8 @@
 #include "core/view/scene.h"
 
 /* Raises each cell to the nearness behind which a patch hides all of it. Triangles with
- * less than `least_area` on the canvas are left out of the patches. The values in the grid's
- * rim then mean nothing. The scene must not reach behind the eye. */
+ * less than `least_area` on the canvas are left out of the patches, as are those that reach behind
+ * the eye. The values in the grid's rim then mean nothing. */
 bool wf_add_patches(wf_context *context, const wf_scene *scene, double least_area,
                     const wf_grid *cover);
 

@@ -75,7 +75,7 @@ size_t wf_trim_triangle(const wf_scene *scene, const wf_hi_z *cover, uint32_t lo
     for (size_t i = 0; i < 3; i++)
         p[i] = scene->points.items[surface->corners.items[order[i]]];
     spans[0] = (wf_span){0, 1};
-    if (!wf_is_long(cover, p[0], p[1]))
+    if (wf_is_clipped((wf_triangle){&p[0], &p[1], &p[2]}) || !wf_is_long(cover, p[0], p[1]))
         return 1;
     wf_vec3 step = {p[1].x - p[0].x, p[1].y - p[0].y, 0},
             base = wf_surface_vector(surface, longest);

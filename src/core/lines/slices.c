@@ -158,7 +158,7 @@ bool wf_add_slices(wf_context *context, const wf_edge_rule *rule, wf_axial slice
     size_t triangles = wf_surface_triangle_count(scene->surface);
     slicer job = {rule,
                   scene->surface,
-                  visible_only ? scene->covered : nullptr,
+                  visible_only && !scene->reaches_behind_eye ? scene->covered : nullptr,
                   bounds.low,
                   wf_scale(axis, (slices.number + 1) / height),
                   slices.number,

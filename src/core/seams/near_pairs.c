@@ -131,7 +131,8 @@ static void drop_covered(const wf_near_pairs *pairs, size_t first, wf_seams *sea
         wf_seam own = seams->items[kept] = seams->items[i];
         wf_vec3 from = wf_view_project(pairs->scene->view, own.ends[0]),
                 to = wf_view_project(pairs->scene->view, own.ends[1]);
-        kept += wf_hi_z_reaches(pairs->cover, (wf_triangle){&from, &to, &to});
+        wf_triangle line = {&from, &to, &to};
+        kept += wf_is_clipped(line) || wf_hi_z_reaches(pairs->cover, line);
     }
     seams->count = kept;
 }

@@ -10,33 +10,25 @@ static bool is_beside_canvas(const wf_view *view, wf_triangle corners) {
            (box.low.y > view->height);
 }
 
-/* Marks the surface's triangles that have no part on the canvas. Null on failure. */
-static bool *mark_off_canvas(wf_context *context, const wf_scene *scene) {
-    size_t count = wf_surface_triangle_count(scene->surface);
-    bool *off = wf_allocate_filled(context, count, sizeof *off, true);
-    for (uint32_t i = 0; off && i < scene->corners.count / 3; i++) {
-        uint32_t source = wf_scene_source(scene, i);
-        if (source < count) /* else it is of a section's cap */
-            off[source] &= is_beside_canvas(scene->view, wf_scene_triangle(scene, i));
-    }
-    return off;
-}
-
-static bool culls_hidden(const wf_near_pairs *pairs) {
+static bool culls_from_outside(const wf_near_pairs *pairs) {
     return pairs->cover && !pairs->scene->reaches_behind_eye;
 }
 
-/* Null if no triangle can be left out, or on failure. A seam in a face that is seen edge-on lies
- * behind that face's own outline, so such a face counts as hidden. */
+/* Marks the surface's triangles that are wholly hidden or off the canvas. One that is seen edge-on
+ * from outside counts as hidden, as a seam in it lies behind its face's own outline. */
 static const bool *mark_unseen(wf_context *context, const wf_near_pairs *pairs) {
-    const wf_scene *scene = pairs->scene;
-    size_t count = wf_surface_triangle_count(scene->surface);
-    bool *unseen = scene->leaves_canvas ? mark_off_canvas(context, scene) : nullptr;
-    if (!culls_hidden(pairs) || wf_failed(context))
-        return unseen;
-    unseen = unseen ? unseen : WF_NEW_ZEROED(context, bool, count);
-    for (size_t i = 0; unseen && i < count; i++)
-        unseen[i] |= scene->facing[i] == 0 || (scene->covered && scene->covered[i]);
+    const wf_scene scene = *pairs->scene;
+    const bool *covered = pairs->cover ? scene.covered : nullptr;
+    bool skips_edge_on = culls_from_outside(pairs);
+    size_t count = wf_surface_triangle_count(scene.surface);
+    bool *unseen = wf_allocate_filled(context, count, sizeof *unseen, true);
+    for (uint32_t i = 0; unseen && i < scene.corners.count / 3; i++) {
+        uint32_t source = wf_scene_source(&scene, i);
+        if (source < count) /* else it is of a section's cap */
+            unseen[source] &=
+                (covered && covered[i]) || (skips_edge_on && scene.facing[source] == 0) ||
+                (scene.leaves_canvas && is_beside_canvas(scene.view, wf_scene_triangle(&scene, i)));
+    }
     return unseen;
 }
 
@@ -91,7 +83,7 @@ static bool search(wf_context *context, const bool *skipped, wf_near_pairs *pair
         (regrouped &&
          !(find_contacts(context, skipped, pairs) && build_tree(context, pairs, &crowded))))
         return false;
-    if (crowded.count && culls_hidden(pairs) &&
+    if (crowded.count && culls_from_outside(pairs) &&
         !wf_intersect_visible_pairs(context, pairs, seams, &done))
         return false;
     return done || wf_intersect_near_pairs(context, pairs, seams);

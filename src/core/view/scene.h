@@ -22,10 +22,10 @@ typedef struct wf_scene {
     /* The surface's triangles, as three points each. Unless the mesh reaches behind the eye they
      * are the surface's own, and `sources` is empty. */
     wf_indices corners;
-    size_t screens;       /* so many more triangles follow those, and do nothing but hide */
-    wf_indices sources;   /* see wf_scene_source */
-    int8_t *facing;       /* for each surface triangle, which way round it is seen; 0 if edge-on */
-    bool *covered;        /* for each triangle, whether it is surely hidden; null if not known */
+    size_t screens;     /* so many more triangles follow those, and do nothing but hide */
+    wf_indices sources; /* see wf_scene_source */
+    int8_t *facing;     /* for each surface triangle, which way round it is seen; 0 if edge-on */
+    bool *covered;      /* for each in `corners`, whether it is surely hidden; null if not known */
     const uint8_t *sides; /* for each vertex, whether covered or other triangles meet there */
     const struct wf_soundness *soundness; /* of the shells, or null if they have not been judged */
 } wf_scene;
@@ -35,6 +35,11 @@ enum { WF_FACING_EYE = -1 };
 
 static inline bool wf_behind_eye(wf_vec3 canvas_point) {
     return isnan(canvas_point.z);
+}
+
+/* Whether some corner is behind the eye. None of a scene's own triangles has such a one. */
+static inline bool wf_is_clipped(wf_triangle corners) {
+    return wf_behind_eye(*corners.a) || wf_behind_eye(*corners.b) || wf_behind_eye(*corners.c);
 }
 
 static inline bool wf_on_canvas(const wf_view *view, wf_vec3 point) {
