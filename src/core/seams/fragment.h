@@ -25,7 +25,6 @@ typedef struct {
 wf_shadow wf_shadow_of(const wf_tolerances *tolerances, wf_triangle corners);
 
 typedef enum {
-    WF_SHADOW_MISSES = 0,
     WF_SHADOW_TOUCHES = 1, /* the triangle itself may touch the fragment */
     WF_SHADOW_CUTS = 2,    /* it may hide some of it */
     WF_SHADOW_COVERS = 4,  /* it hides all of it */

@@ -33,8 +33,7 @@ typedef struct {
 } wf_chunk;
 
 /* A chunk's indices count through the whole mesh, or as WF_CHUNK_START + i from the chunk's own
- * first vertex, where i may be negative. No mesh has WF_INDEX_LIMIT vertices. */
-constexpr uint32_t WF_INDEX_LIMIT = 0x40000000U;
+ * first vertex, where i may be negative. No mesh has 2^30 vertices. */
 constexpr uint32_t WF_CHUNK_START = 0xC0000000U;
 
 /* Fills an empty chunk from its input. */
