@@ -68,7 +68,7 @@ static void few_seams_are_listed_for_a_close_up_or_an_eye_among_the_faces(void *
     free_specimen(&mesh);
 }
 
-/* Few of the samples show, so the drawing with dashes, for which none is culled, is a check too. */
+/* Few of the samples show, so the drawing with dashes, which keeps hidden seams, is a check too. */
 static void no_seam_is_lost_to_an_eye_among_the_faces(void **) {
     specimen mesh = lattice_of_rods(7);
     tally total = {};

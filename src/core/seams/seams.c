@@ -5,9 +5,8 @@
 #include "core/seams/visible_pairs.h"
 
 static bool is_beside_canvas(const wf_view *view, wf_triangle corners) {
-    wf_box box = wf_box_around(*corners.a, *corners.b, *corners.c);
-    return (box.high.x < 0) | (box.low.x > view->width) | (box.high.y < 0) |
-           (box.low.y > view->height);
+    wf_box canvas = {{0, 0, -INFINITY}, {view->width, view->height, INFINITY}};
+    return wf_box_overlap(wf_box_around(*corners.a, *corners.b, *corners.c), canvas) < 0;
 }
 
 static bool culls_from_outside(const wf_near_pairs *pairs) {
@@ -15,9 +14,12 @@ static bool culls_from_outside(const wf_near_pairs *pairs) {
 }
 
 /* Marks the surface's triangles that are wholly hidden or off the canvas. One that is seen edge-on
- * from outside counts as hidden, as a seam in it lies behind its face's own outline. */
+ * from outside counts as hidden, as a seam in it lies behind its face's own outline. Null if none
+ * can be, or on failure. */
 static const bool *mark_unseen(wf_context *context, const wf_near_pairs *pairs) {
     const wf_scene scene = *pairs->scene;
+    if (!pairs->cover && !scene.leaves_canvas)
+        return nullptr;
     const bool *covered = pairs->cover ? scene.covered : nullptr;
     bool skips_edge_on = culls_from_outside(pairs);
     size_t count = wf_surface_triangle_count(scene.surface);
