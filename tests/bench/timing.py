@@ -36,11 +36,13 @@ def read_stages(text):
 
 
 def call(port, target, body_path=None):
-    """One request by curl, from connecting to the last byte. Curl's own start is left out."""
+    """One request by curl, from connecting to the last byte. Curl's own start is left out, and it
+    prints nothing until its clock has stopped."""
     done = subprocess.run(
         ["curl", "--silent", "--show-error", "--globoff", "--noproxy", "*", "--max-time",
-         str(2 * TIME_LIMIT), "--output", os.devnull, "--dump-header", "-", "--write-out",
-         "%{http_code} %{size_download} %{time_total}", f"http://127.0.0.1:{port}{target}",
+         str(2 * TIME_LIMIT), "--output", os.devnull, "--write-out",
+         "%header{server-timing}\n%{http_code} %{size_download} %{time_total}",
+         f"http://127.0.0.1:{port}{target}",
          *(["--data-binary", f"@{body_path}"] if body_path else [])],
         capture_output=True, text=True, errors="replace", check=False)
     if done.returncode != 0:
