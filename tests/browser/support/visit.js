@@ -114,14 +114,17 @@ exports.Visit = class {
     await this.page.click(selector);
   }
 
-  /** Waits for the button, and clicks until it is hit: on a new page a click can go astray. */
+  /**
+   * Waits for the button, and clicks it. On a new page the pointer can miss, and then it tries
+   * again. A button that was hit gets no second click.
+   */
   async press(label, within = "body") {
     const find = (root, text) => {
       const button = [...document.querySelectorAll(`${root} button`)].find(
         (one) => one.checkVisibility() && (one.ariaLabel ?? one.textContent) === text,
       );
       window.wasHit = false;
-      button?.addEventListener("click", () => (window.wasHit = true), { once: true });
+      button?.addEventListener("pointerdown", () => (window.wasHit = true), { once: true });
       return button;
     };
     await until(async () => {
