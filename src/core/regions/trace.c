@@ -67,10 +67,7 @@ static uint32_t *find_sides(wf_context *context, const wf_scene *scene, const wf
                                      plan->of_face ? WF_PICK_NEAREST : WF_PICK_ANY, sides))
         return nullptr;
     for (size_t i = 0; i < all.count; i++) {
-        wf_vec2 p = all.items[i];
-        bool on_canvas =
-            p.x >= 0 && p.x <= scene->view->width && p.y >= 0 && p.y <= scene->view->height;
-        if (!on_canvas)
+        if (!wf_on_canvas(scene->view, (wf_vec3){all.items[i].x, all.items[i].y, 0}))
             sides[i] = WF_NONE;
         if (sides[i] != WF_NONE)
             sides[i] = plan->of_face ? plan->of_face[scene->surface->face_of[sides[i]]] : 0;
