@@ -9,7 +9,7 @@
 enum {
     TRIANGLE_SLICE = 1 << 12,
     PIECE_SLICE = 1 << 10,
-    FEWEST_SAMPLED = 1 << 14,
+    FEWEST_SAMPLED = 1 << 12,
     ONE_SAMPLE_IN = 64,
     FEWEST_PIECES_SAMPLED = 1 << 17,
     ONE_PIECE_IN = 32,

@@ -21,35 +21,39 @@ typedef struct {
     wf_line_bins *bins;
 } binner;
 
-/* Finer cells hold fewer lines, but a long line is in more of them, and a triangle has more rows.
- */
-static double choose_cells_per_unit(const wf_scene *scene, wf_box box, double lines,
-                                    double length) {
-    const double cells_per_line = 3, most_along_line = 4, most_along_triangle = 8;
+/* Finer cells hold fewer lines, but a long line is in more of them. A triangle pays for each row
+ * that it spans, and nothing for a column, so cells are narrow. `lengths` are of all the lines,
+ * along each axis. */
+static wf_vec2 choose_cells_per_unit(const wf_scene *scene, wf_box box, double lines,
+                                     wf_vec2 lengths) {
+    const wf_vec2 per_root_of_lines = {4.5, 1.7}, most_along_line = {1.2, 2};
+    const double most_along_triangle = 8;
     wf_survey survey = wf_survey_of(scene);
-    double side = wf_max(box.high.x - box.low.x, box.high.y - box.low.y);
-    double chosen = wf_min(sqrt(cells_per_line * lines) / side,
-                           WF_MOST_BINS_ACROSS / wf_max(scene->view->width, scene->view->height));
-    chosen = wf_min(most_along_line * lines / length, chosen);
-    return wf_min(most_along_triangle * survey.count / survey.extent, chosen);
+    double density = sqrt(lines) / wf_max(box.high.x - box.low.x, box.high.y - box.low.y);
+    double finest = WF_MOST_BINS_ACROSS / wf_max(scene->view->width, scene->view->height);
+    double columns = wf_min(per_root_of_lines.x * density, most_along_line.x * lines / lengths.x);
+    double rows = wf_min(per_root_of_lines.y * density, most_along_line.y * lines / lengths.y);
+    rows = wf_min(most_along_triangle * survey.count / survey.extent, rows);
+    return (wf_vec2){wf_min(columns, finest), wf_min(rows, finest)};
 }
 
 void wf_lay_line_bins(const wf_scene *scene, wf_pieces pieces, wf_line_bins *bins) {
     const wf_vec3 *points = scene->points.items;
     wf_tolerances tolerances = wf_tolerances_of(scene);
     wf_box box = wf_box_empty();
-    double length = tolerances.speck;
+    wf_vec2 lengths = {tolerances.speck, tolerances.speck};
     for (const wf_piece *piece = pieces.items; piece != WF_END(&pieces); piece++) {
         wf_vec3 from = points[piece->ends[0]], to = points[piece->ends[1]];
         box = wf_box_with(wf_box_with(box, from), to);
-        length += (fabs(to.x - from.x) + fabs(to.y - from.y)) * (piece->span.to - piece->span.from);
+        lengths.x += fabs(to.x - from.x) * (piece->span.to - piece->span.from);
+        lengths.y += fabs(to.y - from.y) * (piece->span.to - piece->span.from);
     }
     box.high.x += tolerances.speck; /* so that it has a size */
-    double scale = choose_cells_per_unit(scene, box, (double)pieces.count, length);
+    wf_vec2 scale = choose_cells_per_unit(scene, box, (double)pieces.count, lengths);
     *bins = (wf_line_bins){{box.low.x, box.low.y},
                            scale,
-                           (int)((box.high.x - box.low.x) * scale) + 1,
-                           .rows = (int)((box.high.y - box.low.y) * scale) + 1};
+                           (int)((box.high.x - box.low.x) * scale.x) + 1,
+                           .rows = (int)((box.high.y - box.low.y) * scale.y) + 1};
     wf_vec3 far = {box.high.x, box.high.y, wf_max(box.high.z, -box.low.z)};
     bins->error = 3 * FLT_EPSILON * wf_length(far) + 2 * tolerances.rounding;
     bins->least_gap = wf_min(wf_least_gap(&tolerances, box.low.z), tolerances.on_face);
@@ -90,8 +94,8 @@ static void set_up_pieces(const binner *job, const wf_line_bins *bins, size_t fi
 #pragma GCC unroll 2
         for (int end = 0; end < 2; end++) {
             wf_vec3 point = wf_piece_end(job->points, piece, end);
-            all->x[end][i] = (float)((point.x - bins->origin.x) * bins->cells_per_unit);
-            all->y[end][i] = (float)((point.y - bins->origin.y) * bins->cells_per_unit);
+            all->x[end][i] = (float)((point.x - bins->origin.x) * bins->cells_per_unit.x);
+            all->y[end][i] = (float)((point.y - bins->origin.y) * bins->cells_per_unit.y);
         }
     }
     for (size_t i = 0; i < count; i += WF_FLOATS)

@@ -10,7 +10,7 @@ enum { WF_MOST_BINS_ACROSS = 1024, WF_BIN_PADDING = 8 };
 
 typedef struct {
     wf_vec2 origin;
-    double cells_per_unit;
+    wf_vec2 cells_per_unit;
     int columns, rows;
     uint32_t *starts; /* for each cell, its first entry */
     size_t count;     /* of entries */

@@ -63,9 +63,9 @@ static inline void set_up_lanes(const wf_scene *scene, const wf_line_bins *bins,
     for (size_t i = 0; i < 3; i++) {
         memcpy(all->corners[i] + first, own.vertices[i], sizeof own.vertices[i]);
         wf_doubles_put_floats(all->footprints.x[i] + first,
-                              (p[i].x - bins->origin.x) * bins->cells_per_unit);
+                              (p[i].x - bins->origin.x) * bins->cells_per_unit.x);
         wf_doubles_put_floats(all->footprints.y[i] + first,
-                              (p[i].y - bins->origin.y) * bins->cells_per_unit);
+                              (p[i].y - bins->origin.y) * bins->cells_per_unit.y);
     }
     wf_point_lanes normal = wf_lanes_normal(p);
     wf_doubles turn = wf_choose(normal.z < 0, wf_doubles_of(-1), wf_doubles_of(1));

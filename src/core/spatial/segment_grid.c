@@ -158,6 +158,8 @@ static inline unsigned lanes_within(const window *within, const wf_bucket *bucke
 static inline bool search_bucket(wf_context *context, wf_segment_grid *grid, const window *within,
                                  const wf_bucket *bucket) {
     unsigned lanes = lanes_within(within, bucket);
+    if (!lanes)
+        return true;
     if (!WF_RESERVE(context, &grid->found, WF_BUCKET_SIZE))
         return false;
     uint32_t *out = grid->found.items + grid->found.count;
