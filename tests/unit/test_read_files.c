@@ -29,6 +29,9 @@ static void reads_obj(void **) {
         expect_mesh(triangles[i], TRIANGLE);
     expect_mesh(BYTES(POINTS "f 1 2 3\nv 5 5 5\nf 1 2 -1 3\nf 3 2 1\nl 1/1 2/2 -1\n"),
                 "0,0,0 2,0,0 0,1,0 5,5,5 f0,1,2 f0,1,3,2 f2,1,0 e0,1 e1,3");
+    expect_mesh(
+        BYTES("# Blender3D v245 OBJ File: lamp.blend\n" POINTS "f 1 2 3\nf 3 -3\nf 3 2 1\n"),
+        TRIANGLE " f2,1,0 e2,0");
 }
 
 /* Runs of plain lines have a reader of their own, which must give way at any other line. */
@@ -56,6 +59,8 @@ static void refuses_broken_obj(void **) {
     expect_broken(POINTS "f 1 \\\n2 3.5\n", "line 5: expected a vertex index but found '3.5'");
     expect_broken(POINTS "f 1 2",
                   "line 4: a face needs 3 or more vertices but has 2; the file may");
+    expect_broken(POINTS "f 1 2\nf 1 2 3\n", "line 4: a face needs 3 or more vertices but has 2");
+    expect_broken("# Blender\n" POINTS "f 1 2", "line 5: a face needs 3 or more vertices");
     expect_broken(POINTS "f", "line 4: a face needs");
     expect_broken(POINTS "l 1\n", "line 4: a line needs 2");
     expect_broken(POINTS "f 1/1/1 2/1/1 3/1", "line 4: the file is cut off at '3/1'");

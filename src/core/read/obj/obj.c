@@ -125,18 +125,11 @@ static bool check_last_face(wf_context *context, WF_CURSOR_MEMBERS) {
            wf_fail_line(context, face, "the file is cut off at '%s'", wf_excerpt(last).text);
 }
 
-WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_chunk *chunk, reach *range) {
-    wf_cursor start = *cursor;
-    size_t size = 0;
-    for (uint32_t vertex; next_word(cursor); size++)
-        if (!take_vertex(context, cursor, chunk, range, &vertex) ||
-            !WF_CHUNK_PUSH(context, chunk, corners, vertex))
-            return false;
-    if (size < 3)
-        return wf_fail_line(context, *cursor, "a face needs 3 or more vertices but has %zu%s", size,
-                            cursor->at == cursor->end ? "; the file may be cut off" : "");
-    return (cursor->at < cursor->end || check_last_face(context, WF_MEMBERS(start))) &&
-           wf_mesh_end_face(context, &chunk->mesh, size);
+/* Old versions of Blender wrote a loose edge as a face of two corners. In any other file that is
+ * a slip, which has cost a face. */
+static bool is_loose_edge(WF_CURSOR_MEMBERS) {
+    wf_text before = {origin, (size_t)(at - origin)};
+    return at < end && wf_text_skip(&before, "# blender");
 }
 
 WF_INLINE bool read_line(wf_context *context, wf_cursor *cursor, wf_chunk *chunk, reach *range) {
@@ -148,6 +141,24 @@ WF_INLINE bool read_line(wf_context *context, wf_cursor *cursor, wf_chunk *chunk
             return false;
     return size >= 2 ||
            wf_fail_line(context, *cursor, "a line needs 2 or more vertices but has %zu", size);
+}
+
+WF_INLINE bool read_face(wf_context *context, wf_cursor *cursor, wf_chunk *chunk, reach *range) {
+    wf_cursor start = *cursor;
+    size_t size = 0;
+    for (uint32_t vertex; next_word(cursor); size++)
+        if (!take_vertex(context, cursor, chunk, range, &vertex) ||
+            !WF_CHUNK_PUSH(context, chunk, corners, vertex))
+            return false;
+    if (size == 2 && is_loose_edge(WF_MEMBERS(*cursor))) {
+        chunk->mesh.corners.count -= size;
+        return read_line(context, &start, chunk, range);
+    }
+    if (size < 3)
+        return wf_fail_line(context, *cursor, "a face needs 3 or more vertices but has %zu%s", size,
+                            cursor->at == cursor->end ? "; the file may be cut off" : "");
+    return (cursor->at < cursor->end || check_last_face(context, WF_MEMBERS(start))) &&
+           wf_mesh_end_face(context, &chunk->mesh, size);
 }
 
 WF_INLINE bool at_letter(const wf_cursor *cursor) {
