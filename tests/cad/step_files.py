@@ -143,6 +143,27 @@ class File:
                                    outward=higher > 0 or (higher == 0 and wider < 0)))
         return self.solid(faces)
 
+    def pin(self, radius, flat, height, first_edge):
+        """It stands on z = 0, and its tip is rounded off to a flat of radius `flat`. The rounding
+        is a turned spline, whose loop of four edges starts with that one."""
+        profile = [(radius, 0, height), (radius, 0, height + radius), (flat, 0, height + radius)]
+        places = [(radius, 0, 0), profile[0], profile[2]]
+        corners = [self.vertex(at) for at in places]
+        foot, shoulder, tip = (self.edge(corner, corner, self.circle((0, 0, at[2]), at[0]))
+                               for corner, at in zip(corners, places))
+        spline = self.add(f"B_SPLINE_CURVE_WITH_KNOTS('',2,{group(map(self.point, profile))},"
+                          ".UNSPECIFIED.,.F.,.F.,(3,3),(0.,1.),.UNSPECIFIED.)")
+        axis = self.add(f"AXIS1_PLACEMENT('',{self.point((0, 0, 0))},{self.direction((0, 0, -1))})")
+        seam = self.edge(corners[1], corners[2], spline)
+        loop = [(tip, 0), (seam, 0), (shoulder, 1), (seam, 1)]
+        return self.solid([
+            self.face(self.plane((0, 0, 0), (0, 0, -1)), [(foot, 0)]),
+            self.face(self.add(f"CYLINDRICAL_SURFACE('',{self.origin},{radius:E})"),
+                      [(foot, 1)], [(shoulder, 0)]),
+            self.face(self.add(f"SURFACE_OF_REVOLUTION('',{spline},{axis})"),
+                      loop[first_edge:] + loop[:first_edge], outward=False),
+            self.face(self.plane(profile[2]), [(tip, 1)])])
+
     # ---- Products ----
 
     def product(self, name, *items):

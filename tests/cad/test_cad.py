@@ -1,5 +1,6 @@
 """STEP and IGES through the real converters. Sizes and lengths come from the files' geometry."""
 
+import itertools
 import math
 import os
 import re
@@ -83,6 +84,19 @@ class StepGeometryTest(CadTest):
         data = step_files.single(lambda file: file.turned(profile))
         self.assert_length(data, 2 * math.pi * sum(radius for radius, _ in profile))
 
+    def test_the_tip_of_a_pin_is_round_at_any_size(self):
+        profile = [(1 - 0.8 * t * t, 5 - (1 - t) ** 2) for t in (i / 300 for i in range(301))]
+        for radius, first in itertools.product((0.25, 40), range(4)):
+            data = step_files.single(lambda file, r=radius, i=first: file.pin(r, r / 5, 4 * r, i))
+            mesh = self.render(data, "fields=vertices,edges&lines=all")
+            middles = [[(a + b) / 2 / radius for a, b in zip(*(mesh["vertices"][i] for i in edge))]
+                       for edge in mesh["edges"]]
+            rings = {(round(math.hypot(x, y), 4), round(z, 4)) for x, y, z in middles
+                     if 4.01 < z < 4.99}
+            with self.subTest(radius=radius, first=first):
+                self.assertLess(max(min(math.dist(ring, at) for at in profile) for ring in rings),
+                                0.01)
+
     def test_a_circle_is_round_on_a4(self):
         for radius in (0.5, 4000):
             profile = [(radius / 2, 0), (radius, 0), (radius, radius / 9), (radius / 2, radius / 9)]
@@ -154,6 +168,20 @@ class StepAssemblyTest(CadTest):
         for query, names in (("only=pair", ["Peég"] * 2), ("omit=PAI*", ["base"])):
             parts = self.render(file.bytes(), f"fields=parts&{query}")["parts"]
             self.assertEqual([part["name"] for part in parts], names)
+
+    def test_a_product_with_no_area_is_left_out(self):
+        file = step_files.File()
+        ends = [(1, 1, 0), (20, 1, 0)]
+        a, b = map(file.vertex, ends)
+        slit = file.face(file.plane(ends[0]), [(file.edge(a, b, file.line(*ends)), 1),
+                                               (file.edge(b, a, file.line(*ends[::-1])), 1)])
+        shell = file.add(f"OPEN_SHELL('',({slit}))")
+        slit = file.product("slit", file.add(f"SHELL_BASED_SURFACE_MODEL('',({shell}))"))
+        self.assert_refused(file.bytes(), "empty")
+        whole = file.product("whole")
+        for part in (slit, file.product("base", file.box(9, 9, 1)), slit):
+            file.use(whole, part, (0, 0, 0))
+        self.assert_parts(file.bytes(), ("base", None, (0, 0, 0), (9, 9, 1)))
 
     def test_a_face_keeps_its_own_colour(self):
         file = step_files.File()

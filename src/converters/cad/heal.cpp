@@ -16,10 +16,12 @@
 
 namespace {
 
-// In millimetres: the widest gap that healing closes. It is the kernel's own default.
-constexpr double widest_gap = 1;
-// Of a body's size: borders this close are sewn. Exporters fit each face's border on its own.
-constexpr double relative_sewing_gap = 2e-4;
+// The widest that healing closes or sewing joins: exporters fit each face's border on its own. With
+// the kernel's usual 1 mm, healing can take the whole rim of a thin pin for one point.
+double widest_gap(const Body &body, double precision) {
+    constexpr double share_of_size = 2e-4;
+    return std::max(precision, share_of_size * body.size);
+}
 
 // `changes` has been applied to the body's shape.
 void follow_faces(Body &body, BRepTools_ReShape &changes) {
@@ -72,7 +74,7 @@ void heal_quickly(Body &body, double precision) {
     Handle(ShapeFix_Face) fix = new ShapeFix_Face;
     fix->SetContext(changes);
     fix->SetPrecision(precision);
-    fix->SetMaxTolerance(std::max(precision, widest_gap));
+    fix->SetMaxTolerance(widest_gap(body, precision));
     fix->FixIntersectingWiresMode() = 0;
     fix->FixLoopWiresMode() = 0;
     fix->FixWireTool()->FixSameParameterMode() = 0;
@@ -99,7 +101,7 @@ void heal_quickly(Body &body, double precision) {
 void heal_thoroughly(Body &body, double precision) {
     Handle(ShapeFix_Shape) fix = new ShapeFix_Shape(body.shape);
     fix->SetPrecision(precision);
-    fix->SetMaxTolerance(std::max(precision, widest_gap));
+    fix->SetMaxTolerance(widest_gap(body, precision));
     fix->FixWireTool()->FixSameParameterMode() = 0; // done once for each edge, at the end
     fix->FixSolidTool()->CreateOpenSolidMode() = false;
     try {
@@ -112,8 +114,7 @@ void heal_thoroughly(Body &body, double precision) {
 }
 
 void sew_loose_faces(Body &body, double precision) {
-    Handle(BRepBuilderAPI_Sewing) sewing =
-        new BRepBuilderAPI_Sewing(std::max(precision, relative_sewing_gap * body.size));
+    Handle(BRepBuilderAPI_Sewing) sewing = new BRepBuilderAPI_Sewing(widest_gap(body, precision));
     TopoDS_Compound sewn;
     const BRep_Builder builder;
     builder.MakeCompound(sewn);

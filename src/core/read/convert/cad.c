@@ -35,6 +35,7 @@ typedef struct {
     WF_LIST(subassembly) subassemblies;
 } assembly;
 
+/* It is empty if none of its faces has an area. */
 static bool take_body(wf_bytes *rest, body *each) {
     const wf_wire_body *counts = wf_answer_take(rest, 1, sizeof *counts);
     if (!counts)
@@ -55,8 +56,7 @@ static bool take_body(wf_bytes *rest, body *each) {
         triangles += each->faces[i].triangle_count;
         sound = each->faces[i].triangle_count > 0 && each->faces[i].geometry <= WF_WIRE_TORUS;
     }
-    return sound && triangles == counts->triangle_count &&
-           triangles + counts->edge_counts[WF_WIRE_LOOSE] > 0;
+    return sound && triangles == counts->triangle_count;
 }
 
 static bool take_instance(wf_bytes *rest, size_t body_count, instance *each) {
