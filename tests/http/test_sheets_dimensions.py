@@ -52,6 +52,16 @@ class DimensionTest(SheetChecks):
         self.assertEqual(dimensions(sheet_of(y_up, "views=auto up=y")),
                          dimensions(sheet_of(PLATE, "views=auto")))
 
+    def test_an_ordinate_starts_at_the_nearer_of_two_like_faces(self):
+        body = scenes.box((-20, 0, 0), (20, 30, 6))
+        lugs = [scenes.box((x, 8, 0), (x + 10, 19, 6)) for x in (-30, 20)]
+        for part in (body + lugs[0] + lugs[1], body + lugs[1] + lugs[0]):
+            sheet = self.assert_says(part, "8", "19", options="views=top")
+            left, top, right, bottom = sheet["views"][0]["box"]
+            reached = [max(a[0], b[0]) for path in lines_of(sheet, "dimension")
+                       for a, b in zip(path, path[1:]) if top < a[1] == b[1] < bottom - 1]
+            self.assertLess(max(reached), left + (right - left) / 4)
+
     def test_inches_are_written_in_mm(self):
         self.assert_says(plate([[drilled(0.25, 0.125)]], 2, 0.125), "Ø6.35 THRU", "3.18",
                          options="views=auto model_unit=in")

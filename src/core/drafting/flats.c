@@ -134,21 +134,39 @@ static bool add_face(wf_context *context, const wf_measures *measures, face own,
     return true;
 }
 
-/* Leaves the largest face of each plane, with the area of them all. */
-static void pool_planes(faces *list, double tolerance) {
+static double depth_of(const face *own, wf_vec3 inward) {
+    return wf_dot(wf_box_middle(own->flat.box), inward);
+}
+
+/* The largest of some faces, with the area of them all. Of several alike, as on the two sides of a
+ * part, it is the nearest to the datum: ordinates stand on that side of each view. */
+static face pool(const face *all, size_t count, wf_vec3 inward) {
+    const double alike = 0.99;
+    double largest = 0, area = 0;
+    for (size_t i = 0; i < count; i++) {
+        largest = wf_max(all[i].area, largest);
+        area += all[i].area;
+    }
+    face chosen = all[0];
+    for (const face *own = all + 1; own < all + count; own++)
+        if (chosen.area < alike * largest ||
+            (own->area >= alike * largest && depth_of(own, inward) < depth_of(&chosen, inward)))
+            chosen = *own;
+    chosen.area = area;
+    return chosen;
+}
+
+/* Leaves one face for each plane. */
+static void pool_planes(faces *list, const wf_measures *measures) {
     size_t kept = 0;
     face *all = list->items;
     qsort(all, list->count, sizeof *all, by_level);
-    for (size_t i = 0; i < list->count;) {
-        face largest = all[i];
-        int axis = largest.flat.axis;
-        double area = 0, limit = level_of(&largest) + tolerance;
-        for (; i < list->count && all[i].flat.axis == axis && level_of(&all[i]) <= limit; i++) {
-            area += all[i].area;
-            largest = all[i].area > largest.area ? all[i] : largest;
-        }
-        largest.area = area;
-        all[kept++] = largest;
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
+        double limit = level_of(&all[first]) + measures->tolerance;
+        while (end < list->count && all[end].flat.axis == all[first].flat.axis &&
+               level_of(&all[end]) <= limit)
+            end++;
+        all[kept++] = pool(all + first, end - first, measures->inward);
     }
     list->count = kept;
 }
@@ -166,7 +184,7 @@ bool wf_find_flats(wf_context *context, const wf_model *model, const int8_t *out
     wf_free(context, all);
     if (!list.count)
         return true;
-    pool_planes(&list, measures->tolerance);
+    pool_planes(&list, measures);
     qsort(list.items, list.count, sizeof *list.items, by_area);
     list.count = wf_min_size(list.count, MOST_FLATS);
     for (face *own = list.items; own != WF_END(&list); own++) {

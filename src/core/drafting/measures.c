@@ -1,5 +1,7 @@
 #include "core/drafting/measures.h"
 
+#include "core/view/view.h"
+
 /* Whether the axis runs along one of the mesh's, through the middle of the model. */
 static bool is_central(const wf_measures *measures, const wf_axis *axis) {
     wf_vec3 offset = wf_sub(wf_box_middle(measures->overall.bounds), axis->origin);
@@ -56,7 +58,9 @@ static bool find_steps(wf_context *context, const wf_rounds *rounds, wf_barrels 
 bool wf_measure(wf_context *context, const wf_options *options, wf_model *model,
                 wf_measures *measures) {
     double millimetres = wf_model_millimetres(options, &model->mesh);
-    *measures = (wf_measures){millimetres > 0 ? millimetres : 1, .probe.surface = &model->surface};
+    *measures = (wf_measures){millimetres > 0 ? millimetres : 1,
+                              .inward = wf_mesh_direction(options->up, (wf_vec3){1, 1, 1}),
+                              .probe.surface = &model->surface};
     wf_rounds rounds;
     wf_barrels barrels = {};
     wf_cones cones = {};

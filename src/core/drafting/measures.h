@@ -55,6 +55,7 @@ typedef struct {
 
 typedef struct {
     double millimetres, tolerance;
+    wf_vec3 inward; /* into the model from its corner at the left, the front and the bottom */
     wf_probe probe;
     wf_overall overall;
     WF_LIST(wf_drilling) drillings;

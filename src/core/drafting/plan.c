@@ -172,9 +172,9 @@ static void plan_overalls(wf_plan *plan) {
 }
 
 /* The corner at the left, the front and the bottom. */
-static wf_vec3 datum_of(const wf_measures *measures, wf_up up) {
+static wf_vec3 datum_of(const wf_measures *measures) {
     wf_box bounds = measures->overall.bounds;
-    wf_vec3 inward = wf_mesh_direction(up, (wf_vec3){1, 1, 1});
+    wf_vec3 inward = measures->inward;
     wf_vec3 corner = {inward.x > 0 ? bounds.low.x : bounds.high.x,
                       inward.y > 0 ? bounds.low.y : bounds.high.y,
                       inward.z > 0 ? bounds.low.z : bounds.high.z};
@@ -208,7 +208,7 @@ wf_detail wf_detail_at(int level, double area) {
 bool wf_plan_dimensions(wf_plan *plan, const wf_options *options, wf_detail detail, double letter) {
     plan->detail = detail;
     plan->letter = letter;
-    plan->datum = datum_of(plan->measures, options->up);
+    plan->datum = datum_of(plan->measures);
     plan->left_out = 0;
     plan->note = nullptr;
     for (wf_elevation *view = plan->views; view < plan->views + plan->view_count; view++) {
