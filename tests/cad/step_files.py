@@ -121,7 +121,17 @@ class File:
     def box(self, x, y, z):
         return self.solid(self.box_faces(x, y, z))
 
-    def turned(self, profile):
+    def spline(self, points):
+        """A Bézier curve."""
+        count = len(points)
+        return self.add(f"B_SPLINE_CURVE_WITH_KNOTS('',{count - 1},{group(map(self.point, points))}"
+                        f",.UNSPECIFIED.,.F.,.F.,({count},{count}),(0.,1.),.UNSPECIFIED.)")
+
+    def revolve(self, curve, axis):
+        axis = self.add(f"AXIS1_PLACEMENT('',{self.point((0, 0, 0))},{self.direction(axis)})")
+        return self.add(f"SURFACE_OF_REVOLUTION('',{curve},{axis})")
+
+    def turned(self, profile, as_splines=False):
         """A ring about z. `profile` is (radius, z) pairs, anticlockwise. No face has a seam."""
         rims = []
         for radius, z in profile:
@@ -131,7 +141,10 @@ class File:
         for i, (radius, z) in enumerate(profile):
             j = (i + 1) % len(profile)
             wider, higher = profile[j][0] - radius, profile[j][1] - z
-            if higher == 0:
+            if as_splines:
+                ends = [(radius, 0, z), (profile[j][0], 0, profile[j][1])]
+                surface = self.revolve(self.spline(ends), Z)
+            elif higher == 0:
                 surface = self.plane((0, 0, z))
             elif wider == 0:
                 surface = self.add(f"CYLINDRICAL_SURFACE('',{self.frame((0, 0, z))},{radius:E})")
@@ -139,8 +152,8 @@ class File:
                 frame = self.frame((0, 0, z), (0, 0, wider * higher))
                 surface = self.add(f"CONICAL_SURFACE('',{frame},{radius:E},"
                                    f"{math.atan(abs(wider / higher)):.15E})")
-            faces.append(self.face(surface, [(rims[i], 1)], [(rims[j], 0)],
-                                   outward=higher > 0 or (higher == 0 and wider < 0)))
+            outward = as_splines or higher > 0 or (higher == 0 and wider < 0)
+            faces.append(self.face(surface, [(rims[i], 1)], [(rims[j], 0)], outward=outward))
         return self.solid(faces)
 
     def pin(self, radius, flat, height, first_edge):
@@ -151,16 +164,14 @@ class File:
         corners = [self.vertex(at) for at in places]
         foot, shoulder, tip = (self.edge(corner, corner, self.circle((0, 0, at[2]), at[0]))
                                for corner, at in zip(corners, places))
-        spline = self.add(f"B_SPLINE_CURVE_WITH_KNOTS('',2,{group(map(self.point, profile))},"
-                          ".UNSPECIFIED.,.F.,.F.,(3,3),(0.,1.),.UNSPECIFIED.)")
-        axis = self.add(f"AXIS1_PLACEMENT('',{self.point((0, 0, 0))},{self.direction((0, 0, -1))})")
+        spline = self.spline(profile)
         seam = self.edge(corners[1], corners[2], spline)
         loop = [(tip, 0), (seam, 0), (shoulder, 1), (seam, 1)]
         return self.solid([
             self.face(self.plane((0, 0, 0), (0, 0, -1)), [(foot, 0)]),
             self.face(self.add(f"CYLINDRICAL_SURFACE('',{self.origin},{radius:E})"),
                       [(foot, 1)], [(shoulder, 0)]),
-            self.face(self.add(f"SURFACE_OF_REVOLUTION('',{spline},{axis})"),
+            self.face(self.revolve(spline, (0, 0, -1)),
                       loop[first_edge:] + loop[:first_edge], outward=False),
             self.face(self.plane(profile[2]), [(tip, 1)])])
 

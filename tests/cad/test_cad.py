@@ -139,8 +139,14 @@ class StepSheetTest(CadTest):
             self.assertEqual(holes, [])
 
     def test_a_bush_has_its_sizes_and_holes(self):
+        self.assert_bush(as_splines=False)
+
+    def test_so_has_one_whose_faces_are_splines(self):
+        self.assert_bush(as_splines=True)
+
+    def assert_bush(self, as_splines):
         profile = [(6, 0), (20, 0), (20, 6), (12, 6), (12, 30), (8, 30), (8, 25), (6, 25)]
-        words, holes = self.sheet(lambda file: file.turned(profile))
+        words, holes = self.sheet(lambda file: file.turned(profile, as_splines))
         self.assertEqual({word for word in words if re.search(r"Ø|^[\d.]+$", word)},
                          {"Ø40", "30", "Ø24", "0", "6", "Ø12 THRU", "⌴ Ø16 ↧5"})
         self.assertIn("SECTION A-A", words)
@@ -226,6 +232,16 @@ class StepFaultTest(CadTest):
         faces.append(file.face(file.point((0, 0, 0))))
         file.product("block", file.solid(faces))
         self.assert_refused(file.bytes(), f"face {faces[-1]} cannot be built")
+
+    def test_a_short_edge_that_both_its_faces_lack_is_bridged(self):
+        file = step_files.File()
+        outline = [(0, 0), (9, 0), (9, 4.8), (8.8, 5), (0, 5)]
+        file.product("block", file.solid(file.prism_faces(outline, 7, {2: (8.8, 4.8)})))
+        data = file.bytes().decode()
+        arc = re.search(r"(#\d+)=EDGE_CURVE\(.*,%s," % re.findall(r"(#\d+)=CIRCLE", data)[1], data)
+        for use in re.findall(rf"(#\d+)=ORIENTED_EDGE\(.*,{arc[1]},", data):
+            data = data.replace(f",{use},", ",")
+        self.assert_size(data.encode(), (9, 5, 7))
 
     def test_no_lost_entity_changes_the_drawing_in_silence(self):
         data = step_files.single(lambda file: file.turned([(2, 0), (9, 0), (9, 6), (2, 6)]))

@@ -26,9 +26,10 @@ struct Body {
 
 // heal.cpp. Quick healing adds what files leave out by design: seams, and edges' curves in their
 // faces' parameters. It also orients voids. Thorough healing searches for faults as well, at
-// several times the cost.
+// several times the cost. Forcible healing bridges lost edges too, but may spoil small features.
 void heal_quickly(Body &body, double precision);
 void heal_thoroughly(Body &body, double precision);
+void heal_forcibly(Body &body, double precision);
 // Joins faces that came one by one, so that their edges can be told from borders.
 void sew_loose_faces(Body &body, double precision);
 

@@ -17,7 +17,7 @@
 namespace {
 
 // The widest that healing closes or sewing joins: exporters fit each face's border on its own. With
-// the kernel's usual 1 mm, healing can take the whole rim of a thin pin for one point.
+// a gap of 1 mm, healing can take the whole rim of a thin pin for one point.
 double widest_gap(const Body &body, double precision) {
     constexpr double share_of_size = 2e-4;
     return std::max(precision, share_of_size * body.size);
@@ -65,9 +65,24 @@ void orient_voids(Body &body, double precision) {
     }
 }
 
+void fix_shape(Body &body, double precision, double gap) {
+    Handle(ShapeFix_Shape) fix = new ShapeFix_Shape(body.shape);
+    fix->SetPrecision(precision);
+    fix->SetMaxTolerance(gap);
+    fix->FixWireTool()->FixSameParameterMode() = 0; // done once for each edge, at the end
+    fix->FixSolidTool()->CreateOpenSolidMode() = false;
+    try {
+        fix->Perform();
+    } catch (const Standard_Failure &) {
+        return;
+    }
+    body.shape = fix->Shape();
+    follow_faces(body, *fix->Context());
+}
+
 } // namespace
 
-// In both kinds of healing, a failure is left for meshing to judge: the face may not need it.
+// In each kind of healing, a failure is left for meshing to judge: the face may not need it.
 void heal_quickly(Body &body, double precision) {
     Handle(ShapeBuild_ReShape) changes = new ShapeBuild_ReShape;
     changes->ModeConsiderLocation() = true;
@@ -99,18 +114,12 @@ void heal_quickly(Body &body, double precision) {
 }
 
 void heal_thoroughly(Body &body, double precision) {
-    Handle(ShapeFix_Shape) fix = new ShapeFix_Shape(body.shape);
-    fix->SetPrecision(precision);
-    fix->SetMaxTolerance(widest_gap(body, precision));
-    fix->FixWireTool()->FixSameParameterMode() = 0; // done once for each edge, at the end
-    fix->FixSolidTool()->CreateOpenSolidMode() = false;
-    try {
-        fix->Perform();
-    } catch (const Standard_Failure &) {
-        return;
-    }
-    body.shape = fix->Shape();
-    follow_faces(body, *fix->Context());
+    fix_shape(body, precision, widest_gap(body, precision));
+}
+
+void heal_forcibly(Body &body, double precision) {
+    constexpr double kernels_own_gap = 1; // mm
+    fix_shape(body, precision, std::max(kernels_own_gap, widest_gap(body, precision)));
 }
 
 void sew_loose_faces(Body &body, double precision) {

@@ -97,14 +97,28 @@ template <typename Test> TopoDS_Shape find_failure(const Body &body, Test passes
     return {};
 }
 
+// Coarse borders of a narrow face can cross each other, and each algorithm has its own faults.
+// Returns a face that the last way left out, or a null one.
+TopoDS_Shape try_all_ways(const Body &body, double deflection) {
+    auto is_whole = [&](const TopoDS_Face &face) {
+        return is_filled(face) || has_its_area(face, deflection);
+    };
+    TopoDS_Shape failure;
+    for (const double share : {1.0, 0.125})
+        for (auto algorithm : {IMeshTools_MeshAlgoType_Watson, IMeshTools_MeshAlgoType_Delabella}) {
+            run_mesher(body.shape, share * deflection, algorithm);
+            failure = find_failure(body, is_whole);
+            if (failure.IsNull())
+                return failure;
+        }
+    return failure;
+}
+
 } // namespace
 
 void mesh(Body &body, const Source &source, double deflection) {
     if (body.origins.IsEmpty())
         return;
-    auto is_whole = [&](const TopoDS_Face &face) {
-        return is_filled(face) || has_its_area(face, deflection);
-    };
     (source.dirty ? heal_thoroughly : heal_quickly)(body, source.precision);
     sew_loose_faces(body, source.precision);
     if (!source.dirty) {
@@ -113,15 +127,12 @@ void mesh(Body &body, const Source &source, double deflection) {
             return;
         heal_thoroughly(body, source.precision);
     }
-    // Coarse borders of a narrow face can cross each other, and each algorithm has its own faults.
-    TopoDS_Shape failure;
-    for (const double share : {1.0, 0.125})
-        for (auto algorithm : {IMeshTools_MeshAlgoType_Watson, IMeshTools_MeshAlgoType_Delabella}) {
-            run_mesher(body.shape, share * deflection, algorithm);
-            failure = find_failure(body, is_whole);
-            if (failure.IsNull())
-                return;
-        }
+    if (try_all_ways(body, deflection).IsNull())
+        return;
+    heal_forcibly(body, source.precision);
+    const TopoDS_Shape failure = try_all_ways(body, deflection);
+    if (failure.IsNull())
+        return;
     const FaceOrigin *origin = body.origins.Seek(failure);
     const std::string part = body.name.empty() ? "" : " of part '" + body.name.substr(0, 100) + "'";
     converter_refuse("face %s%s cannot be meshed, even after healing; mend it in the CAD program",

@@ -107,8 +107,11 @@ bool wf_take_known_faces(wf_context *context, const wf_mesh *mesh, const wf_surf
         return false;
     if (!brep->primitive_of.count)
         return true;
-    for (size_t triangle = 0; triangle < triangles; triangle++)
-        faces->primitive_of[triangle] = brep->primitive_of.items[surface->face_of[triangle]];
+    for (size_t triangle = 0; triangle < triangles; triangle++) {
+        uint32_t own = brep->primitive_of.items[surface->face_of[triangle]];
+        if (own != WF_NONE && brep->primitives.items[own].geometry != WF_FREE_FORM)
+            faces->primitive_of[triangle] = own;
+    }
     return WF_APPEND(context, &faces->primitives, brep->primitives.items, brep->primitives.count);
 }
 
