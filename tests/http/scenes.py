@@ -58,6 +58,12 @@ def cylinder(radius, bottom, top, sides, start=0.0):
     )
 
 
+def frustum(radius, top_radius, height, sides, start=0.0):
+    scales = {0: 1, height: top_radius / radius}
+    return [[(x * scales[z], y * scales[z], z) for x, y, z in triangle]
+            for triangle in cylinder(radius, 0, height, sides, start)]
+
+
 def scattered(triangles, rng, reach):
     """Turned at random, and moved by up to `reach` on each axis."""
     turns = [rng.uniform(0, 2 * math.pi) for _ in range(3)]

@@ -55,6 +55,13 @@ class PartTest(unittest.TestCase):
                 answer = draw(prism, "theta=0.37 phi=1 hidden=show fields=edges")
                 self.assertEqual(len(answer["edges"]), 2 * sides + (sides if sides < 12 else 2))
 
+    def test_a_low_cone_keeps_the_rim_of_its_flat_top(self):
+        for sides in (12, 13, 16, 40):
+            with self.subTest(sides=sides):
+                cone = scenes.stl(scenes.frustum(10, 4, 2, sides))
+                answer = draw(cone, "phi=0.3 hidden=show fields=edges")
+                self.assertEqual(len(answer["edges"]), 2 * sides)
+
     def test_a_shallow_ridge_is_a_full_edge(self):
         for degrees in (3, 10, 25):
             with self.subTest(degrees=degrees):

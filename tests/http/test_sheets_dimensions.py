@@ -1,5 +1,6 @@
 """What a sheet says about parts whose dimensions are known, and where it says it."""
 
+import itertools
 import json
 import math
 import re
@@ -8,7 +9,7 @@ import machined
 import scenes
 from machined import counterbored, countersunk, drilled, plate, polygon, slot, turned, walls
 from pictures import BRACKET, render
-from test_sheets import SheetChecks, lines_of, sheet_of, words
+from test_sheets import SheetChecks, lines_of, sheet_of, size_of, words
 
 HOLE = drilled(5.5, 8)
 PLATE = plate([[HOLE, counterbored(3.4, 8, 6.5, 3), HOLE, countersunk(4, 8, 8)],
@@ -76,6 +77,13 @@ class DimensionTest(SheetChecks):
         sheet = self.assert_says(plate([[walls(polygon(5, 6), 4), walls(slot(3, 8), 8)]], 20, 8),
                                  "2× R3", "26", "34")
         self.assertEqual([word for word in words(sheet) if "Ø" in word], [])
+
+    def test_a_low_pyramid_has_its_own_sizes_and_not_a_cones(self):
+        for sides, top, start in itertools.product((5, 6, 8), (0, 8), (0, 0.2)):
+            with self.subTest(sides=sides, top=top, start=start):
+                roof = scenes.frustum(20, top, 3, sides, start)
+                sheet = sheet_of(roof, "views=auto dimensions=overall")
+                self.assert_sizes_written(sheet, size_of(sheet["mesh"]["bounds"]))
 
     def test_a_turned_part(self):
         shaft = turned((0, 0), (5, 0), (6, 1), (6, 20), (4, 20), (4, 22), (15, 22), (15, 58),

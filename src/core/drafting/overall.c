@@ -7,16 +7,21 @@
 
 /* Of its width: no facet falls short of a round face by more. An octagon's side does by 0.1. */
 static constexpr double MOST_SAGITTA = 0.15;
+/* A prism of eleven sides is the coarsest that counts as round. These are its side in radii, and
+ * the share of its size that it lacks at one. A low pyramid may have passed for round with fewer.
+ */
+static constexpr double WIDEST_SIDE = 0.57;
+static constexpr double MOST_ADDED = 0.021;
 
 typedef struct {
     wf_vec3 way;
-    double reach, tolerance;
+    double reach, most_reach, tolerance;
     wf_box touch;
 } bound;
 
 static void reach_to(bound *side, wf_vec3 point) {
     double reach = wf_dot(point, side->way);
-    if (reach < side->reach - side->tolerance)
+    if (reach < side->reach - side->tolerance || reach > side->most_reach)
         return;
     side->touch =
         wf_box_with(reach > side->reach + side->tolerance ? wf_box_empty() : side->touch, point);
@@ -51,7 +56,8 @@ static void reach_over(bound *side, wf_primitive face, const wf_vec3 corners[3])
         turns[i] = same_side ? in_tube.x * wanted.y - in_tube.y * wanted.x : INFINITY;
     }
     for (int i = 0, j = 2; i < 3 && !end_on; j = i++) {
-        if (asides[i] * asides[j] >= 0)
+        if (asides[i] * asides[j] >= 0 ||
+            fabs(asides[i] - asides[j]) > WIDEST_SIDE * wf_max(radii[i], radii[j]))
             continue;
         double share = asides[i] / (asides[i] - asides[j]);
         wf_vec3 up = wf_scale(face.axis, heights[i] + share * (heights[j] - heights[i]));
@@ -96,8 +102,10 @@ bool wf_measure_overall(wf_context *context, const wf_model *model, double toler
     bound sides[6];
     for (int i = 0; i < 6; i++) {
         wf_vec3 way = wf_scale(wf_axis_direction(i / 2), i % 2 ? 1 : -1);
-        sides[i] = (bound){way, wf_dot(way, i % 2 ? mesh->bounds.high : mesh->bounds.low),
-                           tolerance, wf_box_empty()};
+        double low = wf_dot(way, mesh->bounds.low), high = wf_dot(way, mesh->bounds.high);
+        double reach = wf_max(low, high);
+        sides[i] =
+            (bound){way, reach, reach + MOST_ADDED * fabs(high - low), tolerance, wf_box_empty()};
     }
     for (size_t vertex = 0; vertex < mesh->vertices.count; vertex++)
         for (int i = 0; i < 6 && (!mesh->used || mesh->used[vertex]); i++)

@@ -126,10 +126,23 @@ static bool has_even_steps(const wf_recovery *job, const wf_region *region) {
     return true;
 }
 
+/* And any two rings around one axis lie on a sphere. Then one is often a facet: a cone's flat top.
+ */
+static bool is_ring_around_flat(const wf_recovery *job) {
+    for (size_t i = 0; i < job->members.count; i++) {
+        size_t size = wf_facet_size(wf_facet_at(job, job->members.items[i]));
+        if (size > 4 && 2 * size >= job->vertices.count)
+            return true;
+    }
+    return false;
+}
+
 /* Whether it has more vertices than chance could explain. */
 static bool is_convincing(const wf_recovery *job, const wf_region *region,
                           const wf_sample *sample) {
     if (region->facet_count < 3 || job->vertices.count < 8)
+        return false;
+    if (region->shape.geometry == WF_SPHERE && is_ring_around_flat(job))
         return false;
     if (region->shape.geometry == WF_TORUS)
         return job->vertices.count >= 11 && has_rings_enough(job, &region->shape, sample);
