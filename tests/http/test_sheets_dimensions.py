@@ -85,6 +85,12 @@ class DimensionTest(SheetChecks):
                 sheet = sheet_of(roof, "views=auto dimensions=overall")
                 self.assert_sizes_written(sheet, size_of(sheet["mesh"]["bounds"]))
 
+    def test_a_thin_lens_has_the_height_of_its_sphere(self):
+        def height(radius):
+            return math.sqrt(800 ** 2 - radius ** 2) - math.sqrt(800 ** 2 - 25 ** 2)
+        rings = [(radius, height(radius)) for radius in (25, 20, 15, 10, 5)]
+        self.assert_says(turned((0, 0), *rings, (0, height(5))), f"{height(0):.2f}")
+
     def test_a_turned_part(self):
         shaft = turned((0, 0), (5, 0), (6, 1), (6, 20), (4, 20), (4, 22), (15, 22), (15, 58),
                        (10, 58), (10, 70), (7, 90), (0, 90))

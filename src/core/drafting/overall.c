@@ -7,9 +7,8 @@
 
 /* Of its width: no facet falls short of a round face by more. An octagon's side does by 0.1. */
 static constexpr double MOST_SAGITTA = 0.15;
-/* A prism of eleven sides is the coarsest that counts as round. These are its side in radii, and
- * the share of its size that it lacks at one. A low pyramid may have passed for round with fewer.
- */
+/* A low pyramid may pass for round, though a prism needs eleven sides to. These are such a side's
+ * length in radii, and the share of the prism's size by which it falls short of the circle. */
 static constexpr double WIDEST_SIDE = 0.57;
 static constexpr double MOST_ADDED = 0.021;
 
@@ -104,8 +103,9 @@ bool wf_measure_overall(wf_context *context, const wf_model *model, double toler
         wf_vec3 way = wf_scale(wf_axis_direction(i / 2), i % 2 ? 1 : -1);
         double low = wf_dot(way, mesh->bounds.low), high = wf_dot(way, mesh->bounds.high);
         double reach = wf_max(low, high);
-        sides[i] =
-            (bound){way, reach, reach + MOST_ADDED * fabs(high - low), tolerance, wf_box_empty()};
+        double most =
+            wf_max(MOST_ADDED * fabs(high - low), WF_MOST_SAG * wf_box_diagonal(mesh->bounds));
+        sides[i] = (bound){way, reach, reach + most, tolerance, wf_box_empty()};
     }
     for (size_t vertex = 0; vertex < mesh->vertices.count; vertex++)
         for (int i = 0; i < 6 && (!mesh->used || mesh->used[vertex]); i++)
