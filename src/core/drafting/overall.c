@@ -76,7 +76,7 @@ static bool reach_over_faces(wf_context *context, const wf_model *model, bound s
         uint32_t index = model->faces.primitive_of[triangle];
         const wf_primitive *face =
             index == WF_NONE ? nullptr : &model->faces.primitives.items[index];
-        if (!face || face->geometry == WF_PLANE || face->geometry == WF_FREE_FORM)
+        if (!face || face->geometry == WF_PLANE)
             continue;
         const wf_vec3 corners[3] = {wf_surface_corner(surface, 3 * triangle),
                                     wf_surface_corner(surface, 3 * triangle + 1),

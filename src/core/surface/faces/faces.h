@@ -11,7 +11,8 @@ typedef struct {
     /* A wf_edge_kind for each half-edge, the same on both of an edge's two. It means something
      * only on edges of just two faces. */
     uint8_t *edge_kinds;
-    /* For each surface triangle, or WF_NONE. It may be null if none was found. */
+    /* For each surface triangle, or WF_NONE if it is free-form. It may be null if none was found.
+     */
     uint32_t *primitive_of;
     wf_primitives primitives; /* one for each face; those of the mesh's B-rep come first */
 } wf_faces;
