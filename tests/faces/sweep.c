@@ -128,7 +128,8 @@ static truth truth_of(wf_context *context, const grid *mesh) {
                             (true_edge){own, point_at(mesh, row, column + 1), rings[row].kind}));
             /* A level face is one plane all round. */
             if (row && mesh->meridians.items[column].is_edge &&
-                fabs(rings[row].at.y - rings[row - 1].at.y) > 1e-9)
+                (fabs(rings[row].at.y - rings[row - 1].at.y) > 1e-9 ||
+                 !(rings[row].kind || rings[row - 1].kind)))
                 assert_true(
                     WF_PUSH(context, &known.edges,
                             (true_edge){own, point_at(mesh, row - 1, column), WF_EDGE_TANGENT}));

@@ -82,6 +82,22 @@ static void a_rounded_box_has_spheres_at_its_corners(void **) {
                     step});
 }
 
+/* With an odd number of rows, the top one is level, and is flat all the way round the plate. */
+static void a_bent_bead_has_no_lines_along_it(void **) {
+    for (int rows = 7; rows <= 16; rows++) {
+        sweep plate = {{{.up = 0}, {.out = 16}, {.out = 16, .up = 3}},
+                       3,
+                       .sides = 2 + rows % 3,
+                       .core = 15,
+                       .step = 180.0 / rows};
+        for (int i = 0; i <= rows; i++)
+            plate.corners[plate.corner_count++] = (profile_corner){
+                10 + 3 * cos(WF_PI * i / rows), 3 + 3 * sin(WF_PI * i / rows), 0, i % rows > 0};
+        plate.corners[plate.corner_count++].up = 3;
+        expect_every_edge_and_no_other(plate);
+    }
+}
+
 /* Each of their rows is an exact cone. */
 static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
@@ -135,6 +151,7 @@ int main() {
         cmocka_unit_test(a_shallow_taper_between_two_shafts_has_both_its_rings),
         cmocka_unit_test(fillets_of_three_rows_or_more_have_their_tangent_edges),
         cmocka_unit_test(a_rounded_box_has_spheres_at_its_corners),
+        cmocka_unit_test(a_bent_bead_has_no_lines_along_it),
         cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),

@@ -43,6 +43,15 @@ static bool settle_regions(wf_context *context, wf_recovery *job) {
            wf_find_planes(context, job) && wf_find_lone_planes(context, job);
 }
 
+static bool grow_over_facets(wf_context *context, wf_recovery *job, wf_indices lone) {
+    wf_facets_free(context, &job->facets);
+    job->regions.count = job->members.count = job->refused.count = 0;
+    return wf_find_facets(context, job->surface, job->known, job->noise, lone, &job->facets) &&
+           WF_RESERVE(context, &job->members, job->facets.count) &&
+           WF_RESERVE(context, &job->refused, job->facets.count) &&
+           wf_find_curved_faces(context, job);
+}
+
 /* The stages that only one thread can do. A figure is left with no facets. */
 static bool grow_regions(wf_context *context, void *shared) {
     wf_recovery *job = shared;
@@ -54,15 +63,16 @@ static bool grow_regions(wf_context *context, void *shared) {
     job->leeway = wf_max(job->tolerance, WF_FIT_LEEWAY * job->size);
     if (wf_is_figure(surface, job->noise))
         return true;
-    if (!wf_find_facets(context, surface, job->known, job->noise, &job->facets))
-        return false;
     job->vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
     job->hints = WF_NEW_ZEROED(context, bool, surface->corners.count);
-    return job->vertex_visits && job->hints &&
-           WF_RESERVE(context, &job->members, job->facets.count) &&
-           WF_RESERVE(context, &job->refused, job->facets.count) &&
-           WF_RESERVE(context, &job->vertices, surface->vertex_count) &&
-           wf_find_curved_faces(context, job);
+    wf_indices ribbons = {};
+    if (wf_failed(context) || !WF_RESERVE(context, &job->vertices, surface->vertex_count) ||
+        !grow_over_facets(context, job, ribbons) ||
+        !wf_list_ribbon_triangles(context, job, &ribbons) ||
+        (ribbons.count && !grow_over_facets(context, job, ribbons)))
+        return false;
+    WF_LIST_FREE(context, &ribbons);
+    return true;
 }
 
 static bool find_edges(wf_context *context, wf_recovery *job, wf_faces *faces) {

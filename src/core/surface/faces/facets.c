@@ -156,7 +156,7 @@ static void name_neighbours(const uint32_t *facet_of, uint32_t index, wf_facet *
 }
 
 bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32_t *known,
-                    double noise, wf_facets *facets) {
+                    double noise, wf_indices lone, wf_facets *facets) {
     size_t triangles = wf_surface_triangle_count(surface);
     *facets = (wf_facets){surface,
                           WF_NEW(context, wf_facet, triangles),
@@ -172,8 +172,11 @@ bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32
                   facets->facet_of,
                   WF_NEW(context, uint32_t, triangles),
                   wf_box_diagonal(surface->bounds) * wf_box_diagonal(surface->bounds)};
-    if (wf_failed(context) || !wf_parallel(context, triangles, SLICE, measure_triangles, &job) ||
-        !(surface->is_closed && !known ? flood_all(context, &job, true, facets)
+    if (wf_failed(context) || !wf_parallel(context, triangles, SLICE, measure_triangles, &job))
+        return false;
+    for (size_t i = 0; i < lone.count; i++)
+        job.slacks[lone.items[i]] = NAN; /* which makes it parallel to no other */
+    if (!(surface->is_closed && !known ? flood_all(context, &job, true, facets)
                                        : flood_all(context, &job, false, facets)))
         return false;
     for (uint32_t index = 0; index < facets->count; index++)

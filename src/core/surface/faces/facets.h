@@ -41,9 +41,9 @@ typedef struct {
 } wf_facets;
 
 /* `noise` is how far rounding may have moved a vertex. If there is a `known`, triangles whose value
- * in it is not WF_NONE are left out. */
+ * in it is not WF_NONE are left out. Each of the `lone` triangles is a facet by itself. */
 bool wf_find_facets(wf_context *context, const wf_surface *surface, const uint32_t *known,
-                    double noise, wf_facets *facets);
+                    double noise, wf_indices lone, wf_facets *facets);
 
 void wf_facets_free(wf_context *context, wf_facets *facets);
 

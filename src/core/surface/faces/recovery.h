@@ -59,6 +59,7 @@ typedef enum {
 
 /* The stages, each in a file of its own. */
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
+bool wf_list_ribbon_triangles(wf_context *context, wf_recovery *job, wf_indices *triangles);
 bool wf_find_planes(wf_context *context, wf_recovery *job);
 bool wf_find_lone_planes(wf_context *context, wf_recovery *job);
 bool wf_adopt_leftovers(wf_context *context, wf_recovery *job, bool only_freed);

@@ -1,0 +1,50 @@
+/* Where a pipe bends in a plane, one row of its facets may lie parallel to that plane. That row is
+ * then a single facet, a ribbon, along several cylinders and tori. None of them can take it, and it
+ * would pass for a flat face between their halves. */
+#include "core/surface/faces/recovery.h"
+
+/* Whether the triangle at a link is one more step of the curved face beyond it. */
+static bool is_next_step(const wf_recovery *job, const wf_link *link) {
+    const wf_facet *next = wf_facet_at(job, link->facet);
+    const wf_region *region = wf_region_of(job, next);
+    wf_vec3 corner = wf_surface_corner(job->surface, wf_opposite_corner(link->half_edge));
+    if (!region || !(fabs(wf_shape_distance(&region->shape, corner)) <= 2 * job->tolerance))
+        return false;
+    wf_vec3 along = wf_unit(wf_link_vector(job->surface, link));
+    double own = wf_length(wf_cross(wf_sub(corner, job->surface->vertices[link->ends[0]]), along));
+    double other = wf_facet_width(job->surface, next, link);
+    return own < 1.3 * other && other < 1.3 * own;
+}
+
+static bool is_ribbon(const wf_recovery *job, const wf_facet *facet) {
+    ptrdiff_t soft = 0;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++)
+        soft += link->bend <= WF_SOFT_BEND;
+    if (soft < 4)
+        return false;
+    double steps = 0, border = 0;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++) {
+        double length = wf_length(wf_link_vector(job->surface, link));
+        border += length;
+        steps += link->bend <= WF_SOFT_BEND && is_next_step(job, link) ? length : 0;
+    }
+    return steps > 0.7 * border;
+}
+
+bool wf_list_ribbon_triangles(wf_context *context, wf_recovery *job, wf_indices *triangles) {
+    bool found = false;
+    job->visit++;
+    for (wf_facet *facet = job->facets.items; facet != WF_END(&job->facets); facet++) {
+        if (facet->region == WF_NONE && wf_facet_size(facet) > 4 && is_ribbon(job, facet)) {
+            facet->visit = job->visit;
+            found = true;
+        }
+    }
+    for (uint32_t i = 0; found && i < wf_surface_triangle_count(job->surface); i++) {
+        uint32_t facet = job->facets.facet_of[i];
+        if (facet != WF_NONE && wf_facet_at(job, facet)->visit == job->visit &&
+            !WF_PUSH(context, triangles, i))
+            return false;
+    }
+    return wf_poll(context, job->facets.count / 8);
+}
