@@ -8,7 +8,8 @@ static bool is_next_step(const wf_recovery *job, const wf_link *link) {
     const wf_facet *next = wf_facet_at(job, link->facet);
     const wf_region *region = wf_region_of(job, next);
     wf_vec3 corner = wf_surface_corner(job->surface, wf_opposite_corner(link->half_edge));
-    if (!region || !(fabs(wf_shape_distance(&region->shape, corner)) <= 2 * job->tolerance))
+    if (!region ||
+        !(fabs(wf_shape_distance(&region->shape, corner)) <= 2 * job->tolerance + region->misfit))
         return false;
     wf_vec3 along = wf_unit(wf_link_vector(job->surface, link));
     double own = wf_length(wf_cross(wf_sub(corner, job->surface->vertices[link->ends[0]]), along));
