@@ -11,6 +11,7 @@ static const double DEGREE = WF_PI / 180;
 typedef struct {
     wf_vec3 at;
     wf_edge_kind kind;
+    double twist; /* around the axis */
 } ring;
 
 /* A copy of the profile, at a corner of the polygon. */
@@ -45,7 +46,7 @@ static void add_fillet(const sweep *part, size_t index, grid *mesh) {
         double angle = turn * i / steps;
         wf_vec3 way = wf_add(wf_scale(in, sin(angle)), wf_scale(inward, 1 - cos(angle)));
         PUSH(mesh->rings, (ring){wf_add(start, wf_scale(way, radius)),
-                                 i % steps ? WF_EDGE_SMOOTH : WF_EDGE_TANGENT});
+                                 i % steps ? WF_EDGE_SMOOTH : WF_EDGE_TANGENT, 0});
     }
 }
 
@@ -57,10 +58,14 @@ static grid make_grid(const sweep *part, uint64_t *seed) {
             add_fillet(part, i, &mesh);
         else
             PUSH(mesh.rings,
-                 (ring){place_of(part->corners[i]), is_edge ? WF_EDGE_SHARP : WF_EDGE_SMOOTH});
+                 (ring){place_of(part->corners[i]), is_edge ? WF_EDGE_SHARP : WF_EDGE_SMOOTH, 0});
     }
     double turn = 2 * WF_PI / part->sides, core = part->sides > 1 ? part->core : 0;
     int steps = steps_for(turn, part->step);
+    ring *rings = mesh.rings.items;
+    for (size_t i = 2; part->staggers && i + 1 < mesh.rings.count; i++)
+        rings[i].twist =
+            rings[i - 1].twist + (rings[i].kind && rings[i - 1].kind ? 0 : WF_PI / steps);
     for (int side = 0; side < part->sides; side++) {
         for (int i = 0; i < steps + (part->sides > 1); i++) {
             double angle = turn * (side - 0.5 + (double)i / steps);
@@ -81,7 +86,10 @@ static wf_vec3 point_at(const grid *mesh, size_t row, size_t column) {
     if (!mesh->rings.items || !mesh->meridians.items)
         abort();
     meridian own = mesh->meridians.items[column % mesh->meridians.count];
-    wf_vec3 at = mesh->rings.items[row].at, flat = wf_add(own.foot, wf_scale(own.outward, at.x));
+    wf_vec3 at = mesh->rings.items[row].at, aside = {-own.outward.y, own.outward.x, 0};
+    double twist = mesh->rings.items[row].twist;
+    wf_vec3 flat = wf_add(own.foot, wf_add(wf_scale(own.outward, at.x * cos(twist)),
+                                           wf_scale(aside, at.x * sin(twist))));
     return wf_add(wf_add(wf_scale(mesh->axes[0], flat.x), wf_scale(mesh->axes[1], flat.y)),
                   wf_scale(mesh->axes[2], at.y));
 }
@@ -103,7 +111,7 @@ static void write_mesh(FILE *file, const sweep *part, const grid *mesh, uint64_t
             const wf_vec3 quad[] = {point_at(mesh, row, column), point_at(mesh, row, column + 1),
                                     point_at(mesh, row + 1, column + 1),
                                     point_at(mesh, row + 1, column)};
-            size_t first = part->seed ? random_below(seed, 2) : 0;
+            size_t first = part->staggers ? 1 : part->seed ? random_below(seed, 2) : 0;
             write_triangle(file, part->digits, quad[first], quad[first + 1], quad[first + 2]);
             write_triangle(file, part->digits, quad[first], quad[first + 2], quad[(first + 3) % 4]);
         }

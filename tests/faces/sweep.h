@@ -22,6 +22,7 @@ typedef struct {
     double arc_step; /* and along the profile */
     int digits;      /* that the file is written with */
     uint64_t seed;   /* if not 0, it turns the part off the axes and picks the quads' diagonals */
+    bool staggers;   /* a turned part's rings, around its steps: then no two triangles are flat */
 } sweep;
 
 /* An OBJ file of triangles. It and the truth belong to the context. */

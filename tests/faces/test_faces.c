@@ -98,6 +98,46 @@ static void a_bent_bead_has_no_lines_along_it(void **) {
     }
 }
 
+/* So few of its triangles are flat that a sample takes it for a scan. */
+static void a_ball_knob_has_its_bore(void **) {
+    enum { ROWS = 40 };
+    sweep knob = {{{.up = 3}, {.out = 3, .up = 3}}, 2, .sides = 1, .step = 6, .staggers = true};
+    for (int i = 0; i <= ROWS; i++) {
+        double angle = asin(3.0 / 15) * (ROWS - i) / ROWS + WF_PI * i / ROWS;
+        knob.corners[knob.corner_count++] =
+            (profile_corner){i < ROWS ? 15 * sin(angle) : 0, -15 * cos(angle), 0, i > 0};
+    }
+    for (knob.digits = 6; knob.digits <= 9; knob.digits++) {
+        wf_context *context = wf_context_create(nullptr);
+        truth wanted;
+        wf_bytes model = mesh_sweep(context, &knob, &wanted);
+        assert_true(WF_PUSH(context, &wanted.bores,
+                            (wf_primitive){WF_CYLINDER, .axis = {0, 0, 1}, .radius = 3}));
+        score found = score_model(context, model, &wanted);
+        assert_int_equal(found.bores_missed, 0);
+        assert_true(found.sharp > 99.9 && found.right > 99.9);
+        wf_context_destroy(context);
+    }
+}
+
+/* A row of a curve has no vertices inside it, so these cones are faces, however short. */
+static void short_cones_of_several_rows_have_their_rings(void **) {
+    for (int step = 6; step <= 14; step += 4)
+        expect_every_edge_and_no_other((sweep){{{.up = 0},
+                                                {.out = 10},
+                                                {10.15, 0.6, .is_step = true},
+                                                {10.3, .up = 1.2},
+                                                {10.3, .up = 1.9},
+                                                {10.15, 2.7, .is_step = true},
+                                                {10, .up = 3.5},
+                                                {10, .up = 6},
+                                                {.up = 6}},
+                                               9,
+                                               .sides = 1,
+                                               .step = step,
+                                               .staggers = true});
+}
+
 /* Each of their rows is an exact cone. */
 static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
@@ -152,6 +192,8 @@ int main() {
         cmocka_unit_test(fillets_of_three_rows_or_more_have_their_tangent_edges),
         cmocka_unit_test(a_rounded_box_has_spheres_at_its_corners),
         cmocka_unit_test(a_bent_bead_has_no_lines_along_it),
+        cmocka_unit_test(a_ball_knob_has_its_bore),
+        cmocka_unit_test(short_cones_of_several_rows_have_their_rings),
         cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),

@@ -375,7 +375,10 @@ static bool run_pass(wf_context *context, searcher *search) {
 
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job) {
     searcher search = {job, WF_NEW(context, bool, job->surface->vertex_count), .pass = LONE_STRIPS};
-    if (!search.on_rim || !WF_RESERVE(context, &search.open, job->facets.count))
+    job->members.count = job->refused.count = 0;
+    if (!search.on_rim || !WF_RESERVE(context, &search.open, job->facets.count) ||
+        !WF_RESERVE(context, &job->members, job->facets.count) ||
+        !WF_RESERVE(context, &job->refused, job->facets.count))
         return false;
     for (; search.pass < PASS_COUNT; search.pass++) {
         if (!run_pass(context, &search))

@@ -9,6 +9,8 @@
 #include "core/surface/faces/noise.h"
 #include "core/surface/faces/recovery.h"
 
+#include <string.h>
+
 static bool list_primitives(wf_context *context, const wf_recovery *job, wf_faces *faces) {
     uint32_t *numbers = WF_NEW(context, uint32_t, job->regions.count);
     if (!numbers)
@@ -43,45 +45,63 @@ static bool settle_regions(wf_context *context, wf_recovery *job) {
            wf_find_planes(context, job) && wf_find_lone_planes(context, job);
 }
 
-static bool grow_over_facets(wf_context *context, wf_recovery *job, wf_indices lone) {
-    wf_facets_free(context, &job->facets);
-    job->regions.count = job->members.count = job->refused.count = 0;
-    return wf_find_facets(context, job->surface, job->known, job->noise, lone, &job->facets) &&
-           WF_RESERVE(context, &job->members, job->facets.count) &&
-           WF_RESERVE(context, &job->refused, job->facets.count) &&
-           wf_find_curved_faces(context, job);
+/* The stages that only one thread can do. */
+static bool grow_regions(wf_context *context, wf_recovery *job) {
+    const wf_surface *surface = job->surface;
+    bool has_ribbons;
+    job->vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
+    return job->vertex_visits && WF_RESERVE(context, &job->vertices, surface->vertex_count) &&
+           wf_find_facets(context, surface, job->known, job->noise, (wf_indices){}, &job->facets) &&
+           wf_find_curved_faces(context, job) && wf_split_ribbons(context, job, &has_ribbons) &&
+           (!has_ribbons || wf_find_curved_faces(context, job));
 }
 
-/* The stages that only one thread can do. A figure is left with no facets. */
-static bool grow_regions(wf_context *context, void *shared) {
+/* A figure is left with no facets. */
+static bool grow_unless_figure(wf_context *context, void *shared) {
     wf_recovery *job = shared;
-    const wf_surface *surface = job->surface;
-    if (!surface->corners.count)
+    if (!job->surface->corners.count)
         return true;
-    job->noise = wf_noise_of(surface, job->size);
+    job->noise = wf_noise_of(job->surface, job->size);
     job->tolerance = wf_max(2 * job->noise, WF_LEAST_FIT * job->size);
     job->leeway = wf_max(job->tolerance, WF_FIT_LEEWAY * job->size);
-    if (wf_is_figure(surface, job->noise))
-        return true;
-    job->vertex_visits = WF_NEW_ZEROED(context, uint32_t, surface->vertex_count);
-    job->hints = WF_NEW_ZEROED(context, bool, surface->corners.count);
-    wf_indices ribbons = {};
-    if (wf_failed(context) || !WF_RESERVE(context, &job->vertices, surface->vertex_count) ||
-        !grow_over_facets(context, job, ribbons) ||
-        !wf_list_ribbon_triangles(context, job, &ribbons) ||
-        (ribbons.count && !grow_over_facets(context, job, ribbons)))
-        return false;
-    WF_LIST_FREE(context, &ribbons);
+    return wf_is_figure(job->surface, job->noise) || grow_regions(context, job);
+}
+
+/* A part that is mostly spheres or splines passes for a figure, but a hole or a pin gives it away.
+ * That is sought among the few triangles along the creases. Its facets must sag by clearly more
+ * than the tolerance, or a band of a fine scan could fit by chance. */
+static bool find_cylinder_at_creases(wf_context *context, wf_recovery trial, const uint8_t *kinds,
+                                     bool *found) {
+    enum { FEWEST_SIDES = 12 };
+    trial.known = wf_mask_all_but_creases(context, trial.surface, kinds, 2 * FEWEST_SIDES);
+    if (!trial.known || !grow_regions(context, &trial))
+        return !wf_failed(context);
+    for (const wf_region *region = trial.regions.items; region != WF_END(&trial.regions); region++)
+        *found |= region->shape.geometry == WF_CYLINDER && region->facet_count >= FEWEST_SIDES &&
+                  region->sag > 4 * wf_max(trial.tolerance, region->misfit);
     return true;
 }
 
-static bool find_edges(wf_context *context, wf_recovery *job, wf_faces *faces) {
-    bool is_figure = !job->facets.items;
-    if (!is_figure && !(settle_regions(context, job) && list_primitives(context, job, faces)))
+/* Finds a figure's creases, or else that it is a part after all, and then its regions. */
+static bool finish_figure(wf_context *context, wf_recovery *job, uint8_t *kinds) {
+    size_t mark = wf_memory_mark(context);
+    bool is_part = false;
+    if (!wf_find_creases(context, job->surface, job->size, kinds) ||
+        !find_cylinder_at_creases(context, *job, kinds, &is_part))
+        return false;
+    wf_free_since(context, mark, nullptr);
+    if (!is_part)
+        return true;
+    memset(kinds, WF_EDGE_SMOOTH, job->surface->corners.count);
+    return grow_regions(context, job);
+}
+
+static bool finish_part(wf_context *context, wf_recovery *job, wf_faces *faces) {
+    job->hints = WF_NEW_ZEROED(context, bool, job->surface->corners.count);
+    if (!job->hints || !settle_regions(context, job) || !list_primitives(context, job, faces))
         return false;
     size_t mark = wf_memory_mark(context);
-    if (!(is_figure ? wf_find_creases(context, job->surface, job->size, faces->edge_kinds)
-                    : wf_classify_edges(context, job, faces->edge_kinds)))
+    if (!wf_classify_edges(context, job, faces->edge_kinds))
         return false;
     wf_free_since(context, mark, nullptr);
     return true;
@@ -104,9 +124,10 @@ bool wf_recover_faces(wf_context *context, const wf_mesh *mesh, const wf_surface
         return false;
     wf_recovery job = {surface, mesh->brep.primitive_of.count ? faces->primitive_of : nullptr,
                        .size = wf_box_diagonal(mesh->bounds)};
-    if (!(meanwhile ? wf_run_both(context, true, (wf_errand){grow_regions, &job}, *meanwhile)
-                    : grow_regions(context, &job)) ||
-        !find_edges(context, &job, faces))
+    if (!(meanwhile ? wf_run_both(context, true, (wf_errand){grow_unless_figure, &job}, *meanwhile)
+                    : grow_unless_figure(context, &job)) ||
+        (!job.facets.items && !finish_figure(context, &job, faces->edge_kinds)) ||
+        (job.facets.items && !finish_part(context, &job, faces)))
         return false;
     end_recovery(context, &job);
     return wf_take_known_edges(context, mesh, surface, faces);

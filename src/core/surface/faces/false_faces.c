@@ -89,7 +89,9 @@ static stretch measure_link(const wf_recovery *job, wf_meetings *meetings, const
     bool is_ruled = wf_is_ruled(region->shape.geometry);
     own.goes_on = kind == WF_EDGE_SMOOTH;
     own.is_hint = !own.goes_on && !is_ruled && region->facet_count > FEW_FACETS;
-    if (!own.goes_on && is_ruled && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
+    bool may_be_rows = is_ruled && !region->has_rows &&
+                       !(other && other->has_rows && wf_is_ruled(other->shape.geometry));
+    if (!own.goes_on && may_be_rows && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
         own.goes_on = note_step(job, facet, link, &own);
     if (is_ruled && other && kind == WF_EDGE_SHARP)
         own.goes_on = is_cut_row(job, link, other);

@@ -4,6 +4,8 @@
 #include "core/surface/faces/facets.h"
 #include "core/surface/faces/spread.h"
 
+#include <string.h>
+
 enum { SLICE = 1 << 13, SAMPLES = 512 };
 
 /* A pair of triangles that lies in one plane, or nearly. */
@@ -104,4 +106,21 @@ bool wf_find_creases(wf_context *context, const wf_surface *surface, double size
     return WF_COLLECT(context, wf_surface_triangle_count(surface), SLICE, list_folds, &prober,
                       &candidates) &&
            wf_judge_chains(context, surface, candidates, size, kinds);
+}
+
+uint32_t *wf_mask_all_but_creases(wf_context *context, const wf_surface *surface,
+                                  const uint8_t *kinds, size_t fewest) {
+    wf_indices along = {};
+    const uint8_t *end = kinds + surface->corners.count;
+    for (const uint8_t *at = kinds; (at = memchr(at, WF_EDGE_SHARP, (size_t)(end - at))); at++) {
+        uint32_t half_edge = (uint32_t)(at - kinds);
+        if (wf_has_two_faces(surface, half_edge) && !WF_PUSH(context, &along, half_edge / 3))
+            return nullptr;
+    }
+    uint32_t *mask = along.count < fewest
+                         ? nullptr
+                         : WF_NEW_ZEROED(context, uint32_t, wf_surface_triangle_count(surface));
+    for (size_t i = 0; mask && i < along.count; i++)
+        mask[along.items[i]] = WF_NONE;
+    return mask;
 }

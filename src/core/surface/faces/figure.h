@@ -15,4 +15,9 @@ wf_candidate wf_judge_fold(const wf_prober *prober, uint32_t half_edge);
 /* Sets the kinds of a figure's creases. `kinds` starts all smooth. */
 bool wf_find_creases(wf_context *context, const wf_surface *surface, double size, uint8_t *kinds);
 
+/* For each triangle, WF_NONE if it lies along a crease of two faces, and else 0. Null if fewer than
+ * `fewest` do, or on failure. */
+uint32_t *wf_mask_all_but_creases(wf_context *context, const wf_surface *surface,
+                                  const uint8_t *kinds, size_t fewest);
+
 #endif

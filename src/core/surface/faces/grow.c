@@ -217,6 +217,7 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
         explore(&grow);
     }
     region->facet_count = (uint32_t)job->members.count;
+    region->has_rows = 100 * job->vertices.count < 85 * job->members.count;
     if (region->misfit > job->tolerance / 2) {
         wf_sample sample = {};
         wf_sample_grown(job, &sample);

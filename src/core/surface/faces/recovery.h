@@ -14,6 +14,7 @@ typedef struct {
     double misfit;   /* the same for its vertices */
     bool is_settled; /* it was seen to end at an edge all round */
     bool is_rough;   /* many of them are further from it than rounding explains */
+    bool has_rows;   /* it has inner vertices, as no single row of facets does */
 } wf_region;
 
 typedef struct {
@@ -59,7 +60,7 @@ typedef enum {
 
 /* The stages, each in a file of its own. */
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
-bool wf_list_ribbon_triangles(wf_context *context, wf_recovery *job, wf_indices *triangles);
+bool wf_split_ribbons(wf_context *context, wf_recovery *job, bool *any);
 bool wf_find_planes(wf_context *context, wf_recovery *job);
 bool wf_find_lone_planes(wf_context *context, wf_recovery *job);
 bool wf_adopt_leftovers(wf_context *context, wf_recovery *job, bool only_freed);

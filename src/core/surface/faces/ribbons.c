@@ -1,6 +1,7 @@
 /* Where a pipe bends in a plane, one row of its facets may lie parallel to that plane. That row is
  * then a single facet, a ribbon, along several cylinders and tori. None of them can take it, and it
- * would pass for a flat face between their halves. */
+ * would pass for a flat face between their halves. So it is split into its triangles, and those
+ * faces are grown again. */
 #include "core/surface/faces/recovery.h"
 
 /* Whether the triangle at a link is one more step of the curved face beyond it. */
@@ -32,20 +33,50 @@ static bool is_ribbon(const wf_recovery *job, const wf_facet *facet) {
     return steps > 0.7 * border;
 }
 
-bool wf_list_ribbon_triangles(wf_context *context, wf_recovery *job, wf_indices *triangles) {
+/* Visits the ribbons, and empties the regions beside them. Returns whether there is any. */
+static bool visit_ribbons(wf_recovery *job) {
     bool found = false;
     job->visit++;
     for (wf_facet *facet = job->facets.items; facet != WF_END(&job->facets); facet++) {
-        if (facet->region == WF_NONE && wf_facet_size(facet) > 4 && is_ribbon(job, facet)) {
-            facet->visit = job->visit;
-            found = true;
+        if (facet->region != WF_NONE || wf_facet_size(facet) <= 4 || !is_ribbon(job, facet))
+            continue;
+        facet->visit = job->visit;
+        found = true;
+        for (const wf_link *link = facet->links; link < facet->links_end; link++)
+            if (link->bend <= WF_SOFT_BEND && !wf_leads_to_free(job, link))
+                wf_region_of(job, wf_facet_at(job, link->facet))->facet_count = 0;
+    }
+    return found;
+}
+
+/* Only the ribbons' triangles and the facets of emptied regions may be seeds again. */
+static void carry_over(const wf_recovery *job, const wf_facets *split) {
+    for (wf_facet *facet = split->items; facet != WF_END(split); facet++) {
+        const wf_facet *old = wf_facet_at(job, job->facets.facet_of[facet->triangle]);
+        const wf_region *region = wf_region_of(job, old);
+        if (old->visit != job->visit && (!region || region->facet_count)) {
+            facet->region = old->region;
+            facet->tried = UINT8_MAX;
         }
     }
-    for (uint32_t i = 0; found && i < wf_surface_triangle_count(job->surface); i++) {
+}
+
+bool wf_split_ribbons(wf_context *context, wf_recovery *job, bool *any) {
+    if (!(*any = visit_ribbons(job)))
+        return wf_poll(context, job->facets.count / 8);
+    wf_indices lone = {};
+    for (uint32_t i = 0; i < wf_surface_triangle_count(job->surface); i++) {
         uint32_t facet = job->facets.facet_of[i];
         if (facet != WF_NONE && wf_facet_at(job, facet)->visit == job->visit &&
-            !WF_PUSH(context, triangles, i))
+            !WF_PUSH(context, &lone, i))
             return false;
     }
-    return wf_poll(context, job->facets.count / 8);
+    wf_facets split;
+    if (!wf_find_facets(context, job->surface, job->known, job->noise, lone, &split))
+        return false;
+    carry_over(job, &split);
+    WF_LIST_FREE(context, &lone);
+    wf_facets_free(context, &job->facets);
+    job->facets = split;
+    return true;
 }
