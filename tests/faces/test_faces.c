@@ -138,6 +138,33 @@ static void short_cones_of_several_rows_have_their_rings(void **) {
                                                .staggers = true});
 }
 
+/* A flat with round ends, as a nut has, is cut into slivers from end to end. The exporter followed
+ * one end only roughly, and left some vertices there a hair off the plane. */
+static void a_flat_face_with_a_rough_edge_has_no_line_across_it(void **) {
+    enum { STRIPS = 20, CORNERS = 2 * STRIPS + 2 };
+    for (int first = 6; first < STRIPS - 4; first++) {
+        wf_context *context = wf_context_create(nullptr);
+        truth wanted = {.size = 22};
+        wf_vec3 rim[CORNERS];
+        char text[8192], *at = text;
+        for (int i = 0; i < CORNERS; i++) {
+            int x = i <= STRIPS ? i : CORNERS - 1 - i;
+            double y = 10 + sin(WF_PI * x / STRIPS),
+                   hair = i >= first && i <= STRIPS && (i - first) % 2 == 0 ? 1.2e-4 : 0;
+            rim[i] = (wf_vec3){x / 6.0, i <= STRIPS ? -y : y, hair};
+            at += sprintf(at, "v %.9g %.9g %.9g\n", rim[i].x, rim[i].y, rim[i].z);
+        }
+        for (int i = 1; i <= STRIPS; i++)
+            at += sprintf(at, "f %d %d %d\nf %d %d %d\n", i, i + 1, -i, i + 1, -i - 1, -i);
+        for (size_t i = 0; i < CORNERS; i++)
+            assert_true(WF_PUSH(context, &wanted.edges,
+                                (true_edge){rim[i], rim[(i + 1) % CORNERS], WF_EDGE_SHARP}));
+        score found = score_model(context, (wf_bytes){text, (size_t)(at - text)}, &wanted);
+        assert_true(found.sharp > 99.9 && found.right > 99.9);
+        wf_context_destroy(context);
+    }
+}
+
 /* Each of their rows is an exact cone. */
 static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
@@ -194,6 +221,7 @@ int main() {
         cmocka_unit_test(a_bent_bead_has_no_lines_along_it),
         cmocka_unit_test(a_ball_knob_has_its_bore),
         cmocka_unit_test(short_cones_of_several_rows_have_their_rings),
+        cmocka_unit_test(a_flat_face_with_a_rough_edge_has_no_line_across_it),
         cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),

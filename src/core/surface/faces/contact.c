@@ -54,6 +54,14 @@ typedef struct {
     double rise;  /* from the shape */
 } outpost;
 
+/* Whether it is off the shape by more than so many tolerances. An exporter follows some edges only
+ * roughly, which tilts the triangles there, but by far less than any step of a curve. */
+static bool is_off(const wf_recovery *job, outpost far, double tolerances) {
+    constexpr double least_slope = 1e-3;
+    return fabs(far.rise) >
+           wf_max(tolerances * job->tolerance, wf_min(job->leeway, least_slope * far.width));
+}
+
 /* The corner that faces the link. A sliver ends too soon to show anything, so the triangle beyond
  * it is asked. */
 static outpost outpost_of(const wf_recovery *job, const wf_shape *shape, const wf_link *link) {
@@ -67,7 +75,7 @@ static outpost outpost_of(const wf_recovery *job, const wf_shape *shape, const w
         wf_vec3 off = wf_cross(wf_sub(corner, from), along);
         outpost far = {sqrt(wf_dot(off, off) / wf_dot(along, along)),
                        wf_shape_distance(shape, corner)};
-        if (!is_straight || i == MOST_SLIVERS || fabs(far.rise) > 4 * job->tolerance ||
+        if (!is_straight || i == MOST_SLIVERS || is_off(job, far, 4) ||
             far.width > 0.1 * wf_length(along))
             return far;
         wf_vec3 a = wf_surface_vector(surface, next), b = wf_surface_vector(surface, opposite);
@@ -96,8 +104,7 @@ static wf_edge_kind contact_with_free(const wf_recovery *job, const wf_region *r
     bool is_ruled = wf_is_ruled(shape->geometry);
     double excess = (2 - (is_ruled ? rise * own.curvature : 0)) * rise / (width * width);
     double doubt = doubt_of(region, region->facet_count < (is_ruled ? 16 : 200));
-    return fabs(rise) > 2 * job->tolerance &&
-                   is_jump(job, own.curvature, own.curvature + excess, doubt)
+    return is_off(job, far, 2) && is_jump(job, own.curvature, own.curvature + excess, doubt)
                ? WF_EDGE_TANGENT
                : WF_EDGE_SMOOTH;
 }

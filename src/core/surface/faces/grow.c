@@ -217,7 +217,6 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
         explore(&grow);
     }
     region->facet_count = (uint32_t)job->members.count;
-    region->has_rows = 100 * job->vertices.count < 85 * job->members.count;
     if (region->misfit > job->tolerance / 2) {
         wf_sample sample = {};
         wf_sample_grown(job, &sample);
@@ -227,4 +226,5 @@ void wf_grow(wf_recovery *job, const wf_seed *seed, wf_region *region) {
                       job->tolerance / 2;
         region->is_rough = 4 * strays > sample.count;
     }
+    region->has_rows = !region->is_rough && 100 * job->vertices.count < 85 * job->members.count;
 }

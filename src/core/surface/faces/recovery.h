@@ -14,7 +14,7 @@ typedef struct {
     double misfit;   /* the same for its vertices */
     bool is_settled; /* it was seen to end at an edge all round */
     bool is_rough;   /* many of them are further from it than rounding explains */
-    bool has_rows;   /* it has inner vertices, as no single row of facets does */
+    bool has_rows;   /* inner vertices fit it closely, so it is more than one row of a curve */
 } wf_region;
 
 typedef struct {
