@@ -17,7 +17,7 @@ typedef struct {
 /* A copy of the profile, at a corner of the polygon. */
 typedef struct {
     wf_vec3 foot, outward;
-    bool is_edge; /* a side of the polygon begins or ends here */
+    wf_edge_kind kind; /* tangent where a side of the polygon ends; sharp if there are few steps */
 } meridian;
 
 typedef struct {
@@ -71,7 +71,9 @@ static grid make_grid(const sweep *part, uint64_t *seed) {
             double angle = turn * (side - 0.5 + (double)i / steps);
             PUSH(mesh.meridians, (meridian){{core * cos(turn * side), core * sin(turn * side), 0},
                                             {cos(angle), sin(angle), 0},
-                                            part->sides > 1 && i % steps == 0});
+                                            steps * part->sides <= 10           ? WF_EDGE_SHARP
+                                            : part->sides > 1 && i % steps == 0 ? WF_EDGE_TANGENT
+                                                                                : WF_EDGE_SMOOTH});
         }
     }
     if (part->seed) {
@@ -135,12 +137,12 @@ static truth truth_of(wf_context *context, const grid *mesh) {
                     WF_PUSH(context, &known.edges,
                             (true_edge){own, point_at(mesh, row, column + 1), rings[row].kind}));
             /* A level face is one plane all round. */
-            if (row && mesh->meridians.items[column].is_edge &&
+            if (row && mesh->meridians.items[column].kind &&
                 (fabs(rings[row].at.y - rings[row - 1].at.y) > 1e-9 ||
                  !(rings[row].kind || rings[row - 1].kind)))
-                assert_true(
-                    WF_PUSH(context, &known.edges,
-                            (true_edge){own, point_at(mesh, row - 1, column), WF_EDGE_TANGENT}));
+                assert_true(WF_PUSH(context, &known.edges,
+                                    (true_edge){own, point_at(mesh, row - 1, column),
+                                                mesh->meridians.items[column].kind}));
         }
     }
     known.size = wf_box_diagonal(box);

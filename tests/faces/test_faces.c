@@ -165,6 +165,22 @@ static void a_flat_face_with_a_rough_edge_has_no_line_across_it(void **) {
     }
 }
 
+/* With and without a flat top, and with and without a prism under it. */
+static void a_low_pyramid_of_ten_sides_or_fewer_has_all_its_edges(void **) {
+    for (int sides = 3; sides <= 10; sides++) {
+        for (int form = 0; form < 16; form++) {
+            double wall = form % 2 * 5, top = form / 2 % 2 * 9, rise = 2.5 * (1 << form / 4);
+            sweep part = {{{.up = 0}, {.out = 20}}, 2, .sides = 1, .step = 360.0 / sides};
+            if (wall > 0)
+                part.corners[part.corner_count++] = (profile_corner){20, .up = wall};
+            if (top > 0)
+                part.corners[part.corner_count++] = (profile_corner){top, .up = wall + rise};
+            part.corners[part.corner_count++].up = wall + rise;
+            expect_every_edge_and_no_other(part);
+        }
+    }
+}
+
 /* Each of their rows is an exact cone. */
 static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
@@ -222,6 +238,7 @@ int main() {
         cmocka_unit_test(a_ball_knob_has_its_bore),
         cmocka_unit_test(short_cones_of_several_rows_have_their_rings),
         cmocka_unit_test(a_flat_face_with_a_rough_edge_has_no_line_across_it),
+        cmocka_unit_test(a_low_pyramid_of_ten_sides_or_fewer_has_all_its_edges),
         cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),

@@ -37,7 +37,8 @@ static bool list_primitives(wf_context *context, const wf_recovery *job, wf_face
  * too. So those stages run more than once. */
 static bool settle_regions(wf_context *context, wf_recovery *job) {
     bool dropped;
-    return wf_find_planes(context, job) && wf_adopt_leftovers(context, job, false) &&
+    return wf_find_planes(context, job) && wf_find_pyramids(context, job) &&
+           wf_adopt_leftovers(context, job, false) &&
            wf_drop_false_faces(context, job, WF_DOUBT_FRAGMENTS, &dropped) &&
            (!dropped || wf_adopt_leftovers(context, job, true)) &&
            wf_drop_false_faces(context, job, WF_DOUBT_ALL, &dropped) &&

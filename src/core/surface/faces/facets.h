@@ -56,6 +56,10 @@ static inline wf_vec3 wf_link_vector(const wf_surface *surface, const wf_link *l
     return wf_sub(surface->vertices[link->ends[1]], surface->vertices[link->ends[0]]);
 }
 
+static inline uint32_t wf_link_other_end(const wf_link *link, uint32_t vertex) {
+    return link->ends[0] ^ link->ends[1] ^ vertex;
+}
+
 /* The chord between the normals, which for a soft bend is nearly its angle. */
 static inline double wf_link_angle(const wf_link *link) {
     return sqrtf(link->bend);

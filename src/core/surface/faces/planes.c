@@ -2,7 +2,7 @@
  * is a face if it stands out from its neighbours, in width or by the way it bends against them. */
 #include "core/surface/faces/contact.h"
 
-static bool make_plane(wf_context *context, wf_recovery *job, wf_facet *facet) {
+bool wf_make_plane(wf_context *context, wf_recovery *job, wf_facet *facet) {
     const wf_surface *surface = job->surface;
     wf_shape shape = wf_shape_plane(wf_surface_corner(surface, 3 * (size_t)facet->triangle),
                                     wf_unit(wf_triangle_normal(surface, facet->triangle)),
@@ -168,7 +168,7 @@ bool wf_find_planes(wf_context *context, wf_recovery *job) {
                     (&(plane_search){job, most_sag}), &job->members))
         return false;
     for (size_t i = 0; i < job->members.count; i++) {
-        if (!make_plane(context, job, wf_facet_at(job, job->members.items[i])))
+        if (!wf_make_plane(context, job, wf_facet_at(job, job->members.items[i])))
             return false;
     }
     return true;
@@ -183,7 +183,7 @@ bool wf_find_lone_planes(wf_context *context, wf_recovery *job) {
         if (!are_planes(job, group, count))
             continue;
         for (size_t i = 0; i < count; i++) {
-            if (!make_plane(context, job, wf_facet_at(job, group[i])))
+            if (!wf_make_plane(context, job, wf_facet_at(job, group[i])))
                 return false;
         }
     }

@@ -58,10 +58,14 @@ typedef enum {
     WF_DOUBT_ALL,
 } wf_doubt;
 
+/* Gives the facet a flat region of its own. */
+bool wf_make_plane(wf_context *context, wf_recovery *job, wf_facet *facet);
+
 /* The stages, each in a file of its own. */
 bool wf_find_curved_faces(wf_context *context, wf_recovery *job);
 bool wf_split_ribbons(wf_context *context, wf_recovery *job, bool *any);
 bool wf_find_planes(wf_context *context, wf_recovery *job);
+bool wf_find_pyramids(wf_context *context, wf_recovery *job);
 bool wf_find_lone_planes(wf_context *context, wf_recovery *job);
 bool wf_adopt_leftovers(wf_context *context, wf_recovery *job, bool only_freed);
 bool wf_drop_false_faces(wf_context *context, wf_recovery *job, wf_doubt doubt, bool *dropped);

@@ -35,10 +35,6 @@ typedef struct {
     double strength;    /* the sum of their strengths times their lengths */
 } tracer;
 
-static uint32_t other_end(const wf_link *link, uint32_t vertex) {
-    return link->ends[0] ^ link->ends[1] ^ vertex;
-}
-
 /* A finding holds until a run is kept beside the edge. */
 static wf_finding finding_at(const tracer *job, uint32_t index) {
     free_edge *edge = &job->edges.items[index];
@@ -58,14 +54,15 @@ static constexpr double MOST_BONUS = 0.35;
 /* The edge that goes on from `vertex`: the straightest that agrees, or else a very straight one. */
 static uint32_t go_on(const tracer *job, uint32_t last, uint32_t vertex, wf_finding *finding) {
     const wf_vec3 *points = job->surface->vertices;
-    wf_vec3 heading =
-        wf_unit(wf_sub(points[vertex], points[other_end(job->edges.items[last].link, vertex)]));
+    wf_vec3 heading = wf_unit(
+        wf_sub(points[vertex], points[wf_link_other_end(job->edges.items[last].link, vertex)]));
     uint32_t best = WF_NONE;
     double most = -0.25, usual = job->strength / (job->votes[1] + job->votes[2]);
     int tries = 0;
     for (uint32_t index = job->first_edge[vertex]; index != WF_NONE && tries++ < 64;) {
         const free_edge *edge = &job->edges.items[index];
-        wf_vec3 ahead = wf_unit(wf_sub(points[other_end(edge->link, vertex)], points[vertex]));
+        wf_vec3 ahead =
+            wf_unit(wf_sub(points[wf_link_other_end(edge->link, vertex)], points[vertex]));
         double score = -wf_length(wf_sub(heading, ahead));
         if (score + MOST_BONUS > most) {
             wf_finding found = finding_at(job, index);
@@ -110,7 +107,7 @@ static bool extend(tracer *job, uint32_t edge, uint32_t vertex) {
         join(job, edge, found);
         misses = kind ? 0 : misses + 1;
         smooth = kind ? job->votes[WF_EDGE_SMOOTH] : smooth;
-        vertex = other_end(job->edges.items[edge].link, vertex);
+        vertex = wf_link_other_end(job->edges.items[edge].link, vertex);
     }
     return true;
 }
