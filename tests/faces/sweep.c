@@ -96,14 +96,38 @@ static wf_vec3 point_at(const grid *mesh, size_t row, size_t column) {
                   wf_scale(mesh->axes[2], at.y));
 }
 
-static void write_triangle(FILE *file, int digits, wf_vec3 a, wf_vec3 b, wf_vec3 c) {
-    if (wf_length(wf_cross(wf_sub(b, a), wf_sub(c, a))) < 1e-9)
+static void write_face(FILE *file, const sweep *part, const wf_vec3 *corners, int count) {
+    for (const wf_vec3 *p = corners; p < corners + count; p++)
+        assert_true(fprintf(file, "v %.*g %.*g %.*g\n", part->digits, p->x, part->digits, p->y,
+                            part->digits, p->z) > 0);
+    assert_true(fputs(count == 3 ? "f -3 -2 -1\n" : "f -4 -3 -2 -1\nf -1 -2 -3 -4\n", file) >= 0);
+}
+
+static bool has_area(wf_vec3 a, wf_vec3 b, wf_vec3 c) {
+    return wf_length(wf_cross(wf_sub(b, a), wf_sub(c, a))) >= 1e-9;
+}
+
+static void write_triangle(FILE *file, const sweep *part, wf_vec3 a, wf_vec3 b, wf_vec3 c) {
+    wf_vec3 corners[] = {a, b, c};
+    if (!has_area(a, b, c))
         return;
-    const wf_vec3 corners[] = {a, b, c};
-    for (const wf_vec3 *p = corners; p < corners + 3; p++)
-        assert_true(fprintf(file, "v %.*g %.*g %.*g\n", digits, p->x, digits, p->y, digits, p->z) >
-                    0);
-    assert_true(fputs("f -3 -2 -1\n", file) >= 0);
+    write_face(file, part, corners, 3);
+    if (part->saved != AS_TWO_COPIES)
+        return;
+    for (wf_vec3 *p = corners; p < corners + 3; p++)
+        if (sin(1000 * (p->x + 2 * p->y + 3 * p->z)) > 0.95)
+            p->z += pow(10, 1 - part->digits);
+    write_face(file, part, corners, 3);
+}
+
+static void write_quad(FILE *file, const sweep *part, const wf_vec3 quad[4], size_t first) {
+    if (part->saved == AS_TWO_SIDED_QUADS && has_area(quad[0], quad[1], quad[2]) &&
+        has_area(quad[2], quad[3], quad[0])) {
+        write_face(file, part, quad, 4);
+        return;
+    }
+    write_triangle(file, part, quad[first], quad[first + 1], quad[first + 2]);
+    write_triangle(file, part, quad[first], quad[first + 2], quad[(first + 3) % 4]);
 }
 
 static void write_mesh(FILE *file, const sweep *part, const grid *mesh, uint64_t *seed) {
@@ -113,13 +137,14 @@ static void write_mesh(FILE *file, const sweep *part, const grid *mesh, uint64_t
             const wf_vec3 quad[] = {point_at(mesh, row, column), point_at(mesh, row, column + 1),
                                     point_at(mesh, row + 1, column + 1),
                                     point_at(mesh, row + 1, column)};
-            size_t first = part->staggers ? 1 : part->seed ? random_below(seed, 2) : 0;
-            write_triangle(file, part->digits, quad[first], quad[first + 1], quad[first + 2]);
-            write_triangle(file, part->digits, quad[first], quad[first + 2], quad[(first + 3) % 4]);
+            write_quad(file, part, quad,
+                       part->staggers ? 1
+                       : part->seed   ? random_below(seed, 2)
+                                      : 0);
         }
-        write_triangle(file, part->digits, point_at(mesh, 0, 0), point_at(mesh, 0, column + 1),
+        write_triangle(file, part, point_at(mesh, 0, 0), point_at(mesh, 0, column + 1),
                        point_at(mesh, 0, column));
-        write_triangle(file, part->digits, point_at(mesh, top, 0), point_at(mesh, top, column),
+        write_triangle(file, part, point_at(mesh, top, 0), point_at(mesh, top, column),
                        point_at(mesh, top, column + 1));
     }
 }

@@ -23,6 +23,11 @@ typedef struct {
     int digits;      /* that the file is written with */
     uint64_t seed;   /* if not 0, it turns the part off the axes and picks the quads' diagonals */
     bool staggers;   /* a turned part's rings, around its steps: then no two triangles are flat */
+    enum {
+        AS_TRIANGLES,
+        AS_TWO_SIDED_QUADS, /* each is there again, with its corners in reverse order */
+        AS_TWO_COPIES,      /* of triangles; some vertices of one are a last digit off */
+    } saved;
 } sweep;
 
 /* An OBJ file of triangles. It and the truth belong to the context. */

@@ -181,6 +181,15 @@ static void a_low_pyramid_of_ten_sides_or_fewer_has_all_its_edges(void **) {
     }
 }
 
+static void a_part_that_was_saved_double_has_the_same_edges(void **) {
+    sweep part = {
+        {{.up = 0}, {.out = 8}, {.out = 8, .up = 6, .radius = 3}, {.up = 6}}, 4, 1, .step = 10, 10};
+    part.saved = AS_TWO_SIDED_QUADS;
+    expect_every_edge_and_no_other(part);
+    part.saved = AS_TWO_COPIES;
+    expect_every_edge_and_no_other(part);
+}
+
 /* Each of their rows is an exact cone. */
 static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
@@ -239,6 +248,7 @@ int main() {
         cmocka_unit_test(short_cones_of_several_rows_have_their_rings),
         cmocka_unit_test(a_flat_face_with_a_rough_edge_has_no_line_across_it),
         cmocka_unit_test(a_low_pyramid_of_ten_sides_or_fewer_has_all_its_edges),
+        cmocka_unit_test(a_part_that_was_saved_double_has_the_same_edges),
         cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),

@@ -1,6 +1,7 @@
 #include "core/surface/build.h"
 
 #include "core/base/parallel.h"
+#include "core/surface/copies.h"
 #include "core/surface/locality.h"
 #include "core/surface/mend.h"
 #include "core/surface/precision.h"
@@ -122,6 +123,7 @@ bool wf_surface_build(wf_context *context, const wf_mesh *mesh, wf_surface *surf
     };
     normal_job job = {mesh, .surface = surface};
     bool built = !wf_failed(context) && wf_triangulate(context, mesh, surface->corners.items) &&
+                 wf_cut_copies_alike(context, mesh, surface->corners.items) &&
                  weld_corners(context, mesh, &surface->corners) &&
                  (mesh->face_ends.count || /* a polygon's triangles must stay together */
                   wf_sort_triangles(context, surface->vertices, mesh->bounds, &surface->corners,

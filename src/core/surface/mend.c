@@ -118,13 +118,29 @@ static const uint32_t *match_points(wf_context *context, wf_mending *mending, co
     return matches;
 }
 
-/* Only the ends of loose half-edges are welded: vertices of a closed surface are apart on purpose.
- */
+/* Where a mesh is doubled and a vertex of the copy was rounded the other way, the two layers part
+ * around it like a blister. Its own edges are sound, but it faces edges that have four faces. */
+static bool add_edges_into_blisters(wf_context *context, const wf_surface *surface,
+                                    wf_indices loose, wf_indices *edges) {
+    for (size_t i = 0; i < loose.count; i++) {
+        uint32_t own = loose.items[i];
+        if (surface->radial[surface->radial[own]] != own &&
+            !WF_PUSH(context, edges, wf_next_half_edge(own)))
+            return false;
+    }
+    return true;
+}
+
+/* Only the ends of loose half-edges are welded, and blisters of mere rounding: other vertices of a
+ * closed surface are apart on purpose. */
 static bool close_gaps(wf_context *context, wf_mending *mending, wf_indices loose) {
     const wf_surface *surface = mending->surface;
     size_t mark = wf_memory_mark(context), distinct;
-    wf_indices vertices = {};
-    if (!wf_ends_of_half_edges(context, surface, loose, &vertices))
+    wf_indices edges = {}, vertices = {};
+    if (!WF_APPEND(context, &edges, loose.items, loose.count) ||
+        (mending->reach <= surface->precision.rounding &&
+         !add_edges_into_blisters(context, surface, loose, &edges)) ||
+        !wf_ends_of_half_edges(context, surface, edges, &vertices))
         return false;
     wf_vec3 *points = WF_NEW(context, wf_vec3, vertices.count);
     if (!points)
