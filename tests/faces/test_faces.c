@@ -190,6 +190,34 @@ static void a_part_that_was_saved_double_has_the_same_edges(void **) {
     expect_every_edge_and_no_other(part);
 }
 
+/* Two bores of one size meet in a mitre, as in a tee or an elbow. It is tangent at two points. */
+static void bores_that_meet_in_a_mitre_are_both_found(void **) {
+    for (int sides = 16; sides <= 256; sides += 4) {
+        wf_context *context = wf_context_create(nullptr);
+        truth wanted = {.size = 40};
+        static char text[1 << 16];
+        char *at = text;
+        wf_vec3 last = {6, 0, 6};
+        for (int i = 0; i <= sides; i++) {
+            double x = 6 * cos(2 * WF_PI * i / sides), y = 6 * sin(2 * WF_PI * i / sides);
+            at += sprintf(at, "v %.7g %.7g 20\nv %.7g %.7g %.7g\nv 20 %.7g %.7g\n%s", x, y, x, y, x,
+                          y, x, i ? "f -6 -5 -2 -3\nf -5 -4 -1 -2\n" : "");
+            assert_true(
+                !i || WF_PUSH(context, &wanted.edges, (true_edge){last, {x, y, x}, WF_EDGE_SHARP}));
+            last = (wf_vec3){x, y, x};
+        }
+        for (int along_x = 0; along_x < 2; along_x++)
+            assert_true(
+                WF_PUSH(context, &wanted.bores,
+                        (wf_primitive){WF_CYLINDER, .axis = {along_x, 0, !along_x}, .radius = 6}));
+        score found = score_model(context, (wf_bytes){text, (size_t)(at - text)}, &wanted);
+        if (found.bores_missed || found.sharp < 99.9)
+            fail_msg("%zu bores missed and %.1f sharp with %d sides", found.bores_missed,
+                     found.sharp, sides);
+        wf_context_destroy(context);
+    }
+}
+
 /* Each of their rows is an exact cone. */
 static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
@@ -249,6 +277,7 @@ int main() {
         cmocka_unit_test(a_flat_face_with_a_rough_edge_has_no_line_across_it),
         cmocka_unit_test(a_low_pyramid_of_ten_sides_or_fewer_has_all_its_edges),
         cmocka_unit_test(a_part_that_was_saved_double_has_the_same_edges),
+        cmocka_unit_test(bores_that_meet_in_a_mitre_are_both_found),
         cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),

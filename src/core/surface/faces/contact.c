@@ -115,18 +115,29 @@ static bool is_stretched_step(const wf_link *link, double sine) {
     return link->bend <= WF_SOFT_BEND && fabs(4 * sine * sine - link->bend) < 0.02 * link->bend;
 }
 
+/* Of the angle between two shapes' normals. A curved edge leaves its chord, but not at its ends.
+ * Both are asked, since the mitre of a tee is tangent at just one point. */
+static double sine_at_ends(const wf_recovery *job, const wf_shape *a, const wf_shape *b,
+                           const wf_link *link) {
+    wf_vec3 along = wf_link_vector(job->surface, link);
+    double most = 0;
+    for (int i = 0; i < 2; i++) {
+        wf_vec3 end = job->surface->vertices[link->ends[i]];
+        most = wf_max(most, wf_length(wf_cross(side_at(a, end, along).normal,
+                                               side_at(b, end, along).normal)));
+    }
+    return most;
+}
+
 static wf_edge_kind contact_of_shapes(const wf_recovery *job, const wf_region *region,
                                       const wf_region *other, const wf_link *link) {
     const wf_shape *shape = &region->shape;
     wf_vec3 along = wf_link_vector(job->surface, link);
     wf_vec3 middle = wf_add(job->surface->vertices[link->ends[0]], wf_scale(along, 0.5));
-    /* A curved edge leaves its chord, so the normals are compared where it does not. */
-    wf_vec3 end = job->surface->vertices[link->ends[0]];
     side a = side_at(shape, middle, along), b = side_at(&other->shape, middle, along);
     double sine = wf_length(wf_cross(a.normal, b.normal));
-    if (sine > WF_LEAST_SHARP && sine < 0.3)
-        sine = wf_min(sine, wf_length(wf_cross(side_at(shape, end, along).normal,
-                                               side_at(&other->shape, end, along).normal)));
+    if (sine > WF_LEAST_SHARP / 2 && sine < 0.3)
+        sine = sine_at_ends(job, shape, &other->shape, link);
     if (sine > WF_LEAST_SHARP)
         return is_stretched_step(link, sine) ? WF_EDGE_TANGENT : WF_EDGE_SHARP;
     return is_jump(job, a.curvature, wf_dot(a.normal, b.normal) < 0 ? -b.curvature : b.curvature,
