@@ -218,6 +218,59 @@ static void bores_that_meet_in_a_mitre_are_both_found(void **) {
     }
 }
 
+/* The height of a prism that lies along x, at some y. */
+static double prism_height(int sides, double radius, double y) {
+    double step = 2 * WF_PI / sides,
+           middle = (floor(acos(wf_clamp(y / radius, -1, 1)) / step) + 0.5) * step;
+    return fabs(y) < radius ? (radius * cos(step / 2) - y * cos(middle)) / sin(middle) : 0;
+}
+
+/* One side of an upright prism, above or below the other prism's cut. Returns the text's end. */
+static char *write_cut_side(char *at, int sides, double cut, wf_vec3 from, wf_vec3 to, int way) {
+    int count = 2;
+    at += sprintf(at, "v %.6g %.6g %d\nv %.6g %.6g %d\n", to.x, to.y, 27 * way, from.x, from.y,
+                  27 * way);
+    for (int i = -1; i <= sides / 2 + 1; i++) {
+        double y = copysign(cut, from.y - to.y) * cos(2 * WF_PI * i / sides);
+        bool is_end = i < 0 || i > sides / 2;
+        double share = is_end ? i > 0 : (y - from.y) / (to.y - from.y);
+        if (!is_end && !(share > 1e-3 && share < 1 - 1e-3))
+            continue;
+        wf_vec3 p = wf_lerp(from, to, share);
+        at += sprintf(at, "v %.6g %.6g %.6g\n", p.x, p.y, way * prism_height(sides, cut, p.y));
+        count++;
+    }
+    *at++ = 'f';
+    for (int i = 0; i < count; i++)
+        at += sprintf(at, " %d", way > 0 ? i - count : -1 - i);
+    *at++ = '\n';
+    return at;
+}
+
+/* A boolean operation on two prisms leaves vertices on their flat sides. If those are narrow, the
+ * vertices are all but on the cylinder, and must not spoil its fit. */
+static void a_fine_bore_with_a_cross_hole_is_found(void **) {
+    for (int sides = 48; sides <= 128; sides += 4) {
+        for (int cut = 8; cut < 16; cut += 2) {
+            static char text[1 << 17];
+            char *at = text;
+            for (int i = 0; i < 2 * sides; i++) {
+                double a = 2 * WF_PI * (i % sides) / sides,
+                       b = 2 * WF_PI * ((i + 1) % sides) / sides;
+                at = write_cut_side(at, sides, cut / 10.0, (wf_vec3){1.6 * cos(a), 1.6 * sin(a), 0},
+                                    (wf_vec3){1.6 * cos(b), 1.6 * sin(b), 0}, i < sides ? 1 : -1);
+            }
+            wf_context *context = wf_context_create(nullptr);
+            truth wanted = {.size = 54};
+            assert_true(WF_PUSH(context, &wanted.bores,
+                                (wf_primitive){WF_CYLINDER, .axis = {0, 0, 1}, .radius = 1.6}));
+            if (score_model(context, (wf_bytes){text, (size_t)(at - text)}, &wanted).bores_missed)
+                fail_msg("missed with %d sides and a cross hole of radius %g", sides, cut / 10.0);
+            wf_context_destroy(context);
+        }
+    }
+}
+
 /* Each of their rows is an exact cone. */
 static void an_egg_and_a_vase_have_no_rings(void **) {
     for (int rows = 16; rows <= 40; rows += 12) {
@@ -278,6 +331,7 @@ int main() {
         cmocka_unit_test(a_low_pyramid_of_ten_sides_or_fewer_has_all_its_edges),
         cmocka_unit_test(a_part_that_was_saved_double_has_the_same_edges),
         cmocka_unit_test(bores_that_meet_in_a_mitre_are_both_found),
+        cmocka_unit_test(a_fine_bore_with_a_cross_hole_is_found),
         cmocka_unit_test(an_egg_and_a_vase_have_no_rings),
         cmocka_unit_test(random_parts_meet_the_floors),
         cmocka_unit_test(real_parts_meet_the_floors),

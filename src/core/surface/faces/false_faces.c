@@ -76,6 +76,19 @@ static bool note_step(const wf_recovery *job, const wf_facet *facet, const wf_li
     return next == WF_NONE && (is_fine || bends_alike(job, link));
 }
 
+/* Whether a region and its neighbour, if it has one, may be rows of one curved surface. Cylinders
+ * whose axes are over 35 degrees apart are not, though their mitre is gentle in places. */
+static bool may_be_rows(const wf_region *region, const wf_region *other) {
+    if (!wf_is_ruled(region->shape.geometry) || region->has_rows)
+        return false;
+    if (!other || !wf_is_ruled(other->shape.geometry))
+        return true;
+    bool are_cylinders =
+        region->shape.geometry == WF_CYLINDER && other->shape.geometry == WF_CYLINDER;
+    return !other->has_rows &&
+           !(are_cylinders && fabs(wf_dot(region->shape.y, other->shape.y)) < 0.82);
+}
+
 /* A large sphere or torus leaves a hint at its edge, in case it is dropped. */
 static stretch measure_link(const wf_recovery *job, wf_meetings *meetings, const wf_facet *facet,
                             const wf_link *link) {
@@ -89,11 +102,10 @@ static stretch measure_link(const wf_recovery *job, wf_meetings *meetings, const
     bool is_ruled = wf_is_ruled(region->shape.geometry);
     own.goes_on = kind == WF_EDGE_SMOOTH;
     own.is_hint = !own.goes_on && !is_ruled && region->facet_count > FEW_FACETS;
-    bool may_be_rows = is_ruled && !region->has_rows &&
-                       !(other && other->has_rows && wf_is_ruled(other->shape.geometry));
-    if (!own.goes_on && may_be_rows && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP))
+    if (!own.goes_on && link->bend < MOST_STEP && (!other || kind == WF_EDGE_SHARP) &&
+        may_be_rows(region, other))
         own.goes_on = note_step(job, facet, link, &own);
-    if (is_ruled && other && kind == WF_EDGE_SHARP)
+    if (is_ruled && other && kind != WF_EDGE_SMOOTH)
         own.goes_on = is_cut_row(job, link, other);
     own.blends = own.goes_on && other && other->facet_count >= region->facet_count;
     return own;

@@ -93,13 +93,17 @@ static bool take(grower *grow, uint32_t index, float bend, bool trusted) {
             continue;
         double rise = wf_shape_distance(&region->shape, job->surface->vertices[*vertex]);
         double distance = fabs(rise);
-        if (distance <= grow->tolerance || is_near_enough(grow, facet, distance)) {
+        /* A vertex that the facet can spare is left out, however near, or it would spoil the fit.
+         */
+        bool may_stray = strays + 5 <= size && is_on_chord(region, rise, trusted);
+        if (distance <= grow->tolerance || (!may_stray && is_near_enough(grow, facet, distance))) {
             job->vertex_visits[*vertex] = job->visit;
             job->vertices.items[job->vertices.count++] = *vertex;
             worst = distance > misfit ? *vertex : worst;
             misfit = wf_max(distance, misfit);
         } else {
-            fits = ++strays + 4 <= size && is_on_chord(region, rise, trusted);
+            fits = may_stray;
+            strays++;
             grow->nearest = wf_min(distance, grow->nearest);
         }
     }
