@@ -29,7 +29,7 @@ struct Body {
 // several times the cost. Forcible healing bridges lost edges too, but may spoil small features.
 void heal_quickly(Body &body, double precision);
 void heal_thoroughly(Body &body, double precision);
-void heal_forcibly(Body &body, double precision);
+bool heal_forcibly(Body &body, double precision); // false if thorough healing went as far
 // Joins faces that came one by one, so that their edges can be told from borders.
 void sew_loose_faces(Body &body, double precision);
 

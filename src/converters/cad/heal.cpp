@@ -117,9 +117,12 @@ void heal_thoroughly(Body &body, double precision) {
     fix_shape(body, precision, widest_gap(body, precision));
 }
 
-void heal_forcibly(Body &body, double precision) {
+bool heal_forcibly(Body &body, double precision) {
     constexpr double kernels_own_gap = 1; // mm
-    fix_shape(body, precision, std::max(kernels_own_gap, widest_gap(body, precision)));
+    if (kernels_own_gap <= widest_gap(body, precision))
+        return false;
+    fix_shape(body, precision, kernels_own_gap);
+    return true;
 }
 
 void sew_loose_faces(Body &body, double precision) {

@@ -127,10 +127,9 @@ void mesh(Body &body, const Source &source, double deflection) {
             return;
         heal_thoroughly(body, source.precision);
     }
-    if (try_all_ways(body, deflection).IsNull())
-        return;
-    heal_forcibly(body, source.precision);
-    const TopoDS_Shape failure = try_all_ways(body, deflection);
+    TopoDS_Shape failure = try_all_ways(body, deflection);
+    if (!failure.IsNull() && heal_forcibly(body, source.precision))
+        failure = try_all_ways(body, deflection);
     if (failure.IsNull())
         return;
     const FaceOrigin *origin = body.origins.Seek(failure);
