@@ -74,7 +74,7 @@ static bool grow_unless_figure(wf_context *context, void *shared) {
 static bool find_cylinder_at_creases(wf_context *context, wf_recovery trial, const uint8_t *kinds,
                                      bool *found) {
     enum { FEWEST_SIDES = 12 };
-    trial.known = wf_mask_all_but_creases(context, trial.surface, kinds, 2 * FEWEST_SIDES);
+    trial.known = wf_mask_all_but_creases(context, trial.surface, kinds, 2 * (size_t)FEWEST_SIDES);
     if (!trial.known || !grow_regions(context, &trial))
         return !wf_failed(context);
     for (const wf_region *region = trial.regions.items; region != WF_END(&trial.regions); region++)
