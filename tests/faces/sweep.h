@@ -30,7 +30,7 @@ typedef struct {
     } saved;
 } sweep;
 
-/* An OBJ file of triangles. It and the truth belong to the context. */
+/* An OBJ file. It and the truth belong to the context. */
 wf_bytes mesh_sweep(wf_context *context, const sweep *part, truth *wanted);
 
 /* A stepped and tapered part, some of whose corners are rounded. */

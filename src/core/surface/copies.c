@@ -30,8 +30,10 @@ static bool has_same_corners(polygon a, polygon b, bool backwards) {
 
 /* False if it is no copy. */
 static bool cut_like(polygon own, polygon first) {
-    bool backwards = own.count == first.count && has_same_corners(own, first, true);
-    if (!backwards && !(own.count == first.count && has_same_corners(own, first, false)))
+    if (own.count != first.count)
+        return false;
+    bool backwards = has_same_corners(own, first, true);
+    if (!backwards && !has_same_corners(own, first, false))
         return false;
     for (size_t i = 0; i < 3 * (own.count - 2); i++)
         own.triangles[i] = first.triangles[backwards ? i + 2 - 2 * (i % 3) : i];

@@ -74,6 +74,13 @@ static inline size_t wf_facet_size(const wf_facet *facet) {
     return (size_t)(facet->vertices_end - facet->vertices);
 }
 
+static inline ptrdiff_t wf_soft_link_count(const wf_facet *facet) {
+    ptrdiff_t soft = 0;
+    for (const wf_link *link = facet->links; link < facet->links_end; link++)
+        soft += link->bend <= WF_SOFT_BEND;
+    return soft;
+}
+
 /* Whether a link parts two lone triangles, as the diagonal of a twisted quad does. */
 static inline bool wf_is_diagonal(const wf_facets *facets, const wf_link *link) {
     return wf_facet_size(&facets->items[facets->facet_of[link->half_edge / 3]]) == 3 &&

@@ -28,10 +28,7 @@ static double width_beyond(const wf_recovery *job, const wf_facet *facet, const 
 }
 
 static bool is_mostly_soft(const wf_facet *facet) {
-    ptrdiff_t soft = 0;
-    for (const wf_link *link = facet->links; link < facet->links_end; link++)
-        soft += link->bend <= WF_SOFT_BEND;
-    return 2 * soft > facet->links_end - facet->links;
+    return 2 * wf_soft_link_count(facet) > facet->links_end - facet->links;
 }
 
 /* Whether a facet is too large to be a step of the curve that its free neighbour is on. `most_sag`

@@ -19,10 +19,7 @@ static bool is_next_step(const wf_recovery *job, const wf_link *link) {
 }
 
 static bool is_ribbon(const wf_recovery *job, const wf_facet *facet) {
-    ptrdiff_t soft = 0;
-    for (const wf_link *link = facet->links; link < facet->links_end; link++)
-        soft += link->bend <= WF_SOFT_BEND;
-    if (soft < 4)
+    if (wf_soft_link_count(facet) < 4)
         return false;
     double steps = 0, border = 0;
     for (const wf_link *link = facet->links; link < facet->links_end; link++) {
